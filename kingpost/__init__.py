@@ -1,0 +1,1 @@
+"""Durable, guarded teams of agents on LangGraph."""

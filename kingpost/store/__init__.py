@@ -1,0 +1,1 @@
+"""Checkpoints, runs, the journal, approvals and memories, in one database."""

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+
+os.environ.update(
+    ANONYMIZED_TELEMETRY="False",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    LANGGRAPH_CLI_NO_ANALYTICS="1",
+    LANGGRAPH_NO_VERSION_CHECK="true",
+    LANGSMITH_TRACING="false",
+    ORT_DISABLE_TELEMETRY="1",
+)
+
+
+@pytest.fixture(autouse=True)
+def no_live_model(monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "KINGPOST_MODEL", "KINGPOST_DB"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def db(tmp_path):
+    return str(tmp_path / "runs.db")
