@@ -1,0 +1,127 @@
+"""Sentence vectors made on this machine, by a model that is downloaded once."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from kingpost.core.errors import KingpostError, did_you_mean
+
+Vectors = NDArray[np.float32]
+Encoder = Callable[[list[str]], Vectors]
+
+ENGLISH = "Xenova/all-MiniLM-L6-v2"
+"""23 MB. It cannot read Chinese."""
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+"""470 MB, for fifty languages, Chinese among them."""
+
+WIDTH = 384
+MAX_CHARACTERS = 4000
+"""Both models read less than this, so the rest of a text is not even tokenised."""
+
+_WEIGHTS = {ENGLISH: "onnx/model_quantized.onnx", MULTILINGUAL: "model.safetensors"}
+_BESIDE = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
+_loading = threading.Lock()
+
+
+class ModelUnavailable(KingpostError):
+    """An embedding model is not in the cache and cannot be downloaded."""
+
+
+def cache_dir() -> Path:
+    """Where downloaded and derived files are kept: KINGPOST_CACHE, or the user's cache folder."""
+    chosen = os.environ.get("KINGPOST_CACHE")
+    return Path(chosen).expanduser() if chosen else user_cache_path("kingpost")
+
+
+class LocalEmbeddings(Embeddings):
+    """`ENGLISH` or `MULTILINGUAL`, loaded on first use and shared by the whole process."""
+
+    def __init__(self, model: str = ENGLISH) -> None:
+        if model not in _WEIGHTS:
+            raise KingpostError(
+                f'"{model}" is not a local embedding model. Use "{ENGLISH}", "{MULTILINGUAL}" '
+                f"or any LangChain Embeddings.{did_you_mean(model, _WEIGHTS)}"
+            )
+        self.name = model
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text. It blocks, so call it in a thread."""
+        if not texts:
+            return np.empty((0, WIDTH), np.float32)
+        with _loading:
+            encoder = _load(self.name, cache_dir() / "models")
+        # Tokenisers refuse the lone surrogates that broken JSON can hold.
+        return normalised(
+            encoder([t[:MAX_CHARACTERS].encode(errors="replace").decode() for t in texts])
+        )
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return [row.tolist() for row in self.encode(texts)]
+
+    def embed_query(self, text: str) -> list[float]:
+        return self.embed_documents([text])[0]
+
+
+def normalised(vectors: Sequence[Sequence[float]] | Vectors) -> Vectors:
+    """The rows scaled to length 1, so that a dot product is a cosine."""
+    rows = np.asarray(vectors, np.float32)
+    lengths = np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    return np.asarray(rows / lengths, np.float32)
+
+
+@cache
+def _load(model: str, folder: Path) -> Encoder:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    files = _fetch(model, folder)
+    try:
+        if model == ENGLISH:
+            return _onnx(files)
+        from kingpost.models.bert import Bert
+
+        return Bert(files).encode
+    except Exception as error:
+        raise ModelUnavailable(
+            f'The embedding model "{model}" cannot be loaded ({error}). '
+            f"Delete {files.parent.parent} to download it again."
+        ) from error
+
+
+def _fetch(model: str, folder: Path) -> Path:
+    wanted = [_WEIGHTS[model], *_BESIDE]
+    for found in (folder / f"models--{model.replace('/', '--')}").glob("snapshots/*"):
+        if all((found / name).exists() for name in wanted):
+            return found
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(model, cache_dir=folder, allow_patterns=wanted))
+    except Exception as error:
+        raise ModelUnavailable(
+            f'The embedding model "{model}" is not in {folder} and could not be downloaded '
+            f"({type(error).__name__}). Run `kingpost memory download` on a machine that reaches "
+            "huggingface.co (or a mirror named by HF_ENDPOINT) and point KINGPOST_CACHE at a copy "
+            "of its cache, or pass `embeddings=` any LangChain Embeddings."
+        ) from error
+
+
+def _onnx(files: Path) -> Encoder:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    if all(known["model"] != ENGLISH for known in TextEmbedding.list_supported_models()):
+        TextEmbedding.add_custom_model(
+            ENGLISH, PoolingType.MEAN, True, ModelSource(hf=ENGLISH), WIDTH, _WEIGHTS[ENGLISH]
+        )
+    # Idle onnxruntime threads spin, so it gets only some of the cores that the team runs on.
+    threads = min(4, max(1, (os.cpu_count() or 1) // 2))
+    model = TextEmbedding(ENGLISH, str(files), threads, specific_model_path=str(files))
+    # fastembed sorts the texts by length before it batches them.
+    return lambda texts: np.array(list(model.embed(texts, batch_size=32)), np.float32)
