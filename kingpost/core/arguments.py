@@ -1,0 +1,178 @@
+"""A tool's arguments: their schema, their validation, and the corrections that it declares."""
+
+import inspect
+import re
+import typing
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from kingpost.core.errors import KingpostError, ToolError, did_you_mean
+from kingpost.core.jsonish import as_text
+
+Correction = Literal["upper", "lower", "spaces", "digits"]
+
+_CORRECTIONS: dict[str, Callable[[str], str]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "spaces": lambda text: "".join(text.split()),
+    # Only from the first digit on, since a prefix such as ORD holds real letters.
+    "digits": lambda text: re.sub(r"\d.*", lambda m: re.sub("[Oo]", "0", m[0]), text),
+}
+_ARGS_SECTION = re.compile(
+    r"^(?:Args|Arguments|Parameters|参数)[:：][ \t]*\n((?:[ \t]+.*\n?)+)", re.MULTILINE
+)
+_ARG_LINE = re.compile(r"^[ \t]+(\w+)(?: \([^)\n]*\))?[:：][ \t]*", re.MULTILINE)
+_MOST_PROBLEMS = 5
+
+
+class InvalidArguments(ToolError):
+    """A call was not made because its arguments do not fit the tool's schema."""
+
+
+class Parameters(Protocol):
+    """What a tool accepts."""
+
+    schema: dict[str, Any]
+
+    def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments as the function takes them, defaults included."""
+
+
+class Signature:
+    """Parameters read from a Python function, with notes from its docstring."""
+
+    def __init__(self, function: Callable[..., Any], notes: Mapping[str, str]) -> None:
+        fields: dict[str, Any] = {}
+        for number, p in enumerate(inspect.signature(function).parameters.values()):
+            if p.name == "ctx":
+                continue
+            if p.kind not in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY):
+                raise KingpostError(f'A tool takes each argument by name, so "{p}" cannot work.')
+            # Aliases let an argument be called "schema" or "json", which BaseModel also uses.
+            kind = typing.Annotated[_annotation(function, p), Field(alias=p.name)]  # type: ignore[valid-type]
+            fields[f"f{number}"] = (kind, ... if p.default is p.empty else p.default)
+        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        self._model: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
+        self._names = {key: str(f.alias) for key, f in self._model.model_fields.items()}
+        self.schema = without_titles(self._model.model_json_schema())
+        del self.schema["additionalProperties"]
+        for name, note in notes.items():
+            self.schema["properties"].get(name, {}).setdefault("description", note)
+
+    def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        try:
+            valid = self._model.model_validate(args)
+        except ValidationError as error:
+            raise InvalidArguments(explain(error, self._names.values())) from None
+        return {name: getattr(valid, key) for key, name in self._names.items()}
+
+
+class JsonSchema:
+    """Parameters given as a JSON schema, for tools that are defined elsewhere."""
+
+    def __init__(self, schema: dict[str, Any]) -> None:
+        from jsonschema import Draft202012Validator
+        from referencing import Registry
+
+        self.schema = {"type": "object", "properties": {}, **schema}
+        # An empty registry keeps a "$ref" from being fetched over the network.
+        self._validator = Draft202012Validator(self.schema, registry=Registry())
+
+    def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        problems = [
+            f"{'.'.join(map(str, error.path)) or 'arguments'}: {error.message[:200]}"
+            for error in self._validator.iter_errors(dict(args))
+        ]
+        if problems:
+            raise InvalidArguments("; ".join(problems[:_MOST_PROBLEMS]))
+        return dict(args)
+
+
+def _annotation(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
+    if parameter.annotation is parameter.empty:
+        return Any
+    if not isinstance(parameter.annotation, str):
+        return parameter.annotation
+    # One at a time, because `ctx` is often annotated with a name imported for type checks only.
+    holder = type("Holder", (), {"__annotations__": {"it": parameter.annotation}})
+    scope = getattr(inspect.unwrap(function), "__globals__", {})
+    try:
+        return typing.get_type_hints(holder, scope, include_extras=True)["it"]
+    except NameError as error:
+        raise KingpostError(
+            f'The type of the argument "{parameter.name}" is unknown: {error}. '
+            "Define it at the top level of its module."
+        ) from None
+
+
+def without_titles(schema: Any) -> Any:
+    """A schema without the titles that pydantic makes from names, which only cost tokens."""
+    if isinstance(schema, list):
+        return [without_titles(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: part if key in ("default", "const", "enum", "examples") else _subschemas(key, part)
+        for key, part in schema.items()
+        if key != "title"
+    }
+
+
+def _subschemas(key: str, part: Any) -> Any:
+    if key in ("properties", "$defs"):
+        return {name: without_titles(schema) for name, schema in part.items()}
+    return without_titles(part)
+
+
+def explain(error: ValidationError, names: typing.Iterable[str] = ()) -> str:
+    """A short account of what is wrong, precise enough for a model to fix it."""
+    problems = []
+    for problem in error.errors()[:_MOST_PROBLEMS]:
+        place = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            problems.append(f'"{place[:60]}" is not expected.{did_you_mean(place, names)}')
+        elif problem["type"] == "missing":
+            problems.append(f'"{place}" is missing.')
+        else:
+            given = repr(problem["input"])[:80]
+            problems.append(f"{place}{': ' if place else ''}{problem['msg']} (got {given}).")
+    return " ".join(problems)
+
+
+def read_docstring(text: str) -> tuple[str, dict[str, str]]:
+    """Split a docstring into the description and the notes under "Args:"."""
+    section = _ARGS_SECTION.search(text)
+    if section is None:
+        return text.strip(), {}
+    _, *parts = _ARG_LINE.split(section[1])
+    notes = {
+        name: " ".join(note.split()) for name, note in zip(parts[::2], parts[1::2], strict=True)
+    }
+    return (text[: section.start()].strip() + "\n" + text[section.end() :].strip()).strip(), notes
+
+
+def corrected(args: Mapping[str, Any], rules: Mapping[str, Sequence[Correction]]) -> dict[str, Any]:
+    """Apply a tool's declared corrections."""
+    result = dict(args)
+    for name, corrections in rules.items():
+        if isinstance(result.get(name), str):
+            for correction in corrections:
+                result[name] = _CORRECTIONS[correction](result[name])
+    return result
+
+
+def check_corrections(tool: str, rules: Mapping[str, Sequence[Correction]], writes: bool) -> None:
+    """Refuse a correction that does not exist, or that could change a write's target."""
+    for correction in (c for corrections in rules.values() for c in corrections):
+        if correction not in _CORRECTIONS:
+            raise KingpostError(
+                f'Tool "{tool}" asks for the correction "{as_text(correction)}". '
+                f"Give a list of: {', '.join(_CORRECTIONS)}."
+            )
+        if writes and correction == "digits":
+            raise KingpostError(
+                f'Tool "{tool}" writes, so "digits" would guess its target. '
+                "Declare it on the tool that looks the id up."
+            )

@@ -1,0 +1,175 @@
+"""`tool`: a function that workers may call, and what its author declares about it."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from kingpost.core.arguments import (
+    Correction,
+    InvalidArguments,
+    Parameters,
+    Signature,
+    check_corrections,
+    corrected,
+    read_docstring,
+)
+from kingpost.core.errors import KingpostError, did_you_mean
+
+Risk = Literal["read", "write", "irreversible"]
+Hook = Callable[..., Any]
+"""A function, sync or async, that takes by name whichever of the values on offer it wants."""
+
+_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
+_EXTRA_NAMES = {"undo": {"result"}, "validate": {"result"}}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tool:
+    """A function with its description, its parameters and its rules. `tool` makes one."""
+
+    function: Callable[..., Any]
+    name: str
+    description: str
+    parameters: Parameters
+    risk: Risk
+    approval: Hook | bool = False
+    """When to ask a person. A rule may return the reason as text."""
+    idempotent: bool = False
+    """A second call with the same `ctx.idempotency_key` changes nothing more."""
+    check: Hook | None = None
+    """Looks for a write whose outcome is unknown, and returns its result or None."""
+    undo: Hook | None = None
+    key: Hook | None = None
+    """Returns a business key, for which this write happens once across all runs."""
+    repeatable: bool = False
+    """The same call twice in one step really is two writes."""
+    timeout: float = 60.0
+    retries: int = 2
+    """How often a read, or an idempotent write, is called again after a passing fault."""
+    cache: float = 300.0
+    """For how many seconds a step's repeated read is answered from cache. 0 is for polling."""
+    correct: Mapping[str, Sequence[Correction]] = field(default_factory=dict)
+    fields: Sequence[str] = ()
+    """The keys of the result, or of its rows, that a model sees."""
+    rows: int = 20
+    validate: Hook | None = None
+    """Judges a result: False, text or an exception says what is wrong."""
+    simulate: Hook | None = None
+    """Gives a write's result in evals and forks, where the write is not made."""
+    endpoint: Any = None
+    """An `Endpoint` whose limits and circuit breaker this tool shares."""
+    local: bool = False
+    """The function acts on `ctx` alone, so it is run again and not read from the journal."""
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise KingpostError(
+                f'"{self.name}" cannot name a tool for a model. Pass name= with up to 64 ASCII '
+                "letters, digits, _ or -."
+            )
+        if self.risk not in ("read", "write", "irreversible"):
+            raise KingpostError(
+                f'Tool "{self.name}" has risk={self.risk!r}. Use "read", "write" or "irreversible".'
+            )
+        if not self.description:
+            raise KingpostError(
+                f'Tool "{self.name}" has no description. Add a docstring that says when to use it.'
+            )
+        if not self.writes and (self.check or self.undo or self.key):
+            raise KingpostError(
+                f'Tool "{self.name}" only reads, so it takes no check, undo or key.'
+            )
+        check_corrections(self.name, self.correct, self.writes)
+        self._check_names("correct", self.correct)
+        for role in ("approval", "check", "undo", "key", "validate", "simulate"):
+            if callable(hook := getattr(self, role)):
+                self._check_names(role, _required(hook))
+
+    def _check_names(self, role: str, names: Sequence[str] | Mapping[str, Any]) -> None:
+        known = {*self.parameters.schema["properties"], "ctx", *_EXTRA_NAMES.get(role, ())}
+        for name in names:
+            if name not in known:
+                raise KingpostError(
+                    f'The {role}= of tool "{self.name}" takes "{name}", which is not one of its '
+                    f"arguments.{did_you_mean(name, known)}"
+                )
+
+    def __repr__(self) -> str:
+        return f"Tool({self.name!r}, risk={self.risk!r})"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Call the bare function, with no guard: for a tool's own unit tests."""
+        return self.function(*args, **kwargs)
+
+    @property
+    def writes(self) -> bool:
+        return self.risk != "read"
+
+    @cached_property
+    def spec(self) -> dict[str, Any]:
+        """The tool as a model is told of it."""
+        about = {"name": self.name, "description": self.description}
+        return {"type": "function", "function": {**about, "parameters": self.parameters.schema}}
+
+    @cached_property
+    def takes_context(self) -> bool:
+        return "ctx" in inspect.signature(self.function).parameters
+
+    def accept(self, args: Mapping[str, Any]) -> dict[str, Any]:
+        """Correct and validate arguments, or raise `InvalidArguments`."""
+        try:
+            return self.parameters.validate(corrected(args, self.correct) if self.correct else args)
+        except InvalidArguments as error:
+            raise InvalidArguments(f"Invalid arguments for {self.name}: {error}") from None
+
+
+def _required(hook: Hook) -> list[str]:
+    return [
+        p.name
+        for p in inspect.signature(hook).parameters.values()
+        if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
+    ]
+
+
+def wanted(hook: Hook, args: Mapping[str, Any], **extra: Any) -> dict[str, Any]:
+    """The arguments that `hook` asks for. With **kwargs it gets all of the tool's own."""
+    parameters = inspect.signature(hook).parameters
+    takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    named = {name: value for name, value in extra.items() if name in parameters}
+    return {name: value for name, value in args.items() if takes_all or name in parameters} | named
+
+
+def tool(
+    function: None = None,
+    /,
+    *,
+    risk: Risk | None = None,
+    approval: Hook | bool = False,
+    idempotent: bool = False,
+    check: Hook | None = None,
+    undo: Hook | None = None,
+    key: Hook | None = None,
+    name: str | None = None,
+    description: str | None = None,
+    **options: Any,
+) -> Callable[[Callable[..., Any]], Tool]:
+    """Declare a function as a tool. `risk` has no default; `options` are fields of `Tool`."""
+    if function is not None or risk is None:
+        raise KingpostError(
+            'Say what a tool may do: @tool(risk="read"), "write" or "irreversible".'
+        )
+    for option in options.keys() - Tool.__dataclass_fields__.keys():
+        known = Tool.__dataclass_fields__
+        raise KingpostError(f'tool() has no option "{option}".{did_you_mean(option, known)}')
+
+    def declare(function: Callable[..., Any]) -> Tool:
+        about, notes = read_docstring(description or inspect.getdoc(function) or "")
+        rules = {"approval": approval, "check": check, "undo": undo, "key": key, **options}
+        parameters = Signature(function, notes)
+        title = name or function.__name__
+        return Tool(function, title, about, parameters, risk, idempotent=idempotent, **rules)
+
+    return declare

@@ -1,0 +1,107 @@
+"""The database: reads in a pool of threads, and writes committed together by one thread."""
+
+import asyncio
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Engine
+
+from kingpost.store import format
+from kingpost.store.backends import backend_for
+from kingpost.store.faults import translated
+from kingpost.store.writer import Change, Lease, Row, Writer
+
+T = TypeVar("T")
+Job = Callable[[Connection], T]
+
+
+def default_location() -> str:
+    """The database used when none is named."""
+    return os.environ.get("KINGPOST_DB") or "kingpost.db"
+
+
+class Database:
+    """A SQLite file or a Postgres database. It opens on first use, from any loop or thread."""
+
+    def __init__(self, location: str | os.PathLike[str]) -> None:
+        self.location = os.fspath(location)
+        self.backend = backend_for(location)
+        self._engine: Engine | None = None
+        self._opening = threading.Lock()
+        self._readers = ThreadPoolExecutor(4, "kingpost-read")
+        self._writer = Writer(self.transaction)
+
+    @property
+    def folder(self) -> Path:
+        return self.backend.folder
+
+    async def read(self, job: Job[T]) -> T:
+        """Run `job` on what is committed."""
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self.read_now, job)
+
+    def read_now(self, job: Job[T]) -> T:
+        """`read`, for a caller that may block."""
+        with self.connection() as conn:
+            return job(conn)
+
+    async def write(self, job: Job[T] | None, *rows: Row, lease: Lease | None = None) -> T:
+        """Run `job`, and return once it and all earlier writes are on disk.
+
+        A job may be run again after a rollback, so it has no effect outside the database.
+        """
+        done: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        self._writer.put(Change(lease, rows, job, done))
+        result: T = await done
+        return result
+
+    def defer(self, job: Job[Any] | None, *rows: Row, lease: Lease | None = None) -> None:
+        """Write in order with everything else, within moments, and do not wait for it."""
+        self._writer.put(Change(lease, rows, job, None))
+
+    async def close(self) -> None:
+        """Finish the writes and close the connections. Any later use opens them again."""
+        await asyncio.to_thread(self._close)
+
+    def _close(self) -> None:
+        self._writer.drain()
+        if self._engine is not None:
+            self._engine.dispose()
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        """A connection outside the shared commits, for reading or for upkeep. It blocks."""
+        with translated(self.backend.name), self._open().connect() as conn:
+            yield conn
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """A transaction that writes. It blocks."""
+        with self.connection() as conn:
+            self.backend.begin(conn)
+            yield conn
+            conn.commit()
+
+    def _open(self) -> Engine:
+        with self._opening:
+            if self._engine is None:
+                engine = self.backend.connect()
+                weakref.finalize(self, engine.dispose)
+                with engine.connect() as conn:
+                    self._set_up(conn)
+                self._engine = engine
+            return self._engine
+
+    def _set_up(self, conn: Connection) -> None:
+        name, migrations = self.backend.name, format.MIGRATIONS
+        if format.stored_version(conn, name, migrations) <= len(migrations):
+            conn.rollback()
+            with self.backend.setting_up(conn):
+                self.backend.begin(conn)
+                format.upgrade(conn, name, migrations)
+                conn.commit()

@@ -1,0 +1,45 @@
+"""The format of stored data: its version, and how an older database is brought up to it."""
+
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import Connection, inspect, select
+
+from kingpost.core.errors import StoreError
+from kingpost.store.tables import metadata
+from kingpost.store.tables.base import format_version
+
+Migration = Callable[[Connection], None]
+
+MIGRATIONS: Sequence[Migration] = ()
+"""The first takes format 1 to format 2, and so on."""
+
+
+def stored_version(conn: Connection, name: str, migrations: Sequence[Migration]) -> int:
+    """The database's format, or 0 if it is new. One that is too new, or not ours, is refused."""
+    tables = set(inspect(conn).get_table_names())
+    if format_version.name not in tables:
+        if clash := sorted(tables & metadata.tables.keys()):
+            raise StoreError(
+                f'{name} belongs to another program: it already has a table "{clash[0]}". '
+                "Give Kingpost a database of its own."
+            )
+        return 0
+    version: int = conn.execute(select(format_version.c.version)).scalar_one()
+    if version > len(migrations) + 1:
+        raise StoreError(
+            f"{name} has format {version}, from a newer Kingpost; this one reads up to "
+            f"{len(migrations) + 1}. Upgrade Kingpost. The database was not changed."
+        )
+    return version
+
+
+def upgrade(conn: Connection, name: str, migrations: Sequence[Migration]) -> None:
+    """Create or migrate the tables. The caller's transaction makes it all or nothing."""
+    version = stored_version(conn, name, migrations)
+    if version == 0:
+        metadata.create_all(conn)
+    else:
+        for migrate in migrations[version - 1 :]:
+            migrate(conn)
+    conn.execute(format_version.delete())
+    conn.execute(format_version.insert().values(version=len(migrations) + 1))

@@ -1,0 +1,112 @@
+"""The tables of runs. Times are Unix seconds, and values are JSON text."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, text
+
+from kingpost.store.tables.base import metadata
+
+_HELD = text("holder IS NOT NULL")
+_HAS_USER = text("user_id IS NOT NULL")
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("team", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("parent", Text),
+    Column("user_id", Text),
+    Column("session", Text),
+    Column("priority", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("ended", Double),
+    Column("holder", Text),
+    Column("epoch", Integer, nullable=False),
+    Column("signal", Integer, nullable=False, server_default="0"),
+    Column("cancelled", Boolean, nullable=False, server_default=text("false")),
+    Column("pruned", Boolean, nullable=False, server_default=text("false")),
+    Column("input_tokens", BigInteger, nullable=False, server_default="0"),
+    Column("output_tokens", BigInteger, nullable=False, server_default="0"),
+    Column("cost", Double, nullable=False, server_default="0"),
+    Column("input_hash", Text, nullable=False),
+    Column("reason", Text, nullable=False, server_default=""),
+    Column("options", Text, nullable=False),
+    Column("input", Text, nullable=False),
+    Column("output", Text, nullable=False, server_default="null"),
+    Index("runs_by_time", "created"),
+    Index("runs_by_status", "status", "created"),
+    Index("runs_by_holder", "holder", sqlite_where=_HELD, postgresql_where=_HELD),
+    Index("runs_by_user", "user_id", sqlite_where=_HAS_USER, postgresql_where=_HAS_USER),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("kind", Text, nullable=False),
+    Column("step", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+approvals = Table(
+    "approvals",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("run", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("deadline", Double),
+    Column("decided", Double),
+    Column("request", Text, nullable=False),
+    Column("decision", Text, nullable=False, server_default="{}"),
+    Index("approvals_by_run", "run"),
+    Index("approvals_by_status", "status", "created"),
+)
+
+holders = Table(
+    "holders",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("pid", Integer, nullable=False),
+    Column("until", Double, nullable=False),
+)
+
+business_keys = Table(
+    "business_keys",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("run", Text, nullable=False),
+    Column("call", Text, nullable=False),
+    Column("unsure", Boolean, nullable=False),
+    Index("business_keys_by_call", "call"),
+)
+
+spend = Table(
+    "spend",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("tokens", BigInteger, nullable=False),
+    Column("money", Double, nullable=False),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("team", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("shape", Text, nullable=False),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("team", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("offline", Boolean, nullable=False, server_default=text("false")),
+    Column("failing", Boolean, nullable=False, server_default=text("false")),
+)
