@@ -1,0 +1,19 @@
+"""Checks on answers and arguments that need no model, and masking."""
+
+from kingpost.checks.claims import Action, unbacked_claims
+from kingpost.checks.evidence import Evidence
+from kingpost.checks.grounding import ungrounded, ungrounded_arguments
+from kingpost.checks.leakage import leaks
+from kingpost.checks.masking import MaskingFilter, mask, redact
+
+__all__ = [
+    "Action",
+    "Evidence",
+    "MaskingFilter",
+    "leaks",
+    "mask",
+    "redact",
+    "unbacked_claims",
+    "ungrounded",
+    "ungrounded_arguments",
+]

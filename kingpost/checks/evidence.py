@@ -1,0 +1,127 @@
+"""What a run has seen, indexed for the checks."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, role
+from kingpost.checks.walking import containers, leaves, name_words, normal, parsed
+
+T = TypeVar("T")
+
+_TOKEN = re.compile(rf"(?<![A-Za-z0-9])(?=[A-Za-z_-]{{0,64}}+[0-9]){TOKEN}")
+_PART = re.compile(r"[a-z0-9]+")
+_DIGITS = re.compile(r"[0-9]{3,}")
+_SPACED = re.compile(r"(?<![0-9])[0-9]{2,6}(?:\)? [0-9]{2,6}(?:-[0-9]{2,6})?){1,7}")
+_COMPACT_DAY = re.compile(r"(?<![0-9])(20[0-9]{2})([01][0-9])([0-3][0-9])(?![0-9])")
+
+
+def cents(value: float) -> int:
+    """An amount in hundredths, with halves rounded up."""
+    return int(min(value, 1e30) * 100 + 0.500001)
+
+
+def squash(text: str) -> str:
+    """An id without its case and separators."""
+    return text.lower().replace("-", "").replace("_", "")
+
+
+class Names:
+    """The ids and email addresses in some sources."""
+
+    def __init__(self) -> None:
+        self.ids: set[str] = set()
+        self.emails: set[str] = set()
+
+    def read(self, source: Any, trusted: bool) -> None:
+        if isinstance(source, str):
+            text = source
+        else:
+            keys = [str(k) for c in containers(source) if isinstance(c, dict) for k in c]
+            text = "\n".join([*keys, *[str(leaf) for _, leaf, _ in leaves(source)]])
+        text = normal(text).lower()
+        self.emails.update(emails(text))
+        tokens = _TOKEN.findall(text)
+        joined = " ".join(tokens)
+        # People quote a part of an id: 4923227 for #W4923227, or a card by its last four digits.
+        runs = _DIGITS.findall(joined)
+        self.ids.update(squash(joined).split(), _PART.findall(joined), runs)
+        self.ids.update([f"*{run[-4:]}" for run in runs])
+        self.ids.update(["".join(_PART.findall(spaced)) for spaced in _SPACED.findall(text)])
+
+
+class Figures:
+    """The numbers and dates in some sources. Amounts are held in hundredths."""
+
+    def __init__(self) -> None:
+        self.stated: set[int] = set()
+        self.money: set[int] = set()
+        self.minor: set[int] = set()
+        self.counts: set[int] = set()
+        self.percents: set[float] = set()
+        self.days: set[Day] = set()
+        self._sorted: list[int] = []
+
+    def read(self, source: Any, trusted: bool) -> None:
+        for key, fact in facts(source):
+            self._note(key, fact)
+
+    def _note(self, key: str, fact: Fact) -> None:
+        amount = cents(fact.value)
+        if fact.kind == "date":
+            self._dated(*fact.days)
+        elif fact.kind == "percent":
+            self.percents.add(fact.value)
+        elif fact.kind == "amount":
+            self.stated.add(amount)
+            self.money.add(amount)
+            if fact.minor:
+                self.minor.add(amount)
+        elif role(key) != "id":
+            self.stated.add(amount)
+            if amount % 100:
+                self.money.add(amount)
+            elif 2 <= fact.value <= 1000 and role(key) == "quantity":
+                self.counts.add(int(fact.value))
+            if compact := _COMPACT_DAY.fullmatch(fact.text):
+                self._dated((int(compact[1]), int(compact[2]), int(compact[3])))
+            seconds = fact.value / 1000 if fact.value > 1e12 else fact.value
+            if 1e9 < seconds < 3e9 and name_words(key):
+                # The reader's time zone is not known.
+                for hours in (-10, 12):
+                    moment = datetime.fromtimestamp(seconds + hours * 3600, UTC)
+                    self._dated((moment.year, moment.month, moment.day))
+
+    def _dated(self, *days: Day) -> None:
+        self.days.update(days)
+
+    def near(self, amount: int, slack: int) -> bool:
+        """Whether a stated number lies within `slack` of the amount."""
+        if len(self._sorted) != len(self.stated):
+            self._sorted = sorted(self.stated)
+        at = bisect_left(self._sorted, amount - slack)
+        return at < len(self._sorted) and self._sorted[at] <= amount + slack
+
+
+class Evidence:
+    """The texts and plain JSON that an answer may draw on. Nothing is read until a check asks."""
+
+    def __init__(self) -> None:
+        self._sources: list[tuple[Any, bool]] = []
+        self._indexes: dict[Any, tuple[Any, int]] = {}
+
+    def add(self, value: Any, trusted: bool = False) -> None:
+        """Add a source. `trusted` marks tool results and earlier steps' results: only they can
+        show that something happened, whereas a customer can claim anything."""
+        if value is not None:
+            self._sources.append((value, trusted))
+
+    def index(self, kind: Callable[[], T]) -> T:
+        """The index of that class, after its `read(source, trusted)` has seen each source once."""
+        index, seen = self._indexes.get(kind) or (kind(), 0)
+        for source, trusted in self._sources[seen:]:
+            index.read(parsed(source), trusted)  # type: ignore[union-attr]
+        self._indexes[kind] = index, len(self._sources)
+        return index

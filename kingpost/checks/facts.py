@@ -1,0 +1,215 @@
+"""Finding the ids, dates and amounts in a text or a typed value.
+
+Boundaries are spelled out as ASCII classes, since `\\b` sees none between Chinese and a digit.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from kingpost.checks.walking import leaves, name_words, normal
+
+Kind = Literal["id", "email", "date", "amount", "number", "percent"]
+Role = Literal["id", "minor", "money", "quantity", "rate", "judgement", ""]
+Day = tuple[int, int, int]
+"""Year (0 when it is not given), month and day."""
+
+
+class Fact(NamedTuple):
+    """`value` is in whole currency units for an amount, and `minor` says it was written in cents.
+    `slack` is how far a rounded figure may be from the truth. `days` are a date's readings."""
+
+    kind: Kind
+    text: str
+    value: float = 0.0
+    minor: bool = False
+    slack: float = 0.0
+    days: tuple[Day, ...] = ()
+    start: int = 0
+
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
+)
+_CODES = "USD|EUR|GBP|CNY|RMB|JPY|HKD|CAD|AUD|CHF|INR|SGD"
+_NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,20})?(?!\d)"
+_EUROPEAN = r"(?:\d{1,3}(?:\.\d{3}){1,5}|\d{1,15}),\d\d(?!\d)"
+_SCALES = {"k": 1e3, "thousand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "亿": 1e8}
+_SCALES |= {"b": 1e9, "bn": 1e9, "billion": 1e9}
+_SCALE = r"(?:[kKMB]|bn|m|\ thousand|\ million|\ billion)(?![A-Za-z])|\ ?[千万亿]"
+_UNIT = (
+    rf"(?:{_CODES}|(?i:dollars?|euros?|yuan|yen|bucks))(?![A-Za-z])|[美欧日港]?元|块钱|人民币|英镑"
+    r"|块(?![\u4e00-\u9fff])|[€$](?!\ ?\d)"
+)
+_CENTS = r"(?:cents?|pence|fen)(?![A-Za-z])|¢|美分|分钱|分(?![钟之别数店类析期贝米页组])"
+EMAIL = r"[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.[A-Za-z]{2,24}"
+TOKEN = r"[A-Za-z0-9]++(?:[_-][A-Za-z0-9]++)*+"
+
+_FACT = re.compile(
+    rf"""
+    (?:(?P<sign>[$€£¥₹]|(?<![A-Za-z])(?:{_CODES})(?=\ ))\ ?-?
+       (?P<n1>{_EUROPEAN}|{_NUMBER})(?P<s1>{_SCALE})?)
+    |(?<![A-Za-z0-9])(?:
+      (?P<y1>(?:19|20)\d\d)(?P<sep>[-/.])(?P<m1>\d\d?)(?P=sep)(?P<d1>\d\d?)(?!\d|-\d{{3}})
+        (?:[T\ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?
+      |(?:(?P<y2>\d{{4}})\ ?年\ ?)?(?P<m2>\d\d?)\ ?月\ ?(?P<d2>\d\d?)\ ?[日号]
+      |(?P<m3>(?i:{_MONTH}))\.?\ (?P<d3>\d\d?)(?:st|nd|rd|th)?(?![A-Za-z0-9]|[:.]\d)
+        (?:,?\ (?P<y3>(?:19|20)\d\d)(?!\d))?
+      |(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of\ )?(?P<m4>{_MONTH})(?![A-Za-z]|\ \d\d?(?![\d:]))
+        (?:\.?,?[ -](?P<y4>(?:19|20)\d\d)(?!\d))?
+      |(?P<m5>\d\d?)[-/.](?P<d5>\d\d?)[-/.](?P<y5>(?:19|20)\d\d)(?!\d)
+      |(?P<n2>{_EUROPEAN}(?=\ ?(?:€|EUR))|{_NUMBER})(?P<s2>{_SCALE})?
+        (?:\ ?(?:(?P<unit>{_UNIT})|(?P<cents>{_CENTS})|(?P<percent>%|percent|折))
+          |(?![A-Za-z0-9]|[_-][A-Za-z0-9]))
+      |(?P<token>(?=[A-Za-z_-]{{0,64}}+\d){TOKEN})
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_DIGIT = re.compile(r"[0-9]")
+_EMAIL = re.compile(rf"(?<![A-Za-z0-9._%+-]){EMAIL}")
+# Measures, ordinals, ranges and periods: 256GB, 1080p, 21st, 24-hour, 5-7, 1920x1080, FY2025.
+_NOT_ID = re.compile(
+    r"\d+(?:[a-z]{1,5}|[KMGT](?:B|Hz|bps)|mAh|[AP]M|MP|RPM|DPI|[A-Z])"
+    r"|\d+(?:-\d+)?(?:-[A-Za-z][a-z]+)+|\d{1,4}-\d{1,4}[a-z]*|\d+x\d+[a-z]*"
+    r"|(?:FY|CY|[QH]\d-?)\d{2,4}|\d{4}-?[QHW]\d\d?|[A-Za-z][a-z]+(?:-[a-z]+)*-\d{1,2}"
+    r"|(?:mid|pre|post|late|early)-\d{4}|(?i:covid-19|utf-?\d+|sha-?\d+|base64|ipv\d|iso-?\d{4})"
+)
+_NAMES_ID = re.compile(
+    r"(?:#|(?<![a-z])(?:id|no\.|number|order|ticket|invoice|account|reference|code|ending(?: in| with)?)"
+    r"|[单尾编账卡]号|订单|工单|\*\*\*|•)(?: is|[是为])?[ :#*]{0,4}$",
+    re.IGNORECASE,
+)
+_NAMES_MONEY = re.compile(
+    r"(?:(?<![a-z])(?:refund|refunded|amount|total|price|balance|fee|cost|charged|paid)"
+    r"(?: of| is| was)?|金额|退款|总价|价格|余额|合计|共计)[是为]?[ :*]{0,4}$",
+    re.IGNORECASE,
+)
+_ROUGHLY = re.compile(
+    r"(?:about|around|approx\.?|approximately|roughly|nearly|almost|over|under|than|~|≈|约|近|超过)"
+    r"[ *]{0,3}$",
+    re.IGNORECASE,
+)
+_ABOUT_MONEY = re.compile(r"[款额价费付退元钱]")
+_COUNTED = re.compile(r" ?[件个笔次天人张份条]| (?!(?:is|was|has)\b)[a-z]+s\b")
+
+_ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
+    ("id", re.compile(r"\b(ids?|uuid|sku|ref|reference|no|number)$|(号|编码)$")),
+    ("minor", re.compile(r"\b(cents?|pence|fen|minor)\b|(^|\s|[额价款费])分$")),
+    ("rate", re.compile(r"\b(rate|percent|percentage|pct|ratio)\b|率|折扣")),
+    ("quantity", re.compile(r"\b(qty|quantity|units|nights|seats|hours)$|数量|件数")),
+    (
+        "judgement",
+        re.compile(
+            r"\b(confidence|score|rank|count|num|n|priority|probability|rating|tokens|days|minutes"
+            r"|seconds|ms|items|orders|rows|pages|steps|results)$|^(num|n|number) |[分数]$|度"
+        ),
+    ),
+    (
+        "money",
+        re.compile(
+            r"\b(amount|price|total|subtotal|cost|fee|balance|refund|refunded|paid|charge|revenue"
+            r"|tax|due|credit|salary|dollar|usd|eur|gbp|cny|rmb|yuan)s?\b|额|价|费|款|元|合计"
+        ),
+    ),
+)
+
+
+@lru_cache(maxsize=4096)
+def role(key: str) -> Role:
+    """What a field's name says about the number under it."""
+    words = " ".join(name_words(key))
+    return next((name for name, pattern in _ROLES if pattern.search(words)), "")
+
+
+def facts(value: Any) -> Iterator[tuple[str, Fact]]:
+    """The facts of a text or of plain JSON, each with the key that it stands under."""
+    for key, leaf, record in leaves(value):
+        if isinstance(leaf, str):
+            for fact in scan(normal(leaf)):
+                whole = fact.kind == "number" and len(fact.text) == len(leaf.lstrip("-"))
+                yield key, _typed(key, fact.text, fact.value, record) if whole else fact
+        elif type(leaf) is int and leaf.bit_length() < 256:
+            yield key, _typed(key, str(leaf), abs(leaf), record)
+        elif type(leaf) is float and math.isfinite(leaf):
+            yield key, _typed(key, str(leaf), abs(leaf), record)
+
+
+def _typed(key: str, text: str, number: float, record: dict[str, Any]) -> Fact:
+    kind = role(key)
+    if kind == "id":
+        return Fact("id", text, number)
+    unit = record.get("unit")
+    if kind == "minor" or (kind == "money" and isinstance(unit, str) and role(unit) == "minor"):
+        return Fact("amount", text, number / 100, True)
+    if kind == "rate":
+        return Fact("percent", text, number * 100 if number < 1 else number)
+    return Fact("amount" if kind == "money" else "number", text, number)
+
+
+def emails(text: str) -> list[str]:
+    """The email addresses in a text."""
+    return _EMAIL.findall(text) if "@" in text else []
+
+
+def scan(text: str) -> list[Fact]:
+    """The ids, dates, amounts and other numbers of a normalised text, in order."""
+    if not _DIGIT.search(text):
+        return []
+    found = []
+    for match in _FACT.finditer(text):
+        if token := match["token"]:
+            if _is_id(token):
+                found.append(Fact("id", token, start=match.start()))
+        elif digits := match["n1"] or match["n2"]:
+            found.append(_figure(match, digits, text))
+        else:
+            found.append(_date(match))
+    return found
+
+
+def _is_id(token: str) -> bool:
+    if _NOT_ID.fullmatch(token):
+        return False
+    digits = len(_DIGIT.findall(token))
+    return digits >= 3 or (len(token) >= 5 and (digits >= 2 or token.isupper() or "_" in token))
+
+
+def _figure(match: re.Match[str], digits: str, text: str) -> Fact:
+    start, shown = match.start(), match[0]
+    before = text[max(0, start - 24) : start]
+    if digits[-3:-2] == ",":
+        digits = digits.replace(".", "").replace(",", ".")
+    scale = _SCALES[s.strip().lower()] if (s := match["s1"] or match["s2"]) else 1.0
+    value = float(digits.replace(",", "")) * scale
+    if match["percent"]:
+        if match["percent"] == "折":
+            value = 100 - (value * 10 if value < 10 else value)
+        return Fact("percent", shown, value, start=start)
+    # 分 is also a score, and a minute.
+    if match["cents"] and (match["cents"] != "分" or _ABOUT_MONEY.search(before[-10:])):
+        return Fact("amount", shown, value / 100, True, start=start)
+    if not (match["sign"] or match["unit"]):
+        if shown.isdigit() and (len(shown) >= 7 or (len(shown) >= 3 and _NAMES_ID.search(before))):
+            return Fact("id", shown, value, start=start)
+        if shown[-3:-2] != "." or not _NAMES_MONEY.search(before):
+            counted = _COUNTED.match(text, match.end())
+            kind: Kind = "id" if shown.isdigit() and len(shown) >= 5 and not counted else "number"
+            return Fact(kind, shown, value, start=start)
+    slack = 0.0
+    if scale > 1:
+        slack = scale / 10 ** len(digits.partition(".")[2]) / 2
+    elif "." not in digits and _ROUGHLY.search(before):
+        slack = min(10 ** (len(whole := str(int(value))) - len(whole.rstrip("0"))), value / 10)
+    return Fact("amount", shown, value, slack=slack, start=start)
+
+
+def _date(match: re.Match[str]) -> Fact:
+    n = next(n for n in "12345" if match["m" + n])
+    name, day, year = match["m" + n], int(match["d" + n]), int(match["y" + n] or 0)
+    month = int(name) if name.isdigit() else _MONTHS.index(name[:3].lower()) + 1
+    days = ((year, month, day), (year, day, month)) if n == "5" else ((year, month, day),)
+    return Fact("date", match[0], days=days, start=match.start())
