@@ -1,0 +1,155 @@
+"""Which model to call, and how."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from urllib.parse import urlsplit
+
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+ToolCalling = Literal["auto", "native", "schema"]
+OPENAI_URL = "https://api.openai.com/v1"
+_POSITIVE = (
+    "max_tokens",
+    "timeout",
+    "patience",
+    "requests_per_minute",
+    "tokens_per_minute",
+    "context_tokens",
+)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model on an OpenAI-compatible server, or the LangChain model `chat`, with its limits.
+
+    `price` is US dollars for a million input and output tokens. `timeout` bounds one request and
+    `patience` an outage, in seconds. `options` are further fields for the request's body.
+    """
+
+    name: str = ""
+    base_url: str | None = field(default=None, repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    temperature: float | None = None
+    max_tokens: int | None = None
+    timeout: float = 120
+    tool_calling: ToolCalling = "auto"
+    fallback: ModelLike | None = None
+    cheaper: ModelLike | None = None
+    requests_per_minute: float | None = None
+    tokens_per_minute: float | None = None
+    price: tuple[float, float] | None = None
+    context_tokens: int | None = None
+    patience: float = 600
+    options: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
+    chat: BaseChatModel | None = field(default=None, repr=False, hash=False)
+
+    def __post_init__(self) -> None:
+        if _is_chat_model(self.name):
+            object.__setattr__(self, "chat", self.name)
+            object.__setattr__(self, "name", "")
+        if self.chat is not None:
+            self._describe_chat()
+        for other in ("fallback", "cheaper"):
+            if getattr(self, other) is not None:
+                object.__setattr__(self, other, as_model(getattr(self, other)))
+        self._check()
+
+    def _describe_chat(self) -> None:
+        chat = self.chat
+        if not _is_chat_model(chat):
+            raise KingpostError(f"chat must be a LangChain chat model, not {type(chat).__name__}.")
+        for setting in ("base_url", "api_key"):
+            if getattr(self, setting) is not None:
+                raise KingpostError(f"Set {setting} on the LangChain model, not on its Model.")
+        if not self.name:
+            name = getattr(chat, "model_name", None) or getattr(chat, "model", None)
+            object.__setattr__(self, "name", name if isinstance(name, str) else type(chat).__name__)
+        own = getattr(chat, "max_tokens", None)
+        if self.max_tokens is None and isinstance(own, int) and own > 0:
+            object.__setattr__(self, "max_tokens", own)
+
+    def _check(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise KingpostError(f'A model needs a name such as "gpt-4.1-mini", not {self.name!r}.')
+        if self.tool_calling not in get_args(ToolCalling):
+            raise KingpostError(
+                f'tool_calling is "auto", "native" or "schema", not {self.tool_calling!r}.'
+            )
+        for setting in _POSITIVE:
+            value = getattr(self, setting)
+            if value is None and setting not in ("timeout", "patience"):
+                continue
+            if not (isinstance(value, int | float) and value > 0):
+                raise KingpostError(f"A model's {setting} must be above zero, not {value!r}.")
+        if self.price is not None and not (
+            isinstance(self.price, tuple | list)
+            and len(self.price) == 2
+            and all(isinstance(part, int | float) and part >= 0 for part in self.price)
+        ):
+            raise KingpostError(
+                "price is US dollars for a million input and output tokens, "
+                f"such as (0.4, 1.6), not {self.price!r}."
+            )
+        if self.base_url is not None:
+            self.url()
+
+    def url(self) -> str:
+        """Where a named model is served: `base_url`, else OPENAI_BASE_URL, else OpenAI."""
+        url = (self.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL).strip()
+        try:
+            parts = urlsplit(url)
+            sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        except ValueError:
+            sound = False
+        if not sound:
+            raise KingpostError(
+                f'The base URL "{public_url(url)}" should look like "http://localhost:11434/v1".'
+            )
+        return url.rstrip("/")
+
+    def settings(self) -> dict[str, Any]:
+        """What shapes this model's answers, as plain JSON with no secret in it."""
+        settings = {
+            "name": self.name,
+            "base_url": self.base_url and public_url(self.base_url),
+            "class": None if self.chat is None else type(self.chat).__name__,
+            "temperature": self.temperature,
+            "max_tokens": self.max_tokens,
+            "tool_calling": None if self.tool_calling == "auto" else self.tool_calling,
+            "fallback": self.fallback and as_model(self.fallback).settings(),
+            "cheaper": self.cheaper and as_model(self.cheaper).settings(),
+        }
+        return {key: value for key, value in settings.items() if value is not None}
+
+
+ModelLike: TypeAlias = "str | Model | BaseChatModel"
+
+
+def as_model(model: ModelLike) -> Model:
+    """A `Model` from a name, a LangChain chat model or a `Model`."""
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, str):
+        return Model(model)
+    if _is_chat_model(model):
+        return Model(chat=model)
+    raise KingpostError(
+        f"A model is a name, a Model or a LangChain chat model, not {type(model).__name__}."
+    )
+
+
+def public_url(url: str) -> str:
+    """A URL without the password or query that it may carry."""
+    scheme, separator, rest = url.partition("?")[0].rpartition("://")
+    return scheme + separator + rest.rpartition("@")[2]
+
+
+def _is_chat_model(value: object) -> bool:
+    # By name, so that describing a model does not import LangChain.
+    return any(base.__name__ == "BaseChatModel" for base in type(value).__mro__)

@@ -1,0 +1,52 @@
+"""Token counts with no tokenizer, which would have to be downloaded and differs by model."""
+
+from collections.abc import Iterable
+
+from kingpost.core.chat import ChatMessage, Request
+from kingpost.core.jsonish import as_text, dumps
+
+_DENSE = b"0123456789!\"#$%&()*+/:;<=>?@[\\]^_`{|}~-"
+_LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz "
+_MESSAGE_OVERHEAD = 4
+# Chat templates add a preamble of their own, and a longer one that explains tools.
+_TEMPLATE = 40
+_TOOL_TEMPLATE = 200
+
+
+def count_tokens(text: str) -> int:
+    """About how many tokens a text takes: one for four letters, one for a Chinese character."""
+    raw = text.encode(errors="replace")
+    narrow = len(text) if text.isascii() else len(text.encode("ascii", "ignore"))
+    dense = len(raw) - len(raw.translate(None, _DENSE))
+    # Two-byte scripts such as Cyrillic come to half a token a letter, three-byte ones to one.
+    continuation = len(raw) - len(text)
+    return (narrow + dense + 2 * continuation + 3) // 4
+
+
+def count_messages(messages: Iterable[ChatMessage]) -> int:
+    """About how many tokens a conversation takes, its tool calls included."""
+    return sum(_MESSAGE_OVERHEAD + count_tokens(_text_of(message)) for message in messages)
+
+
+def count_request(request: Request) -> int:
+    """About how many tokens a prompt takes, with its tools and its output schema."""
+    return count_messages(request.messages) + count_tokens(_schemas_of(request))
+
+
+def ceiling(request: Request) -> int:
+    """A high estimate of a prompt's tokens, for reserving budget before the call."""
+    raw = "".join([*map(_text_of, request.messages), _schemas_of(request)]).encode(errors="replace")
+    # A token is never less than a byte; only lower-case words reliably merge into longer ones.
+    other = len(raw.translate(None, _LOWER_CASE))
+    framing = 4 * _MESSAGE_OVERHEAD * len(request.messages) + _TEMPLATE
+    return other + (len(raw) - other) // 2 + framing + (_TOOL_TEMPLATE if request.tools else 0)
+
+
+def _text_of(message: ChatMessage) -> str:
+    text = as_text(message.get("content") or "") + (message.get("reasoning_content") or "")
+    calls = message.get("tool_calls")
+    return text + dumps([call["function"] for call in calls]) if calls else text
+
+
+def _schemas_of(request: Request) -> str:
+    return "".join(dumps(schema) for schema in (request.tools, request.output) if schema)
