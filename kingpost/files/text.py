@@ -1,0 +1,122 @@
+"""Bytes into text, and the limits on how much of it is read."""
+
+import re
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import TextIO
+from unicodedata import normalize
+
+from kingpost.core.errors import KingpostError, did_you_mean
+
+Where = str | PathLike[str]
+
+MAX_TABLE_BYTES = 2_000_000_000
+MAX_WHOLE_BYTES = 100_000_000
+MAX_ROW_CHARS = 1_000_000
+MAX_PDF_PAGES = 5_000
+
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+UNREADABLE = re.compile("[\ud800-\udfff]")
+RESAVE = "Save the file as UTF-8."
+
+
+def existing(path: Where, limit: int) -> Path:
+    """The path of a readable file of at most `limit` bytes."""
+    file = Path(path).expanduser()
+    try:
+        if file.is_dir():
+            raise KingpostError(f"{file} is a folder. Name a file in it.")
+        if not file.exists():
+            beside = (p.name for p in file.parent.glob("*"))
+            raise KingpostError(f"There is no file {file}.{did_you_mean(file.name, beside)}")
+        if not file.is_file():
+            raise KingpostError(f"{file} is a pipe or a device. Save it to a file first.")
+        file.open("rb").close()
+    except OSError as error:
+        raise KingpostError(f"{file} cannot be read: {error.strerror}.") from None
+    if (size := file.stat().st_size) > limit:
+        raise KingpostError(
+            f"{file} is {size / 1e6:,.0f} MB, and the limit is {limit / 1e6:,.0f} MB. Split it."
+        )
+    return file
+
+
+def open_text(file: Path) -> TextIO:
+    """Open for streaming. Bytes that fit no character come through matching `UNREADABLE`."""
+    from charset_normalizer import from_bytes
+
+    # Plain ASCII says nothing of the encoding, so the sample is the first stretch with more.
+    with file.open("rb") as raw:
+        while (sample := raw.read(65_536) + raw.readline(4 * MAX_ROW_CHARS)) and sample.isascii():
+            pass
+    sample = sample[:4] if sample.startswith((b"\xff\xfe", b"\xfe\xff")) else sample
+    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    fitting = [match.encoding for match in found]
+    name = "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
+    return file.open(encoding=name, errors="surrogateescape", newline="")
+
+
+def lines_of(file: Path) -> Iterator[str]:
+    """Each line with its end. One that passes the row limit is cut just past it."""
+    with open_text(file) as stream:
+        try:
+            while line := stream.readline(MAX_ROW_CHARS + 1):
+                rest = line
+                while len(rest) > MAX_ROW_CHARS and rest[-1] not in "\r\n":
+                    rest = stream.readline(MAX_ROW_CHARS + 1)
+                yield line if len(line) > MAX_ROW_CHARS else line.removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise KingpostError(f"{file} is cut off or damaged ({error}). {RESAVE}") from None
+
+
+def tidy(text: str) -> str:
+    """Drop the differences that nobody can see: padding, no-break spaces, split accents."""
+    if not text.isascii():
+        text = normalize("NFC", text).replace("\xa0", " ")
+    return text.strip().strip("\0")
+
+
+def read_text(path: Where) -> str:
+    """A whole text file, in UTF-8, UTF-16, GBK or Windows-1252, with plain line ends."""
+    file = existing(path, MAX_WHOLE_BYTES)
+    try:
+        with open_text(file) as stream:
+            text = stream.read()
+    except UnicodeError as error:
+        raise KingpostError(f"{file} is cut off or damaged ({error}). {RESAVE}") from None
+    if UNREADABLE.search(text) or text.count("\0", 0, 1000) > len(text[:1000]) / 20 + 1:
+        raise KingpostError(f"{file} is not text, or mixes encodings. {RESAVE}")
+    return normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_document(path: Where) -> str:
+    """The text of a Markdown, plain text or PDF file."""
+    file = existing(path, MAX_WHOLE_BYTES)
+    with file.open("rb") as raw:
+        start = raw.read(8)
+    if start.startswith(b"%PDF-") or file.suffix.lower() == ".pdf":
+        return _pdf(file)
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise KingpostError(f"{file} is an office file or an archive. Save it as PDF or as text.")
+    return read_text(file)
+
+
+def _pdf(file: Path) -> str:
+    from pypdf import PdfReader
+    from pypdf.errors import FileNotDecryptedError
+
+    try:
+        pages = PdfReader(file).pages
+        if len(pages) > MAX_PDF_PAGES:
+            raise KingpostError(f"{file} has more than {MAX_PDF_PAGES:,} pages. Split it.")
+        text = "\n\n".join(page.extract_text() for page in pages).strip()
+    except KingpostError:
+        raise
+    except FileNotDecryptedError:
+        raise KingpostError(f"{file} has a password. Save a copy without one.") from None
+    except Exception as error:  # A damaged PDF fails with errors of every kind.
+        raise KingpostError(f"{file} is not a readable PDF ({error}). Export it again.") from None
+    if not text:
+        raise KingpostError(f"{file} holds no text. If it is a scan, run it through OCR first.")
+    return normalize("NFC", UNREADABLE.sub("\ufffd", text))
