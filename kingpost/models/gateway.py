@@ -1,55 +1,238 @@
 """The gateway that every model call passes."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
-from typing import Any
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from kingpost.core.chat import Reply, Request
-from kingpost.core.errors import KingpostError, ModelError
-from kingpost.models import bridge, prices, replies
-from kingpost.models.model import Model
+from kingpost.core.chat import Reply, Request, Usage
+from kingpost.core.errors import ContextOverflow, KingpostError, ModelError
+from kingpost.models import actions, dialect, prices, replies
+from kingpost.models.dialect import Dialect
+from kingpost.models.endpoint import Endpoint, Waiting
+from kingpost.models.failures import Failure, classify_model, status_of, wording
+from kingpost.models.gate import Unavailable
+from kingpost.models.model import Model, as_model
+from kingpost.models.rates import MinuteLimiter, RateLimiter
+from kingpost.models.tokens import count_request
+
+if TYPE_CHECKING:
+    from kingpost.models.connections import Connection
+
+LimiterFactory = Callable[[str, float | None, float | None], RateLimiter]
+"""Makes a limiter from an endpoint's name, its requests a minute and its tokens a minute."""
+
+_ATTEMPTS = 10
+# About how long a refusal takes to come back, from this machine and from another.
+_SETTLE_LOCAL, _SETTLE_REMOTE = 0.004, 0.05
+_FILTERED = ("content_filter", "content_policy_violation", "data_inspection_failed")
+
+
+@dataclass(slots=True)
+class _Route:
+    model: Model
+    connection: Connection
+    endpoint: Endpoint
+    dialect: Dialect
+    sees_tools: bool
+
+
+@dataclass(slots=True)
+class _Turn:
+    """One call of `complete`, over however many requests it takes."""
+
+    request: Request
+    waiting: Waiting
+    on_token: Callable[[str], None] | None
+    priority: int
+    requests: int = 0
+    seconds: float = 0.0
 
 
 class ModelGateway:
-    """Sends a team's model requests."""
+    """Sends a team's model requests: queued, retried, timed out and adapted to each server.
+
+    Building one does no I/O. `limiter` replaces the limiter that enforces a model's stated rates.
+    """
+
+    def __init__(self, limiter: LimiterFactory | None = None) -> None:
+        self._limiter: LimiterFactory = limiter or (lambda _, *rates: MinuteLimiter(*rates))
+        self._routes: dict[Model, _Route] = {}
+        self._endpoints: dict[tuple[object, ...], Endpoint] = {}
 
     async def complete(
         self,
         model: Model,
         request: Request,
         *,
-        waiting: Callable[[], AbstractContextManager[Any]] = nullcontext,
+        waiting: Waiting = nullcontext,
         on_token: Callable[[str], None] | None = None,
         priority: int = 0,
     ) -> Reply:
-        from langchain_openai import ChatOpenAI
+        """One turn of a model, or of its fallback while it is down.
 
-        chat = model.chat or ChatOpenAI(
-            model=model.name, base_url=model.url(), api_key=model.api_key or "none"
-        )
-        body: dict[str, Any] = {"messages": request.messages, "max_tokens": request.max_tokens}
-        if request.tools:
-            body["tools"] = request.tools
-        if request.force:
-            body["tool_choice"] = {"type": "function", "function": {"name": request.force[0]}}
-        if request.output:
-            schema = {"name": "answer", "schema": request.output}
-            body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        started = time.monotonic()
-        try:
-            reply = replies.read(await bridge.ask(chat, body, on_token), request, model.name)
-        except KingpostError:
-            raise
-        except Exception as error:
-            raise ModelError(str(error)) from error
-        cost = self.cost(model, reply.usage.input_tokens, reply.usage.output_tokens) or 0.0
-        usage = replace(reply.usage, cost=cost)
-        return replace(reply, usage=usage, seconds=time.monotonic() - started)
+        Raises `ProviderRefused` when no request can succeed, `ContextOverflow` for a prompt that is
+        too long, and `ModelError` for any other bad request. A higher `priority` is sent first.
+        """
+        if request.force and not set(request.force) <= {
+            tool["function"]["name"] for tool in request.tools
+        }:
+            raise ModelError(f"The tools {list(request.force)} are forced but not all offered.")
+        return await self._complete(model, _Turn(request, waiting, on_token, priority))
 
     def cost(self, model: Model, input_tokens: int, output_tokens: int) -> float | None:
+        """US dollars for so many tokens, or None if the model's price is unknown."""
         return prices.cost(model, input_tokens, output_tokens)
 
     async def aclose(self) -> None:
-        pass
+        """Close the connections. The gateway opens new ones if it is used again."""
+        for route in list(self._routes.values()):
+            await route.connection.aclose()
+
+    async def _complete(self, model: Model, turn: _Turn) -> Reply:
+        route = self._routes.get(model) or self._route(model)
+        try:
+            reply = await self._checked(route, turn)
+        except Unavailable:
+            assert model.fallback is not None
+            return await self._complete(as_model(model.fallback), turn)
+        used = reply.usage
+        cost = prices.cost(model, used.input_tokens, used.output_tokens) or 0.0
+        usage = Usage(used.input_tokens, used.output_tokens, cost, used.model_calls, used.estimated)
+        retries = turn.requests - 1
+        return Reply(
+            reply.text,
+            reply.calls,
+            reply.finish,
+            usage,
+            model.name,
+            turn.seconds,
+            retries,
+            reply.extra,
+        )
+
+    async def _checked(self, route: _Route, turn: _Turn) -> Reply:
+        """Ask, and ask again under a schema if the reply shows that the server ignored tools."""
+        request = turn.request
+        reply, used = await self._adapted(route, turn, route.dialect)
+        if used.by_schema(request) or not route.connection.compatible or not request.tools:
+            return reply
+        route.sees_tools |= bool(reply.calls)
+        if not route.sees_tools and dialect.dropped_tools(request, reply):
+            second, _ = await self._adapted(route, turn, replace(route.dialect, tools=False))
+            # A server that counts no more with the tools spelled out was not counting at all.
+            if second.usage.input_tokens > reply.usage.input_tokens:
+                route.dialect, reply, second = replace(route.dialect, tools=False), second, reply
+            else:
+                route.sees_tools = True
+            return replace(reply, usage=reply.usage + second.usage)
+        if dialect.ignored_force(request, reply):
+            route.dialect = replace(route.dialect, forces=False)
+            second, _ = await self._adapted(route, turn, route.dialect)
+            return replace(second, usage=reply.usage + second.usage)
+        return reply
+
+    async def _adapted(self, route: _Route, turn: _Turn, tried: Dialect) -> tuple[Reply, Dialect]:
+        """Ask, leaving out whatever the server rejects, and remember that if it then answers."""
+        model, request = route.model, turn.request
+        sendable = dialect.sendable(request) if route.connection.compatible else request
+        lasting = None
+        while True:
+            body = dialect.body(model, sendable, tried)
+            try:
+                reply = await self._send(route, turn, body, tried)
+            except (KingpostError, Unavailable, AssertionError):
+                raise
+            except Exception as error:
+                said = wording(error)
+                if status_of(error) in (400, 403) and any(code in said for code in _FILTERED):
+                    return Reply(finish="filter", usage=Usage(model_calls=1)), tried
+                failure = _classify(route.connection, error)
+                if failure.kind == "overflow":
+                    raise ContextOverflow(
+                        f"{route.connection.name} cannot take so long a prompt ({failure.detail})."
+                    ) from error
+                plainer = dialect.after_rejection(tried, model, body, said)
+                if plainer is None or plainer == tried:
+                    raise ModelError(
+                        f"{route.connection.name} failed this request ({failure.detail})."
+                    ) from error
+                tried = plainer
+                if not dialect.about_this_schema(said):
+                    lasting = plainer
+            else:
+                route.dialect = lasting or route.dialect
+                return actions.read(reply, request) if tried.by_schema(request) else reply, tried
+
+    async def _send(
+        self, route: _Route, turn: _Turn, body: dict[str, object], used: Dialect
+    ) -> Reply:
+        model, request, endpoint = route.model, turn.request, route.endpoint
+        by_schema = used.by_schema(request) and bool(request.tools)
+        # An action's JSON is not for the caller's eyes.
+        on_token = None if by_schema else turn.on_token
+        tokens = count_request(request) if endpoint.limiter or model.context_tokens else 0
+        if model.context_tokens and tokens > model.context_tokens:
+            # Some servers would cut the prompt short without a word.
+            raise ContextOverflow(
+                f"{route.connection.name} takes {model.context_tokens} tokens, "
+                f"and this prompt has about {tokens}."
+            )
+        tokens += request.max_tokens or model.max_tokens or 0
+
+        async def attempt() -> replies.Completion:
+            turn.requests += 1
+            started = time.monotonic()
+            completion = await route.connection.send(body, on_token, used)
+            turn.seconds += time.monotonic() - started
+            return completion
+
+        completion = await endpoint.call(
+            attempt,
+            retry=True,
+            waiting=turn.waiting,
+            priority=turn.priority,
+            tokens=tokens,
+            divert=model.fallback is not None,
+        )
+        reply = replies.read(completion, request, model.name)
+        if endpoint.limiter and reply.usage.tokens > tokens:
+            await endpoint.limiter.charge(reply.usage.tokens - tokens)
+        return reply
+
+    def _route(self, model: Model) -> _Route:
+        from kingpost.models.connections import Connection
+
+        connection = Connection(model)
+        # Providers meter by key and model, so variants of one model share its limits.
+        key = (connection.url or id(model.chat), connection.key, model.name)
+        endpoint = self._endpoints.get(key)
+        if endpoint is None:
+            endpoint = self._endpoints[key] = Endpoint(
+                connection.name,
+                attempts=_ATTEMPTS,
+                persist=True,
+                patience=model.patience,
+                settle=_SETTLE_LOCAL if connection.local else _SETTLE_REMOTE,
+                classify=lambda error: _classify(connection, error),
+            )
+        if endpoint.limiter is None and (model.requests_per_minute or model.tokens_per_minute):
+            endpoint.limiter = self._limiter(
+                connection.name, model.requests_per_minute, model.tokens_per_minute
+            )
+        sees_tools = connection.official or model.tool_calling != "auto"
+        route = _Route(model, connection, endpoint, connection.first_dialect(), sees_tools)
+        self._routes[model] = route
+        return route
+
+
+def _classify(connection: Connection, error: BaseException) -> Failure:
+    failure = classify_model(error)
+    if failure.kind == "failed" and dialect.lacks_tools(wording(error)):
+        failure = replace(failure, kind="rejected")  # llama.cpp says so with a 500.
+    if len(connection.key) >= 8:
+        failure = replace(failure, detail=failure.detail.replace(connection.key, "[key]"))
+    return failure

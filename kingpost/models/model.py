@@ -47,7 +47,9 @@ class Model:
     context_tokens: int | None = None
     patience: float = 600
     options: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
-    chat: BaseChatModel | None = field(default=None, repr=False, hash=False)
+    chat: BaseChatModel | None = field(default=None, repr=False, compare=False)
+    # Two chat models with equal fields are still two models.
+    _chat_id: int = field(default=0, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if _is_chat_model(self.name):
@@ -64,6 +66,7 @@ class Model:
         chat = self.chat
         if not _is_chat_model(chat):
             raise KingpostError(f"chat must be a LangChain chat model, not {type(chat).__name__}.")
+        object.__setattr__(self, "_chat_id", id(chat))
         for setting in ("base_url", "api_key"):
             if getattr(self, setting) is not None:
                 raise KingpostError(f"Set {setting} on the LangChain model, not on its Model.")

@@ -38,7 +38,7 @@ def read(completion: Completion, request: Request, name: str) -> Reply:
     """The reply in a completion. Argument text is kept as it came, however broken."""
     choice = completion["choices"][0]
     message = choice["message"]
-    text = _text(message.get("content"))
+    text = text_of(message.get("content"))
     finish = _FINISHES.get(str(choice.get("finish_reason")).lower(), "stop")
     if message.get("refusal"):
         text, finish = as_text(message["refusal"]), "refusal"
@@ -135,7 +135,8 @@ def _call(call: dict[str, Any]) -> ToolCall:
     return ToolCall(str(call.get("id") or ""), str(function.get("name") or ""), text)
 
 
-def _text(content: Any) -> str:
+def text_of(content: Any) -> str:
+    """A message's text, whether it comes whole or in parts."""
     if isinstance(content, list):
         return "".join(
             part if isinstance(part, str) else part["text"]

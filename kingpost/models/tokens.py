@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from kingpost.core.chat import ChatMessage, Request
 from kingpost.core.jsonish import as_text, dumps
 
-_DENSE = b"0123456789!\"#$%&()*+/:;<=>?@[\\]^_`{|}~-"
+_DENSE = b'0123456789!"#$%&()*+/:;<=>?@[\\]^_`{|}~-'
 _LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz "
 _MESSAGE_OVERHEAD = 4
 # Chat templates add a preamble of their own, and a longer one that explains tools.

@@ -1,0 +1,162 @@
+"""A model's client, with its own retries switched off, and what is known of its server."""
+
+import asyncio
+import os
+from collections.abc import AsyncGenerator, Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+from langchain_core.language_models import BaseChatModel
+from langchain_openai import ChatOpenAI
+from langchain_openai.chat_models.base import BaseChatOpenAI
+from pydantic import SecretStr
+
+from kingpost.core.errors import ProviderRefused
+from kingpost.models import bridge
+from kingpost.models.dialect import Dialect
+from kingpost.models.lean import LeanChatOpenAI
+from kingpost.models.model import Model, public_url
+from kingpost.models.replies import Completion
+
+_OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# The gateway times the whole request, so the client need only notice a host that never answers.
+_TIMEOUT = httpx2.Timeout(None, connect=10.0)
+_NO_KEY = "no-key"
+
+
+class Connection:
+    """How to reach one model. It can be used from one event loop and later from another."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._own = model.chat if isinstance(model.chat, BaseChatOpenAI) else None
+        self.compatible = model.chat is None or self._own is not None
+        """Whether the server speaks OpenAI's protocol, and so may be one that ignores parts of it."""
+        self.url = model.url() if model.chat is None else ""
+        self.key = ""
+        if self._own is not None:
+            client = self._own.root_async_client
+            self.url, self.key = str(client.base_url).rstrip("/"), client.api_key or ""
+        elif model.chat is None:
+            self.key = (model.api_key or os.environ.get("OPENAI_API_KEY") or "").strip()
+        host = urlsplit(self.url).hostname or ""
+        self.official = host.endswith(_OPENAI_HOSTS)
+        self.local = host in _LOOPBACK
+        self.name = f'The model "{model.name}"' + (f" at {public_url(self.url)}" if host else "")
+        if model.chat is None:
+            self._check_key()
+        self._lean = model.chat is None or _is_plain(model.chat)
+        self._defaults = self._default_fields()
+        self._chat: BaseChatModel | None = None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._closer: AsyncGenerator[None] | None = None
+
+    def first_dialect(self) -> Dialect:
+        chat, tools = self._model.chat, self._model.tool_calling != "schema"
+        if chat is None or self.compatible:
+            field = "max_completion_tokens" if self.official and self._lean else "max_tokens"
+            return Dialect(tools=tools, mixes=self.official, limit_field=field)
+        return Dialect(
+            tools=tools and bridge.has_tools(chat),
+            formats="json_schema" if bridge.has_schemas(chat) else "none",
+            mixes=True,
+        )
+
+    async def open(self) -> BaseChatModel:
+        """The chat model for the running loop."""
+        if self._chat is None or self._loop is not asyncio.get_running_loop():
+            self._loop = asyncio.get_running_loop()
+            self._chat, pool = self._build()
+            if pool is not None:
+                self._closer = _closing(pool)
+                await anext(self._closer)
+        return self._chat
+
+    async def send(
+        self, body: dict[str, Any], on_token: Callable[[str], None] | None, dialect: Dialect
+    ) -> Completion:
+        chat = await self.open()
+        async with asyncio.timeout(self._model.timeout):
+            if isinstance(chat, LeanChatOpenAI):
+                body = {**self._defaults, **body}
+                return await chat.complete(body, on_token, stream_usage=dialect.stream_usage)
+            return await bridge.ask(chat, body, on_token)
+
+    async def aclose(self) -> None:
+        closer, self._closer, self._chat = self._closer, None, None
+        if closer is not None and self._loop is asyncio.get_running_loop():
+            await closer.aclose()
+
+    def _check_key(self) -> None:
+        if self.official and not self.key:
+            raise ProviderRefused(
+                f"{self.name} needs an API key. Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a "
+                "server that needs none, then run again to continue."
+            )
+        if not (self.key.isascii() and self.key.isprintable()):
+            raise ProviderRefused(
+                f"{self.name} has an API key with characters that no key has. Copy it afresh, "
+                "then run again to continue."
+            )
+
+    def _default_fields(self) -> dict[str, Any]:
+        if self._own is None or not self._lean:
+            return {"model": self._model.name}
+        fields = dict(self._own._default_params)
+        for elsewhere in ("stream", "max_tokens", "max_completion_tokens"):
+            fields.pop(elsewhere, None)
+        extra = fields.pop("extra_body", None) or {}
+        return {**fields, **extra}
+
+    def _build(self) -> tuple[BaseChatModel, httpx2.AsyncClient | None]:
+        own, other = self._own, self._model.chat
+        if own is None and other is not None:
+            return other, None
+        keeps_pool = own is not None and bool(own.http_async_client or own.openai_proxy)
+        pool = None if keeps_pool else openai.DefaultAioHttpClient()
+        settings: dict[str, Any] = {"max_retries": 0, "timeout": _TIMEOUT, "http_client": pool}
+        if own is None:
+            key = self.key or _NO_KEY
+            client = openai.AsyncOpenAI(api_key=key, base_url=self.url, **settings)
+            return LeanChatOpenAI(
+                model=self._model.name,
+                api_key=SecretStr(key),
+                base_url=self.url,
+                use_responses_api=False,
+                stream_usage=True,
+                max_retries=0,
+                timeout=self._model.timeout,
+                **_clients(client),
+            ), pool
+        if own.request_timeout is not None:
+            del settings["timeout"]
+        update = _clients(own.root_async_client.with_options(**settings))
+        if self._lean:
+            fields = {name: getattr(own, name) for name in type(own).model_fields} | update
+            return LeanChatOpenAI.model_construct(own.model_fields_set, **fields), pool
+        return own.model_copy(update={**update, "require_finish_signal": True}), pool
+
+
+def _clients(client: openai.AsyncOpenAI) -> dict[str, Any]:
+    return {"root_async_client": client, "async_client": client.chat.completions}
+
+
+def _is_plain(chat: BaseChatModel) -> bool:
+    """Whether the short path does all that this model would: no subclass, cache or other API."""
+    return (
+        type(chat) is ChatOpenAI
+        and not chat.cache
+        and not chat._use_responses_api({"tools": [{"type": "function"}], **chat.model_kwargs})
+        and not {"extra_headers", "extra_query"} & chat.model_kwargs.keys()
+    )
+
+
+async def _closing(pool: httpx2.AsyncClient) -> AsyncGenerator[None]:
+    """Closes a pool with its loop, since `asyncio.run` finishes open generators before it ends."""
+    try:
+        yield
+    finally:
+        await pool.aclose()

@@ -1,0 +1,212 @@
+"""One remote service, and the only layer that retries calls to it."""
+
+import asyncio
+import itertools
+import random
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, NoReturn, TypeVar
+
+from kingpost.core.errors import KingpostError, ProviderRefused
+from kingpost.models.breaker import Breaker
+from kingpost.models.capacity import Capacity
+from kingpost.models.failures import Failure, classify
+from kingpost.models.gate import Gate, Unavailable
+from kingpost.models.rates import MinuteLimiter, RateLimiter
+
+T = TypeVar("T")
+Waiting = Callable[[], AbstractContextManager[Any]]
+
+_FIRST_BACKOFF = 0.2
+_LONGEST_BACKOFF = 8.0
+_EARLY_RETRIES = 2
+_FAILURES_BEFORE_DIVERTING = 3
+_FAILURES_TO_CONNECT = 3
+
+
+class Endpoint:
+    """Shares one adaptive limit, rate limit and circuit breaker among all calls to a service.
+
+    A call fails after `attempts` failures; throttling is not one. With `persist`, neither is a
+    failure while nothing else succeeds, so calls outlast an outage. After `patience` seconds with
+    no success, all who wait get `ProviderRefused`. `settle` is how long a refusal takes to arrive.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        requests_per_minute: float | None = None,
+        tokens_per_minute: float | None = None,
+        *,
+        limiter: RateLimiter | None = None,
+        attempts: int = 3,
+        persist: bool = False,
+        patience: float = 600.0,
+        settle: float = 0.02,
+        classify: Callable[[BaseException], Failure] = classify,
+    ) -> None:
+        for rate in (requests_per_minute, tokens_per_minute):
+            if rate is not None and not rate > 0:
+                raise KingpostError(f"A limit a minute for {name} must be above zero, not {rate}.")
+        if limiter is None and (requests_per_minute or tokens_per_minute):
+            limiter = MinuteLimiter(requests_per_minute, tokens_per_minute)
+        self.name = name
+        self.limiter = limiter
+        self.capacity = Capacity()
+        self.breaker = Breaker()
+        self._attempts = attempts
+        self._persist = persist
+        self._patience = patience
+        self._settle = settle
+        self._classify = classify
+        self._gate: Gate | None = None
+        self._places = itertools.count()
+        self._served = 0
+        self._answered = False
+        self._stalls = 0
+
+    async def call(
+        self,
+        fn: Callable[[], Awaitable[T]],
+        *,
+        retry: bool,
+        waiting: Waiting = nullcontext,
+        priority: int = 0,
+        tokens: int = 0,
+        divert: bool = False,
+    ) -> T:
+        """Await `fn()` when its turn comes, and again if `retry` and its error may pass.
+
+        `fn` brings its own timeout, and its last error is raised as it is. All queueing and backoff
+        happen inside `waiting()`. A higher `priority` goes first. With `divert`, an endpoint that
+        is down raises `Unavailable` instead of making the caller wait.
+        """
+        gate = self._current_gate()
+        place = (-priority, next(self._places))
+        failures = counted = throttles = 0
+        served_at_failure = self._served
+        trouble_since: float | None = None
+        while True:
+            number = gate.enter_now()
+            if number is None:
+                with waiting():
+                    number = await gate.enter(place, tokens, divert)
+            served_before = self._served
+            try:
+                result = await fn()
+            except Exception as raised:
+                error, failure = raised, self._classify(raised)
+            except BaseException:
+                gate.leave()
+                gate.pump()
+                raise
+            else:
+                self._succeeded(gate, number)
+                return result
+
+            pause = self._failed(gate, number, failure, self._served - served_before)
+            if failure.kind == "refused":
+                self._halt(gate, f"refuses every request ({failure.detail}). {failure.advice}")
+            if not retry or failure.kind in ("rejected", "overflow"):
+                raise error
+            others_succeed = self._served > served_at_failure
+            served_at_failure = self._served
+            if others_succeed or trouble_since is None:
+                trouble_since = gate.loop.time()
+            if failure.kind == "throttled":
+                throttles += 1
+            else:
+                failures += 1
+                counted += others_succeed or not self._persist
+                if divert and (self.breaker.open or failures >= _FAILURES_BEFORE_DIVERTING):
+                    raise Unavailable from error
+                if counted >= self._attempts:
+                    raise error
+                # To the back, or a request that crashes the server would be every probe.
+                place = (-priority, next(self._places))
+            self._check_patience(gate, failure, failures, trouble_since, divert)
+            if not self.breaker.open:
+                early = failure.kind == "throttled" and throttles <= _EARLY_RETRIES
+                with waiting():
+                    await gate.rest(
+                        pause or _backoff(failures + throttles, failure), until_room=early
+                    )
+
+    def _current_gate(self) -> Gate:
+        if self._gate is None or self._gate.loop is not asyncio.get_running_loop():
+            self._gate = Gate(self.capacity, self.breaker, self.limiter, self._settle)
+        self._gate.limiter = self.limiter
+        return self._gate
+
+    def _succeeded(self, gate: Gate, number: int) -> None:
+        saturated = gate.backlog or gate.open >= self.capacity.limit
+        gate.leave()
+        self._served += 1
+        self._answered, self._stalls = True, 0
+        self.breaker.succeeded()
+        self.capacity.succeeded(gate.loop.time(), saturated=saturated)
+        gate.served(number)
+        gate.pump()
+
+    def _failed(self, gate: Gate, number: int, failure: Failure, served: int) -> float:
+        """Record a failure during which `served` others succeeded. Returns the pause for all."""
+        gate.leave()
+        now, pause = gate.loop.time(), 0.0
+        asked = min(failure.retry_after or 0.0, self._patience)
+        self._answered |= failure.kind != "unreachable"
+        if failure.kind == "throttled":
+            self.capacity.throttled(now, gate.open)
+            if not gate.open:
+                self._stalls += 1
+                pause = _backoff(self._stalls, failure)
+                self.capacity.stalled(now, pause, backlog=gate.backlog)
+                if pause <= self._patience:
+                    gate.pause(pause)
+        elif failure.kind == "timeout" and served:
+            self.capacity.overloaded(now, served)
+        elif failure.kind in ("failed", "timeout", "unreachable"):
+            was_open = self.breaker.open
+            self.breaker.failed(now, number, gate.open, asked)
+            if self.breaker.open and not was_open:
+                gate.divert()
+        elif failure.kind == "refused":
+            return pause  # Nobody is to take the slot.
+        else:
+            self.breaker.succeeded()
+        gate.pump()
+        return pause
+
+    def _check_patience(
+        self, gate: Gate, failure: Failure, failures: int, since: float, divert: bool
+    ) -> None:
+        if self._persist and not self._answered and not divert:
+            if failures >= _FAILURES_TO_CONNECT or self.breaker.open:
+                self.breaker.succeeded()
+                problem = f"cannot be reached ({failure.detail})"
+                self._halt(gate, f"{problem}. Start the server or correct its address")
+        if self.breaker.opened_at is not None:
+            since = min(since, self.breaker.opened_at)
+        lasted, asked = gate.loop.time() - since, failure.retry_after or 0.0
+        if lasted + asked <= self._patience:
+            return
+        if divert:
+            raise Unavailable
+        self.breaker.succeeded()
+        problem = (
+            f"asks for a wait of {asked:.0f} s"
+            if asked > self._patience
+            else f"has served nothing for {lasted:.0f} s"
+        )
+        self._halt(gate, f"{problem} ({failure.detail}). Wait until it is back")
+
+    def _halt(self, gate: Gate, problem: str) -> NoReturn:
+        message = f"{self.name} {problem}, then run again to continue."
+        gate.dismiss(lambda: ProviderRefused(message))
+        raise ProviderRefused(message)
+
+
+def _backoff(tries: int, failure: Failure) -> float:
+    """Never less than the server asked for, and spread out so that callers do not return as one."""
+    if failure.retry_after:
+        return failure.retry_after + random.uniform(0, min(1.0, failure.retry_after / 10))
+    return random.uniform(0.5, 1) * min(_LONGEST_BACKOFF, _FIRST_BACKOFF * 2.0 ** min(tries - 1, 9))

@@ -1,0 +1,200 @@
+"""The queue in front of an endpoint: who goes next, and when."""
+
+import asyncio
+import heapq
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from kingpost.models.breaker import Breaker
+from kingpost.models.capacity import Capacity
+from kingpost.models.rates import RateLimiter
+
+# Sending a request and reading its refusal take this many turns of the event loop, however long
+# a busy loop takes over each.
+_TURNS_TO_SEND = 7
+_TURNS_TO_READ = 4
+
+
+class Unavailable(Exception):
+    """The endpoint is down, and this caller has somewhere else to go."""
+
+
+@dataclass(order=True, slots=True)
+class _Waiter:
+    place: tuple[int, int]
+    turn: asyncio.Future[int] = field(compare=False)
+    tokens: int = field(compare=False)
+    divert: bool = field(compare=False)
+
+
+class Gate:
+    """Admits requests within the learned capacity, the stated rates and the breaker.
+
+    It belongs to one event loop. An admitted request gets a number, in order of sending, and its
+    caller must `leave`.
+    """
+
+    def __init__(
+        self, capacity: Capacity, breaker: Breaker, limiter: RateLimiter | None, settle: float
+    ) -> None:
+        self.loop = asyncio.get_running_loop()
+        self.open = 0
+        self._capacity = capacity
+        self._breaker = breaker
+        self.limiter = limiter
+        self._settle = settle
+        self._sent = 0
+        self._not_before = 0.0
+        self._queue: list[_Waiter] = []
+        self._resting: dict[asyncio.Future[None], None] = {}
+        self._throttled: deque[tuple[int, asyncio.Future[None]]] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+        self._search: asyncio.Task[None] | None = None
+        self._meter: asyncio.Task[None] | None = None
+
+    @property
+    def backlog(self) -> bool:
+        return bool(self._queue)
+
+    def enter_now(self) -> int | None:
+        """A number, if there is no need to queue."""
+        if self._queue or self.limiter or self._delay() != 0:
+            return None
+        return self._admit()
+
+    async def enter(self, place: tuple[int, int], tokens: int, divert: bool) -> int:
+        """Queue for a number. The lowest `place` goes first."""
+        if divert and self._breaker.open and (self._queue or self._delay() != 0):
+            raise Unavailable
+        turn: asyncio.Future[int] = self.loop.create_future()
+        heapq.heappush(self._queue, _Waiter(place, turn, tokens, divert))
+        self.pump()
+        try:
+            return await turn
+        except asyncio.CancelledError:
+            if turn.done() and not turn.cancelled() and turn.exception() is None:
+                self.leave()
+            self.pump()
+            raise
+
+    def leave(self) -> None:
+        """Give a slot back. `pump` hands it on, once the outcome is recorded."""
+        self.open -= 1
+
+    async def rest(self, seconds: float, *, until_room: bool) -> None:
+        """Wait before trying again; with `until_room`, no longer than until the provider has
+        served a request that was sent later, which shows that it is taking them again."""
+        woken: asyncio.Future[None] = self.loop.create_future()
+        timer = self.loop.call_later(seconds, _wake, woken)
+        self._resting[woken] = None
+        if until_room:
+            self._throttled.append((self._sent, woken))
+        try:
+            await woken
+        finally:
+            timer.cancel()
+            del self._resting[woken]
+
+    def served(self, number: int) -> None:
+        while self._throttled and self._throttled[0][0] < number:
+            _wake(self._throttled.popleft()[1])
+
+    def pause(self, seconds: float) -> None:
+        self._not_before = max(self._not_before, self.loop.time() + seconds)
+
+    def dismiss(self, error: Callable[[], BaseException]) -> None:
+        """Raise an error in everyone who is waiting."""
+        waiting: list[asyncio.Future[int] | asyncio.Future[None]] = [*self._resting]
+        waiting += [waiter.turn for waiter in self._queue]
+        self._queue.clear()
+        for future in waiting:
+            if not future.done():
+                future.set_exception(error())
+
+    def divert(self) -> None:
+        """Send away those in the queue who have somewhere else to go."""
+        for waiter in self._queue:
+            if waiter.divert and not waiter.turn.done():
+                waiter.turn.set_exception(Unavailable())
+
+    def pump(self) -> None:
+        """Admit whoever may go now, and arrange to be called when the next one may."""
+        while self._head() is not None:
+            delay = self._delay()
+            if delay is None:
+                if self._search is None and self._capacity.searching(self.loop.time()):
+                    self._search = self.loop.create_task(self._widen())
+            elif delay:
+                if self._timer is not None:
+                    self._timer.cancel()
+                self._timer = self.loop.call_later(delay, self.pump)
+            elif self.limiter is None:
+                heapq.heappop(self._queue).turn.set_result(self._admit())
+                continue
+            elif self._meter is None:
+                self._meter = self.loop.create_task(self._admit_metered(self.limiter))
+            return
+        if self._meter is not None:
+            self._meter.cancel()
+            self._meter = None
+
+    def _head(self) -> _Waiter | None:
+        while self._queue and self._queue[0].turn.done():
+            heapq.heappop(self._queue)
+        return self._queue[0] if self._queue else None
+
+    def _delay(self) -> float | None:
+        """Seconds until a request may go, or None if that takes a free slot."""
+        if self._breaker.open:
+            return max(0.0, max(self._breaker.next_probe, self._not_before) - self.loop.time())
+        if self.open >= self._capacity.limit:
+            return None
+        return max(0.0, self._not_before - self.loop.time())
+
+    def _admit(self) -> int:
+        now = self.loop.time()
+        if self._breaker.open:
+            self._breaker.probed(now)
+        elif gap := self._capacity.gap(now):
+            # Counted from when it was due, so that timers firing late do not lower the rate.
+            self._not_before = max(self._not_before, now - gap / 2) + gap
+        self.open += 1
+        self._sent += 1
+        return self._sent
+
+    async def _admit_metered(self, limiter: RateLimiter) -> None:
+        while (waiter := self._head()) is not None and self._delay() == 0:
+            try:
+                wait = await limiter.take(waiter.tokens)
+            except Exception as error:
+                if not waiter.turn.done():
+                    waiter.turn.set_exception(error)
+                continue
+            if wait:
+                await asyncio.sleep(wait)
+            elif not waiter.turn.done():
+                waiter.turn.set_result(self._admit())
+        self._meter = None
+        self.pump()
+
+    async def _widen(self) -> None:
+        try:
+            while True:
+                for _ in range(_TURNS_TO_SEND):
+                    await asyncio.sleep(0)
+                await asyncio.sleep(self._settle)
+                for _ in range(_TURNS_TO_READ):
+                    await asyncio.sleep(0)
+                full = self._head() is not None and self._delay() is None
+                if not (full and self._capacity.searching(self.loop.time())):
+                    return
+                self._capacity.widen()
+                self.pump()
+        finally:
+            self._search = None
+
+
+def _wake(future: asyncio.Future[None]) -> None:
+    if not future.done():
+        future.set_result(None)
