@@ -1,0 +1,1 @@
+"""Bundled teams, each written as a user would write it."""

@@ -1,0 +1,1 @@
+"""The ticket desk: classify, diagnose from the order and the policy, and reply."""

@@ -1,0 +1,235 @@
+"""A classifier that learns a desk's categories from examples, and knows when it is unsure.
+
+It is kernel ridge regression over sentence embeddings and character n-grams. That method gives,
+from one fit, the exact answer each example would get had it been held back, so the threshold is
+calibrated on all the examples at no cost in training data.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize as unit_rows
+
+from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import digest
+from kingpost.files import replacing
+from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, cache_dir
+
+Array = NDArray[Any]
+
+# Chosen by leave-one-out accuracy on training examples.
+EMBEDDING_SHARE = 0.8
+SHARPNESS = 2.0
+RIDGE = 0.2
+LEAST_MARGIN = 0.15
+"""A near tie is unsure even when the examples were too few or too easy to show it."""
+SHARD = 11_000
+"""A fit is cubic in its examples, so larger sets are fitted in parts whose scores are averaged."""
+MAX_CHARACTERS = 2_000
+_FORMAT = 1
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W{_UNSPACED}]+|[?!]")
+_REFERENCE = re.compile(r"(?<![a-z0-9])#?[a-z]{0,4}-?\d{6,}")
+_NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    category: str
+    confidence: float
+    """How often held-back examples that won by this margin were right."""
+    sure: bool
+    runner_up: str
+
+
+class Classifier:
+    """Made by `learn`. It is sure where held-back examples were right `accuracy` of the time."""
+
+    def __init__(self, arrays: dict[str, Array], model: str | None, accuracy: float) -> None:
+        self.categories: list[str] = arrays["categories"].tolist()
+        self._arrays = arrays
+        self._model = model
+        self._grams = sparse.csr_matrix(
+            (arrays["data"], arrays["indices"], arrays["indptr"]),
+            shape=(len(arrays["idf"]), len(arrays["weights"])),
+        )
+        margins, right = arrays["margins"], arrays["right"]
+        self.threshold = _threshold(margins, right, accuracy)
+        kept = margins >= self.threshold
+        self.held_back = {
+            "examples": len(right),
+            "right": float(right.mean()),
+            "sure": float(kept.mean()),
+            "right_when_sure": float(right[kept].mean()) if kept.any() else None,
+        }
+
+    def classify(self, texts: Sequence[str]) -> list[Guess]:
+        """A guess for each text. It blocks, so call it in a thread."""
+        guesses = []
+        for start in range(0, len(texts), 256):
+            part = [_clean(text) for text in texts[start : start + 256]]
+            grams = _weighted(_counts(part), self._arrays["idf"])
+            near = _kernel(_embed(part, self._model), grams, self._arrays["vectors"], self._grams)
+            guesses += map(self._guess, part, near @ self._arrays["weights"])
+        return guesses
+
+    def _guess(self, text: str, scores: Array) -> Guess:
+        second, best = np.argsort(scores)[-2:]
+        margin = float(scores[best] - scores[second])
+        if not any(map(str.isalpha, text)) or (self._model == ENGLISH and _foreign(text)):
+            margin = 0.0  # The scores of a text that cannot be read mean nothing.
+        slope, offset = self._arrays["curve"]
+        confidence = round(float(1 / (1 + np.exp(-slope * margin - offset))), 3)
+        sure = margin >= self.threshold
+        return Guess(self.categories[best], confidence, sure, self.categories[second])
+
+
+def learn(
+    examples: Sequence[tuple[str, str]], *, embeddings: str = "auto", accuracy: float = 0.98
+) -> Classifier:
+    """Train on (text, category) pairs, or load what the same pairs gave before."""
+    # A repeated example would vouch for its twin when that is held back.
+    pairs = sorted({(_clean(text), category) for text, category in examples})
+    if len({category for _, category in pairs}) < 2:
+        raise KingpostError("The examples need at least two categories, with a text for each.")
+    model = _model(embeddings, [text for text, _ in pairs])
+    key = digest(_FORMAT, EMBEDDING_SHARE, SHARPNESS, RIDGE, SHARD, model, pairs)
+    file = cache_dir() / "classifiers" / f"{key}.npz"
+    if (arrays := _load(file)) is None:
+        arrays = _train(pairs, model)
+        # A cache that cannot be written costs time on the next start, and nothing else.
+        with suppress(KingpostError), replacing(file) as out:
+            np.savez(out, allow_pickle=False, **arrays)
+    return Classifier(arrays, model, accuracy)
+
+
+def _load(file: Path) -> dict[str, Array] | None:
+    try:
+        with file.open("rb") as stream, np.load(stream, allow_pickle=False) as saved:
+            return dict(saved)
+    except (OSError, ValueError, EOFError, BadZipFile):
+        return None
+
+
+def _model(choice: str, texts: Sequence[str]) -> str | None:
+    if choice == "auto":
+        return MULTILINGUAL if sum(map(_foreign, texts)) > len(texts) / 100 else ENGLISH
+    return {"english": ENGLISH, "multilingual": MULTILINGUAL, "none": None}[choice]
+
+
+def _foreign(text: str) -> bool:
+    return len(_NOT_LATIN.findall(text)) > sum(map(str.isalpha, text)) / 5
+
+
+def _clean(text: str) -> str:
+    """An order's number says nothing of the category, but would make two texts look alike."""
+    return " ".join(_REFERENCE.sub("", normalize("NFKC", text[:MAX_CHARACTERS]).lower()).split())
+
+
+def _ngrams(text: str) -> Iterator[str]:
+    for found in _WORD.finditer(text):
+        # A Chinese character says about as much as a short word.
+        word, sizes = (found[0], (1, 2)) if found[1] else (f" {found[0]} ", (3, 4, 5))
+        for size in sizes:
+            yield from (word[at : at + size] for at in range(len(word) - size + 1))
+
+
+def _counts(texts: Sequence[str]) -> Any:
+    hasher = HashingVectorizer(
+        analyzer=_ngrams, n_features=2**18, alternate_sign=False, norm=None, dtype=np.float32
+    )
+    return hasher.transform(texts)
+
+
+def _weighted(counts: Any, idf: Array) -> Any:
+    counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
+    return unit_rows(counts)
+
+
+def _embed(texts: Sequence[str], model: str | None) -> Array:
+    return LocalEmbeddings(model).encode(texts) if model else np.empty((len(texts), 0), np.float32)
+
+
+def _kernel(vectors: Array, grams: Any, known_vectors: Array, known_grams: Any) -> Array:
+    """How near each text is to each known one, whose n-grams are given a text to a column."""
+    share = EMBEDDING_SHARE if vectors.shape[1] else 0.0
+    near = np.empty((len(vectors), len(known_vectors)), np.float32)
+    for start in range(0, len(vectors), 512):
+        rows = slice(start, start + 512)
+        alike = (1 - share) * (grams[rows] @ known_grams).toarray()
+        alike += share * (vectors[rows] @ known_vectors.T)
+        near[rows] = np.exp(SHARPNESS * (alike - 1))
+    return near
+
+
+def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Array]:
+    texts = [text for text, _ in pairs]
+    categories, labels = np.unique([category for _, category in pairs], return_inverse=True)
+    counts = _counts(texts)
+    spread = np.bincount(counts.indices, minlength=counts.shape[1])
+    idf = (np.log((1 + len(texts)) / (1 + spread)) + 1).astype(np.float32)
+    vectors, grams = _embed(texts, model), _weighted(counts, idf)
+
+    shards = -(-len(texts) // SHARD)
+    weights = np.zeros((len(texts), len(categories)), np.float32)
+    held_back = np.zeros_like(weights)
+    by_category = np.argsort(labels, kind="stable")
+    for shard in range(shards):
+        own = np.sort(by_category[shard::shards])
+        known = vectors[own], grams[own].T.tocsr()
+        targets = (labels[own, None] == np.arange(len(categories))).astype(np.float32)
+        fitted, scores = _ridge(_kernel(vectors[own], grams[own], *known), targets)
+        weights[own] = fitted / shards
+        held_back[own] += scores / shards
+        others = np.setdiff1d(by_category, own)
+        for start in range(0, len(others), 2048):
+            rows = others[start : start + 2048]
+            held_back[rows] += _kernel(vectors[rows], grams[rows], *known) @ weights[own]
+
+    top = np.sort(held_back, axis=1)
+    margins, right = top[:, -1] - top[:, -2], held_back.argmax(axis=1) == labels
+    columns = grams.T.tocsr()
+    return {
+        "categories": categories, "idf": idf, "vectors": vectors, "weights": weights,
+        "data": columns.data, "indices": columns.indices, "indptr": columns.indptr,
+        "margins": margins, "right": right, "curve": _curve(margins, right),
+    }
+
+
+def _ridge(kernel: Array, targets: Array) -> tuple[Array, Array]:
+    """The weights, and each example's scores from a fit without it. Overwrites `kernel`."""
+    kernel[np.diag_indices_from(kernel)] += RIDGE
+    # The transpose is the same matrix in the order in which LAPACK can work in place.
+    factor = linalg.cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+    weights = linalg.cho_solve((factor, True), targets, check_finite=False)
+    inverse, _ = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)
+    return weights, targets - weights / np.einsum("ij,ij->j", inverse, inverse)[:, None]
+
+
+def _curve(margins: Array, right: Array) -> Array:
+    """Slope and offset of the logistic curve from a margin to the chance of being right."""
+    # Two wrong ties and a right landslide keep the curve rising when the examples are few.
+    points = np.append(margins, [0, 0, 1])[:, None]
+    fit = LogisticRegression(C=30).fit(points, np.append(right, [False, False, True]))
+    return np.array([fit.coef_[0, 0], fit.intercept_[0]])
+
+
+def _threshold(margins: Array, right: Array, accuracy: float) -> float:
+    """The least margin above which the held-back examples were right often enough."""
+    order = np.argsort(-margins)
+    enough = np.flatnonzero(np.cumsum(right[order]) >= accuracy * np.arange(1, len(order) + 1))
+    if not len(enough):
+        return float("inf")
+    return max(LEAST_MARGIN, float(margins[order[enough[-1]]]))

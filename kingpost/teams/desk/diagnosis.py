@@ -1,0 +1,164 @@
+"""From a ticket, its category, its order and the policy to what should be done. No I/O."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from kingpost.core.errors import KingpostError
+from kingpost.files import parse_date
+from kingpost.teams.desk.orders import UNKNOWN, Orders
+from kingpost.teams.desk.policy import Policy, Severity
+from kingpost.teams.desk.tickets import Ticket
+
+Finding = Literal[
+    "nothing",
+    "no_order",
+    "not_found",
+    "unavailable",
+    "several_orders",
+    "refund_due",
+    "refunded",
+    "duplicate",
+    "too_late",
+    "not_covered",
+    "to_review",
+    "not_approved",
+    "not_made",
+]
+
+
+class Sorting(BaseModel):
+    category: str = UNKNOWN
+    confidence: float = 0.0
+    sure: bool = False
+    runner_up: str | None = None
+
+
+class Lookup(BaseModel):
+    """What the sender may learn of the orders that they quote."""
+
+    outcome: Literal["found", "none", "unknown", "not_theirs", "several", "unavailable"]
+    order: dict[str, Any] = {}
+    proven: bool = False
+    """The sender is known to own the order."""
+    faults: list[str] = []
+
+
+class Diagnosis(BaseModel):
+    severity: Severity
+    finding: Finding = "nothing"
+    order: dict[str, Any] = {}
+    proven: bool = False
+    days: int | None = None
+    """The policy's limit, when the order is past it."""
+    refund: dict[str, Any] | None = None
+    concerns: list[str] = []
+    """Why a person is needed."""
+
+    def but(self, finding: Finding, concern: str | None = None, **more: Any) -> "Diagnosis":
+        concerns = [*self.concerns, concern] if concern else self.concerns
+        return self.model_copy(update={"finding": finding, "concerns": concerns, **more})
+
+
+def look_up(orders: Orders, references: list[str], sender: Mapping[str, str]) -> Lookup:
+    """Another customer's order yields no fact at all, so nothing later can leak one."""
+    found = {o.facts["order_id"]: o for o in map(orders.get, references) if o is not None}
+    standings = [order.standing(sender) for order in found.values()]
+    if "not theirs" in standings:
+        return Lookup(outcome="not_theirs")
+    if len(found) != 1:
+        return Lookup(outcome="several" if found else "unknown" if references else "none")
+    (order,) = found.values()
+    proven = standings == ["theirs"]
+    return Lookup(outcome="found", order=dict(order.facts), proven=proven, faults=[*order.faults])
+
+
+def triage(ticket: Ticket, sorting: Sorting, policy: Policy) -> Diagnosis:
+    """What can be said with no order. Only an unsure category needs a person."""
+    usual = policy.severity.get(sorting.category, "medium")
+    if not ticket.text:
+        concerns = ["The ticket has no text."]
+    else:
+        concerns = [] if sorting.sure else ["The category is unsure."]
+    return Diagnosis(severity="high" if policy.alarms(ticket.plain) else usual, concerns=concerns)
+
+
+def diagnose(
+    ticket: Ticket, sorting: Sorting, lookup: Lookup, policy: Policy, today: date | None
+) -> Diagnosis:
+    """`today` is needed only for an order with a delivery date."""
+    found = triage(ticket, sorting, policy)
+    found.concerns += [f"The ticket mentions {m}." for m in policy.alarms(ticket.plain)]
+    wish = ticket.wish()
+    about_an_order = wish != "none" or sorting.category in ("logistics", "quality", "returns")
+    match lookup.outcome:
+        case "not_theirs":
+            return found.but("not_found", "The ticket quotes another customer's order.")
+        case "unavailable":
+            return found.but("unavailable", "The order could not be looked up.")
+        case "several":
+            return found.but("several_orders", "The ticket quotes more than one order.")
+        case "none" | "unknown" if not about_an_order:
+            return found
+        case "none" | "unknown":
+            return found.but("no_order" if lookup.outcome == "none" else "not_found")
+    found.order, found.proven = lookup.order, lookup.proven
+    if wish == "refund":
+        return _refund(found, ticket, sorting, lookup, policy, today)
+    if wish == "unclear":
+        return found.but("to_review", "It is unclear whether a full refund is wanted.")
+    if lookup.order["status"] == "lost":
+        return found.but("nothing", "The parcel is lost.")
+    return found
+
+
+def _refund(
+    found: Diagnosis,
+    ticket: Ticket,
+    sorting: Sorting,
+    lookup: Lookup,
+    policy: Policy,
+    today: date | None,
+) -> Diagnosis:
+    amount, status = lookup.order["amount"], lookup.order["status"]
+    if status == "refunded":
+        return found.but("duplicate")
+    if UNKNOWN in (amount, status) or amount <= 0:
+        lacking = "status" if status == UNKNOWN else "amount"
+        return found.but(
+            "to_review", " ".join([f"The order's {lacking} is unknown.", *lookup.faults])
+        )
+    if any(float(named) != amount for named in ticket.amounts()):
+        return found.but("to_review", "The ticket names a sum that is not the order's total.")
+
+    # An unsure category decides nothing unless the next likeliest would decide the same.
+    categories = [sorting.category] + ([] if sorting.sure else [sorting.runner_up or UNKNOWN])
+    windows = [policy.window(category, status) for category in categories]
+    if all(window is None for window in windows):
+        return found.but("not_covered", "No rule covers the refund that is asked for.")
+    age = _age(ticket, lookup.order, today)
+    if age is None and any(window != float("inf") for window in windows):
+        return found.but("to_review", " ".join(["The delivery date is unknown.", *lookup.faults]))
+    allowed = {window is not None and (age or 0) <= window for window in windows}
+    if allowed == {False}:
+        return found.but("too_late", days=int(max(window or 0 for window in windows)))
+    if allowed != {True}:
+        return found.but("to_review", "Whether a refund is due depends on the category.")
+    return found.but(
+        "refund_due", severity="high" if amount > policy.approval_over else found.severity
+    )
+
+
+def _age(ticket: Ticket, order: Mapping[str, Any], today: date | None) -> int | None:
+    """Days from the delivery to the ticket, so that a queue does not cost a customer a refund."""
+    if order["delivered"] == UNKNOWN or today is None:
+        days = order["days_since_delivery"]
+        return None if days == UNKNOWN else int(days)
+    delivered = date.fromisoformat(order["delivered"])
+    with suppress(KingpostError):
+        if (written := parse_date(ticket.date)) >= delivered:
+            today = written
+    return (today - delivered).days

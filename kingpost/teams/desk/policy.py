@@ -1,0 +1,67 @@
+"""The desk's rules, read from a file and applied in code."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from kingpost.core.arguments import explain
+from kingpost.core.errors import KingpostError
+from kingpost.files import read_data
+
+Severity = Literal["low", "medium", "high"]
+Shape = TypeVar("Shape")
+
+
+class Strict(BaseModel):
+    """A mistyped key would otherwise drop a rule without a word."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Rule(Strict):
+    statuses: list[str]
+    categories: list[str] | None = None
+    within_days: int | None = Field(None, ge=0)
+
+    def covers(self, category: str, status: str) -> bool:
+        return status in map(str.casefold, self.statuses) and (
+            self.categories is None or category.casefold() in map(str.casefold, self.categories)
+        )
+
+
+class Policy(Strict):
+    approval_over: float = Field(500, ge=0)
+    refunds: list[Rule] = []
+    severity: Mapping[str, Severity] = {}
+    urgent: Mapping[str, list[str]] = {}
+
+    def window(self, category: str, status: str) -> float | None:
+        """For how many days after delivery such an order is refunded, or None if it is not."""
+        rules = (rule for rule in self.refunds if rule.covers(category, status))
+        days = (float("inf") if rule.within_days is None else rule.within_days for rule in rules)
+        return max(days, default=None)
+
+    def alarms(self, text: str) -> list[str]:
+        """The urgent matters that a text speaks of."""
+        return [matter for matter, words in self.urgent.items() if mentions(text, words)]
+
+
+def mentions(text: str, words: Iterable[str]) -> bool:
+    """Whether a lower-case text holds one of these, as a whole word where words are spaced."""
+    return any(
+        word in text
+        and (not word.isascii() or re.search(rf"\b{re.escape(word)}\b", text, re.ASCII))
+        for word in map(str.lower, words)
+    )
+
+
+def load(path: Path, shape: type[Shape]) -> Shape:
+    """A YAML or JSON file as an instance of `shape`."""
+    data: Any = read_data(path)
+    try:
+        return TypeAdapter(shape).validate_python(data)
+    except ValidationError as error:
+        raise KingpostError(f"{path}: {explain(error)}") from None

@@ -1,0 +1,109 @@
+"""Replies put together from templates and looked-up facts."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import get_args
+
+from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from kingpost.core.errors import KingpostError
+from kingpost.teams.desk.diagnosis import Diagnosis, Finding
+from kingpost.teams.desk.orders import COLUMNS, UNKNOWN
+from kingpost.teams.desk.policy import Strict, load, mentions
+from kingpost.teams.desk.tickets import Ticket
+
+_UNSPOKEN = ("nothing", "refund_due")
+
+
+class Answer(Strict):
+    words: list[str]
+    say: str
+
+
+class Wording(Strict):
+    """The sentences of one language."""
+
+    greeting: str
+    opening: Mapping[str, str]
+    order: str
+    findings: Mapping[Finding, str]
+    handover: str
+    closing: str
+    next: Mapping[str, str] = {}
+    answers: tuple[Answer, ...] = ()
+    statuses: Mapping[str, str] = {}
+    joiner: str = " "
+
+
+@lru_cache(maxsize=1024)
+def _template(source: str) -> Template:
+    return ImmutableSandboxedEnvironment(undefined=StrictUndefined).from_string(source)
+
+
+class Replies:
+    """A file of sentences by language. Each is tried once here, so none fails on a real ticket."""
+
+    def __init__(self, path: Path) -> None:
+        self._languages = load(path, dict[str, Wording])
+        if not self._languages:
+            raise KingpostError(f"{path} has no language. Start from the desk's replies.yaml.")
+        for language, words in self._languages.items():
+            lacking = [f for f in get_args(Finding) if f not in (*words.findings, *_UNSPOKEN)]
+            if lacking := lacking + ["other"] * ("other" not in words.opening):
+                raise KingpostError(f'{path}: "{language}" has no sentence for "{lacking[0]}".')
+            for sentence in (
+                *(words.greeting, words.order, words.handover, words.closing),
+                *(*words.opening.values(), *words.findings.values(), *words.next.values()),
+                *(answer.say for answer in words.answers),
+            ):
+                try:
+                    order = dict.fromkeys([*COLUMNS, "status_name"], "shipped")
+                    _template(sentence).render(customer="x", order=order, money="x", days=1)
+                except TemplateError as error:
+                    raise KingpostError(f'{path}: in "{sentence}", {error}.') from None
+
+    def _wording(self, ticket: Ticket) -> Wording:
+        return self._languages.get(ticket.language) or next(iter(self._languages.values()))
+
+    def answers(self, ticket: Ticket) -> list[str]:
+        """The ready answers whose words are in the ticket."""
+        return [a.say for a in self._wording(ticket).answers if mentions(ticket.plain, a.words)]
+
+    def acknowledge(self, ticket: Ticket) -> str:
+        """A reply that says only that the ticket has arrived."""
+        words = self._wording(ticket)
+        return self._letter(ticket, [words.opening["other"]], Diagnosis(severity="low"))
+
+    def write(self, ticket: Ticket, category: str, found: Diagnosis) -> str:
+        words = self._wording(ticket)
+        body = [words.opening.get(category, words.opening["other"])]
+        if found.order:
+            body.append(words.order)
+        if category == "inquiry":
+            body += self.answers(ticket)
+        if found.finding not in _UNSPOKEN:
+            body.append(words.findings[found.finding])
+        if found.concerns:
+            body.append(words.handover)
+        elif found.finding == "nothing" and category in words.next:
+            body.append(words.next[category])
+        return self._letter(ticket, body, found)
+
+    def _letter(self, ticket: Ticket, body: list[str], found: Diagnosis) -> str:
+        words = self._wording(ticket)
+        order = dict.fromkeys(COLUMNS, "") | {k: v for k, v in found.order.items() if v != UNKNOWN}
+        order["status_name"] = words.statuses.get(order["status"], order["status"])
+        amount = (found.refund or order)["amount"]
+        money = "" if amount == "" else _money(float(amount), order["currency"])
+        facts = {"customer": ticket.customer, "order": order, "money": money, "days": found.days}
+        greeting, *sentences, closing = (
+            _template(source).render(facts) for source in (words.greeting, *body, words.closing)
+        )
+        return f"{greeting}\n\n{words.joiner.join(sentences)}\n\n{closing}"
+
+
+def _money(amount: float, currency: str) -> str:
+    before = currency in ("$", "¥", "￥", "€", "£")
+    return f"{currency}{amount:.2f}" if before else f"{amount:.2f} {currency}".strip()
