@@ -52,7 +52,12 @@ def fit(messages: list[ChatMessage], budget: int, goal: str) -> list[ChatMessage
 
 def fold(summary: str, messages: Sequence[ChatMessage], tokens: int) -> str:
     """An earlier result of `fold` with `messages` added, still within `tokens`."""
-    return _summary(reversed([*summary.splitlines(), *map(_describe, messages)]), tokens)
+    return condense([*summary.splitlines(), *map(_describe, messages)], tokens)
+
+
+def condense(lines: Sequence[str], tokens: int) -> str:
+    """Lines, oldest first, within `tokens`: the latest whole, and the figures of the rest."""
+    return _summary(reversed(lines), tokens)
 
 
 def shorten(text: str, tokens: int) -> str:

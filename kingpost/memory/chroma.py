@@ -1,0 +1,169 @@
+"""The Chroma client: a server, or a folder that this process alone uses.
+
+Two processes on one Chroma folder damage it without any error. So each process locks the first
+free numbered folder and fills it from the database. A folder is trusted only if it is exactly as
+its last user closed it, since damaged files can give wrong answers or crash the process.
+"""
+
+import itertools
+import os
+import shutil
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import digest
+
+if TYPE_CHECKING:
+    from chromadb.api import ClientAPI
+
+PREFIX = "kingpost-"
+SERVER_TIMEOUT = 60
+
+
+class IndexUnavailable(KingpostError):
+    """Chroma failed. The memories themselves are in the database."""
+
+
+class Chroma:
+    """Opens on first use. Its methods block, and may be called from any thread."""
+
+    def __init__(self, root: Path, url: str | None) -> None:
+        self.root, self.url = root, url
+        self._lock = threading.RLock()
+        self._client: Any = None
+        self._folder: _Folder | None = None
+        self.epoch = 0
+        """Changes when collections that were handed out can no longer be used."""
+
+    @property
+    def is_open(self) -> bool:
+        return self._client is not None
+
+    @contextmanager
+    def using(self) -> Iterator["ClientAPI"]:
+        """The client, with whatever it raises turned into `IndexUnavailable`."""
+        with self._lock, self._faults():
+            if self._client is None:
+                if self.url:
+                    self._client = _connect(self.url)
+                else:
+                    paths = (self.root / str(number) for number in itertools.count())
+                    self._folder = next(filter(None, map(_Folder.take, paths)))
+                    self._client = self._folder.client
+            yield self._client
+
+    def drop(self, unwanted: Callable[[str], bool], everywhere: bool = False) -> None:
+        """Delete collections by name; with `everywhere`, from idle folders too."""
+        with self._lock:
+            if self.url or self.is_open:
+                with self.using() as client:
+                    _drop(client, unwanted)
+            if everywhere and not self.url:
+                with self._faults():
+                    for folder in filter(None, map(_Folder.take, self.root.glob("*/"))):
+                        _drop(folder.client, unwanted)
+                        folder.close()
+
+    def discard(self, name: str) -> None:
+        """Give up on a collection. A damaged folder is given up whole."""
+        with self._lock:
+            if self._folder:
+                self._folder.close(sound=False)
+                self.close()
+            else:
+                self.drop(name.__eq__)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._folder or self._client:
+                (self._folder or self._client).close()
+            self._client = self._folder = None
+            self.epoch += 1
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (KingpostError, KeyboardInterrupt, SystemExit, GeneratorExit):
+            raise
+        except BaseException as error:  # A panic in Chroma's Rust is not an Exception.
+            place = urlsplit(self.url).netloc.rpartition("@")[2] if self.url else self.root
+            fix = "Check that `chroma run` serves there" if self.url else "Check the disk"
+            raise IndexUnavailable(
+                f"The Chroma index at {place} failed ({error}). {fix}; no memory is lost."
+            ) from error
+
+
+class _Folder:
+    def __init__(self, path: Path, lock: BaseFileLock) -> None:
+        import chromadb
+
+        seal = path.with_suffix(".seal")
+        if not seal.is_file() or seal.read_bytes() != _fingerprint(path):
+            shutil.rmtree(path, ignore_errors=True)
+        seal.unlink(missing_ok=True)
+        settings = chromadb.Settings(anonymized_telemetry=False)
+        self.client = chromadb.PersistentClient(path, settings)
+        self._sound = [True]
+        self._close = weakref.finalize(
+            self, _seal, self.client, path, lock, self._sound, os.getpid()
+        )
+
+    @classmethod
+    def take(cls, path: Path) -> "_Folder | None":
+        """The folder, or None if it is in use."""
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        lock = FileLock(path.with_suffix(".lock"), thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        return cls(path, lock)
+
+    def close(self, sound: bool = True) -> None:
+        self._sound[0] &= sound
+        self._close()
+
+
+def _seal(client: Any, path: Path, lock: BaseFileLock, sound: list[bool], pid: int) -> None:
+    if os.getpid() != pid:
+        return
+    with suppress(Exception):  # With no seal, the folder is rebuilt.
+        client.close()
+        if sound[0]:
+            path.with_suffix(".seal").write_bytes(_fingerprint(path))
+    lock.release()
+
+
+def _fingerprint(path: Path) -> bytes:
+    files = ((str(f.relative_to(path)), f.stat()) for f in sorted(path.rglob("*")) if f.is_file())
+    return digest([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]).encode()
+
+
+def _connect(url: str) -> Any:
+    import chromadb
+
+    parts = urlsplit(url)
+    client: Any = chromadb.HttpClient(
+        host=url.rstrip("/"),
+        port=parts.port or (443 if parts.scheme == "https" else 80),
+        ssl=parts.scheme == "https",
+        settings=chromadb.Settings(anonymized_telemetry=False),
+    )
+    # Chroma has no setting for this, and would wait for a frozen server for ever.
+    client._server._session.timeout = SERVER_TIMEOUT
+    return client
+
+
+def _drop(client: "ClientAPI", unwanted: Callable[[str], bool]) -> None:
+    for collection in client.list_collections():
+        if collection.name.startswith(PREFIX) and unwanted(collection.name):
+            client.delete_collection(collection.name)

@@ -1,0 +1,258 @@
+"""`Memory`: what `team.memory` is."""
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+from sqlalchemy import Connection
+
+from kingpost.core.errors import KingpostError, NotFound
+from kingpost.core.jsonish import as_text
+from kingpost.memory import endings
+from kingpost.memory.knowledge import Knowledge
+from kingpost.memory.records import (
+    Record,
+    checked_count,
+    checked_name,
+    checked_text,
+    new_entry,
+    storable,
+)
+from kingpost.memory.window import shorten
+from kingpost.store import conversations, memories
+from kingpost.store.database import Database
+from kingpost.store.memories import Entry, Kind, Owner, Scope
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
+    from kingpost.memory.search import Search
+
+T = TypeVar("T")
+
+IN_PROMPT = 5
+"""How many of a user's memories a worker is given, and as many of the team's own."""
+_PROMPT_TOKENS = 300
+_MAX_QUERY = 4000
+
+
+class Memory:
+    """A team's memories. `user=None` means the team's own. Building one does no I/O."""
+
+    def __init__(
+        self,
+        database: Database,
+        *,
+        team: str = "team",
+        embeddings: "Embeddings | None" = None,
+        chroma_url: str | None = None,
+        window_tokens: int = 2000,
+    ) -> None:
+        chroma_url = chroma_url or os.environ.get("KINGPOST_CHROMA_URL") or None
+        if chroma_url and not chroma_url.startswith(("http://", "https://")):
+            raise KingpostError(f'chroma_url="{chroma_url}" has to look like http://host:8000.')
+        if embeddings is not None and not hasattr(embeddings, "embed_documents"):
+            raise KingpostError(f"embeddings={embeddings!r:.60} is not a LangChain Embeddings.")
+        self.database, self.team, self.embeddings = database, team, embeddings
+        self.window_tokens = checked_count("window_tokens", window_tokens)
+        self.knowledge = Knowledge(database, Owner(team, space="knowledge"), self._recall)
+        self._chroma_url = chroma_url
+        self._search: Search | None = None
+        self._starting = threading.Lock()
+        # Threads of its own, so that a long first indexing cannot starve the team's tools.
+        self._threads = ThreadPoolExecutor(8, "kingpost-memory")
+
+    async def remember(
+        self,
+        text: str,
+        user: str | None = None,
+        session: str | None = None,
+        id: str | None = None,
+        *,
+        key: str | None = None,
+        run: str | None = None,
+        expires_in: float | None = None,
+    ) -> str:
+        """Store a memory and return its id; it is on disk when this returns. It replaces the
+        user's memory with the same `id` or `key`, and lasts for `expires_in` seconds if given."""
+        entry = new_entry(text, session=session, id=id, key=key, run=run, expires_in=expires_in)
+        await self._change(user, lambda scope: scope.put([entry]))
+        return entry.id
+
+    async def remember_many(
+        self, items: Iterable[str | Mapping[str, Any]], user: str | None = None
+    ) -> list[str]:
+        """Store texts, or dicts of `remember`'s arguments. If any is invalid, none is stored."""
+        ids, by_owner = await asyncio.to_thread(self._entries, items, user)
+        for owner, entries in by_owner.items():
+            for batch in memories.batches(entries, 2000):
+                await self._change(owner.user, partial(Scope.put, entries=batch))
+        return ids
+
+    async def recall(self, query: str, user: str | None = None, k: int = 5) -> list[Record]:
+        """The `k` memories that best answer the query, best first."""
+        return await self._recall(self._owner(user), checked_text("A query", query), k, False)
+
+    async def index(self, user: str | None = None) -> None:
+        """Embed and index what is new now, which the user's next recall would otherwise do."""
+        await self._recall(self._owner(user), "index", 1, False)
+
+    async def correct(self, id: str, text: str, user: str | None = None) -> None:
+        """Change a memory's text. It keeps its key, its expiry and its place in its session."""
+        name, text = checked_name("id", id) or "", checked_text("A memory", text)
+
+        def change(scope: Scope) -> bool:
+            if entry := scope.get(name):
+                scope.put([entry._replace(text=text)])
+            return entry is not None
+
+        if not await self._change(user, change):
+            raise _missing(id, user)
+
+    async def forget(self, id: str, user: str | None = None) -> None:
+        """Delete one memory."""
+        name = checked_name("id", id) or ""
+        if not await self._change(user, lambda scope: scope.forget([name])):
+            raise _missing(id, user)
+
+    async def forget_session(self, session: str, user: str | None = None) -> bool:
+        """Delete a session's turns and their summary, and say whether there were any."""
+        name = checked_name("session", session) or ""
+        return await self._change(user, lambda scope: conversations.forget_window(scope, name))
+
+    async def forget_user(self, user: str) -> int:
+        """Delete a user's memories, sessions, cached answers and vectors; count the memories."""
+        owner = self._owner(user)
+        if owner.user is None:
+            raise KingpostError("forget_user needs the user to forget.")
+        count = await self.database.write(lambda conn: memories.erase(conn, owner))
+        await self._searching(lambda search: search.forget(owner))
+        return count
+
+    async def prune(self) -> int:
+        """Delete what has expired, which is already hidden, and count the memories."""
+        return await self.database.write(lambda conn: memories.prune(conn, time.time()))
+
+    async def context(
+        self, query: Any, *, user: str | None, session: str | None, team_memories: bool = False
+    ) -> dict[str, Any]:
+        """What a worker is told: `memories`, and its session's `summary` and `turns`."""
+        owner, session = self._owner(user), checked_name("session", session)
+        recalled = [owner] if owner.user else []
+        if team_memories:
+            recalled.append(self._owner(None))
+
+        def read(conn: Connection) -> tuple[list[Owner], dict[str, Any]]:
+            heads = {each: memories.head(conn, each) for each in {owner, *recalled}}
+            stocked = [each for each in recalled if (head := heads[each]) and head[1]]
+            if session and (head := heads[owner]):
+                return stocked, conversations.read_window(conn, head[0], session)
+            return stocked, {"summary": "", "turns": []}
+
+        stocked, window = await self.database.read(read)
+        text = storable(as_text(query))
+        found = [r for each in stocked for r in await self._recall(each, text, IN_PROMPT, True)]
+        texts = (f"{r.key}: {r.text}" if r.key else r.text for r in found)
+        told = {
+            "memories": list(dict.fromkeys(shorten(text, _PROMPT_TOKENS) for text in texts)),
+            "summary": window["summary"],
+            "turns": [{"role": t["role"], "content": t["content"]} for t in window["turns"]],
+        }
+        return {name: value for name, value in told.items() if value}
+
+    async def after_run(
+        self,
+        run_id: str,
+        *,
+        input: Any,
+        output: Any,
+        status: str,
+        reason: str | None,
+        user: str | None,
+        session: str | None,
+        effects: Sequence[Mapping[str, Any]] = (),
+        decisions: Sequence[Mapping[str, Any]] = (),
+        subject: str = "",
+    ) -> None:
+        """Record a run's end: its turns, a summary and a lesson. Repeating it changes nothing;
+        a run that ends again another way, after a retry, replaces what it left."""
+        session = checked_name("session", session)
+        ending = endings.Ending(
+            run_id, input, output, status, reason or "", session, effects, decisions, subject
+        )
+        # An anonymous conversation is nobody else's business, so the team does not learn from it.
+        recallable = user is not None or session is None
+        await self._change(user, partial(endings.record, ending, self.window_tokens, recallable))
+
+    async def aclose(self) -> None:
+        """Release the index. The database is left open, and later use opens the index again."""
+        if self._search:
+            await self._searching(lambda search: search.close())
+
+    async def _recall(self, owner: Owner, query: str, k: int, for_prompt: bool) -> list[Record]:
+        checked_count("k", k)
+        return await self._searching(lambda s: s.recall(owner, query[:_MAX_QUERY], k, for_prompt))
+
+    def _entries(
+        self, items: Iterable[str | Mapping[str, Any]], user: str | None
+    ) -> tuple[list[str], dict[Owner, list[Entry]]]:
+        if isinstance(items, str | Mapping):
+            raise KingpostError("remember_many takes a list. For one memory, use remember.")
+        ids: list[str] = []
+        by_owner: dict[Owner, list[Entry]] = {}
+        for number, item in enumerate(items, 1):
+            fields = dict(item) if isinstance(item, Mapping) else {"text": item}
+            try:
+                owner = self._owner(fields.pop("user", user))
+                entry = new_entry(**fields)
+            except (KingpostError, TypeError) as error:
+                raise KingpostError(f"Memory {number}: {error}") from None
+            by_owner.setdefault(owner, []).append(entry)
+            ids.append(entry.id)
+        return ids, by_owner
+
+    async def list(
+        self,
+        user: str | None = None,
+        *,
+        kind: Kind | None = None,
+        limit: int = 1000,
+        everyone: bool = False,
+    ) -> Sequence[Record]:
+        """A user's memories, or with `everyone` all users' and the team's, newest first."""
+        if kind is not None and kind not in get_args(Kind):
+            raise KingpostError(f'kind="{kind}" has to be one of {", ".join(get_args(Kind))}.')
+        owner = self.knowledge.owner if kind == "document" else self._owner(user)
+        checked_count("limit", limit)
+        rows = await self.database.read(
+            lambda conn: memories.listing(conn, owner, time.time(), kind, limit, everyone)
+        )
+        return [Record(*entry, user=whose) for whose, entry in rows]
+
+    def _owner(self, user: str | None) -> Owner:
+        return Owner(self.team, checked_name("user", user))
+
+    async def _change(self, user: str | None, change: Callable[[Scope], T]) -> T:
+        owner = self._owner(user)
+        return await self.database.write(lambda conn: change(Scope(conn, owner)))
+
+    async def _searching(self, job: Callable[["Search"], T]) -> T:
+        def work() -> T:
+            with self._starting:
+                if self._search is None:
+                    from kingpost.memory.search import Search
+
+                    self._search = Search(self.database, self.embeddings, self._chroma_url)
+            return job(self._search)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
+
+def _missing(id: str, user: str | None) -> NotFound:
+    whose = "The team itself" if user is None else f'User "{user}"'
+    return NotFound(f'{whose} has no memory "{id}". `kingpost memory list` shows ids and users.')

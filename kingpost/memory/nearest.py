@@ -1,0 +1,135 @@
+"""Finding the memories nearest in meaning, and keeping one shelf's vectors up to date."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from kingpost.core.jsonish import digest
+from kingpost.memory.chroma import PREFIX, Chroma, IndexUnavailable
+from kingpost.memory.embedder import Embedder
+from kingpost.memory.ranking import CANDIDATES, Scores
+from kingpost.memory.shelf import Shelf, Slots, searched
+from kingpost.models.embeddings import Vectors
+from kingpost.store import memories
+from kingpost.store.database import Database
+from kingpost.store.memories import Owner, batches
+
+_PAGE = 5000
+
+
+def collections_of(owner: Owner) -> str:
+    """How the names of an owner's collections start."""
+    return f"{PREFIX}{owner.name}-"
+
+
+def scope_of(collection: str) -> str:
+    return collection.split("-")[-2]
+
+
+class Nearest:
+    """One shelf under one embedder, in a Chroma collection of its own: a filter on a shared
+    collection is twenty times slower, and a user's collection can really be deleted.
+    Chroma holds vectors only, never text or the name of a user."""
+
+    def __init__(
+        self, owner: Owner, shelf: Shelf, embedder: Embedder, database: Database, chroma: Chroma
+    ) -> None:
+        self._shelf, self._embedder = shelf, embedder
+        self._database, self._chroma = database, chroma
+        self._name = f"{collections_of(owner)}{shelf.scope}-{digest(embedder.name)[:12]}"
+        self._collection: Any = None
+        self._epoch = -1
+        self._slots: dict[str, int] = {}
+        self._ids: dict[int, str] = {}
+        self._added = self._dead = 0
+        self._few: tuple[list[int], Vectors] | None = None
+
+    def find(self, text: str, k: int) -> tuple[Slots, Scores]:
+        """Slots, and the cosine of each with the text."""
+        vector = self._embedder.query(text)
+        if self._shelf.size <= CANDIDATES and not self._chroma.url:
+            return self._compare_all(vector)
+        count = min(max(CANDIDATES, k), self._shelf.size, _PAGE)
+        with suppress(IndexUnavailable):
+            return self._search(vector, count)
+        self._epoch = -1
+        with suppress(IndexUnavailable):
+            return self._search(vector, count)
+        self._chroma.discard(self._name)
+        self._epoch = -1
+        return self._search(vector, count, check=False)
+
+    def _compare_all(self, vector: Vectors) -> tuple[Slots, Scores]:
+        """With no more memories than Chroma would be asked for, there is nothing to search."""
+        slots = [slot for slot, entry in enumerate(self._shelf.entries) if entry]
+        if self._few is None or self._few[0] != slots:
+            self._few = slots, self._vectors(slots)
+        return np.array(slots, np.int32), self._few[1] @ vector
+
+    def _search(self, vector: Vectors, count: int, check: bool = True) -> tuple[Slots, Scores]:
+        self._catch_up()
+        with self._chroma.using():
+            found = self._collection.query(vector[None], n_results=count, include=["distances"])
+        # On a server, other processes may have added memories that this one has yet to read.
+        slots = np.array([self._slots.get(id, 0) for id in found["ids"][0]], np.int32)
+        if check and len(slots) * 2 < count:
+            raise IndexUnavailable("The Chroma index has lost vectors.")
+        return slots[slots > 0], 1 - np.array(found["distances"][0], np.float32)[slots > 0]
+
+    def _catch_up(self) -> None:
+        shelf, held, stale = self._shelf, set(), []
+        if self._epoch != self._chroma.epoch:
+            held = self._open()
+        new = {
+            # With the checksum, a database restored from a backup meets no other text's vector.
+            f"{shelf.versions[slot]}-{crc32(searched(entry).encode()):x}": slot
+            for slot in range(self._added, len(shelf.entries))
+            if (entry := shelf.entries[slot])
+        }
+        stale += [id for id in held - new.keys() if int(id.partition("-")[0]) <= shelf.version]
+        stale += [self._ids.pop(slot) for slot in shelf.dead[self._dead :] if slot in self._ids]
+        epoch, self._epoch = self._epoch, -1  # If this is cut short, the next try starts afresh.
+        for ids in batches(stale, _PAGE):
+            with self._chroma.using():
+                self._collection.delete(list(ids))
+        for ids in batches([id for id in new if id not in held], 1000):
+            vectors = self._vectors([new[id] for id in ids])
+            with self._chroma.using():
+                self._collection.add(list(ids), vectors)
+        for id in stale:
+            self._slots.pop(id, None)
+        self._slots.update(new)
+        self._ids.update((slot, id) for id, slot in new.items())
+        self._added, self._dead, self._epoch = len(shelf.entries), len(shelf.dead), epoch
+
+    def _open(self) -> set[str]:
+        """Open the collection, and return the ids that it really holds."""
+        self._slots, self._ids, self._added, self._dead = {}, {}, 0, 0
+        held: set[str] = set()
+        with self._chroma.using() as client:
+            self._collection = client.get_or_create_collection(
+                self._name, configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
+            )
+            for offset in range(0, self._collection.count(), _PAGE):
+                held.update(self._collection.get(limit=_PAGE, offset=offset, include=[])["ids"])
+            self._epoch = self._chroma.epoch
+        return held
+
+    def _vectors(self, slots: Sequence[int]) -> Vectors:
+        """From the database, so that a text is embedded once however often an index is rebuilt."""
+        shelf, name = self._shelf, self._embedder.name
+        texts = {shelf.versions[s]: searched(e) for s in slots if (e := shelf.entries[s])}
+        stored = self._database.read_now(
+            lambda conn: memories.stored_vectors(conn, shelf.scope, name, list(texts))
+        )
+        for versions in batches([version for version in texts if version not in stored]):
+            rows = self._embedder.documents([texts[v] for v in versions]).astype(np.float16)
+            made = {version: row.tobytes() for version, row in zip(versions, rows, strict=True)}
+            with self._database.transaction() as conn:
+                memories.store_vectors(conn, shelf.scope, name, made)
+            stored |= made
+        packed = np.frombuffer(b"".join(stored[version] for version in texts), np.float16)
+        return packed.reshape(len(texts), -1).astype(np.float32)

@@ -1,0 +1,59 @@
+"""What requests leave behind: a session's turns, the runs already recorded, cached answers."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from kingpost.core.jsonish import dumps, loads
+from kingpost.store.memories import Scope
+from kingpost.store.tables.base import upsert
+from kingpost.store.tables.memories import answers, conversations, recorded_runs
+
+
+class Answer(NamedTuple):
+    """A cached answer. `request` and `output` are JSON."""
+
+    key: str
+    user: str | None
+    request: str
+    output: str
+    run: str
+    expires: float
+
+
+def read_window(conn: Connection, scope: str, session: str) -> dict[str, Any]:
+    """A session's `summary` and `turns`."""
+    query = select(conversations.c.window).filter_by(scope=scope, session=session)
+    stored = conn.execute(query).scalar()
+    return loads(stored) if stored else {"summary": "", "turns": []}
+
+
+def write_window(scope: Scope, session: str, window: dict[str, Any], now: float) -> None:
+    values = {"window": dumps(window), "updated": now}
+    put = upsert(scope.conn, conversations).on_conflict_do_update(["scope", "session"], set_=values)
+    scope.conn.execute(put, {"scope": scope.id, "session": session, **values})
+
+
+def forget_window(scope: Scope, session: str) -> bool:
+    delete = conversations.delete().filter_by(scope=scope.id, session=session)
+    return bool(scope.conn.execute(delete).rowcount)
+
+
+def mark_recorded(scope: Scope, run: str, ending: str) -> bool:
+    """Note that a run ended this way. False if that was noted before."""
+    put = upsert(scope.conn, recorded_runs).on_conflict_do_update(
+        ["scope", "run"], set_={"ending": ending}, where=recorded_runs.c.ending != ending
+    )
+    row = {"scope": scope.id, "run": run, "ending": ending}
+    return scope.conn.execute(put.returning(recorded_runs.c.run), row).first() is not None
+
+
+def find_answer(conn: Connection, key: str, now: float) -> Answer | None:
+    row = conn.execute(select(answers).where(answers.c.key == key, answers.c.expires > now)).first()
+    return Answer(*row) if row else None
+
+
+def keep_answer(conn: Connection, answer: Answer, now: float) -> None:
+    conn.execute(answers.delete().where(answers.c.expires <= now))
+    row = answer._asdict()
+    conn.execute(upsert(conn, answers).on_conflict_do_update(["key"], set_=row), row)

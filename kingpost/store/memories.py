@@ -1,0 +1,266 @@
+"""Memories in the database, which is the truth that every index is built from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeVar
+from uuid import uuid4
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select
+
+from kingpost.core.jsonish import digest
+from kingpost.store.tables.base import upsert
+from kingpost.store.tables.memories import (
+    answers,
+    conversations,
+    embedders,
+    memories,
+    recorded_runs,
+    scopes,
+    vectors,
+)
+
+T = TypeVar("T")
+Kind = Literal["memory", "summary", "lesson", "document"]
+BATCH = 500
+
+
+class Owner(NamedTuple):
+    """Whose memories: a user's, the team's own (no user), or its knowledge base's."""
+
+    team: str
+    user: str | None = None
+    space: Literal["memory", "knowledge"] = "memory"
+
+    @property
+    def name(self) -> str:
+        return _name(self)
+
+
+class Entry(NamedTuple):
+    """One memory. Times are seconds since the epoch."""
+
+    id: str
+    text: str
+    kind: Kind = "memory"
+    key: str | None = None
+    session: str | None = None
+    run: str | None = None
+    subject: str | None = None
+    created: float = 0.0
+    expires: float | None = None
+
+
+class Change(NamedTuple):
+    """What a place in a scope now holds; None if that was forgotten."""
+
+    place: int
+    version: int
+    entry: Entry | None
+
+
+_ENTRY = [memories.c[field] for field in Entry._fields]
+_BLANK = dict.fromkeys(Entry._fields)
+_HEAD = select(scopes.c.id, scopes.c.version).where(scopes.c.name == bindparam("name"))
+
+
+@lru_cache(4096)
+def _name(owner: Owner) -> str:
+    return digest(*owner)
+
+
+def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def head(conn: Connection, owner: Owner) -> tuple[str, int] | None:
+    """The id and version of an owner's scope, if anything was ever stored in it."""
+    row = conn.execute(_HEAD, {"name": owner.name}).first()
+    return (row[0], row[1]) if row else None
+
+
+def changes(conn: Connection, scope: str, after: int) -> list[Change]:
+    """What changed after a version, in the order in which it was first stored."""
+    query = select(memories.c.place, memories.c.version, *_ENTRY)
+    rows = conn.execute(query.where(memories.c.scope == scope, memories.c.version > after)).all()
+    return sorted(Change(r[0], r[1], None if r[2] is None else Entry(*r[2:])) for r in rows)
+
+
+class Scope:
+    """One owner's memories, opened for writing. It is locked until the transaction ends, so its
+    versions become visible in order on Postgres too."""
+
+    def __init__(self, conn: Connection, owner: Owner) -> None:
+        new = {"name": owner.name, "id": uuid4().hex[:16], "version": 0, **owner._asdict()}
+        lock = upsert(conn, scopes).on_conflict_do_update(["name"], set_={"team": owner.team})
+        self.conn = conn
+        self.id: str
+        self.id, self._version = conn.execute(
+            lock.returning(scopes.c.id, scopes.c.version), new
+        ).one()
+        self._mine = memories.c.scope == self.id
+
+    def put(self, entries: Sequence[Entry]) -> None:
+        """Store entries in order. One replaces any that has its id or its key."""
+        for batch in batches(entries):
+            taken = {name for row in self._like(batch) for name in _names(row)}
+            fresh: list[Entry] = []
+            for entry in batch:
+                if taken.isdisjoint(_names(entry)):
+                    fresh.append(entry)
+                else:
+                    self._insert(fresh)
+                    fresh = []
+                    self._replace(entry)
+                taken.update(_names(entry))
+            self._insert(fresh)
+
+    def get(self, id: str) -> Entry | None:
+        row = self.conn.execute(select(*_ENTRY).where(self._mine, memories.c.id == id)).first()
+        return Entry(*row) if row else None
+
+    def on_subject(self, subject: str) -> list[Entry]:
+        """Oldest first."""
+        query = select(memories.c.place, *_ENTRY).where(self._mine, memories.c.subject == subject)
+        return [Entry(*row[1:]) for row in sorted(self.conn.execute(query))]
+
+    def forget(self, ids: Sequence[str]) -> int:
+        return sum(self._forget(memories.c.id.in_(batch)) for batch in batches(ids))
+
+    def forget_expired(self, now: float) -> int:
+        return self._forget(memories.c.expires <= now)
+
+    def _forget(self, which: ColumnElement[bool]) -> int:
+        query = select(memories.c.place, memories.c.version).where(self._mine, which)
+        rows = self.conn.execute(query).all()
+        for row in rows:
+            self._rewrite(row, _BLANK)
+        return len(rows)
+
+    def _like(self, entries: Sequence[Entry]) -> list[Row[Any]]:
+        query = select(memories.c.place, memories.c.version, memories.c.id, memories.c.key)
+        wanted = {"id": [e.id for e in entries], "key": [e.key for e in entries if e.key]}
+        found = {
+            row.place: row
+            for column, values in wanted.items()
+            if values
+            for row in self.conn.execute(query.where(self._mine, memories.c[column].in_(values)))
+        }
+        return list(found.values())
+
+    def _replace(self, entry: Entry) -> None:
+        rows = self._like([entry])
+        for row in rows[1:]:
+            self._rewrite(row, _BLANK)
+        if rows:
+            self._rewrite(rows[0], entry._asdict())
+        else:
+            self._insert([entry])
+
+    def _insert(self, entries: Sequence[Entry]) -> None:
+        if entries:
+            numbered = enumerate(entries, self._advance(len(entries)))
+            rows = [
+                {"scope": self.id, "place": n, "version": n, **e._asdict()} for n, e in numbered
+            ]
+            self.conn.execute(memories.insert(), rows)
+
+    def _rewrite(self, row: Row[Any], values: Mapping[str, Any]) -> None:
+        update = memories.update().where(self._mine, memories.c.place == row.place)
+        self.conn.execute(update, {**values, "version": self._advance(1)})
+        self.conn.execute(
+            vectors.delete().where(vectors.c.scope == self.id, vectors.c.version == row.version)
+        )
+
+    def _advance(self, count: int) -> int:
+        """Take `count` versions, and return the first."""
+        self._version += count
+        self.conn.execute(scopes.update().where(scopes.c.id == self.id), {"version": self._version})
+        return int(self._version - count + 1)
+
+
+def _names(entry: Entry | Row[Any]) -> list[tuple[str, str]]:
+    return [("id", entry.id), *([("key", entry.key)] if entry.key else [])]
+
+
+def listing(
+    conn: Connection, owner: Owner, now: float, kind: str | None, limit: int, everyone: bool
+) -> list[tuple[str | None, Entry]]:
+    """Unexpired memories with their users, newest first."""
+    whose = [scopes.c.team == owner.team, scopes.c.space == owner.space]
+    query = (
+        select(scopes.c.user, *_ENTRY)
+        .join_from(scopes, memories, scopes.c.id == memories.c.scope)
+        .where(*(whose if everyone else [scopes.c.name == owner.name]))
+        .where(memories.c.kind == kind if kind else memories.c.id.is_not(None))
+        .where(or_(memories.c.expires.is_(None), memories.c.expires > now))
+        .order_by(memories.c.created.desc(), memories.c.place.desc())
+    )
+    return [(row[0], Entry(*row[1:])) for row in conn.execute(query.limit(limit))]
+
+
+def subjects(conn: Connection, owner: Owner) -> set[str]:
+    query = select(memories.c.subject).join(scopes, scopes.c.id == memories.c.scope).distinct()
+    return {s for s in conn.execute(query.where(scopes.c.name == owner.name)).scalars() if s}
+
+
+def teams(conn: Connection) -> list[str]:
+    return sorted(conn.execute(select(scopes.c.team).distinct()).scalars())
+
+
+def scope_ids(conn: Connection) -> set[str]:
+    return set(conn.execute(select(scopes.c.id)).scalars())
+
+
+def erase(conn: Connection, owner: Owner) -> int:
+    """Delete all that is kept about a user, and return how many memories that was."""
+    scope = Scope(conn, owner).id
+    held = memories.delete().where(memories.c.scope == scope, memories.c.id.is_not(None))
+    count = conn.execute(held).rowcount
+    for table in (memories, vectors, conversations, recorded_runs):
+        conn.execute(table.delete().where(table.c.scope == scope))
+    conn.execute(scopes.delete().where(scopes.c.id == scope))
+    conn.execute(answers.delete().where(answers.c.user == owner.user))
+    return count
+
+
+def prune(conn: Connection, now: float) -> int:
+    """Delete every team's expired memories and answers, and return how many memories went."""
+    conn.execute(answers.delete().where(answers.c.expires <= now))
+    expired = select(memories.c.scope).where(memories.c.expires <= now)
+    query = select(scopes.c.team, scopes.c.user, scopes.c.space).where(scopes.c.id.in_(expired))
+    owners = conn.execute(query.order_by(scopes.c.name)).all()
+    return sum(Scope(conn, Owner(*owner)).forget_expired(now) for owner in owners)
+
+
+def stored_vectors(
+    conn: Connection, scope: str, embedder: str, versions: Sequence[int]
+) -> dict[int, bytes]:
+    query = select(vectors.c.version, vectors.c.vector).where(
+        vectors.c.scope == scope, vectors.c.embedder == embedder, vectors.c.version.in_(versions)
+    )
+    return {row[0]: row[1] for row in conn.execute(query)}
+
+
+def store_vectors(conn: Connection, scope: str, embedder: str, made: Mapping[int, bytes]) -> None:
+    """Keep vectors, except those of memories that were forgotten while they were being made."""
+    conn.execute(select(scopes.c.id).where(scopes.c.id == scope).with_for_update())
+    current = select(memories.c.version).where(
+        memories.c.scope == scope, memories.c.version.in_(list(made))
+    )
+    rows = [
+        {"scope": scope, "version": version, "embedder": embedder, "vector": made[version]}
+        for version in conn.execute(current).scalars()
+    ]
+    if rows:
+        conn.execute(upsert(conn, vectors).on_conflict_do_nothing(), rows)
+
+
+def known_embedders(conn: Connection, label: str) -> dict[str, bytes]:
+    query = select(embedders.c.id, embedders.c.probe).where(embedders.c.label == label)
+    return {row[0]: row[1] for row in conn.execute(query.order_by(embedders.c.id))}
+
+
+def add_embedder(conn: Connection, label: str, probe: bytes) -> str:
+    row = {"id": digest(label, probe.hex()), "label": label, "probe": probe}
+    conn.execute(upsert(conn, embedders).on_conflict_do_nothing(), row)
+    return str(row["id"])
