@@ -22,6 +22,8 @@ class Backend(Protocol):
     folder: Path
     """Where files that belong with the database go."""
 
+    def exists(self) -> bool: ...
+
     def connect(self) -> Engine: ...
 
     def setting_up(self, conn: Connection) -> AbstractContextManager[None]:
@@ -38,6 +40,9 @@ class Sqlite:
         self.path = Path(path).expanduser().absolute()
         self.name = str(self.path)
         self.folder = self.path.parent
+
+    def exists(self) -> bool:
+        return self.path.exists()
 
     def connect(self) -> Engine:
         self.folder.mkdir(parents=True, exist_ok=True)

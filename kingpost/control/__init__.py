@@ -1,0 +1,1 @@
+"""Driving runs from outside the graph: starting, deciding, stopping and replaying."""

@@ -1,0 +1,166 @@
+"""Starts runs and continues them, each to its end or its next pause."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from kingpost.control.stopping import end_unheld
+from kingpost.core.errors import Conflict, LeaseLost, QueueFull
+from kingpost.core.gate import Gate
+from kingpost.core.recording import Recording
+from kingpost.core.run import Run
+from kingpost.core.task import Task
+from kingpost.nodes.engine import Engine
+from kingpost.store.journal import Journal
+
+if TYPE_CHECKING:
+    from kingpost.graphs.team_graph import TeamGraph
+
+CONTINUING = "Continuing a run"
+
+
+class Driver:
+    """At most `max_running` runs go on at once, and `max_queued` more wait, by priority."""
+
+    def __init__(self, engine: Engine, max_running: int, max_queued: int) -> None:
+        self.engine = engine
+        self._gate, self._room = Gate(max_running), max_running + max_queued
+        self._max_queued, self._callers = max_queued, 0
+        self._deadlines: dict[asyncio.AbstractEventLoop, dict[str, asyncio.TimerHandle]] = {}
+        self._in_background: Counter[str] = Counter()
+
+    @cached_property
+    def graph(self) -> "TeamGraph":
+        from kingpost.graphs.team_graph import build_graph
+
+        return build_graph(self.engine)
+
+    async def run(self, task: Task) -> Run:
+        record = self.engine.record_for(task)
+        with self._admitted():
+            async with self._gate.slot(record.priority):
+                journal = await self.engine.begin(record)
+                run = journal and await self._visit(journal)
+            return run or await self.proceed(record.id)
+
+    async def submit(self, task: Task) -> Run:
+        """Store a run, and go on with it in the background."""
+        record = self.engine.record_for(task)
+        with self._admitted():
+            created = await self.engine.begin(record, hold=False)
+        self.in_background(record.id)
+        return (
+            record.to_run(Recording()) if created else await self.engine.store.runs.get(record.id)
+        )
+
+    def in_background(self, id: str) -> None:
+        """Continue a run without waiting for it."""
+
+        async def proceed() -> None:
+            try:
+                await self.proceed(id)
+            finally:
+                self._in_background[id] -= 1
+                if not self._in_background[id]:
+                    del self._in_background[id]
+
+        self._in_background[id] += 1
+        self.engine.spawn(proceed(), CONTINUING)
+
+    async def proceed(self, id: str) -> Run:
+        """The run once it has ended or paused, here or in whichever process has it."""
+        pause = 0.02
+        while True:
+            record, events = await self.engine.store.runs.load(id)
+            self.engine.check_owner(record)
+            recording = Recording(events)
+            run = record.to_run(recording)
+            if run.status != "running" and not is_overdue(run):
+                if run.status == "waiting":
+                    await self.engine.check_unchanged(record, recording)
+                return run
+            async with self._gate.slot(record.priority):
+                journal = await self.engine.take(id)
+                if journal and (ended := await self._visit(journal)):
+                    return ended
+            if journal is None:
+                await asyncio.sleep(pause := min(pause * 1.5, 0.5))
+
+    async def drive(self, journal: Journal) -> Run:
+        """Go on with a run that the caller holds."""
+        return await self._visit(journal) or await self.proceed(journal.record.id)
+
+    async def unattended(self) -> list[str]:
+        """The ids of the runs that a crash has orphaned, or whose deadline has passed."""
+        store, team = self.engine.store, self.engine.spec.name
+        ids = await store.leases.orphans(team)
+        ids += await store.approvals.overdue_runs(team)
+        return [id for id in dict.fromkeys(ids) if id not in self._in_background]
+
+    def stop_timers(self) -> None:
+        """Forget the deadlines being watched on this event loop."""
+        for timer in self._deadlines.pop(asyncio.get_running_loop(), {}).values():
+            timer.cancel()
+
+    @contextmanager
+    def _admitted(self) -> Iterator[None]:
+        if self._callers + len(self._in_background) >= self._room:
+            raise QueueFull(
+                f"{self._max_queued:,} runs are already waiting to start. "
+                "Try again later, use batch, or raise max_queued."
+            )
+        self._callers += 1
+        try:
+            yield
+        finally:
+            self._callers -= 1
+
+    async def _visit(self, journal: Journal) -> Run | None:
+        """Invoke the graph once. None means that the run is not yet at rest."""
+        from kingpost.nodes.execution import Execution
+        from kingpost.nodes.picture import shown_input
+        from kingpost.nodes.visit import Visit
+
+        record, graph = journal.record, self.graph
+        if record.ended is not None:
+            await journal.release()
+            return journal.run()
+        try:
+            visit = Visit(self.engine, await Execution.of(self.engine, journal))
+            # The journal is the truth, so every visit enters at intake, wherever the last ended.
+            state, config = {"input": shown_input(record.input)}, {"thread_id": record.id}
+            async for _ in graph.astream(
+                state, {"configurable": config}, stream_mode=[], visit=visit
+            ):
+                pass
+        except LeaseLost:
+            return None
+        except Conflict:
+            if not is_overdue(journal.run()):
+                raise
+            await end_unheld(self.engine.store, record.id)
+            return None
+        run = journal.run()
+        self._watch_deadline(run)
+        return None if run.status == "running" else run
+
+    def _watch_deadline(self, run: Run) -> None:
+        loop = asyncio.get_running_loop()
+        if timer := self._deadlines.get(loop, {}).pop(run.id, None):
+            timer.cancel()
+        if deadline := min(filter(None, (ask.deadline for ask in run.approvals)), default=None):
+            timer = loop.call_later(deadline - time.time() + 0.01, self._deadline_reached, run.id)
+            self._deadlines.setdefault(loop, {})[run.id] = timer
+
+    def _deadline_reached(self, id: str) -> None:
+        del self._deadlines[asyncio.get_running_loop()][id]
+        self.in_background(id)
+
+
+def is_overdue(run: Run) -> bool:
+    now = time.time()
+    return run.status == "waiting" and any(a.deadline and a.deadline <= now for a in run.approvals)

@@ -1,0 +1,108 @@
+"""What a person can do with a run that has ended: retry it, undo it, or close it themselves."""
+
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from graphlib import TopologicalSorter
+from typing import Any
+
+from kingpost.core.board import FAILED
+from kingpost.core.errors import Conflict, Halted, KingpostError
+from kingpost.core.jsonish import plain
+from kingpost.core.plan import Plan
+from kingpost.core.recording import Recording
+from kingpost.core.verdict import Verdict
+from kingpost.nodes.engine import Engine
+from kingpost.nodes.visit import held
+from kingpost.store.journal import Journal
+
+
+@asynccontextmanager
+async def _ended(
+    engine: Engine, id: str, statuses: Collection[str], verb: str
+) -> AsyncIterator[Journal]:
+    def check(record: Any) -> None:
+        engine.check_owner(record)
+        if record.pruned:
+            raise Conflict(f'Run "{id}" was pruned, so it cannot be {verb}.')
+        if record.status not in statuses:
+            allowed = " or ".join(statuses)
+            raise Conflict(
+                f'Run "{id}" is {record.status}. Only one that is {allowed} can be {verb}.'
+            )
+
+    check(await engine.store.runs.record(id))
+    journal = await held(engine, id)
+    try:
+        check(journal.record)
+        if rows := engine.version_rows():
+            await engine.store.database.write(None, *rows)
+        yield journal
+    finally:
+        with suppress(Halted):
+            await journal.release()
+
+
+async def retry(engine: Engine, id: str) -> None:
+    """Set a run going again, to do only what is missing."""
+    statuses = ("partial", "escalated", "failed", "cancelled")
+    async with _ended(engine, id, statuses, "retried") as journal:
+        recording, spec = journal.recording, engine.spec
+        if recording.undone or recording.recalled_by:
+            raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
+        for write in recording.writes.values():
+            worker = spec.by_name.get(write.intent.data["worker"])
+            if write.status == "open" and (worker is None or write.tool not in worker.toolbox):
+                raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
+        plans = recording.plans
+        again = _stale(spec.restore(plans[-1].data["plan"]), recording) if plans else []
+        await journal.reopen("retry", {"again": again}, spec.version)
+
+
+async def recall(engine: Engine, id: str, by: str) -> None:
+    """Set a run going again, to undo its writes."""
+    statuses = ("done", "partial", "escalated", "failed", "cancelled")
+    async with _ended(engine, id, statuses, "undone") as journal:
+        writes = journal.recording.writes.values()
+        undoable = {t.name for worker in engine.spec.workers for t in worker.tools if t.undo}
+        if any(write.status == "open" for write in writes):
+            raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
+        if not any(w.status == "ok" and w.undo is None and w.tool in undoable for w in writes):
+            raise Conflict(f'Run "{id}" has no write left that can be undone.')
+        await journal.reopen("recall", {"by": _named(by)}, engine.spec.version)
+
+
+async def resolve(engine: Engine, id: str, output: Any, by: str) -> None:
+    """Close an escalated run with a person's own result."""
+    async with _ended(engine, id, ("escalated",), "resolved") as journal:
+        output, was = plain(output), journal.record.reason
+        journal.note("resolve", "", {"by": _named(by), "output": output})
+        await journal.end(
+            Verdict("done", f"Resolved by {by}. It had been escalated: {was}", output)
+        )
+
+
+def _named(by: str) -> str:
+    if not isinstance(by, str) or not by.strip():
+        raise KingpostError("Say who is doing this, with by=.")
+    return by
+
+
+def _stale(plan: Plan, recording: Recording) -> list[str]:
+    """The results that were made with data missing, and those made from them."""
+    lacking, whole, again = set[str](), set[str](), list[str]()
+    for id in TopologicalSorter(plan.waits_for).static_order():
+        step, track = plan.by_id[id], recording.tracks[id]
+        sources = lacking.intersection(step.after)
+        if sources or track.status in (*FAILED, "blocked"):
+            lacking.add(id)
+        if track.result is None:
+            continue
+        if sources or track.result.data.get("missing"):
+            lacking.add(id)
+            again.append(id)
+        # Items that came one by one from a fan-out are sound, unless that is done again whole.
+        streamed = {s for s in sources if s == step.each and plan.by_id[s].each and s not in whole}
+        if step.each and sources - streamed:
+            whole.add(id)
+            again += [f"{id}[{index}]" for index in range(len(track.result.data["data"]))]
+    return again

@@ -1,0 +1,125 @@
+"""A run's journal as typed events: first what has happened, then what happens, in any process."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from kingpost.core.errors import NotFound
+from kingpost.core.recording import Event
+from kingpost.core.run import Approval, Run
+from kingpost.events import (
+    ApprovalNeeded,
+    Finished,
+    RunEvent,
+    StepFinished,
+    StepStarted,
+    Tokens,
+    ToolCalled,
+)
+from kingpost.store.store import Store
+
+POLL_SECONDS = 0.2
+
+
+async def follow(
+    store: Store, id: str, after: int = 0, work: Callable[[], Awaitable[Run]] | None = None
+) -> AsyncGenerator[RunEvent, None]:
+    """The events past `after`, until the run is at rest. `work` is what drives it, if anything;
+    it is stopped when the listener leaves, and the run is kept."""
+    with _watching(store, id) as heard:
+        task = asyncio.ensure_future(work()) if work else None
+        if task:
+            task.add_done_callback(lambda _: heard.put_nowait(None))
+        reader = _Reader(after)
+        try:
+            while True:
+                # The status is read first, so that no event before it is missed.
+                resting = bool(task.done() and task.result()) if task else await _at_rest(store, id)
+                for event in reader.stored(await store.runs.events(id, reader.seq)):
+                    yield event
+                if resting:
+                    yield Finished(reader.seq, task.result() if task else await store.runs.get(id))
+                    return
+                with suppress(TimeoutError):
+                    while (live := await _next(heard)) and live.seq <= reader.seq + 1:
+                        for event in reader.stored([live]) if live.seq else reader.token(live):
+                            yield event
+                        if live.kind in ("end", "pause"):
+                            break
+        finally:
+            if task and task.cancel():
+                await asyncio.wait([task])
+
+
+async def _next(heard: asyncio.Queue[Event | None]) -> Event | None:
+    async with asyncio.timeout(POLL_SECONDS):
+        return await heard.get()
+
+
+async def _at_rest(store: Store, id: str) -> bool:
+    record = await store.runs.record(id)
+    if record.pruned:
+        raise NotFound(f'Run "{id}" was pruned, and its events with it.')
+    return record.status != "running"
+
+
+@contextmanager
+def _watching(store: Store, id: str) -> Iterator[asyncio.Queue[Event | None]]:
+    heard: asyncio.Queue[Event | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def hear(event: Event) -> None:
+        loop.call_soon_threadsafe(heard.put_nowait, event)
+
+    store.watchers.setdefault(id, []).append(hear)
+    try:
+        yield heard
+    finally:
+        store.watchers[id].remove(hear)
+        if not store.watchers[id]:
+            del store.watchers[id]
+
+
+class _Reader:
+    """Gives each event once, though it may be both heard and read."""
+
+    def __init__(self, seq: int) -> None:
+        self.seq = seq
+        self._spoken: set[str] = set()
+        self._told: set[str] = set()
+
+    def token(self, event: Event) -> Iterator[RunEvent]:
+        if event.data["key"] not in self._told:
+            self._spoken.add(event.data["key"])
+            yield Tokens(0, event.step, event.data["worker"], event.data["text"])
+
+    def stored(self, events: list[Event]) -> Iterator[RunEvent]:
+        for event in events:
+            if event.seq > self.seq:
+                self.seq = event.seq
+                if event.kind == "model":
+                    if event.data["key"] in self._spoken:
+                        continue
+                    self._told.add(event.data["key"])
+                if found := typed(event):
+                    yield found
+
+
+def typed(event: Event) -> RunEvent | None:
+    """The public form of a journal event, if it has one."""
+    seq, step, data = event.seq, event.step, event.data
+    match event.kind:
+        case "route":
+            return StepStarted(seq, step, data["worker"], data["reason"])
+        case "model" if data["reply"]["text"]:
+            return Tokens(seq, step, data["worker"], data["reply"]["text"])
+        case "call" | "outcome":
+            outcome = data["status"], data.get("result"), data.get("error", "")
+            return ToolCalled(seq, step, data["worker"], data["tool"], data["args"], *outcome)
+        case "ask":
+            return ApprovalNeeded(seq, Approval(**data["request"]))
+        case "result":
+            return StepFinished(seq, step, "done", data["data"], "")
+        case "ending":
+            return StepFinished(seq, step, data["status"], None, data["reason"])
+    return None

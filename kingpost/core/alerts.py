@@ -1,0 +1,13 @@
+"""`Alert`: something that an operator should know."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """What `Team(on_alert=)` is called with."""
+
+    kind: str
+    message: str
+    worker: str | None = None
+    run: str | None = None

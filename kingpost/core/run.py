@@ -1,0 +1,134 @@
+"""What a caller gets back: a `Run`, with its messages, effects and approvals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from kingpost.core.chat import Usage
+from kingpost.core.jsonish import dumps
+
+Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
+Mode = Literal["live", "replay", "fork", "eval", "shadow"]
+OPEN: tuple[Status, ...] = ("running", "waiting")
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """What a worker publishes when its step is finished."""
+
+    id: str
+    run: str
+    step: str
+    worker: str
+    tags: Sequence[str]
+    status: Literal["done", "partial"]
+    data: Any
+    confidence: float | None
+    version: str
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """A write. `key` is the idempotency key that the tool was given."""
+
+    step: str
+    tool: str
+    args: dict[str, Any]
+    result: Any
+    key: str
+    time: float
+    undone: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    """A request to a person, and their decision once there is one."""
+
+    id: str
+    run: str
+    step: str
+    worker: str
+    kind: Literal["call", "review", "question", "doubt"]
+    reason: str
+    created: float
+    deadline: float | None = None
+    tool: str | None = None
+    args: dict[str, Any] | None = None
+    draft: Any = None
+    """The answer under review."""
+    status: Literal["pending", "approved", "rejected", "expired", "cancelled"] = "pending"
+    by: str | None = None
+    value: Any = None
+    """Edited arguments, a rewritten answer, or the reply to a question or a doubt."""
+    note: str = ""
+
+    @property
+    def summary(self) -> str:
+        """What is asked, in one line."""
+        call = show_call(self.tool or "", self.args or {})
+        return {
+            "call": f"Allow {call}?",
+            "review": f"Send this answer? {dumps(self.draft)}",
+            "question": self.reason,
+            "doubt": f"Did {call} happen?",
+        }[self.kind]
+
+    @property
+    def proposal(self) -> dict[str, Any]:
+        what = {"tool": self.tool, "args": self.args} if self.tool else {"answer": self.draft}
+        return {"step": self.step, **what, "reason": self.reason}
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A run as it stood when it was looked up."""
+
+    id: str
+    status: Status
+    reason: str
+    output: Any
+    input: Any = field(repr=False)
+    results: Mapping[str, Any] = field(repr=False)
+    messages: Mapping[str, Message] = field(repr=False)
+    approvals: Sequence[Approval] = field(repr=False)
+    effects: Sequence[Effect] = field(repr=False)
+    simulated: Sequence[Effect] = field(repr=False)
+    """The writes that a replay, fork, eval or shadow run would have made."""
+    doubts: Sequence[Effect] = field(repr=False)
+    """Writes that were begun, and of which nobody knows whether they happened."""
+    advice: Sequence[dict[str, Any]] = field(repr=False)
+    """Proposals that expired, and the drafts of steps that were escalated."""
+    usage: Usage = field(repr=False)
+    team: str = field(repr=False)
+    version: str = field(repr=False)
+    mode: Mode = field(repr=False)
+    parent: str | None = field(repr=False)
+    user: str | None = field(repr=False)
+    session: str | None = field(repr=False)
+    created: float = field(repr=False)
+    ended: float | None = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Simulation:
+    """Makes a run one whose writes are only recorded."""
+
+    mode: Literal["replay", "fork", "eval", "shadow"]
+    source: str | None = None
+    """The run whose recording answers calls. A replay stops where it has no answer."""
+    approvals: Literal["ask", "approve", "reject"] = "ask"
+    redecide: bool = False
+    """Ask again what a person decided in the source."""
+    results: Mapping[str, Any] = field(default_factory=dict)
+    """For a tool's name, what it returns."""
+    faults: Mapping[str, Literal["timeout", "error", "empty"]] = field(default_factory=dict)
+    """For a tool's name, or "model", how it misbehaves."""
+    offline: Sequence[str] = ()
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    """For a worker's name, other instructions."""
+
+
+def show_call(tool: str, args: Mapping[str, Any]) -> str:
+    """A call as a person would write it."""
+    return f"{tool}({', '.join(f'{name}={dumps(value)}' for name, value in args.items())})"

@@ -1,0 +1,23 @@
+"""Ways out of a step. They are not `Exception`s, so a worker's `except Exception` lets them by."""
+
+from typing import Any, Literal
+
+Kind = Literal[
+    "error", "timeout", "check", "model", "budget", "cap", "unsure", "handback", "rejected"
+]
+
+
+class Pause(BaseException):
+    """The step waits for a person, and is entered again from its top when they have decided."""
+
+
+class Stop(BaseException):
+    """This attempt at the step is over, and the supervisor decides what comes next."""
+
+    def __init__(self, kind: Kind, reason: str, **details: Any) -> None:
+        super().__init__(reason)
+        self.kind, self.reason, self.details = kind, reason, details
+
+
+class Diverged(BaseException):
+    """A replay asked for something that is not in the recording."""

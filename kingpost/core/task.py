@@ -1,0 +1,60 @@
+"""`Task`: what a run is asked to do."""
+
+import os
+from collections.abc import Collection
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import dumps
+from kingpost.core.plan import Plan
+from kingpost.core.run import Simulation
+
+MAX_INPUT = 8_000_000
+"""Characters of JSON."""
+MAX_NAME = 300
+
+
+def new_id() -> str:
+    return os.urandom(10).hex()
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """The arguments of `Team.run` as one value, for `Team.batch`."""
+
+    input: Any
+    _: KW_ONLY
+    id: str | None = None
+    plan: Plan | None = None
+    needs: Collection[str] | None = None
+    user: str | None = None
+    session: str | None = None
+    priority: int = 0
+    """Among waiting runs, a higher number goes first."""
+    simulation: Simulation | None = None
+
+    def checked_input(self) -> str:
+        """The input as JSON, or an error that says why the task cannot be run."""
+        for name in ("id", "user", "session"):
+            value = getattr(self, name)
+            if value is not None and not (
+                isinstance(value, str) and 0 < len(value) <= MAX_NAME and value.isprintable()
+            ):
+                raise KingpostError(
+                    f"A run's {name} is printable text of 1 to {MAX_NAME} characters, "
+                    f"not {repr(value)[:80]}."
+                )
+        if not isinstance(self.priority, int) or abs(self.priority) > 1_000_000:
+            raise KingpostError("A run's priority is a whole number within a million of 0.")
+        if self.plan is not None and self.needs is not None:
+            raise KingpostError("Give a run plan= or needs=, not both.")
+        if self.input is None:
+            raise KingpostError("A run needs an input: text or a dict.")
+        text = dumps(self.input)
+        if len(text) > MAX_INPUT:
+            raise KingpostError(
+                f"The input has {len(text):,} characters, and the limit is {MAX_INPUT:,}. "
+                "Pass the name of a file, and let a tool read it."
+            )
+        return text

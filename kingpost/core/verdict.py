@@ -1,0 +1,121 @@
+"""How a run ends, and what a caller is told of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from kingpost.core.board import FAILED
+from kingpost.core.plan import Plan
+from kingpost.core.recording import Json, Recording
+from kingpost.core.run import Approval, Message, Status, show_call
+
+_MOST_REASONS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: Status
+    reason: str
+    output: Any = None
+
+    def adding(self, reason: str) -> "Verdict":
+        return Verdict(self.status, f"{self.reason} {reason}".strip(), self.output)
+
+
+def verdict(plan: Plan, recording: Recording) -> Verdict:
+    """The end of a run none of whose steps can go further."""
+    hard: dict[str, list[str]] = {"failed": [], "escalated": []}
+    soft, skipped = list[str](), 0
+    for step in plan.steps:
+        track = recording.tracks[step.id]
+        if track.ending and track.status in FAILED:
+            verb = "was not done" if track.status == "rejected" else track.status
+            handled = step.soft or step.on_failure or track.status == "rejected"
+            reasons = soft if handled else hard[track.status]
+            reasons.append(f'Step "{step.id}" {verb}. {_sentence(track.ending["reason"])}')
+        elif track.result and (missing := track.result.data.get("missing")):
+            soft.append(f'Step "{step.id}" has data missing for {missing} of its items.')
+        skipped += track.status == "skipped"
+    soft += [
+        _sentence(event.data["error"])
+        for event in recording.refusals
+        if recording.tracks[event.step].status != "rejected"
+    ]
+    reasons = list(dict.fromkeys([*hard["failed"], *hard["escalated"], *soft]))
+    output = _output(plan, recording)
+    if not reasons:
+        reason = (
+            f"Every step is done, except {skipped} skipped." if skipped else "Every step is done."
+        )
+        return Verdict("done", reason, output)
+    status: Status = "failed" if hard["failed"] else "escalated" if hard["escalated"] else "partial"
+    if output is None and status == "partial" and (expired := _expired(recording)):
+        output = {"advice": expired}
+    return Verdict(status, _some(reasons), output)
+
+
+def _output(plan: Plan, recording: Recording) -> Any:
+    done = {id: r.data["data"] for id in plan.finals if (r := recording.tracks[id].result)}
+    finals = [id for id in plan.finals if id in done or id not in plan.guards]
+    return done.get(finals[0]) if len(finals) == 1 else done or None
+
+
+def _sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!", "。")) else f"{text}."
+
+
+def _some(reasons: list[str]) -> str:
+    more = len(reasons) - _MOST_REASONS
+    return " ".join(reasons[:_MOST_REASONS]) + (f" (And {more} more.)" if more > 0 else "")
+
+
+def _expired(recording: Recording) -> list[Json]:
+    return [ask.proposal for ask in recording.asks.values() if ask.status == "expired"]
+
+
+def advice(recording: Recording) -> list[Json]:
+    """What a person may want to act on: expired proposals, and drafts that were escalated."""
+    return _expired(recording) + [
+        {"step": id, "answer": track.ending["work"], "reason": track.ending["reason"]}
+        for id, track in recording.tracks.items()
+        if track.ending and track.ending.get("work") is not None
+    ]
+
+
+def doubts_left(recording: Recording) -> str:
+    """A sentence for each write whose outcome is unknown."""
+    return _some(
+        [
+            f"Nobody knows whether {show_call(write.tool, write.args)} happened."
+            for write in recording.writes.values()
+            if write.status == "open"
+        ]
+    )
+
+
+def waiting_for(recording: Recording) -> list[Approval]:
+    return [recording.asks[subject] for subject in recording.pending.values()]
+
+
+def why_waiting(recording: Recording) -> str:
+    return "Waiting for a person. " + _some([a.summary[:300] for a in waiting_for(recording)])
+
+
+def messages(run: str, version: str, recording: Recording) -> dict[str, Message]:
+    """What each finished step published, in the plan's order, without a fan-out's items."""
+    steps = recording.plans[-1].data["plan"]["steps"] if recording.plans else []
+    return {
+        event.step: Message(
+            id=f"{run}/{event.seq}",
+            run=run,
+            step=event.step,
+            worker=event.data["worker"],
+            tags=event.data.get("tags", []),
+            status="partial" if event.data.get("missing") else "done",
+            data=event.data["data"],
+            confidence=event.data.get("confidence"),
+            version=version,
+            time=event.time,
+        )
+        for step in steps
+        if (event := recording.tracks[step["id"]].result)
+    }

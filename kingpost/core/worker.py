@@ -1,0 +1,89 @@
+"""`Worker`: a model with instructions and tools, or a function, that takes steps by their tags."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from kingpost.core.budget import Budget
+from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import digest
+from kingpost.core.tool import Tool
+
+_NAME = re.compile(r"[^\W_][\w .-]{0,63}")
+_GRAPH_NODES = ("intake", "planner", "supervisor", "approval", "finish", "escalate")
+
+
+def names(given: str | Collection[Any]) -> tuple[str, ...]:
+    """One name or several, as a tuple without repeats. A tool stands for its name."""
+    if isinstance(given, str | Tool):
+        given = [given]
+    found = [item.name if isinstance(item, Tool) else item for item in given]
+    for item in found:
+        if not isinstance(item, str):
+            raise KingpostError(f"Expected a name, not {item!r}.")
+    return tuple(sorted(found) if isinstance(given, set | frozenset) else dict.fromkeys(found))
+
+
+@dataclass(frozen=True, eq=False)
+class Worker:
+    """With `run`, an async function of a `Context`, it is code; otherwise a model does the work."""
+
+    name: str
+    instructions: str = ""
+    _: KW_ONLY
+    tags: Collection[str] = frozenset()
+    tools: Sequence[Tool] = ()
+    output: Any = None
+    """A pydantic model, or any type that pydantic validates, which the result has to fit."""
+    run: Callable[..., Any] | None = None
+    model: Any = None
+    cost: float = 1.0
+    concurrency: int | None = None
+    budget: Budget | None = None
+    """Takes the place of the team's limits for a step, and adds to its limits on spend."""
+    credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """What its tools find in `ctx.credentials`."""
+    checks: Sequence[Callable[..., Any]] = ()
+    """Each takes the answer, and `ctx` if it wants; False, text or an exception fails it."""
+    review: Callable[..., Any] | bool = False
+    """When a person has to see the answer before it is published."""
+    min_confidence: float = 0.5
+    """Below this, the step moves up to a dearer worker if there is one."""
+    prompt_tokens: int = 32_000
+    fan_in_tokens: int = 6_000
+    prompt_version: str = ""
+    """Names the instructions in traces. By default it is their hash."""
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name) or self.name in _GRAPH_NODES:
+            raise KingpostError(
+                f'"{self.name}" cannot name a worker. Use up to 64 letters, digits, _ or -, and '
+                f"none of: {', '.join(_GRAPH_NODES)}."
+            )
+        if self.concurrency is not None and self.concurrency < 1:
+            raise KingpostError(f'Worker "{self.name}" needs a concurrency of 1 or more.')
+        if self.run is not None and not callable(self.run):
+            raise KingpostError(f'The run= of worker "{self.name}" must be a function.')
+        object.__setattr__(self, "tags", frozenset(names(self.tags)))
+        object.__setattr__(self, "tools", tuple(self.tools))
+        for given in self.tools:
+            if not isinstance(given, Tool):
+                raise KingpostError(
+                    f'Worker "{self.name}" has {getattr(given, "__name__", given)!r} among its '
+                    "tools. Declare it with @tool(risk=...)."
+                )
+            if self.toolbox[given.name] is not given:
+                raise KingpostError(f'Worker "{self.name}" has two tools called "{given.name}".')
+
+    @cached_property
+    def toolbox(self) -> dict[str, Tool]:
+        return {tool.name: tool for tool in self.tools if isinstance(tool, Tool)}
+
+    @cached_property
+    def prompt_id(self) -> str:
+        return self.prompt_version or digest(self.instructions)[:8]
+
+    def holds(self, needs: Collection[str]) -> bool:
+        return all(tag in self.tags for tag in needs)

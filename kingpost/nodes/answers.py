@@ -1,0 +1,55 @@
+"""The checks that an answer has to pass before it is published. None needs a model."""
+
+import inspect
+from typing import Any
+
+from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
+from kingpost.tools.invoking import objection
+from kingpost.tools.scope import Scope
+
+
+def model_problems(scope: Scope, answer: Any, instructions: str) -> dict[str, list[str]]:
+    """What is wrong with a model's answer, given as plain JSON, by the check that found it."""
+    found = {
+        "leak": leaks(answer, instructions, scope.journal.secrets),
+        "ungrounded": ungrounded(answer, scope.evidence),
+        "claim": unbacked_claims(answer, _done(scope), _available(scope), scope.evidence),
+    }
+    return {check: problems for check, problems in found.items() if problems}
+
+
+async def own_problems(scope: Scope, answer: Any) -> list[str]:
+    """What the worker's own `checks` have against an answer of its output type."""
+    problems = [
+        await objection(check, judge(scope, check, answer)) for check in scope.worker.checks
+    ]
+    return [problem for problem in problems if problem]
+
+
+async def judge(scope: Scope, rule: Any, answer: Any) -> Any:
+    """Call a rule with the answer, and with the context if it names `ctx`."""
+    extra = {"ctx": scope.context} if "ctx" in inspect.signature(rule).parameters else {}
+    return await scope.run(rule, answer, **extra)
+
+
+def confidence_of(scope: Scope, data: Any) -> float | None:
+    own = data.get("confidence") if isinstance(data, dict) else None
+    if scope.context.notes.confidence is not None:
+        return scope.context.notes.confidence
+    return float(own) if isinstance(own, int | float) and not isinstance(own, bool) else None
+
+
+def _done(scope: Scope) -> list[Action]:
+    recording, tools = scope.recording, scope.worker.toolbox
+    # An item of a fan-out cannot take credit for the writes of the others.
+    own = recording.tracks[scope.step].writes.values()
+    writes = [*own, *scope.inherited] if "[" in scope.step else recording.writes.values()
+    return [
+        Action(w.tool, tools[w.tool].description if w.tool in tools else "", w.args, w.result)
+        for w in writes
+        if w.status == "ok" and w.undo != "ok"
+    ]
+
+
+def _available(scope: Scope) -> list[Action]:
+    return [Action(tool.name, tool.description) for tool in scope.worker.tools if tool.writes]

@@ -1,0 +1,254 @@
+"""One worker's attempt at one step, from its slot to its result, failure or pause."""
+
+import asyncio
+import traceback
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from kingpost.core.board import Job
+from kingpost.core.errors import Escalate, Halted, KingpostError, ModelError, Rejected
+from kingpost.core.expressions import evaluate
+from kingpost.core.jsonish import digest, dumps, plain
+from kingpost.core.outputs import InvalidOutput, stored, validated
+from kingpost.core.recording import Json, Write
+from kingpost.core.routing import able
+from kingpost.core.signals import Diverged, Pause, Stop
+from kingpost.core.worker import Worker
+from kingpost.nodes.answers import confidence_of, judge, own_problems
+from kingpost.nodes.duties import missing_calls
+from kingpost.tools.approval import decision, refusal
+from kingpost.tools.builtin import MAX_SCRATCHPAD
+from kingpost.tools.context import Context, Notes
+from kingpost.tools.invoking import back_off, storable, text_of
+from kingpost.tools.scope import Scope, describe
+from kingpost.tools.settling import settle_all
+
+if TYPE_CHECKING:
+    from kingpost.nodes.execution import Execution
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A journal event to be: "result", "failure" or "wait"."""
+
+    kind: str
+    data: Json
+
+
+class Attempt:
+    def __init__(self, run: "Execution", job: Job, worker: Worker) -> None:
+        self._run, self._job, self._worker = run, job, worker
+        self._track = run.recording.tracks[job.id]
+        self._budget = run.engine.spec.step_budget(worker)
+        number = len(self._track.routes)
+        self.scope = Scope(
+            run.site, job.id, number, worker, self._budget.tool_calls, self._inherited()
+        )
+
+    async def make(self) -> Outcome:
+        """It raises only what ends the whole visit: `Halted`, `Diverged` or a cancellation."""
+        scope, run = self.scope, self._run
+        try:
+            if self._track.routes[-1].get("again"):
+                await back_off(scope, scope.attempt - 2)
+            async with run.engine.staff.slot(self._worker, run.record.priority):
+                scope.clock.restart()
+                outcome = await self._tried()
+                # Writes that the worker began are seen through, whatever became of the worker.
+                for error in await asyncio.gather(*scope.writing.values(), return_exceptions=True):
+                    if isinstance(error, Halted | Diverged):
+                        raise error
+                if not scope.paused_on:
+                    await settle_all(scope)
+        except Pause:
+            pass
+        finally:
+            scope.closed = True
+            if unfinished := [task for task in scope.writing.values() if task.cancel()]:
+                await asyncio.gather(*unfinished, return_exceptions=True)
+        if scope.paused_on:
+            return Outcome("wait", scope.signed({}))
+        if run.site.replaying:
+            self._compare(outcome)
+        return Outcome(outcome.kind, scope.signed({**outcome.data, "seconds": scope.clock.worked}))
+
+    async def _tried(self) -> Outcome:
+        scope, step = self.scope, self._job.step
+        limit = step.timeout or self._budget.seconds
+        try:
+            self._brief()
+            await settle_all(scope)
+            async with asyncio.timeout(None) as deadline:
+                scope.clock.alarm(limit, lambda: deadline.reschedule(0))
+                self._watch_pace()
+                try:
+                    return await self._work()
+                finally:
+                    scope.clock.silence()
+        except BaseException as error:
+            if isinstance(error, TimeoutError) and scope.clock.worked >= limit:
+                late = f"The step took more than its {limit:g} seconds of work."
+                error = Stop("timeout" if step.timeout else "budget", late)
+            return _failure(error)
+        finally:
+            scope.closed = True
+
+    def _brief(self) -> None:
+        run, job, scope = self._run, self._job, self.scope
+        step, results = job.step, run.board.earlier(job)
+        notes = Notes(plain(self._track.routes[-1].get("scratchpad", {})))
+        ctx = Context(scope, run.briefing, step, results=results, item=plain(job.item), notes=notes)
+        if step.args or step.select:
+            names = run.board.scope(job)
+            ctx.args = {name: evaluate(source, names) for name, source in step.args.items()}
+            results |= {name: evaluate(source, names) for name, source in step.select.items()}
+        for source in (run.record.input, step.task, ctx.args, job.item, plain(notes.scratchpad)):
+            scope.evidence.add(source)
+        scope.evidence.add(results, trusted=True)
+
+    async def _work(self) -> Outcome:
+        scope, worker = self.scope, self._worker
+        if worker.run is None:
+            answer = await self._run.briefing.work(scope)
+        else:
+            answer = validated(worker.output, await scope.run(worker.run, scope.context))
+            if missing := missing_calls(scope):
+                raise Escalate(f"The step must call {', '.join(missing)}, and did not.")
+            if problems := await own_problems(scope, answer):
+                scope.note_once("check", {"check": "own", "problems": problems})
+                reason = f"The result failed its checks. {' '.join(problems)}"
+                raise Escalate(reason, stored(worker.output, answer))
+        result = self._result(storable(stored(worker.output, answer), written=False))
+        self._require_confidence(result)
+        if worker.review:
+            result["data"] = await self._reviewed(answer, result["data"])
+        return Outcome("result", result)
+
+    def _result(self, data: Any) -> Json:
+        notes, worker = self.scope.context.notes, self._worker
+        result = {"worker": worker.name, "tags": sorted(worker.tags), "data": data}
+        if (confidence := confidence_of(self.scope, data)) is not None:
+            result["confidence"] = confidence
+        # The items of a fan-out run side by side, so each has a copy that is not kept.
+        if (
+            notes.scratchpad != self._track.routes[-1].get("scratchpad", {})
+            and self._job.index is None
+        ):
+            if len(dumps(notes.scratchpad)) > MAX_SCRATCHPAD:
+                raise KingpostError(f"A scratchpad holds at most {MAX_SCRATCHPAD:,} characters.")
+            result["scratchpad"] = plain(notes.scratchpad)
+        if notes.facts:
+            result["facts"] = plain(notes.facts)
+        if notes.revise and self._run.may_revise:
+            result["revise"] = f'Step "{self._job.id}" found: {notes.revise}'
+        return result
+
+    def _require_confidence(self, result: Json) -> None:
+        step, worker, confidence = self._job.step, self._worker, result.get("confidence")
+        if confidence is None or confidence >= max(step.min_confidence or 0, worker.min_confidence):
+            return
+        reason = f"Its confidence was only {confidence:.2f}."
+        if confidence < (step.min_confidence or 0):
+            raise Stop("unsure", reason, work=result["data"])
+        failures = self._track.failures[self._track.forgiven :]
+        tried = {worker.name, *(failure["worker"] for failure in failures)}
+        if any(w.name not in tried for w in able(self._run.engine.spec.workers, step, failures)):
+            # It stands if nobody does better, unless it would then skip its review.
+            kept = {"work": result["data"]} if worker.review else {"result": result}
+            raise Stop("unsure", reason, **kept)
+
+    async def _reviewed(self, answer: Any, data: Any) -> Any:
+        scope, rule = self.scope, self._worker.review
+        subject, wanted = digest("review", scope.step, data), True
+        if subject not in scope.recording.asks and callable(rule):
+            try:
+                wanted = await judge(scope, rule, answer)
+            except Exception as error:
+                wanted = f"The review rule raised {type(error).__name__}."  # type: ignore[assignment]
+        if not wanted:
+            return data
+        reason = (
+            wanted if isinstance(wanted, str) else "This answer needs review before it goes out."
+        )
+        ask = await decision(scope, subject, "review", reason, draft=data)
+        if ask.status != "approved":
+            raise refusal(ask)
+        return data if ask.value is None else ask.value
+
+    def _inherited(self) -> list[Write]:
+        recording = self._run.recording
+        guarded = self._run.board.plan.guards.get(self._job.step.id, ())
+        revised = max((e.seq for e in recording.plans if e.data["source"] == "revision"), default=0)
+        if not (guarded or revised):
+            return []
+        return [
+            write
+            for write in recording.writes.values()
+            if write.intent.step != self._job.id
+            and write.status in ("ok", "error")
+            and (write.intent.step in guarded or self._before_revision(write, revised))
+        ]
+
+    def _before_revision(self, write: Write, revised: int) -> bool:
+        return write.intent.seq < revised < self._track.routed_at
+
+    def _watch_pace(self) -> None:
+        run, name, id = self._run, self._worker.name, self._job.id
+        if slow := run.engine.staff.health.slow_after(name, self._job.step.id):
+            news = f'Step "{id}" has run {slow:.1f} s on {name}, three times its usual length.'
+            self.scope.clock.alarm(slow, lambda: run.alert("slow", name, news, id))
+
+    def _compare(self, outcome: Outcome) -> None:
+        """Stop a replay whose attempt has ended otherwise than the recorded one."""
+        scope = self.scope
+        assert scope.site.source is not None
+        track = scope.site.source.tracks[scope.step]
+        if len(track.failures) >= scope.attempt:
+            then = Outcome("failure", track.failures[scope.attempt - 1])
+            if then.data["kind"] in ("timeout", "budget") and outcome.kind == "failure":
+                return
+        elif track.result is not None:
+            then = Outcome("result", track.result.data)
+        else:
+            scope.diverge(f"ends with {_shown(outcome)}")
+        place = f'at step "{scope.step}": today\'s code'
+        if skipped := scope.unmet_in_source():
+            raise Diverged(f"{place} ends with {_shown(outcome)} before {describe(skipped)}")
+        if _essence(outcome) != _essence(then):
+            raise Diverged(f"{place} ends with {_shown(outcome)}; the recording has {_shown(then)}")
+
+
+def _essence(outcome: Outcome) -> Any:
+    return outcome.kind, outcome.data["data" if outcome.kind == "result" else "kind"]
+
+
+def _shown(outcome: Outcome) -> str:
+    if outcome.kind == "result":
+        return f"the result {dumps(outcome.data['data'])[:300]}"
+    return f"the failure {outcome.data['reason'][:300]!r}"
+
+
+def _failure(error: BaseException) -> Outcome:
+    """What an exception out of a worker means for its step."""
+    if isinstance(error, BaseExceptionGroup):
+        weighty = error.subgroup((Halted, Diverged)) or error.subgroup(Stop) or error
+        return _failure(weighty.exceptions[0])
+    task = asyncio.current_task()
+    cancelled = isinstance(error, asyncio.CancelledError) and task is not None and task.cancelling()
+    if cancelled or isinstance(error, Halted | Diverged | KeyboardInterrupt):
+        raise error
+    kind, reason, details = "error", text_of(error), dict[str, Any]()
+    if isinstance(error, Stop):
+        kind, details = error.kind, error.details
+    elif isinstance(error, Escalate):
+        kind, details = "check", {"work": storable(error.work, written=True)}
+    elif isinstance(error, InvalidOutput):
+        kind = "check"
+    elif isinstance(error, Rejected):
+        kind = "rejected"
+    elif isinstance(error, ModelError):
+        kind = "model"
+    elif not isinstance(error, KingpostError):
+        reason = f"{type(error).__name__}: {reason}".removesuffix(": ")
+        details = {"traceback": "".join(traceback.format_tb(error.__traceback__, -6))}
+    return Outcome("failure", {"kind": kind, "reason": reason, **details})

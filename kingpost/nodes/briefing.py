@@ -1,0 +1,128 @@
+"""Gives a model worker its step, and lends a model and the memory to workers in code."""
+
+from typing import Any
+
+from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import as_text
+from kingpost.core.outputs import stored
+from kingpost.core.recording import Json
+from kingpost.nodes import prompts
+from kingpost.nodes.conversation import Conversation
+from kingpost.nodes.engine import Engine
+from kingpost.nodes.fanin import condense
+from kingpost.nodes.thinking import Thinking
+from kingpost.nodes.toolset import Toolset
+from kingpost.tools.scope import Scope
+
+_GOAL_CHARACTERS = 1000
+
+
+class Briefing:
+    """The `Services` of a `Context`."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    @property
+    def memory(self) -> Any:
+        return self._engine.memory
+
+    def has_model(self, scope: Scope) -> bool:
+        # Journalled, so that a replay with no model configured takes the recorded path.
+        key, known = scope.recall("has_model")
+        configured = self._engine.spec.models.get(scope.worker.name) is not None
+        return bool((known or scope.keep(key, "has_model", configured))["value"])
+
+    async def work(self, scope: Scope) -> Any:
+        """Have the worker's model do its step."""
+        ctx, worker = scope.context, scope.worker
+        input = _input_for(scope)
+        goal = " ".join(
+            filter(None, [ctx.step.task, as_text(input if ctx.item is None else ctx.item)])
+        )
+        recalled = await self.recollect(scope, goal[:_GOAL_CHARACTERS])
+        earlier = [
+            write
+            for write in scope.recording.tracks[scope.step].writes.values()
+            if write.intent.data["attempt"] < scope.attempt
+        ]
+        made = prompts.writes_made([*scope.inherited, *earlier])
+        sections = {
+            "Memories": recalled.get("memories"),
+            "Summary of the conversation so far": recalled.get("summary"),
+            "Recent turns": recalled.get("turns"),
+            "Your scratchpad": ctx.scratchpad,
+            "Results of earlier steps": await self._condensed(scope, ctx.results),
+            "Already done, so do not do it again": made,
+            "Arguments": ctx.args,
+            "Your item": ctx.item,
+        }
+        scope.evidence.add(made, trusted=True)
+        toolset = Toolset(scope)
+        await toolset.choose(goal, list(ctx.step.must_call))
+        opening = prompts.user(ctx.step.task, input, sections)
+        return await self._converse(scope, goal, opening, worker.output, toolset)
+
+    async def generate(self, scope: Scope, prompt: str, data: Any, output: Any) -> Any:
+        if scope.context.idempotency_key or not isinstance(prompt, str):
+            raise KingpostError("generate takes a prompt as text, in a worker and not in a tool.")
+        scope.evidence.add(prompt)
+        scope.evidence.add(data)
+        shown = await self._condensed(scope, data if isinstance(data, dict) else {"data": data})
+        opening = prompts.user(prompt, None, {"Data": None if data is None else shown})
+        return stored(output, await self._converse(scope, prompt, opening, output))
+
+    async def recollect(self, scope: Scope, query: str) -> Json:
+        record, own = scope.journal.record, self._engine.spec.remembers
+        if not (record.user or record.session or own):
+            return {}
+        who = {"user": record.user, "session": record.session, "team_memories": own}
+
+        async def look_up() -> Any:
+            with scope.clock.waiting():  # the first look-up may load the embedder
+                return await self.memory.context(query, **who)
+
+        recalled: Json = await scope.once("memory", look_up)
+        scope.evidence.add(recalled)
+        return recalled
+
+    def thinking(self, scope: Scope, goal: str) -> Thinking:
+        spec = self._engine.spec
+        model = spec.models.get(scope.worker.name, spec.model)
+        return Thinking(self._engine, scope, model, goal[:_GOAL_CHARACTERS])
+
+    async def _converse(
+        self, scope: Scope, goal: str, opening: Json, output: Any, toolset: Toolset | None = None
+    ) -> Any:
+        simulation, worker = scope.site.simulation, scope.worker
+        instructions = (simulation.prompts if simulation else {}).get(
+            worker.name, worker.instructions
+        )
+        scope.evidence.add(instructions)
+        thinking = self.thinking(scope, goal)
+        return await Conversation(scope, thinking, instructions, opening, output, toolset).answer()
+
+    async def _condensed(self, scope: Scope, results: Json) -> Json:
+        task = scope.context.step.task
+
+        async def summarise(topic: str, text: str, tokens: int) -> str:
+            ask = (
+                f"Summarise this data about {topic} in at most {max(tokens // 2, 10)} words, by "
+                f"theme, with its ids and numbers exact. It will be used for: {task or 'a report'}"
+            )
+            opening = prompts.user(ask, None, {"Data": text})
+            return str(
+                await Conversation(scope, self.thinking(scope, ask), "", opening, None).answer()
+            )
+
+        return results and await condense(results, scope.worker.fan_in_tokens, summarise)
+
+
+def _input_for(scope: Scope) -> Any:
+    """The run's input, less the list from which this item came."""
+    input, each = scope.journal.record.input, scope.context.step.each
+    if not isinstance(each, str) or not each.startswith("input"):
+        return input
+    if each == "input" or not isinstance(input, dict):
+        return None
+    return {key: value for key, value in input.items() if key not in each}

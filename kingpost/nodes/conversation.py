@@ -1,0 +1,182 @@
+"""A model's tool loop, with every correction bounded."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import from_json
+
+from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
+from kingpost.core.errors import Escalate
+from kingpost.core.jsonish import as_text
+from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
+from kingpost.core.recording import Json
+from kingpost.nodes import prompts
+from kingpost.nodes.answers import model_problems, own_problems
+from kingpost.nodes.duties import missing_calls
+from kingpost.nodes.thinking import Thinking
+from kingpost.nodes.toolset import Toolset, search_tools
+from kingpost.tools.gateway import call_tool, count_call, refuse
+from kingpost.tools.loops import LoopWatch
+from kingpost.tools.scope import Scope
+from kingpost.tools.trimming import for_model
+
+CORRECTIONS = {"format": 1, "check": 1, "loop": 1, "cut": 2, "call": 3}
+"""How often a model is set right for each kind of mistake before the step is escalated."""
+
+
+class Conversation:
+    """With a `toolset` it is a worker's whole step; without, one checked answer for its code."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        thinking: Thinking,
+        instructions: str,
+        opening: ChatMessage,
+        output: Any,
+        toolset: Toolset | None = None,
+    ) -> None:
+        self._scope, self._thinking, self._toolset = scope, thinking, toolset
+        self._instructions, self._output, self._schema = instructions, output, schema_of(output)
+        self._messages = [prompts.system(instructions, self._schema), opening]
+        self._mistakes: Counter[str] = Counter()
+        self._loops = LoopWatch()
+        self._force: Sequence[str] = ()
+        self._steered = 0
+        self._answer_only = False
+
+    async def answer(self) -> Any:
+        """The checked answer, as an instance of the output type. Otherwise it raises `Escalate`."""
+        while True:
+            reply = await self._thinking.reply(self._request())
+            self._force, self._answer_only = (), False
+            if reply.finish in ("refusal", "filter"):
+                cause = (
+                    "refused" if reply.finish == "refusal" else "was stopped by a content filter"
+                )
+                raise Escalate(f"The model {cause}. {reply.text[:300]}".strip())
+            if reply.finish == "length":
+                self._cut_off(reply)
+            elif reply.calls:
+                await self._act(reply)
+            elif not self._steer(reply) and (accepted := await self._accept(reply)):
+                return accepted[0]
+
+    def _request(self) -> Request:
+        tools = self._toolset.specs if self._toolset and not self._answer_only else ()
+        # Many servers stop calling tools once a response format is set.
+        return Request(self._messages, tools, None if tools else self._schema, self._force)
+
+    def _correct(self, kind: str, problem: str, work: Any = None) -> None:
+        self._mistakes[kind] += 1
+        if self._mistakes[kind] > CORRECTIONS[kind]:
+            raise Escalate(problem, work)
+
+    def _cut_off(self, reply: Reply) -> None:
+        self._correct("cut", "The model's reply kept being cut off at its length limit.")
+        lost = f"Your call of {reply.calls[-1].name[:64]}" if reply.calls else "Your answer"
+        again = f"{lost} was cut off at the length limit, and nothing was done. Make it shorter."
+        self._messages.append(prompts.turn(again))
+
+    async def _act(self, reply: Reply) -> None:
+        scope, tools = self._scope, self._scope.worker.toolbox
+        message = reply.message()
+        self._messages.append(message)
+        parsed_calls = [(call, _arguments(call)) for call in reply.calls]
+        for sent, (_, args) in zip(message["tool_calls"], parsed_calls, strict=True):
+            if isinstance(args, str):
+                sent["function"]["arguments"] = "{}"  # servers refuse broken JSON in the history
+        known = [tools.get(call.name) for call in reply.calls]
+        if len(known) > 1 and all(t and not (t.writes or t.local or t.approval) for t in known):
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._call(*pair)) for pair in parsed_calls]
+            outcomes = [task.result() for task in tasks]
+        else:
+            outcomes = [await self._call(*pair) for pair in parsed_calls]
+        loop = ""
+        for call, tool, outcome in zip(reply.calls, known, outcomes, strict=True):
+            content = outcome.get("text") or for_model(tool, outcome)
+            self._messages.append({"role": "tool", "tool_call_id": call.id, "content": content})
+            if outcome["status"] != "invalid":
+                loop = self._loops.see(outcome, polling=bool(tool and not tool.cache)) or loop
+        if invalid := next((o for o in outcomes if o["status"] == "invalid"), None):
+            self._correct("call", f"The model kept making invalid calls. {invalid['error']}")
+        if loop:
+            scope.note_once("check", {"check": "loop", "problems": [loop]})
+            self._correct("loop", f"The model went round in a loop: {loop}.")
+            nudge = f"Stop: {loop}. Do something else, or answer with what you have."
+            self._messages.append(prompts.turn(nudge))
+
+    async def _call(self, call: ToolCall, args: Json | str) -> Json:
+        scope, toolset = self._scope, self._toolset
+        if toolset is None:
+            return refuse(scope, call.name, {}, "There are no tools here. Answer from the data.")
+        if isinstance(args, str):
+            return refuse(scope, call.name, {}, args)
+        if toolset.searchable and call.name == search_tools.name:
+            count_call(scope)
+            found = await toolset.search(as_text(args.get("query")))
+            text = f"ok: you can now call {', '.join(found)}" if found else "ok: nothing matches"
+            return {"status": "ok", "tool": call.name, "args": args, "text": text}
+        return await call_tool(scope, call.name, args, proposed=True)
+
+    def _steer(self, reply: Reply) -> bool:
+        """Make the model call what the step must, if it has tried to finish without."""
+        scope = self._scope
+        if self._toolset is None or not (missing := missing_calls(scope)):
+            return False
+        self._steered += 1
+        if self._steered > 2 + len(scope.context.step.must_call):
+            raise Escalate(f"The step must call {', '.join(missing)}, and the model did not.")
+        scope.note_once("check", {"check": "must_call", "problems": missing})
+        # A model that has looked nothing up would have to invent the write's arguments.
+        shown = [spec["function"]["name"] for spec in self._toolset.specs]
+        tools = [scope.worker.toolbox[name] for name in shown if name in scope.worker.toolbox]
+        reads = [tool.name for tool in tools if not (tool.writes or tool.local)]
+        blind = self._steered == 1 and not scope.succeeded and missing[0] not in reads
+        self._force = reads if blind and reads else missing[:1]
+        self._toolset.require(self._force)
+        first = (
+            "Look up the facts that it needs, then call it."
+            if self._force is reads
+            else "Call it now."
+        )
+        self._messages.append(prompts.turn(f"{missing[0]} has not been done yet. {first}"))
+        return True
+
+    async def _accept(self, reply: Reply) -> tuple[Any] | None:
+        scope = self._scope
+        try:
+            answer = parsed(self._output, reply.text)
+        except InvalidOutput as error:
+            scope.note_once("check", {"check": "format", "problems": [str(error)]})
+            self._correct("format", str(error), reply.text or None)
+            self._answer_only = self._schema is not None
+            self._messages += [reply.message(), prompts.turn(f"{error} Answer again.")]
+            return None
+        data = stored(self._output, answer)
+        found = model_problems(scope, data, self._instructions)
+        if self._toolset is not None and (own := await own_problems(scope, answer)):
+            found["own"] = own
+        if not found:
+            return (answer,)
+        for check, problems in found.items():
+            scope.note_once("check", {"check": check, "problems": problems})
+        summary = " ".join([problem for problems in found.values() for problem in problems][:5])
+        self._correct(
+            "check", f"The answer failed its checks. {summary}", None if "leak" in found else data
+        )
+        rewrite = f"Your answer was not accepted. {summary} Put that right, and answer again."
+        self._messages += [reply.message(), prompts.turn(rewrite)]
+        return None
+
+
+def _arguments(call: ToolCall) -> Json | str:
+    """A call's arguments, or what is wrong with them."""
+    try:
+        args = from_json(call.arguments.strip() or "{}", allow_inf_nan=False)
+    except ValueError as error:
+        return f"The arguments of {call.name[:64]} are not valid JSON: {error}."
+    return args if isinstance(args, dict) else "The arguments must be one JSON object."

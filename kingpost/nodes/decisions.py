@@ -1,0 +1,64 @@
+"""A person's decision: checked against what was asked, then stored if it is the first."""
+
+from typing import Any, Literal
+
+from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.jsonish import plain
+from kingpost.core.outputs import stored, validated
+from kingpost.core.recording import Json, Recording
+from kingpost.core.run import Approval
+from kingpost.nodes.engine import Engine
+
+Action = Literal["approve", "reject", "answer"]
+_YES_NO = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
+
+
+async def decide(
+    engine: Engine, id: str, action: Action, by: str, value: Any = None, note: str = ""
+) -> Approval:
+    """Store a decision, or raise and leave the request as it was."""
+    if not isinstance(by, str) or not by.strip():
+        raise KingpostError("Say who decides, with by=.")
+    store = engine.store
+    request = await store.approvals.get(id)
+    if request.status == "pending":
+        record, events = await store.runs.load(request.run)
+        await engine.check_unchanged(record, Recording(events))
+        decision = {"by": by, "value": _value(engine, request, action, value), "note": note}
+        status = "rejected" if action == "reject" else "approved"
+        if await store.approvals.decide(request, status, plain(decision)):
+            store.leases.nudge(request.run)
+            return request
+        request = await store.approvals.get(id)
+    late = {"expired": "has passed its deadline", "cancelled": "was withdrawn when its run ended"}
+    state = late.get(request.status, f"was already {request.status} by {request.by}")
+    raise Conflict(f'Approval "{id}" {state}. This decision changes nothing.')
+
+
+def _value(engine: Engine, request: Approval, action: Action, value: Any) -> Any:
+    worker = engine.spec.by_name[request.worker]
+    if request.kind == "doubt":
+        value = _YES_NO.get(value.strip().lower()) if isinstance(value, str) else value
+        if action != "answer" or not isinstance(value, bool | dict):
+            raise KingpostError(
+                f"{request.summary} Find out, and answer true or false, or with the call's result."
+            )
+        return value
+    if action == "reject":
+        return None
+    if request.kind == "question":
+        if action != "answer" or value is None:
+            raise KingpostError(f'"{request.reason}" is a question, so answer it with a value.')
+        return value
+    if request.kind == "review":
+        return None if value is None else stored(worker.output, validated(worker.output, value))
+    if action == "answer":
+        raise KingpostError(f"{request.summary} Approve it or reject it.")
+    if value is None:
+        return None
+    if not isinstance(value, dict):
+        raise KingpostError("Edited arguments are a mapping from their names to their values.")
+    edited: Json = plain(
+        worker.toolbox[request.tool or ""].accept({**(request.args or {}), **value})
+    )
+    return None if edited == request.args else edited

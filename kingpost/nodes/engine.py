@@ -1,0 +1,163 @@
+"""What all the runs of a team share in one process."""
+
+import asyncio
+import inspect
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
+from dataclasses import asdict
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from kingpost.checks import mask
+from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.jsonish import digest, loads, plain
+from kingpost.core.recording import Recording
+from kingpost.core.shape import plan_changes, worker_changes
+from kingpost.core.task import Task, new_id
+from kingpost.models.gateway import ModelGateway
+from kingpost.nodes.spec import Spec
+from kingpost.nodes.spending import Spending
+from kingpost.nodes.staff import Staff
+from kingpost.store.journal import Journal
+from kingpost.store.roster import version_row
+from kingpost.store.runs import RunRecord
+from kingpost.store.store import Store
+
+if TYPE_CHECKING:
+    from kingpost.memory import Memory
+
+log = logging.getLogger("kingpost")
+
+
+class Engine:
+    def __init__(
+        self,
+        spec: Spec,
+        store: Store,
+        memory_options: dict[str, Any],
+        prepare: Callable[[], Awaitable[object]] | None = None,
+    ) -> None:
+        self.spec, self.store, self.prepare = spec, store, prepare
+        self.gateway = ModelGateway()
+        self.spending = Spending(spec, store, self.gateway)
+        self.staff = Staff(spec, store)
+        self.threads = ThreadPoolExecutor(256, "kingpost-tool")
+        self.background: set[asyncio.Task[Any]] = set()
+        self._memory_options = memory_options
+        self._version_stored = False
+        self._preparing: asyncio.Future[object] | None = None
+
+    @cached_property
+    def memory(self) -> "Memory":
+        from kingpost.memory import Memory
+
+        return Memory(self.store.database, team=self.spec.name, **self._memory_options)
+
+    async def ready(self) -> None:
+        """Run the team's `prepare` once, before any step's clock starts."""
+        if self.prepare is None:
+            return
+        if self._preparing is None or self._preparing.done():
+            self._preparing = asyncio.ensure_future(self.prepare())
+        await asyncio.shield(self._preparing)
+        self.prepare = None
+
+    def record_for(self, task: Task) -> RunRecord:
+        """The row of a new run, once the task is known to be sound."""
+        input, options = loads(task.checked_input()), self.spec.options_for(task)
+        record = RunRecord(
+            task.id or new_id(),
+            self.spec.name,
+            self.spec.version,
+            input,
+            digest(input, task.user, task.session),
+            options,
+            user=task.user,
+            session=task.session,
+            priority=task.priority,
+        )
+        if task.simulation is not None:
+            record.mode, record.parent = task.simulation.mode, task.simulation.source
+            options["simulation"] = plain(asdict(task.simulation))
+        return record
+
+    async def begin(self, record: RunRecord, *, hold: bool = True) -> Journal | None:
+        """Store a new run and hold it. None means that the same run is stored already."""
+        lease = await self.store.leases.create(record, *self.version_rows(), hold=hold)
+        if lease is not None:
+            self._version_stored = True
+            return Journal(self.store, (lease, record, []), self.spec.secrets)
+        stored = await self.store.runs.record(record.id)
+        for part, what in (
+            ("team", "team"),
+            ("mode", "mode"),
+            ("input_hash", "input, user or session"),
+        ):
+            if getattr(stored, part) != getattr(record, part):
+                raise Conflict(f'Run "{record.id}" exists with another {what}. Use a new id.')
+        return None
+
+    def version_rows(self) -> list[Any]:
+        spec = self.spec
+        return [] if self._version_stored else [version_row(spec.version, spec.name, spec.shape)]
+
+    async def take(self, id: str) -> Journal | None:
+        """Hold a stored run. None means that a live process has it."""
+        taken = await self.store.leases.take(id)
+        return taken and Journal(self.store, taken, self.spec.secrets)
+
+    def check_owner(self, record: RunRecord) -> None:
+        if record.team != self.spec.name:
+            raise Conflict(
+                f'Run "{record.id}" belongs to the team "{record.team}", not "{self.spec.name}".'
+            )
+
+    async def check_unchanged(self, record: RunRecord, recording: Recording) -> None:
+        """Refuse to go on with a run if what a person saw, or a half-made write, rests on code
+        that has changed since."""
+        self.check_owner(record)
+        if record.version == self.spec.version or not recording.plans:
+            return
+        busy = [track for track in recording.tracks.values() if track.under_way]
+        if not (recording.asked or any(track.writes for track in busy)):
+            return
+        before, now = await self.store.roster.shape(record.version), self.spec.shape
+        changes = list(worker_changes(before, now, {track.routes[-1]["worker"] for track in busy}))
+        if recording.plans[0].data["source"] == "team":
+            changes += plan_changes(before["plan"], now["plan"])
+        if not changes:
+            try:
+                self.spec.restore(recording.plans[-1].data["plan"]).check(self.spec.workers)
+            except KingpostError as error:
+                changes.append(str(error).rstrip("."))
+        if changes:
+            raise Conflict(
+                f'Run "{record.id}" cannot go on, because {"; ".join(changes[:5])}. It is kept: '
+                "finish it with the code that began it, or cancel it."
+            )
+
+    def spawn(self, work: Coroutine[Any, Any, Any], what: str) -> None:
+        """Run something beside the runs, outside any graph, and log it if it fails."""
+
+        def done(task: asyncio.Task[Any]) -> None:
+            self.background.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                log.warning("%s failed: %s", what, mask(f"{type(error).__name__}: {error}"))
+
+        task = asyncio.create_task(work, name=what, context=Context())
+        self.background.add(task)
+        task.add_done_callback(done)
+
+    def tell(self, hook: Callable[..., Any] | None, news: Any) -> None:
+        """Call one of the team's hooks. It cannot hold up or fail a run."""
+
+        async def call(hook: Callable[..., Any]) -> None:
+            if inspect.iscoroutinefunction(hook):
+                await hook(news)
+            elif inspect.isawaitable(result := await asyncio.to_thread(hook, news)):
+                await result
+
+        if hook is not None:
+            self.spawn(call(hook), "A hook")

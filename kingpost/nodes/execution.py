@@ -1,0 +1,188 @@
+"""A run in the hands of this process: its lease, its board, and the tasks of its steps."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from kingpost.core.alerts import Alert
+from kingpost.core.board import Board, Job
+from kingpost.core.errors import Halted
+from kingpost.core.plan import Plan
+from kingpost.core.recording import Json, Recording
+from kingpost.core.run import Approval, Simulation
+from kingpost.core.signals import Diverged
+from kingpost.core.verdict import Verdict, waiting_for
+from kingpost.core.worker import Worker
+from kingpost.nodes.attempt import Attempt, Outcome
+from kingpost.nodes.briefing import Briefing
+from kingpost.nodes.engine import Engine
+from kingpost.store.journal import Journal
+from kingpost.tools.scope import Site
+
+
+class Execution:
+    """Steps run as its tasks and not as the graph's, so a slow one holds up no superstep."""
+
+    board: Board
+
+    def __init__(self, engine: Engine, journal: Journal, source: Recording | None) -> None:
+        self.engine, self.journal, self.briefing = engine, journal, Briefing(engine)
+        self.record, self.recording = journal.record, journal.recording
+        stored = self.record.options.get("simulation")
+        simulation = Simulation(**stored) if stored else None
+        timeout = engine.spec.approval_timeout
+        self.site = Site(journal, engine.threads, timeout, self._notify, simulation, source)
+        self.plan: Plan | None = None
+        self.assigned: dict[str, tuple[Job, Worker]] = {}
+        self.tasks: dict[str, asyncio.Task[None]] = {}
+        self.parked: dict[str, Job] = {}
+        self.verdict: Verdict | None = None
+        """Set once it is known how the run ends."""
+        self._halted: BaseException | None = None
+        self._news = asyncio.Event()
+        loop = asyncio.get_running_loop()
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(self._news.set)
+
+        journal.lease.on_change = wake
+
+    @classmethod
+    async def of(cls, engine: Engine, journal: Journal) -> "Execution":
+        """Take up a run where its journal leaves off. If that is refused, it is released."""
+        record, recording = journal.record, journal.recording
+        try:
+            source = record.options.get("simulation", {}).get("source")
+            recorded = Recording(await engine.store.runs.events(source)) if source else None
+            run = cls(engine, journal, recorded)
+            if record.ended is not None:
+                run.verdict = Verdict(record.status, record.reason, record.output)
+            elif not (journal.lease.cancelled or recording.recalled_by):
+                await engine.check_unchanged(record, recording)
+                await engine.ready()
+                if recording.plans:
+                    run.lay_out(engine.spec.restore(recording.plans[-1].data["plan"]))
+            return run
+        except BaseException:
+            with suppress(Halted):
+                await journal.release()
+            raise
+
+    @property
+    def may_revise(self) -> bool:
+        made = sum(event.data["source"] == "revision" for event in self.recording.plans)
+        return self.plan is not None and made < self.plan.revisions
+
+    @property
+    def wants_planner(self) -> bool:
+        return self.plan is None or bool(self.recording.to_revise or self.board.unplanned)
+
+    def lay_out(self, plan: Plan) -> None:
+        self.plan = plan
+        self.board = Board(plan, self.record.input, self.recording, self.journal.note)
+        self.board.ready = [job for job in self.board.ready if job.id not in self.tasks]
+        self.assigned.clear()
+        self.parked.clear()
+
+    def start(self, id: str) -> None:
+        if pair := self.assigned.pop(id, None):
+            self.tasks[id] = asyncio.create_task(self._see_to(*pair))
+
+    def alert(self, kind: str, worker: str, message: str, step: str = "") -> None:
+        self.journal.note("alert", step, {"kind": kind, "worker": worker, "message": message})
+        if self.site.simulation is None:
+            self.engine.tell(
+                self.engine.spec.on_alert, Alert(kind, message, worker, self.record.id)
+            )
+
+    async def until_news(self) -> None:
+        """Wait until the supervisor has something to do."""
+        lease = self.journal.lease
+        while self.tasks and not (
+            self.board.ready
+            or self.wants_planner
+            or self.verdict
+            or self._halted
+            or lease.broken
+            or lease.signal != self.journal.signals_seen
+            or (left := self._time_to_decide()) == 0
+        ):
+            self._news.clear()
+            timer = left and asyncio.get_running_loop().call_later(left, self._news.set)
+            await self._news.wait()
+            if timer:
+                timer.cancel()
+
+    async def catch_up(self) -> None:
+        """Take in decisions, deadlines and a cancellation, and raise what has halted the run."""
+        journal = self.journal
+        if error := self._halted or journal.lease.broken:
+            raise error
+        if journal.lease.signal != journal.signals_seen or self._time_to_decide() == 0:
+            await journal.collect()
+            for id in [id for id in self.parked if not self.recording.tracks[id].waiting]:
+                self.board.ready.append(self.parked.pop(id))
+
+    def diverged(self, error: Diverged) -> None:
+        self.verdict = self.verdict or Verdict("failed", f"The replay differs {error}.")
+
+    async def stop_tasks(self) -> None:
+        """Cancel every step and wait for it, so that nothing goes on without the lease."""
+        while tasks := [task for task in self.tasks.values() if task.cancel()]:
+            await asyncio.wait(tasks, timeout=1)
+        self.tasks.clear()
+
+    def _time_to_decide(self) -> float | None:
+        if not self.recording.pending:
+            return None
+        deadlines = (ask.deadline for ask in waiting_for(self.recording) if ask.deadline)
+        # They all have the same timeout, so the oldest request has the first deadline.
+        first = next(deadlines, None)
+        return first and max(first - time.time(), 0)
+
+    def _notify(self, request: Approval) -> None:
+        self._news.set()
+        if self.site.simulation is None:
+            self.engine.tell(self.engine.spec.on_approval, request)
+
+    async def _see_to(self, job: Job, worker: Worker) -> None:
+        try:
+            attempt = Attempt(self, job, worker)
+            self._take_in(job, worker, await attempt.make(), attempt.scope.paused_on)
+        except Diverged as error:
+            self.diverged(error)
+        except Exception as error:
+            self._halted = self._halted or error
+        finally:
+            del self.tasks[job.id]
+            self._news.set()
+
+    def _take_in(self, job: Job, worker: Worker, outcome: Outcome, paused_on: list[str]) -> None:
+        if outcome.kind == "wait":
+            if any(self.recording.asks[subject].status != "pending" for subject in paused_on):
+                self.board.ready.append(job)  # decided while the step was stopping
+            else:
+                self.journal.note("wait", job.id, outcome.data)
+                self.parked[job.id] = job
+            return
+        self.journal.note(outcome.kind, job.id, outcome.data)
+        if self.site.simulation is None:
+            self._judge(worker.name, job, outcome.data)
+        if outcome.kind == "result":
+            self.board.settle(job)
+        else:
+            self.board.ready.append(job)
+
+    def _judge(self, worker: str, job: Job, data: Json) -> None:
+        health, kind = self.engine.staff.health, data.get("kind")
+        if kind in (None, "unsure") and health.succeeded(worker, job.step.id, data["seconds"]):
+            self.alert("worker_back", worker, f"{worker} passed its probe, and is back in.")
+        elif kind in ("check", "error", "timeout", "model") and health.failed(worker):
+            self.alert("worker_out", worker, f"{worker} keeps failing, and was taken out.")
+        else:
+            return
+        marking = self.engine.store.roster.mark(
+            self.record.team, worker, failing=kind not in (None, "unsure")
+        )
+        self.engine.spawn(marking, "Recording a worker's health")

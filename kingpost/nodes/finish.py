@@ -1,0 +1,72 @@
+"""The end of a run: stop what is left, undo if it failed, and leave its memories."""
+
+from kingpost.core.plan import Step
+from kingpost.core.recording import Write
+from kingpost.core.verdict import Verdict, doubts_left
+from kingpost.nodes.execution import Execution
+from kingpost.tools.context import Context
+from kingpost.tools.scope import Scope
+from kingpost.tools.undoing import undo_all
+
+
+async def wind_up(run: Execution) -> Verdict:
+    """The final verdict. The visit stores it as it releases the run."""
+    verdict, recording = run.verdict, run.recording
+    assert verdict is not None
+    if run.record.ended is not None:
+        return verdict
+    await run.stop_tasks()
+    differs = run.site.replaying and verdict.reason.startswith("The replay differs")
+    if recording.recalled_by or (verdict.status == "failed" and not differs):
+        verdict = verdict.adding(await undo_all(recording, lambda write: _scope_for(run, write)))
+    verdict = verdict.adding(doubts_left(recording))
+    record = run.record
+    if record.mode == "live" and (record.user or record.session or run.engine.spec.remembers):
+        await _remember(run, verdict)
+    return verdict
+
+
+def _scope_for(run: Execution, write: Write) -> Scope | None:
+    spec, intent = run.engine.spec, write.intent
+    workers = [spec.by_name.get(intent.data["worker"]), *spec.workers]
+    if worker := next((w for w in workers if w and write.tool in w.toolbox), None):
+        scope = Scope(run.site, intent.step, intent.data["attempt"], worker, 0)
+        Context(scope, run.briefing, Step(intent.step.partition("[")[0]))
+        return scope
+    return None
+
+
+async def _remember(run: Execution, verdict: Verdict) -> None:
+    record, recording, memory = run.record, run.recording, run.engine.memory
+    if verdict.status in ("done", "partial"):
+        results = [track.result for track in recording.tracks.values() if track.result]
+        for event in sorted(results, key=lambda event: event.seq):
+            for number, fact in enumerate(event.data.get("facts", ())):
+                id = f"{record.id}/{event.seq}/{number}"
+                await memory.remember(**fact, user=record.user, id=id, run=record.id)
+    await memory.after_run(
+        record.id,
+        input=record.input,
+        output=verdict.output,
+        status=verdict.status,
+        reason=verdict.reason,
+        user=record.user,
+        session=record.session,
+        effects=[
+            {"tool": write.tool, "args": write.args, "result": write.result}
+            for write in recording.writes.values()
+            if write.status == "ok" and write.undo != "ok"
+        ],
+        decisions=[
+            {
+                "tool": ask.tool,
+                "args": ask.args,
+                "status": ask.status,
+                "by": ask.by,
+                "reason": ask.note,
+            }
+            for ask in recording.asks.values()
+            if ask.kind == "call"
+        ],
+        subject=record.team,
+    )

@@ -1,0 +1,88 @@
+"""Makes a child run from a point in another run's journal. Its writes are only simulated."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from kingpost.core.errors import Halted, KingpostError
+from kingpost.core.jsonish import digest, plain
+from kingpost.core.plan import Plan
+from kingpost.core.recording import Event, Json, Recording
+from kingpost.core.run import Simulation
+from kingpost.nodes.engine import Engine
+from kingpost.nodes.picture import REFERENCE, picture
+from kingpost.store.journal import Journal
+from kingpost.store.runs import RunRecord
+
+EDITABLE = ("input", "plan", "steps", "results", "scratchpads")
+_NOT_COPIED = ("wait", "pause", "end", "alert", "recall", "undo")
+
+
+async def fork(
+    engine: Engine, parent: RunRecord, past: Sequence[Event], simulation: Simulation, edits: Json
+) -> Journal:
+    """A held run whose journal starts as `past`, followed by a person's `edits` to its state."""
+    for key in edits.keys() - EDITABLE:
+        raise KingpostError(f'A fork can change {", ".join(EDITABLE)}, but not "{key}".')
+    changes = _changes(engine, Recording(past), edits)
+    input = plain(edits.get("input", parent.input))
+    options = {**parent.options, "simulation": plain(asdict(simulation))}
+    options.setdefault("origin", parent.id)
+    record = RunRecord(
+        f"{simulation.mode}-{uuid.uuid4().hex[:14]}",
+        engine.spec.name,
+        engine.spec.version,
+        input,
+        digest(input, parent.user, parent.session),
+        options,
+        simulation.mode,
+        parent.id,
+        parent.user,
+        parent.session,
+    )
+    if (journal := await engine.begin(record)) is None:
+        raise Halted("The child run's id is taken.")
+    for event in _finished(past):
+        marks = {"intent": {"simulated": True}, "model": {"recorded": True}}.get(event.kind, {})
+        journal.note(event.kind, event.step, {**event.data, **marks})
+    for change in changes:
+        journal.note(*change)
+    return journal
+
+
+def _finished(past: Sequence[Event]) -> list[Event]:
+    """The events less the requests that nobody had decided yet, which the child makes afresh."""
+    decided = {event.data["id"] for event in past if event.kind == "decision"}
+    return [
+        event
+        for event in past
+        if event.kind not in _NOT_COPIED
+        and (event.kind != "ask" or event.data["request"]["id"] in decided)
+    ]
+
+
+def _changes(engine: Engine, recording: Recording, edits: Json) -> list[tuple[str, str, Json]]:
+    before, changes = picture(recording), list[tuple[str, str, Json]]()
+    plan = engine.spec.restore(recording.plans[-1].data["plan"]) if recording.plans else None
+    if "plan" in edits:
+        steps = Plan.from_json(edits["plan"]).as_json["steps"]
+        plan = engine.spec.restore({"steps": steps, "revisions": plan.revisions if plan else 0})
+        engine.spec.check(plan)
+        changes.append(("plan", "", {"plan": plan.as_json, "source": "edit"}))
+    results, statuses = edits.get("results", {}), edits.get("steps", {})
+    for id in {*results, *statuses} - {REFERENCE}:
+        if plan is None or id not in plan.by_id:
+            raise KingpostError(f'There is no step "{id}" at that checkpoint.')
+    again = [
+        id for id, status in statuses.items() if status == "pending" != before["steps"].get(id)
+    ]
+    changed = {
+        id: value
+        for id, value in results.items()
+        if id not in again and (id not in before["results"] or before["results"][id] != value)
+    }
+    items = [id for id in recording.tracks if "[" in id and id.partition("[")[0] in again]
+    if edits:
+        pads = plain(edits.get("scratchpads", {}))
+        changes.append(("edit", "", {"again": [*again, *items, *changed], "scratchpads": pads}))
+    return changes + [("result", id, {"worker": "", "data": plain(v)}) for id, v in changed.items()]

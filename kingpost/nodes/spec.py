@@ -1,0 +1,140 @@
+"""A team as it is declared, checked before anything runs."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from kingpost.core.budget import Budget
+from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import digest
+from kingpost.core.plan import FUNCTION, Plan, Step
+from kingpost.core.recording import Json
+from kingpost.core.shape import shape_of
+from kingpost.core.task import Task
+from kingpost.core.worker import Worker
+from kingpost.models.model import Model, as_model
+
+ONLY_STEP = "main"
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    workers: Sequence[Worker]
+    model: Model | None
+    plan: Plan | None
+    budgets: Sequence[Budget]
+    approval_timeout: float | None
+    label: str | None = None
+    remembers: bool = False
+    on_approval: Callable[..., Any] | None = None
+    on_alert: Callable[..., Any] | None = None
+
+    def __post_init__(self) -> None:
+        if not self.workers or not all(isinstance(worker, Worker) for worker in self.workers):
+            raise KingpostError("A team is a list of one or more Worker objects.")
+        for name, count in Counter(worker.name for worker in self.workers).items():
+            if count > 1:
+                raise KingpostError(f'Two workers are called "{name}". Rename one.')
+        for worker in self.workers:
+            if worker.run is None and self.models[worker.name] is None:
+                raise KingpostError(
+                    f'Worker "{worker.name}" has neither code nor a model. '
+                    "Give it run=, or give it or the team model=."
+                )
+        if not all(isinstance(budget, Budget) for budget in self.budgets):
+            raise KingpostError("budget= takes a Budget, or a list of them.")
+        if self.approval_timeout is not None and not self.approval_timeout > 0:
+            raise KingpostError("approval_timeout is in seconds, above 0; None waits for ever.")
+        if self.plan is not None:
+            self.check(self.plan)
+
+    @cached_property
+    def by_name(self) -> dict[str, Worker]:
+        return {worker.name: worker for worker in self.workers}
+
+    @cached_property
+    def models(self) -> dict[str, Model | None]:
+        return {w.name: self.model if w.model is None else as_model(w.model) for w in self.workers}
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        keys = [model.api_key for model in self.models.values() if model and model.api_key]
+        given = [value for worker in self.workers for value in worker.credentials.values()]
+        # A placeholder such as "none" would be struck out of ordinary text.
+        return list(dict.fromkeys([*given, *(key for key in keys if len(key) >= 16)]))
+
+    @cached_property
+    def shape(self) -> Json:
+        models = {name: model.settings() for name, model in self.models.items() if model}
+        return {**shape_of(self.workers, self.plan), "models": models}
+
+    @cached_property
+    def version(self) -> str:
+        """The team's own label, if it has one, and a hash of its shape, prompts and models."""
+        return "-".join(filter(None, [self.label, digest(self.name, self.shape)[:10]]))
+
+    @cached_property
+    def _alone(self) -> Plan:
+        return Plan([Step(ONLY_STEP)])
+
+    def step_budget(self, worker: Worker) -> Budget:
+        return worker.budget or (self.budgets[0] if self.budgets else _DEFAULT)
+
+    def check(self, plan: Plan) -> None:
+        if not isinstance(plan, Plan):
+            raise KingpostError("plan= takes a Plan. For a file, use load_plan(path).")
+        plan.check(self.workers)
+        if self.model is None and (plan.revisions or any(step.open for step in plan.steps)):
+            raise KingpostError("Open steps and revisions need a planner: give the team model=.")
+
+    def options_for(self, task: Task) -> Json:
+        """What has to be stored of a task's own plan, after checking that it can run."""
+        plan = task.plan if task.needs is None else Plan([Step(ONLY_STEP, needs=task.needs)])
+        if plan is None or plan is self.plan:
+            if self.given_plan({}) is None and self.model is None:
+                raise KingpostError(
+                    "This team has several workers and nothing to choose among them by. "
+                    "Give plan= or needs=, or give the team a model to plan with."
+                )
+            return {}
+        self.check(plan)
+        if any(callable(expression) for step in plan.steps for expression in step.expressions()):
+            raise KingpostError(
+                "A run's own plan is stored with it, so it cannot hold functions. "
+                "Write them as expressions, or make it the team's plan."
+            )
+        return {"plan": plan.as_json}
+
+    def given_plan(self, options: Json) -> tuple[Plan, str] | None:
+        """The plan that needs no model, and where it comes from."""
+        if "plan" in options:
+            return self.restore(options["plan"]), "run"
+        if self.plan is not None:
+            return self.plan, "team"
+        return (self._alone, "alone") if len(self.workers) == 1 else None
+
+    def restore(self, stored: Json) -> Plan:
+        """A stored plan, with the functions that only the team's own plan holds."""
+        if self.plan is not None and stored == self.plan.as_json:
+            return self.plan
+        own = self.plan.by_id if self.plan else {}
+        steps = [_with_functions(step, own.get(step["id"])) for step in stored["steps"]]
+        return Plan.from_json({**stored, "steps": steps})
+
+    def tags(self) -> Collection[str]:
+        return sorted({tag for worker in self.workers for tag in worker.tags})
+
+
+_DEFAULT = Budget()
+
+
+def _with_functions(stored: Json, own: Step | None) -> Json:
+    def holds(value: Any) -> bool:
+        return value == FUNCTION or (isinstance(value, dict) and FUNCTION in value.values())
+
+    if own is None and any(map(holds, stored.values())):
+        raise KingpostError(f'Step "{stored["id"]}" used a function that the plan no longer has.')
+    return {key: getattr(own, key) if holds(value) else value for key, value in stored.items()}

@@ -1,0 +1,45 @@
+"""The workers across all runs: who is in, who is out, and how many steps each has at once."""
+
+import time
+from contextlib import AbstractAsyncContextManager, nullcontext
+
+from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.gate import Gate
+from kingpost.core.health import Health
+from kingpost.core.worker import Worker
+from kingpost.nodes.spec import Spec
+from kingpost.store.store import Store
+
+_FRESH_SECONDS = 1.0
+
+
+class Staff:
+    def __init__(self, spec: Spec, store: Store) -> None:
+        self._spec, self._store = spec, store
+        self.health = Health()
+        self._gates = {w.name: Gate(w.concurrency) for w in spec.workers if w.concurrency}
+        self._offline: frozenset[str] = frozenset()
+        self._read_at = self._asked_at = -float("inf")
+
+    def slot(self, worker: Worker, priority: int) -> AbstractAsyncContextManager[None]:
+        gate = self._gates.get(worker.name)
+        return nullcontext() if gate is None else gate.slot(priority)
+
+    async def offline(self) -> frozenset[str]:
+        """The workers that an operator has taken out, as of a second or two ago."""
+        now = time.monotonic()
+        # One run refreshes the list for all, unless it is too old for the others to go by.
+        if now - self._asked_at > _FRESH_SECONDS or now - self._read_at > 2 * _FRESH_SECONDS:
+            self._asked_at = now
+            rows = await self._store.roster.workers(self._spec.name)
+            if now > self._read_at:
+                self._offline, self._read_at = frozenset(r.name for r in rows if r.offline), now
+        return self._offline
+
+    async def set_offline(self, name: str, offline: bool) -> None:
+        if name not in self._spec.by_name:
+            hint = did_you_mean(name, self._spec.by_name)
+            raise KingpostError(f'The team has no worker "{name}".{hint}')
+        await self._store.roster.mark(self._spec.name, name, offline=offline)
+        self._asked_at = -float("inf")
+        await self.offline()

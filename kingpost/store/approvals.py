@@ -1,0 +1,90 @@
+"""Requests to people. A decision is a compare-and-set, so it needs no lease and has one winner."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, case, select
+
+from kingpost.core.errors import NotFound
+from kingpost.core.jsonish import dumps, loads
+from kingpost.core.recording import Json
+from kingpost.core.run import OPEN, Approval
+from kingpost.store.database import Database
+from kingpost.store.tables.runs import approvals, runs
+from kingpost.store.writer import Row
+
+_ASK = approvals.insert()
+_PENDING = approvals.c.status == "pending"
+
+
+def new_row(request: Approval, text: str) -> Row:
+    values = {"id": request.id, "run": request.run, "status": "pending", "request": text}
+    return _ASK, {**values, "created": request.created, "deadline": request.deadline}
+
+
+def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
+    """A run's decisions in the order they were made, after expiring what is overdue."""
+    now = time.time()
+    close = approvals.update().where(approvals.c.run == run, _PENDING).values(decided=now)
+    conn.execute(close.where(approvals.c.deadline <= now).values(status="expired"))
+    if withdraw:
+        conn.execute(close.values(status="cancelled"))
+    decided = select(approvals.c.id, approvals.c.status, approvals.c.decision)
+    query = decided.where(approvals.c.run == run, ~_PENDING).order_by(approvals.c.decided)
+    return [{"id": r.id, "status": r.status, **loads(r.decision)} for r in conn.execute(query)]
+
+
+def signal(conn: Connection, run: str, **values: Any) -> bool:
+    """Tell an unfinished run's holder, now or next, to look at what has changed."""
+    woken = case((runs.c.status == "waiting", "running"), else_=runs.c.status)
+    change = runs.update().values(signal=runs.c.signal + 1, status=woken, **values)
+    return bool(conn.execute(change.where(runs.c.id == run, runs.c.status.in_(OPEN))).rowcount)
+
+
+def _approval(row: Any) -> Approval:
+    overdue = row.status == "pending" and row.deadline is not None and row.deadline <= time.time()
+    status = "expired" if overdue else row.status
+    return Approval(**{**loads(row.request), "status": status, **loads(row.decision)})
+
+
+class Approvals:
+    """Look-ups and decisions. One past its deadline reads as expired, whoever has run since."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, id: str) -> Approval:
+        query = select(approvals).where(approvals.c.id == id)
+        row = await self._database.read(lambda conn: conn.execute(query).first())
+        if row is None:
+            raise NotFound(f'There is no approval "{id[:100]}" in {self._database.backend.name}.')
+        return _approval(row)
+
+    async def pending(self, *, team: str | None = None, limit: int = 100) -> Sequence[Approval]:
+        """What real runs are waiting for, oldest first."""
+        in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
+        real = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.mode == "live")
+        real = real if team is None else real.where(runs.c.team == team)
+        query = select(approvals).where(_PENDING, in_time, real.exists())
+        query = query.order_by(approvals.c.created).limit(limit)
+        return await self._database.read(lambda conn: list(map(_approval, conn.execute(query))))
+
+    async def overdue_runs(self, team: str) -> Sequence[str]:
+        ours = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.team == team).exists()
+        query = select(approvals.c.run).where(_PENDING, approvals.c.deadline <= time.time(), ours)
+        return await self._database.read(lambda conn: conn.scalars(query.distinct()).all())
+
+    async def decide(self, request: Approval, status: str, decision: Json) -> bool:
+        """Say whether this decision was the first, and in time."""
+
+        def job(conn: Connection) -> bool:
+            # The run's row is locked first, as in every transaction that takes both.
+            conn.execute(select(runs.c.id).where(runs.c.id == request.run).with_for_update())
+            now = time.time()
+            in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > now)
+            change = approvals.update().values(status=status, decision=dumps(decision), decided=now)
+            won = conn.execute(change.where(approvals.c.id == request.id, _PENDING, in_time))
+            return bool(won.rowcount) and signal(conn, request.run)
+
+        return await self._database.write(job)

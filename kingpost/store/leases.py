@@ -1,0 +1,213 @@
+"""Who may write a run. A process holds all its leases for as long as its one heartbeat lasts."""
+
+import os
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import psutil
+from sqlalchemy import Connection, bindparam, select, text
+
+from kingpost.core.errors import StoreError
+from kingpost.core.jsonish import dumps
+from kingpost.core.recording import Event
+from kingpost.store.database import Database
+from kingpost.store.runs import RunRecord, read_events, read_record
+from kingpost.store.tables.base import upsert
+from kingpost.store.tables.runs import holders, runs
+from kingpost.store.writer import LEASE_STATE, Lease, Row
+
+LEASE_SECONDS = 10.0
+POLL_SECONDS = 0.2
+
+T = TypeVar("T")
+Taken = tuple[Lease, RunRecord, list[Event]]
+
+_COLUMNS = [
+    *("id", "team", "version", "mode", "parent", "user_id", "session", "priority", "status"),
+    *("created", "holder", "epoch", "input_hash", "options", "input"),
+]
+_CREATE = text(
+    f"INSERT INTO runs ({', '.join(_COLUMNS)}) VALUES ({', '.join(f':{c}' for c in _COLUMNS)}) "
+    "ON CONFLICT DO NOTHING"
+)
+_HELD = LEASE_STATE.where(runs.c.holder == bindparam("me"))
+
+
+@cache
+def _host() -> str:
+    """Names the set of processes whose ids this one can see: containers may share a host name."""
+    namespace = Path("/proc/self/ns/pid")
+    return f"{socket.gethostname()} {namespace.readlink() if namespace.is_symlink() else ''}"
+
+
+def _alive(holder: Any) -> bool:
+    if holder is None or holder.until < time.time():
+        return False
+    try:
+        return holder.host != _host() or psutil.Process(holder.pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
+class Leases:
+    """The leases of one `Store`. Judging a holder dead by mistake is safe: it is fenced off."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._name = uuid.uuid4().hex
+        self._held: dict[str, Lease | None] = {}
+        self._lock = threading.Lock()
+        self._keeping = False
+        self._next_beat = 0.0
+
+    @property
+    def holder(self) -> str:
+        return f"{self._name}-{os.getpid()}"
+
+    async def create(self, record: RunRecord, *rows: Row, hold: bool = True) -> Lease | None:
+        """Store a new run, and hold it unless told not to. None means that its id is taken."""
+        values = {name: getattr(record, name, None) for name in _COLUMNS} | {
+            "user_id": record.user,
+            "holder": self.holder if hold else None,
+            "epoch": 1,
+            "options": dumps(record.options),
+            "input": dumps(record.input),
+        }
+
+        def insert(conn: Connection) -> Lease | None:
+            return Lease(record.id, 1) if conn.execute(_CREATE, values).rowcount else None
+
+        if not hold:
+            return await self._database.write(insert, *rows)
+        if record.id in self._held:
+            await self._database.write(None)  # so that the caller finds the row that is on its way
+            return None
+        return await self._claim(record.id, insert, lambda lease: lease, *rows)
+
+    async def take(self, id: str) -> Taken | None:
+        """Hold a stored run, with its row and journal. None means that a live process has it."""
+
+        def take_over(conn: Connection) -> Taken | None:
+            state = LEASE_STATE.add_columns(runs.c.holder).where(runs.c.id == id)
+            row = conn.execute(state.with_for_update()).first()
+            record = read_record(conn, id)
+            if row is None or record is None:
+                return None
+            if row.holder not in (None, self.holder):
+                other = conn.execute(select(holders).where(holders.c.id == row.holder)).first()
+                if _alive(other):
+                    return None
+            mine = runs.update().values(holder=self.holder, epoch=row.epoch + 1)
+            conn.execute(mine.where(runs.c.id == id))
+            return (
+                Lease(id, row.epoch + 1, row.signal, row.cancelled),
+                record,
+                read_events(conn, id),
+            )
+
+        return await self._claim(id, take_over, lambda taken: taken[0])
+
+    async def release(
+        self, lease: Lease, *rows: Row, job: Callable[[Connection], T] | None = None
+    ) -> T:
+        """Write a run's last rows, which clear its holder, and give the lease up."""
+        self._held[lease.run] = None
+        lease.on_change = lambda: None
+        try:
+            return await self._database.write(job, *rows, lease=lease)
+        except StoreError:
+            self._let_go(lease.run)
+            raise
+        finally:
+            self._held.pop(lease.run, None)
+
+    def nudge(self, id: str) -> None:
+        """Have a run that is held here look for signals now."""
+        if lease := self._held.get(id):
+            self._database.defer(None, lease=lease)
+
+    async def orphans(self, team: str) -> list[str]:
+        """The team's real, unfinished runs that nobody is working on, most urgent first."""
+
+        def find(conn: Connection) -> list[str]:
+            live = [row.id for row in conn.execute(select(holders)) if _alive(row)]
+            others = [id for id in live if id != self.holder]
+            free = runs.c.holder.is_(None) | runs.c.holder.not_in(others)
+            ours = (runs.c.team == team) & (runs.c.mode == "live")
+            query = select(runs.c.id).where(runs.c.status == "running", ours, free)
+            ids = conn.scalars(query.order_by(runs.c.priority.desc(), runs.c.created))
+            return [id for id in ids if id not in self._held]
+
+        return await self._database.read(find)
+
+    async def _claim(
+        self,
+        id: str,
+        job: Callable[[Connection], T | None],
+        lease_in: Callable[[T], Lease],
+        *rows: Row,
+    ) -> T | None:
+        with self._lock:
+            if id in self._held:
+                return None
+            self._held[id] = None
+            if not self._keeping:
+                self._keeping = True
+                threading.Thread(target=self._keep, name="kingpost-lease", daemon=True).start()
+        self._beat()
+        try:
+            result = await self._database.write(job, *rows)
+        except BaseException:
+            self._let_go(id)
+            del self._held[id]
+            raise
+        if result is None:
+            del self._held[id]
+        else:
+            self._held[id] = lease_in(result)
+        return result
+
+    def _let_go(self, id: str) -> None:
+        mine = runs.update().where(runs.c.id == id, runs.c.holder == self.holder)
+        self._database.defer(lambda conn: conn.execute(mine.values(holder=None)))
+
+    def _beat(self) -> None:
+        if time.monotonic() < self._next_beat:
+            return
+        self._next_beat = time.monotonic() + LEASE_SECONDS / 5
+
+        def beat(conn: Connection) -> None:
+            now = time.time()
+            until = {"until": now + LEASE_SECONDS}
+            me = upsert(conn, holders).values(
+                id=self.holder, host=_host(), pid=os.getpid(), **until
+            )
+            conn.execute(me.on_conflict_do_update(index_elements=["id"], set_=until))
+            conn.execute(holders.delete().where(holders.c.until < now - 3600))
+
+        self._database.defer(beat)
+
+    def _keep(self) -> None:
+        """In a thread, so that a worker that blocks the event loop does not cost the lease."""
+        while True:
+            time.sleep(POLL_SECONDS)
+            with self._lock:
+                if not self._held:
+                    self._keeping = False
+                    return
+                leases = [lease for lease in list(self._held.values()) if lease is not None]
+            self._beat()
+            with suppress(StoreError):
+                found = self._database.read_now(
+                    lambda conn: {row.id: row for row in conn.execute(_HELD, {"me": self.holder})}
+                )
+                for lease in leases:
+                    if self._held.get(lease.run) is lease:
+                        lease.observe(found.get(lease.run))

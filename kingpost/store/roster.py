@@ -1,0 +1,47 @@
+"""What is stored about a team: the shape of each version, and which workers are out."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, select, text
+
+from kingpost.core.jsonish import dumps, loads
+from kingpost.core.recording import Json
+from kingpost.store.database import Database
+from kingpost.store.tables.base import upsert
+from kingpost.store.tables.runs import versions, workers
+from kingpost.store.writer import Row
+
+_VERSION = text(
+    "INSERT INTO versions (id, team, created, shape) VALUES (:id, :team, :created, :shape) "
+    "ON CONFLICT DO NOTHING"
+)
+
+
+def version_row(id: str, team: str, shape: Json) -> Row:
+    return _VERSION, {"id": id, "team": team, "created": time.time(), "shape": dumps(shape)}
+
+
+class Roster:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def shape(self, version: str) -> Json:
+        query = select(versions.c.shape).where(versions.c.id == version)
+        shape: Json = loads(await self._database.read(lambda c: c.execute(query).scalar_one()))
+        return shape
+
+    async def workers(self, team: str) -> Sequence[Any]:
+        """Rows of `name`, `offline` and `failing`, for the workers that have ever been either."""
+        query = select(workers).where(workers.c.team == team)
+        return await self._database.read(lambda conn: conn.execute(query).all())
+
+    async def mark(self, team: str, name: str, **flags: bool) -> None:
+        """Set a worker's `offline` or `failing`."""
+
+        def job(conn: Connection) -> None:
+            row = upsert(conn, workers).values(team=team, name=name, **flags)
+            conn.execute(row.on_conflict_do_update(index_elements=["team", "name"], set_=flags))
+
+        await self._database.write(job)

@@ -1,0 +1,163 @@
+"""The row of each run, and reading runs back."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, or_, select
+
+from kingpost.core import verdict
+from kingpost.core.chat import Usage
+from kingpost.core.errors import NotFound
+from kingpost.core.jsonish import loads
+from kingpost.core.recording import Event, Json, Recording
+from kingpost.core.run import Mode, Run, Status
+from kingpost.store.database import Database
+from kingpost.store.tables.runs import events, runs
+
+_ONE = select(runs).where(runs.c.id == bindparam("id"))
+_EVENTS = (
+    select(events)
+    .where(events.c.run == bindparam("id"), events.c.seq > bindparam("after"))
+    .order_by(events.c.seq)
+)
+
+
+@dataclass(slots=True)
+class RunRecord:
+    """A run's row: enough to list it without reading its journal."""
+
+    id: str
+    team: str
+    version: str
+    input: Any
+    input_hash: str
+    options: Json = field(default_factory=dict)
+    """The run's own plan or needs, and its simulation."""
+    mode: Mode = "live"
+    parent: str | None = None
+    user: str | None = None
+    session: str | None = None
+    priority: int = 0
+    status: Status = "running"
+    reason: str = ""
+    output: Any = None
+    created: float = field(default_factory=time.time)
+    ended: float | None = None
+    usage: Usage = field(default_factory=Usage)
+    pruned: bool = False
+
+    @classmethod
+    def from_row(cls, row: Any) -> "RunRecord":
+        same = ("mode", "parent", "session", "priority", "status", "reason", "created", "ended")
+        return cls(
+            row.id,
+            row.team,
+            row.version,
+            loads(row.input),
+            row.input_hash,
+            loads(row.options),
+            user=row.user_id,
+            output=loads(row.output),
+            usage=Usage(row.input_tokens, row.output_tokens, row.cost),
+            pruned=row.pruned,
+            **{name: getattr(row, name) for name in same},
+        )
+
+    def to_run(self, recording: Recording) -> Run:
+        published = verdict.messages(self.id, self.version, recording)
+        made = [write for write in recording.writes.values() if write.status == "ok"]
+        return Run(
+            id=self.id,
+            status=self.status,
+            reason=self.reason,
+            output=self.output,
+            input=self.input,
+            results={step: message.data for step, message in published.items()},
+            messages=published,
+            approvals=verdict.waiting_for(recording),
+            effects=[write.effect() for write in made if not write.simulated],
+            simulated=[write.effect() for write in made if write.simulated],
+            doubts=[w.effect() for w in recording.writes.values() if w.status == "open"],
+            advice=verdict.advice(recording),
+            usage=self.usage if self.pruned else recording.usage,
+            team=self.team,
+            version=self.version,
+            mode=self.mode,
+            parent=self.parent,
+            user=self.user,
+            session=self.session,
+            created=self.created,
+            ended=self.ended,
+        )
+
+
+def read_record(conn: Connection, id: str) -> RunRecord | None:
+    row = conn.execute(_ONE, {"id": id}).first()
+    return None if row is None else RunRecord.from_row(row)
+
+
+def read_events(conn: Connection, id: str, after: int = 0) -> list[Event]:
+    return [
+        Event(id, row.seq, row.kind, row.step, row.at, loads(row.data), len(row.data))
+        for row in conn.execute(_EVENTS, {"id": id, "after": after})
+    ]
+
+
+class Runs:
+    """Look-ups that need no team and no lease."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def record(self, id: str) -> RunRecord:
+        return self._found(id, await self._database.read(lambda conn: read_record(conn, id)))
+
+    async def events(self, id: str, after: int = 0) -> list[Event]:
+        """A run's journal, past the event numbered `after`."""
+        return await self._database.read(lambda conn: read_events(conn, id, after))
+
+    async def load(self, id: str) -> tuple[RunRecord, list[Event]]:
+        """A run's row and its journal, as they were at one moment."""
+
+        def both(conn: Connection) -> tuple[RunRecord | None, list[Event]]:
+            record = read_record(conn, id)
+            while True:
+                journal, before, record = read_events(conn, id), record, read_record(conn, id)
+                if record == before:
+                    return record, journal
+
+        record, journal = await self._database.read(both)
+        return self._found(id, record), journal
+
+    async def get(self, id: str) -> Run:
+        record, journal = await self.load(id)
+        return record.to_run(Recording(journal))
+
+    async def list(
+        self,
+        *,
+        status: str | None = None,
+        team: str | None = None,
+        mode: str | None = None,
+        user: str | None = None,
+        containing: str | None = None,
+        before: float | None = None,
+        limit: int = 50,
+    ) -> Sequence[RunRecord]:
+        """The newest runs that match. `containing` searches ids and inputs."""
+        query = select(runs).order_by(runs.c.created.desc()).limit(limit)
+        equal = {"status": status, "team": team, "mode": mode, "user_id": user}
+        query = query.where(*(runs.c[name] == v for name, v in equal.items() if v is not None))
+        if before is not None:
+            query = query.where(runs.c.created < before)
+        if containing:
+            columns = (runs.c.id, runs.c.input)
+            query = query.where(or_(*(c.contains(containing, autoescape=True) for c in columns)))
+        return await self._database.read(lambda c: list(map(RunRecord.from_row, c.execute(query))))
+
+    def _found(self, id: str, record: RunRecord | None) -> RunRecord:
+        if record is None:
+            raise NotFound(f'There is no run "{id[:300]}" in {self._database.backend.name}.')
+        return record

@@ -1,0 +1,28 @@
+"""`Store`: everything that is kept in one database."""
+
+import os
+from collections.abc import Callable
+
+from kingpost.core.recording import Event
+from kingpost.store.approvals import Approvals
+from kingpost.store.database import Database, default_location
+from kingpost.store.leases import Leases
+from kingpost.store.roster import Roster
+from kingpost.store.runs import Runs
+
+Listener = Callable[[Event], object]
+
+
+class Store:
+    """It needs no team, so a command can list and show runs without loading one."""
+
+    def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
+        self.database = Database(default_location() if location is None else location)
+        self.runs = Runs(self.database)
+        self.approvals = Approvals(self.database)
+        self.leases = Leases(self.database)
+        self.roster = Roster(self.database)
+        self.listeners: list[Listener] = []
+        """Called with each event that this process writes."""
+        self.watchers: dict[str, list[Listener]] = {}
+        """The same for one run, which then also streams its tokens, as events numbered 0."""

@@ -1,0 +1,286 @@
+"""`Team`: the front door."""
+
+import asyncio
+import os
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Iterable,
+    Mapping,
+    Sequence,
+)
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from kingpost.control import reopening, replaying, stopping
+from kingpost.control.batching import in_order
+from kingpost.control.driver import CONTINUING, Driver, is_overdue
+from kingpost.control.streaming import follow
+from kingpost.core.alerts import Alert
+from kingpost.core.budget import Budget
+from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.plan import Plan
+from kingpost.core.run import Approval, Run
+from kingpost.core.task import Task, new_id
+from kingpost.core.worker import Worker
+from kingpost.events import RunEvent
+from kingpost.models.model import ModelLike, as_model
+from kingpost.nodes.decisions import Action, decide
+from kingpost.nodes.engine import Engine
+from kingpost.nodes.spec import Spec
+from kingpost.store.store import Store
+
+if TYPE_CHECKING:
+    from kingpost.graphs.team_graph import TeamGraph
+    from kingpost.memory import Memory
+
+_HOOK_PATIENCE = 10.0
+
+
+class Team:
+    """Workers, the plan they follow and the database that keeps their runs. Building one does
+    no I/O. docs/reference.md describes each setting."""
+
+    def __init__(
+        self,
+        workers: Sequence[Worker],
+        model: "ModelLike | None" = None,
+        plan: Plan | None = None,
+        db: str | os.PathLike[str] | None = None,
+        budget: Budget | Sequence[Budget] | None = None,
+        approval_timeout: float | None = 7200,
+        temporal: str | None = None,
+        *,
+        name: str = "team",
+        version: str | None = None,
+        on_approval: Callable[[Approval], object] | None = None,
+        on_alert: Callable[[Alert], object] | None = None,
+        max_running: int = 1000,
+        max_queued: int = 10_000,
+        remembers: bool = False,
+        memory: Mapping[str, Any] | None = None,
+        prepare: Callable[[], Awaitable[object]] | None = None,
+        columns: Mapping[str, Sequence[str]] | None = None,
+        required: Sequence[str] = (),
+    ) -> None:
+        if max_running < 1 or max_queued < 0:
+            raise KingpostError("max_running is 1 or more, and max_queued is 0 or more.")
+        budgets = list(budget) if isinstance(budget, Sequence) else [budget] if budget else []
+        self.spec = Spec(
+            name,
+            list(workers) if isinstance(workers, Iterable) else [],
+            None if model is None else as_model(model),
+            plan,
+            budgets,
+            approval_timeout,
+            version,
+            remembers,
+            on_approval,
+            on_alert,
+        )
+        self.columns, self.required = columns or {}, required
+        self._parts = dict(memory or {}), prepare, max_running, max_queued
+        self._db, self.temporal = db, temporal
+        self.relocate()
+
+    def relocate(
+        self, *, db: str | os.PathLike[str] | None = None, temporal: str | None = None
+    ) -> None:
+        """Use another database or Temporal server. Call it before the first run."""
+        self._db, self.temporal = self._db if db is None else db, temporal or self.temporal
+        memory, prepare, max_running, max_queued = self._parts
+        self.store = Store(self._db)
+        self.engine = Engine(self.spec, self.store, memory, prepare)
+        self.driver = Driver(self.engine, max_running, max_queued)
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def version(self) -> str:
+        """A hash of the workers, prompts, tools, models and plan, after the team's own label."""
+        return self.spec.version
+
+    @property
+    def graph(self) -> "TeamGraph":
+        """The compiled LangGraph graph: {"input": ...} in; output, status and reason out."""
+        return self.driver.graph
+
+    @property
+    def memory(self) -> "Memory":
+        return self.engine.memory
+
+    async def run(
+        self,
+        input: Any,
+        id: str | None = None,
+        plan: Plan | None = None,
+        needs: Collection[str] | None = None,
+        user: str | None = None,
+        session: str | None = None,
+        **options: Any,
+    ) -> Run:
+        """Run to the end, or until only a person can help. The same `id` again continues or
+        returns that run. `options` are the other fields of `Task`."""
+        task = Task(input, id=id, plan=plan, needs=needs, user=user, session=session, **options)
+        return await self.driver.run(task)
+
+    def run_sync(self, input: Any, *args: Any, **options: Any) -> Run:
+        """`run`, for code that cannot await. It works where a loop is running, as in a notebook."""
+
+        async def run() -> Run:
+            try:
+                return await self.run(input, *args, **options)
+            finally:
+                await self._settle_down()
+
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            return asyncio.run(run())
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, run()).result()
+
+    async def submit(self, input: Any, **options: Any) -> Run:
+        """Store a run and return at once; it goes on in the background. `wait` gives its end."""
+        return await self.driver.submit(Task(input, **options))
+
+    async def wait(self, id: str) -> Run:
+        """A stored run once it has ended or paused. If nobody is working on it, this does."""
+        return await self.driver.proceed(id)
+
+    def stream(self, input: Any, **options: Any) -> AsyncGenerator[RunEvent, None]:
+        """`run`, as the typed events of `kingpost.events`. The last is `Finished`."""
+        task = Task(input, **{**options, "id": options.get("id") or new_id()})
+        return follow(self.store, task.id or "", work=lambda: self.driver.run(task))
+
+    def events(self, id: str, after: int = 0) -> AsyncGenerator[RunEvent, None]:
+        """Listen to a run that any process is working on, from the event after `after`."""
+        return follow(self.store, id, after)
+
+    def batch(
+        self, inputs: Iterable[Any] | AsyncIterable[Any], *, concurrency: int = 256
+    ) -> AsyncIterator[Run]:
+        """Run each input, or `Task`, and yield the runs in the same order."""
+        if concurrency < 1 or isinstance(inputs, str | Mapping):
+            raise KingpostError(
+                "batch takes a list or stream of inputs, and a concurrency of 1 or more."
+            )
+        tasks = lambda given: self.driver.run(given if isinstance(given, Task) else Task(given))  # noqa: E731
+        return in_order(inputs, tasks, concurrency)
+
+    async def get(self, id: str) -> Run:
+        """Look a run up. If its deadline has passed, that is acted on first."""
+        run = await self.store.runs.get(id)
+        return await self.wait(id) if is_overdue(run) and run.team == self.name else run
+
+    async def approvals(self, limit: int = 100) -> Sequence[Approval]:
+        """What this team's runs are waiting for, oldest first."""
+        return await self.store.approvals.pending(team=self.name, limit=limit)
+
+    async def approve(self, id: str, by: str, args: Any = None, *, wait: bool = True) -> Run:
+        """Allow a call or an answer, and continue. `args` changes arguments, or the answer."""
+        return await self._decide(id, "approve", by, args, "", wait)
+
+    async def reject(self, id: str, by: str, reason: str = "", *, wait: bool = True) -> Run:
+        """Refuse a call, an answer or a question, and continue without it."""
+        return await self._decide(id, "reject", by, None, reason, wait)
+
+    async def answer(self, id: str, value: Any, by: str, *, wait: bool = True) -> Run:
+        """Reply to a question, or say whether a write in doubt happened, and continue."""
+        return await self._decide(id, "answer", by, value, "", wait)
+
+    async def cancel(self, id: str) -> Run:
+        """Stop a run. The writes that it has made stand."""
+        return await stopping.cancel(self.store, id)
+
+    async def retry(self, id: str) -> Run:
+        """Do what is missing from a run that did not end `done`."""
+        await reopening.retry(self.engine, id)
+        return await self.wait(id)
+
+    async def undo(self, id: str, by: str) -> Run:
+        """Undo a finished run's writes, the latest first. It then counts as `cancelled`."""
+        await reopening.recall(self.engine, id, by)
+        return await self.wait(id)
+
+    async def resolve(self, id: str, output: Any, by: str) -> Run:
+        """Close an escalated run with a person's own result."""
+        await reopening.resolve(self.engine, id, output, by)
+        return await self.get(id)
+
+    async def recover(self) -> list[Run]:
+        """Continue the runs that a crash orphaned, and act on the deadlines that have passed."""
+
+        async def continued(id: str) -> Run:
+            with suppress(Conflict):  # its code has changed, so it is kept as it is
+                return await self.wait(id)
+            return await self.store.runs.get(id)
+
+        return [run async for run in in_order(await self.driver.unattended(), continued, 256)]
+
+    async def history(self, id: str) -> list[replaying.Checkpoint]:
+        """A run's checkpoints, oldest first."""
+        return await replaying.history(self.store, id)
+
+    async def replay(
+        self,
+        id: str,
+        checkpoint: str | None = None,
+        *,
+        state: dict[str, Any] | None = None,
+        prompts: Mapping[str, str] | None = None,
+        live: bool = False,
+    ) -> Run:
+        """A new run from the recording, offline. With `state`, `prompts` or `live` it is a fork,
+        which calls models and reads where the recording has no answer. Neither ever writes."""
+        child = await replaying.child_of(self.engine, id, checkpoint, state, prompts, live)
+        return await self.driver.drive(child)
+
+    async def set_offline(self, worker: str, offline: bool = True) -> None:
+        """Take a worker out of routing in every process, or put it back."""
+        await self.engine.staff.set_offline(worker, offline)
+
+    async def aclose(self) -> None:
+        """Release what the team holds. Runs in the background are kept, for `recover`."""
+        await self._settle_down()
+        if "memory" in vars(self.engine):
+            await self.memory.aclose()
+        await self.store.database.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _settle_down(self) -> None:
+        """Leave nothing behind on this event loop, after giving hooks time to finish."""
+        loop = asyncio.get_running_loop()
+        self.driver.stop_timers()
+        tasks = [task for task in list(self.engine.background) if task.get_loop() is loop]
+        if hooks := [task for task in tasks if task.get_name() != CONTINUING]:
+            await asyncio.wait(hooks, timeout=_HOOK_PATIENCE)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self.engine.gateway.aclose()
+
+    async def _decide(
+        self, id: str, action: Action, by: str, value: Any, note: str, wait: bool
+    ) -> Run:
+        try:
+            request = await decide(self.engine, id, action, by, value, note)
+        except Conflict:
+            await self.get((await self.store.approvals.get(id)).run)  # acts on a passed deadline
+            raise
+        if wait:
+            return await self.wait(request.run)
+        self.driver.in_background(request.run)
+        return await self.store.runs.get(request.run)

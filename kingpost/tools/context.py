@@ -1,0 +1,202 @@
+"""`Context`: what a worker's code and a tool can see and do."""
+
+import random
+import uuid
+from collections.abc import Callable, Collection, Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NoReturn, Protocol
+
+from kingpost.core.errors import KingpostError, Rejected, ToolError
+from kingpost.core.jsonish import digest, plain
+from kingpost.core.plan import Step
+from kingpost.core.recording import Json
+from kingpost.core.signals import Stop
+from kingpost.core.tool import Tool
+from kingpost.core.worker import names
+from kingpost.tools.approval import decision, refusal
+from kingpost.tools.gateway import call_tool
+from kingpost.tools.scope import Scope
+
+
+class Services(Protocol):
+    """What the layers above the gateway lend to a context."""
+
+    @property
+    def memory(self) -> Any: ...
+
+    def has_model(self, scope: Scope) -> bool: ...
+
+    async def generate(self, scope: Scope, prompt: str, data: Any, output: Any) -> Any: ...
+
+    async def recollect(self, scope: Scope, query: str) -> Json: ...
+
+
+@dataclass
+class Notes:
+    """What a worker leaves beside its result. It takes effect only if the result is published."""
+
+    scratchpad: Json = field(default_factory=dict)
+    facts: list[Json] = field(default_factory=list)
+    revise: str = ""
+    confidence: float | None = None
+
+
+class Context:
+    """A step that pauses or crashes starts again from its top, and finished calls are read from
+    the journal. So a worker takes I/O, time and randomness through its context."""
+
+    idempotency_key: str = ""
+    """In a tool: the same for every try of one write, for the service to recognise it by."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        services: Services,
+        step: Step,
+        *,
+        results: Json | None = None,
+        args: Json | None = None,
+        item: Any = None,
+        notes: Notes | None = None,
+    ) -> None:
+        self._scope, self._services, self._results = scope, services, results or {}
+        self.step, self.args, self.item = step, args or {}, item
+        self.notes = notes or Notes()
+        scope.context = self
+
+    def keyed(self, key: str) -> "Context":
+        """This context as a tool gets it."""
+        other = copy(self)
+        other.idempotency_key = key
+        return other
+
+    @cached_property
+    def input(self) -> Any:
+        return plain(self._scope.journal.record.input)
+
+    @cached_property
+    def results(self) -> Json:
+        """The results of the steps that this one comes `after`, as plain JSON."""
+        results: Json = plain(self._results)
+        return results
+
+    @property
+    def scratchpad(self) -> Json:
+        """JSON that this worker keeps from one of its steps to the next, until the run ends."""
+        return self.notes.scratchpad
+
+    @property
+    def run_id(self) -> str:
+        return self._scope.site.origin
+
+    @property
+    def user(self) -> str | None:
+        return self._scope.journal.record.user
+
+    @property
+    def session(self) -> str | None:
+        return self._scope.journal.record.session
+
+    @property
+    def worker(self) -> str:
+        return self._scope.worker.name
+
+    @property
+    def attempt(self) -> int:
+        return self._scope.attempt
+
+    @property
+    def credentials(self) -> Mapping[str, str]:
+        return self._scope.worker.credentials
+
+    @property
+    def folder(self) -> Path:
+        """Where the team's database is, for files that belong with it."""
+        return self._scope.journal.store.database.folder
+
+    @property
+    def simulated(self) -> bool:
+        """Whether this is a replay, fork, eval or shadow run."""
+        return self._scope.site.simulation is not None
+
+    @property
+    def memory(self) -> Any:
+        """The team's memory, for tools. A worker uses `recall` and `remember`."""
+        return self._services.memory
+
+    @property
+    def has_model(self) -> bool:
+        """Whether `generate` can be used."""
+        return self._services.has_model(self._scope)
+
+    async def call(self, tool: Tool | str, /, **args: Any) -> Any:
+        """Call one of this worker's tools, and get its result as plain JSON.
+
+        It raises `Rejected` if the call is refused, and `ToolError` if it fails.
+        """
+        if self.idempotency_key:
+            raise KingpostError("A tool cannot call another tool. Make both calls in the worker.")
+        outcome = await call_tool(self._scope, tool, args)
+        if outcome["status"] == "rejected":
+            raise Rejected(outcome["error"], outcome.get("proposal"))
+        if outcome["status"] != "ok":
+            raise ToolError(outcome["error"])
+        return plain(outcome["result"])
+
+    async def generate(self, prompt: str, data: Any = None, *, output: Any = None) -> Any:
+        """Have this worker's model write text, or an `output`, from `data`. The answer is checked
+        like any model's; one that fails twice raises `Escalate`."""
+        return await self._services.generate(self._scope, prompt, plain(data), output)
+
+    async def ask(self, question: str) -> Any:
+        """Pause until a person answers. It raises `Rejected` if nobody does."""
+        subject = digest("question", self._scope.step, question)
+        ask = await decision(self._scope, subject, "question", question)
+        if ask.status != "approved":
+            raise refusal(ask)
+        self._scope.evidence.add(ask.value)
+        return plain(ask.value)
+
+    def hand_back(self, needs: str | Collection[str], reason: str) -> NoReturn:
+        """Give the step back to the supervisor, for a worker with these tags."""
+        raise Stop("handback", reason, needs=list(names(needs)))
+
+    def replan(self, reason: str) -> None:
+        """Once this step is done, have the planner revise the rest, if the plan allows it."""
+        self.notes.revise = reason
+
+    def set_confidence(self, confidence: float) -> None:
+        """Say how sure the result is, from 0 to 1, when it has no "confidence" of its own."""
+        self.notes.confidence = confidence
+
+    async def recall(self, query: str) -> Json:
+        """The user's "memories" about `query`, and the session's "summary" and recent "turns"."""
+        return await self._services.recollect(self._scope, query)
+
+    def remember(self, text: str, *, key: str | None = None) -> None:
+        """Keep a fact about the user if the run ends well. It replaces one with the same `key`."""
+        self.notes.facts.append({"text": text, "key": key})
+
+    async def once(self, name: str, function: Callable[..., Any], /, *args: Any) -> Any:
+        """Journal what a function returns, so that it is not called when the step starts again.
+        It is for reading and computing; anything that writes is a tool."""
+        return await self._scope.once(name, lambda: self._scope.run(function, *args))
+
+    def now(self) -> datetime:
+        return datetime.fromisoformat(self._value("now", lambda: datetime.now(UTC).isoformat()))
+
+    def random(self) -> float:
+        return float(self._value("random", random.random))
+
+    def uuid(self) -> str:
+        return str(self._value("uuid", uuid.uuid4))
+
+    def _value(self, name: str, produce: Callable[[], Any]) -> Any:
+        if self.idempotency_key:
+            return produce()  # a tool is not run again, so its values are not looked up again
+        key, known = self._scope.recall(name)
+        return (known or self._scope.keep(key, name, produce()))["value"]
