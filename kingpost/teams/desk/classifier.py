@@ -5,6 +5,7 @@ from one fit, the exact answer each example would get had it been held back, so 
 calibrated on all the examples at no cost in training data.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -34,10 +35,12 @@ SHARPNESS = 2.0
 RIDGE = 0.2
 LEAST_MARGIN = 0.15
 """A near tie is unsure even when the examples were too few or too easy to show it."""
+FAMILIAR = 0.4
+"""A text is strange if no example is this alike, and 99% of examples have a nearer neighbour."""
 SHARD = 11_000
 """A fit is cubic in its examples, so larger sets are fitted in parts whose scores are averaged."""
 MAX_CHARACTERS = 2_000
-_FORMAT = 1
+_FORMAT = 2
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W{_UNSPACED}]+|[?!]")
@@ -67,6 +70,8 @@ class Classifier:
         )
         margins, right = arrays["margins"], arrays["right"]
         self.threshold = _threshold(margins, right, accuracy)
+        alike = FAMILIAR if model else FAMILIAR / 2  # N-grams alone find less in common.
+        self._strange = min(math.exp(SHARPNESS * (alike - 1)), np.percentile(arrays["nearest"], 1))
         kept = margins >= self.threshold
         self.held_back = {
             "examples": len(right),
@@ -77,19 +82,20 @@ class Classifier:
 
     def classify(self, texts: Sequence[str]) -> list[Guess]:
         """A guess for each text. It blocks, so call it in a thread."""
-        guesses = []
+        guesses: list[Guess] = []
         for start in range(0, len(texts), 256):
             part = [_clean(text) for text in texts[start : start + 256]]
             grams = _weighted(_counts(part), self._arrays["idf"])
             near = _kernel(_embed(part, self._model), grams, self._arrays["vectors"], self._grams)
-            guesses += map(self._guess, part, near @ self._arrays["weights"])
+            guesses += map(self._guess, part, near @ self._arrays["weights"], near.max(axis=1))
         return guesses
 
-    def _guess(self, text: str, scores: Array) -> Guess:
+    def _guess(self, text: str, scores: Array, nearest: float) -> Guess:
         second, best = np.argsort(scores)[-2:]
         margin = float(scores[best] - scores[second])
-        if not any(map(str.isalpha, text)) or (self._model == ENGLISH and _foreign(text)):
-            margin = 0.0  # The scores of a text that cannot be read mean nothing.
+        legible = any(map(str.isalpha, text)) and not (self._model == ENGLISH and _foreign(text))
+        if not legible or nearest < self._strange:
+            margin = 0.0  # Held-back examples say nothing of a text that is like none of them.
         slope, offset = self._arrays["curve"]
         confidence = round(float(1 / (1 + np.exp(-slope * margin - offset))), 3)
         sure = margin >= self.threshold
@@ -185,12 +191,18 @@ def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Arr
     shards = -(-len(texts) // SHARD)
     weights = np.zeros((len(texts), len(categories)), np.float32)
     held_back = np.zeros_like(weights)
+    nearest = np.zeros(len(texts), np.float32)
     by_category = np.argsort(labels, kind="stable")
     for shard in range(shards):
         own = np.sort(by_category[shard::shards])
         known = vectors[own], grams[own].T.tocsr()
         targets = (labels[own, None] == np.arange(len(categories))).astype(np.float32)
-        fitted, scores = _ridge(_kernel(vectors[own], grams[own], *known), targets)
+        kernel = _kernel(vectors[own], grams[own], *known)
+        np.fill_diagonal(kernel, 0)
+        nearest[own] = kernel.max(axis=1)
+        np.fill_diagonal(kernel, 1)
+        fitted, scores = _ridge(kernel, targets)
+        del kernel  # Up to half a gigabyte, which the next part needs.
         weights[own] = fitted / shards
         held_back[own] += scores / shards
         others = np.setdiff1d(by_category, own)
@@ -202,9 +214,17 @@ def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Arr
     margins, right = top[:, -1] - top[:, -2], held_back.argmax(axis=1) == labels
     columns = grams.T.tocsr()
     return {
-        "categories": categories, "idf": idf, "vectors": vectors, "weights": weights,
-        "data": columns.data, "indices": columns.indices, "indptr": columns.indptr,
-        "margins": margins, "right": right, "curve": _curve(margins, right),
+        "categories": categories,
+        "idf": idf,
+        "vectors": vectors,
+        "weights": weights,
+        "data": columns.data,
+        "indices": columns.indices,
+        "indptr": columns.indptr,
+        "margins": margins,
+        "right": right,
+        "nearest": nearest,
+        "curve": _curve(margins, right),
     }
 
 

@@ -28,6 +28,13 @@ Finding = Literal[
     "not_approved",
     "not_made",
 ]
+_SETTLED = {
+    "no_order": "The reply asks for the order number.",
+    "not_found": "The order is unknown, and the reply asks for its number again.",
+    "refunded": "The policy allows the refund, and it was made.",
+    "duplicate": "The order was refunded before.",
+    "too_late": "The order is past the policy's limit for a refund.",
+}
 
 
 class Sorting(BaseModel):
@@ -35,6 +42,7 @@ class Sorting(BaseModel):
     confidence: float = 0.0
     sure: bool = False
     runner_up: str | None = None
+    by: str = ""
 
 
 class Lookup(BaseModel):
@@ -57,6 +65,11 @@ class Diagnosis(BaseModel):
     refund: dict[str, Any] | None = None
     concerns: list[str] = []
     """Why a person is needed."""
+    by: str = ""
+
+    @property
+    def reason(self) -> str:
+        return " ".join(self.concerns) or _SETTLED.get(self.finding, "No person is needed.")
 
     def but(self, finding: Finding, concern: str | None = None, **more: Any) -> "Diagnosis":
         concerns = [*self.concerns, concern] if concern else self.concerns
@@ -87,11 +100,10 @@ def triage(ticket: Ticket, sorting: Sorting, policy: Policy) -> Diagnosis:
 
 
 def diagnose(
-    ticket: Ticket, sorting: Sorting, lookup: Lookup, policy: Policy, today: date | None
+    ticket: Ticket, sorting: Sorting, lookup: Lookup, policy: Policy, today: date
 ) -> Diagnosis:
-    """`today` is needed only for an order with a delivery date."""
     found = triage(ticket, sorting, policy)
-    found.concerns += [f"The ticket mentions {m}." for m in policy.alarms(ticket.plain)]
+    found.concerns += [f"The ticket mentions {m}." for m in policy.for_people(ticket.plain)]
     wish = ticket.wish()
     about_an_order = wish != "none" or sorting.category in ("logistics", "quality", "returns")
     match lookup.outcome:
@@ -112,6 +124,8 @@ def diagnose(
         return found.but("to_review", "It is unclear whether a full refund is wanted.")
     if lookup.order["status"] == "lost":
         return found.but("nothing", "The parcel is lost.")
+    if sorting.category == "returns" and lookup.order["status"] != "delivered":
+        return found.but("nothing", "The return is of an order that is not with the customer.")
     return found
 
 
@@ -121,7 +135,7 @@ def _refund(
     sorting: Sorting,
     lookup: Lookup,
     policy: Policy,
-    today: date | None,
+    today: date,
 ) -> Diagnosis:
     amount, status = lookup.order["amount"], lookup.order["status"]
     if status == "refunded":
@@ -152,9 +166,9 @@ def _refund(
     )
 
 
-def _age(ticket: Ticket, order: Mapping[str, Any], today: date | None) -> int | None:
+def _age(ticket: Ticket, order: Mapping[str, Any], today: date) -> int | None:
     """Days from the delivery to the ticket, so that a queue does not cost a customer a refund."""
-    if order["delivered"] == UNKNOWN or today is None:
+    if order["delivered"] == UNKNOWN:
         days = order["days_since_delivery"]
         return None if days == UNKNOWN else int(days)
     delivered = date.fromisoformat(order["delivered"])

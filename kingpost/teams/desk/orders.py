@@ -72,8 +72,8 @@ class Order:
 class Orders:
     """An orders file, held in memory."""
 
-    def __init__(self, path: Path) -> None:
-        rows = _rows(path)
+    def __init__(self, path: Path | None) -> None:
+        rows = _rows(path) if path else []
         mark = decimal_mark_in({row["amount"] for row in rows if row.get("amount")})
         day_first = day_first_in({row["delivered"] for row in rows if row.get("delivered")})
         parsers: dict[str, Callable[[Any], Any]] = {

@@ -37,6 +37,7 @@ class Policy(Strict):
     refunds: list[Rule] = []
     severity: Mapping[str, Severity] = {}
     urgent: Mapping[str, list[str]] = {}
+    handover: Mapping[str, list[str]] = {}
 
     def window(self, category: str, status: str) -> float | None:
         """For how many days after delivery such an order is refunded, or None if it is not."""
@@ -47,6 +48,12 @@ class Policy(Strict):
     def alarms(self, text: str) -> list[str]:
         """The urgent matters that a text speaks of."""
         return [matter for matter, words in self.urgent.items() if mentions(text, words)]
+
+    def for_people(self, text: str) -> list[str]:
+        """The matters in a text that need a person, urgent or not."""
+        return self.alarms(text) + [
+            m for m, words in self.handover.items() if mentions(text, words)
+        ]
 
 
 def mentions(text: str, words: Iterable[str]) -> bool:

@@ -26,3 +26,8 @@ urgent:
   legal action: [lawyer, solicitor, sue you, to court, legal action, chargeback, police,
                  consumer protection, 律师, 起诉, 法院, 报警, 消协, "12315", 曝光]
   a manager: [a manager, your manager, the manager, supervisor, 经理, 主管]
+
+# A ticket that holds one of these asks for what the desk cannot do, and goes to a person.
+handover:
+  a change to the delivery: [address, postcode, redirect, redirected, reschedule, redeliver,
+                             redelivered, 地址, 改送, 改到, 重新配送]

@@ -1,5 +1,6 @@
 """Replies put together from templates and looked-up facts."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +13,10 @@ from kingpost.core.errors import KingpostError
 from kingpost.teams.desk.diagnosis import Diagnosis, Finding
 from kingpost.teams.desk.orders import COLUMNS, UNKNOWN
 from kingpost.teams.desk.policy import Strict, load, mentions
-from kingpost.teams.desk.tickets import Ticket
+from kingpost.teams.desk.tickets import REFUND, Ticket
 
 _UNSPOKEN = ("nothing", "refund_due")
+_GIFT = re.compile(r"compensat|voucher|coupon|credit|discount|赔|补偿|优惠券|代金券|折扣")
 
 
 class Answer(Strict):
@@ -85,23 +87,44 @@ class Replies:
             body += self.answers(ticket)
         if found.finding not in _UNSPOKEN:
             body.append(words.findings[found.finding])
+        sends_back = (category, found.finding) == ("returns", "refunded") and category in words.next
         if found.concerns:
             body.append(words.handover)
-        elif found.finding == "nothing" and category in words.next:
+        elif sends_back or (found.finding == "nothing" and category in words.next):
             body.append(words.next[category])
         return self._letter(ticket, body, found)
 
+    def verdict(self, ticket: Ticket, found: Diagnosis) -> str:
+        """The one sentence of the reply that says what was decided, if anything was."""
+        sentence = self._wording(ticket).findings.get(found.finding, "")
+        return self._filled(ticket, [sentence], found)[0]
+
     def _letter(self, ticket: Ticket, body: list[str], found: Diagnosis) -> str:
+        words = self._wording(ticket)
+        parts = [words.greeting, *body, words.closing]
+        greeting, *sentences, closing = self._filled(ticket, parts, found)
+        return f"{greeting}\n\n{words.joiner.join(filter(None, sentences))}\n\n{closing}"
+
+    def _filled(self, ticket: Ticket, sentences: list[str], found: Diagnosis) -> list[str]:
         words = self._wording(ticket)
         order = dict.fromkeys(COLUMNS, "") | {k: v for k, v in found.order.items() if v != UNKNOWN}
         order["status_name"] = words.statuses.get(order["status"], order["status"])
         amount = (found.refund or order)["amount"]
         money = "" if amount == "" else _money(float(amount), order["currency"])
         facts = {"customer": ticket.customer, "order": order, "money": money, "days": found.days}
-        greeting, *sentences, closing = (
-            _template(source).render(facts) for source in (words.greeting, *body, words.closing)
-        )
-        return f"{greeting}\n\n{words.joiner.join(sentences)}\n\n{closing}"
+        return [_template(sentence).render(facts) for sentence in sentences]
+
+
+def objection(reply: str, draft: str, verdict: str) -> str | None:
+    """Why a model's rewrite of a draft cannot be sent. Only code speaks of money."""
+    if Ticket(reply).language != Ticket(draft).language:
+        return "The reply is not in the language of the draft."
+    if verdict not in reply:
+        return f"The reply must hold this sentence, word for word: {verdict}"
+    for promise in (REFUND, _GIFT):
+        if len(promise.findall(reply.lower())) > len(promise.findall(draft.lower())):
+            return "The reply says more about refunds or compensation than the draft does."
+    return None
 
 
 def _money(amount: float, currency: str) -> str:

@@ -29,7 +29,10 @@ en:
   next:
     logistics: If this does not match what you see, please reply and tell us.
     quality: Please reply with a photo of the fault, and tell us how you would like it put right.
-    returns: Please keep the item and its packaging, and tell us if anything about your request changes.
+    returns: >-
+      {% if order.status == "delivered" %}If you have not yet sent the item back, please do so in its
+      packaging, with the order number and a note of any exchange that you want.{% endif %}
+    complaint: Your complaint is on record. Please reply if there is more that we should know.
   answers:
     - words: [invoice, receipt, vat]
       say: For an invoice, please send us the order number and the name and tax number to put on it.
@@ -82,7 +85,9 @@ zh:
   next:
     logistics: 如与实际情况不符，请回复告知我们。
     quality: 请回复商品问题的照片，并告诉我们您希望如何处理。
-    returns: 请保留商品及包装，如需求有变化请告诉我们。
+    returns: >-
+      {% if order.status == "delivered" %}如尚未寄回，请连同包装寄回商品并附上订单号；如需换货请一并注明。{% endif %}
+    complaint: 我们记下了您的意见，如有补充请直接回复。
   answers:
     - words: [发票, 开票]
       say: 如需发票，请提供订单号、发票抬头和税号。

@@ -32,7 +32,7 @@ _MONEY = re.compile(
     r"(?:refund(?: me| of)? |退款?)(\d{1,4}(?:\.\d\d?)?)\b(?!-)",
     re.ASCII,
 )
-_REFUND = re.compile(
+REFUND = re.compile(
     r"refund|reimburs|money back|(?:return|give back) my money|"
     r"退款|退钱|退费|退还|钱退|退我钱|退给我|还我钱"
 )
@@ -97,6 +97,11 @@ class Ticket:
         return cls(text[: MAX_CHARACTERS + 1], *(row.get(name, "")[:200] for name in fields))
 
     @property
+    def sender(self) -> dict[str, str]:
+        known = {"customer": self.customer, "customer_id": self.customer_id, "email": self.email}
+        return {field: value for field, value in known.items() if value}
+
+    @property
     def plain(self) -> str:
         return normalize("NFKC", self.text).replace("’", "'").lower()
 
@@ -123,10 +128,10 @@ class Ticket:
         """Whether the sender plainly asks for their money back. Money moves on nothing less."""
         asks = declines = vague = False
         for sentence in re.split(r"[!?。\n]|\.(?!\d)", self.plain):
-            if not _REFUND.search(sentence):
+            if not REFUND.search(sentence):
                 continue
             hedged = _HEDGES.search(sentence)
-            for clause in filter(_REFUND.search, _TURN.split(sentence)):
+            for clause in filter(REFUND.search, _TURN.split(sentence)):
                 if _DECLINES.search(clause):
                     declines = True
                 elif not _ONLY_ASKS.search(clause):

@@ -1,0 +1,111 @@
+"""A desk's files, each read when it is first needed."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from kingpost.core.errors import KingpostError
+from kingpost.files import read_rows, usual
+from kingpost.teams.desk.batching import Batcher
+from kingpost.teams.desk.orders import Orders
+from kingpost.teams.desk.policy import Policy, load
+from kingpost.teams.desk.replies import Replies
+
+if TYPE_CHECKING:
+    from kingpost.teams.desk.classifier import Classifier, Guess
+
+Part = TypeVar("Part")
+
+EMBEDDINGS = ("auto", "english", "multilingual", "none")
+MAX_EXAMPLES = 100_000
+MAX_CATEGORIES = 1_000
+
+
+@dataclass
+class Knowledge:
+    """Its properties block the first time. After `prepare` none does."""
+
+    examples_file: Path
+    orders_file: Path | None
+    policy_file: Path
+    replies_file: Path
+    embeddings: str = "auto"
+    accuracy: float = 0.98
+    _parts: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.embeddings not in EMBEDDINGS:
+            raise KingpostError(f"embeddings={self.embeddings} is none of {', '.join(EMBEDDINGS)}.")
+        if not 0.5 <= self.accuracy <= 1:
+            raise KingpostError(f"accuracy={self.accuracy:g} must be from 0.5 to 1, such as 0.98.")
+        self._lock = threading.RLock()
+        self._batcher = Batcher[str, "Guess"](lambda texts: self.classifier.classify(texts))
+
+    async def prepare(self) -> None:
+        """Read every file, the quick ones first so that a mistake shows before training."""
+        await asyncio.to_thread(lambda: (self.policy, self.replies, self.orders, self.classifier))
+        await self.guess("ready")  # Loads the embedding model, which a cached classifier has not.
+
+    async def guess(self, text: str) -> "Guess":
+        return await self._batcher.ask(text)
+
+    def _once(self, name: str, make: Callable[[], Part]) -> Part:
+        if name not in self._parts:
+            with self._lock:
+                if name not in self._parts:
+                    self._parts[name] = make()
+        part: Part = self._parts[name]
+        return part
+
+    @property
+    def policy(self) -> Policy:
+        return self._once("policy", lambda: load(self.policy_file, Policy))
+
+    @property
+    def replies(self) -> Replies:
+        return self._once("replies", lambda: Replies(self.replies_file))
+
+    @property
+    def orders(self) -> Orders:
+        return self._once("orders", lambda: Orders(self.orders_file))
+
+    @property
+    def examples(self) -> dict[str, list[str]]:
+        """The texts of each category."""
+        return self._once("examples", lambda: _examples(self.examples_file))
+
+    @property
+    def classifier(self) -> "Classifier":
+        def train() -> "Classifier":
+            from kingpost.teams.desk.classifier import learn
+
+            pairs = [(text, name) for name, texts in self.examples.items() for text in texts]
+            return learn(pairs, embeddings=self.embeddings, accuracy=self.accuracy)
+
+        return self._once("classifier", train)
+
+
+def _examples(path: Path) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    spellings: dict[str, str] = {}
+    rows = read_rows(
+        path, columns=usual("text", "subject", "category"), required=["text", "category"]
+    )
+    for count, row in enumerate(rows, 1):
+        if row.problem:
+            raise KingpostError(f"{path}: {row.problem}")
+        subject, text, category = (
+            "" if (cell := row.values.get(name)) is None else str(cell)
+            for name in ("subject", "text", "category")
+        )
+        if (text := f"{subject}\n{text}".strip()) and category:  # Else it is not labelled yet.
+            found.setdefault(spellings.setdefault(category.casefold(), category), []).append(text)
+        if count > MAX_EXAMPLES or len(found) > MAX_CATEGORIES:
+            raise KingpostError(
+                f"{path} has more than {MAX_EXAMPLES:,} examples or {MAX_CATEGORIES:,} categories. "
+                "Give a sample, or merge categories."
+            )
+    return found
