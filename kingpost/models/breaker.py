@@ -17,6 +17,7 @@ class Breaker:
     def __init__(self) -> None:
         self.opened_at: float | None = None
         self.next_probe = 0.0
+        self._opened_by = 0
         self._failed: set[int] = set()
         self._interval = _FIRST_INTERVAL
 
@@ -24,7 +25,14 @@ class Breaker:
     def open(self) -> bool:
         return self.opened_at is not None
 
-    def succeeded(self) -> None:
+    def succeeded(self, number: int) -> None:
+        """An answer says nothing of the requests sent after it, which may all have failed."""
+        if self._failed:
+            self._failed = {failed for failed in self._failed if failed > number}
+        if number > self._opened_by:
+            self.opened_at = None
+
+    def reset(self) -> None:
         self.opened_at = None
         self._failed.clear()
 
@@ -34,7 +42,7 @@ class Breaker:
             self._failed.add(number)
             if self._run_around(number) < (_RUN if others_open else _RUN_WHEN_ALONE):
                 return
-            self.opened_at, self._interval = now, _FIRST_INTERVAL
+            self.opened_at, self._opened_by, self._interval = now, number, _FIRST_INTERVAL
             self.next_probe = now + _FIRST_INTERVAL
         self.next_probe = max(self.next_probe, now + retry_after)
 

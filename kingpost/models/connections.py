@@ -15,6 +15,7 @@ from pydantic import SecretStr
 
 from kingpost.core.errors import ProviderRefused
 from kingpost.models import bridge
+from kingpost.models.client import SteadyClient
 from kingpost.models.dialect import Dialect
 from kingpost.models.lean import LeanChatOpenAI
 from kingpost.models.model import Model, public_url
@@ -39,11 +40,16 @@ class Connection:
         self.key = ""
         if self._own is not None:
             client = self._own.root_async_client
-            self.url, self.key = str(client.base_url).rstrip("/"), client.api_key or ""
-        elif model.chat is None:
-            self.key = (model.api_key or os.environ.get("OPENAI_API_KEY") or "").strip()
+            self.url = str(client.base_url).rstrip("/")
+            if isinstance(self._own.openai_api_key, SecretStr):
+                self.key = client.api_key
         host = urlsplit(self.url).hostname or ""
         self.official = host.endswith(_OPENAI_HOSTS)
+        self._environment = usual_url, usual_key = _environment()
+        if model.chat is None:
+            # The environment's key is for the environment's server, not for any other.
+            usual = self.official or self.url == usual_url.strip().rstrip("/")
+            self.key = (model.api_key or (usual_key if usual else "")).strip()
         self.local = host in _LOOPBACK
         self.name = f'The model "{model.name}"' + (f" at {public_url(self.url)}" if host else "")
         if model.chat is None:
@@ -53,6 +59,10 @@ class Connection:
         self._chat: BaseChatModel | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closer: AsyncGenerator[None] | None = None
+
+    def outdated(self) -> bool:
+        """Whether the key or address in the environment has changed, as it does to fix a refusal."""
+        return self._model.chat is None and self._environment != _environment()
 
     def first_dialect(self) -> Dialect:
         chat, tools = self._model.chat, self._model.tool_calling != "schema"
@@ -112,32 +122,61 @@ class Connection:
         return {**fields, **extra}
 
     def _build(self) -> tuple[BaseChatModel, httpx2.AsyncClient | None]:
-        own, other = self._own, self._model.chat
-        if own is None and other is not None:
-            return other, None
-        keeps_pool = own is not None and bool(own.http_async_client or own.openai_proxy)
-        pool = None if keeps_pool else openai.DefaultAioHttpClient()
-        settings: dict[str, Any] = {"max_retries": 0, "timeout": _TIMEOUT, "http_client": pool}
-        if own is None:
-            key = self.key or _NO_KEY
-            client = openai.AsyncOpenAI(api_key=key, base_url=self.url, **settings)
-            return LeanChatOpenAI(
-                model=self._model.name,
-                api_key=SecretStr(key),
-                base_url=self.url,
-                use_responses_api=False,
-                stream_usage=True,
-                max_retries=0,
-                timeout=self._model.timeout,
-                **_clients(client),
-            ), pool
-        if own.request_timeout is not None:
-            del settings["timeout"]
-        update = _clients(own.root_async_client.with_options(**settings))
-        if self._lean:
-            fields = {name: getattr(own, name) for name in type(own).model_fields} | update
-            return LeanChatOpenAI.model_construct(own.model_fields_set, **fields), pool
-        return own.model_copy(update={**update, "require_finish_signal": True}), pool
+        if self._own is not None:
+            return self._adopt(self._own)
+        if self._model.chat is not None:
+            return self._model.chat, None
+        url, key = httpx2.URL(self.url), self.key or _NO_KEY
+        # The aiohttp transport refuses a URL with a password, and a query would end up mid-path.
+        pool = openai.DefaultAioHttpClient(
+            auth=(url.username, url.password) if url.userinfo else None
+        )
+        client = SteadyClient(
+            api_key=key,
+            base_url=public_url(self.url),
+            default_query=dict(url.params),
+            max_retries=0,
+            timeout=_TIMEOUT,
+            http_client=pool,
+        )
+        chat = LeanChatOpenAI(
+            model=self._model.name,
+            api_key=SecretStr(key),
+            base_url=public_url(self.url),
+            use_responses_api=False,
+            stream_usage=True,
+            max_retries=0,
+            timeout=self._model.timeout,
+            **_clients(client),
+        )
+        return chat, pool
+
+    def _adopt(self, own: BaseChatOpenAI) -> tuple[BaseChatModel, httpx2.AsyncClient | None]:
+        """A copy of a user's model that does not retry. The original is left as it was."""
+        client = own.root_async_client
+        pool = None if own.http_async_client or own.openai_proxy else openai.DefaultAioHttpClient()
+        timeout = _TIMEOUT if own.request_timeout is None else client.timeout
+        settings: dict[str, Any] = {"max_retries": 0, "timeout": timeout, "http_client": pool}
+        if self._lean and pool is not None and self.key and type(client) is openai.AsyncOpenAI:
+            client = SteadyClient(
+                api_key=self.key,
+                organization=client.organization,
+                project=client.project,
+                base_url=client.base_url,
+                default_headers=client._custom_headers,
+                default_query=client._custom_query,
+                **settings,
+            )
+        else:
+            client = client.with_options(**settings)
+        if not self._lean:
+            return own.model_copy(update={**_clients(client), "require_finish_signal": True}), pool
+        fields = {name: getattr(own, name) for name in type(own).model_fields} | _clients(client)
+        return LeanChatOpenAI.model_construct(own.model_fields_set, **fields), pool
+
+
+def _environment() -> tuple[str, str]:
+    return os.environ.get("OPENAI_BASE_URL", ""), os.environ.get("OPENAI_API_KEY", "")
 
 
 def _clients(client: openai.AsyncOpenAI) -> dict[str, Any]:

@@ -84,16 +84,18 @@ class Endpoint:
         gate = self._current_gate()
         place = (-priority, next(self._places))
         failures = counted = throttles = 0
-        served_at_failure = self._served
+        served_at_failure, timed_out = self._served, False
         trouble_since: float | None = None
         while True:
             number = gate.enter_now()
             if number is None:
                 with waiting():
                     number = await gate.enter(place, tokens, divert)
-            served_before = self._served
+            served_before, started = self._served, gate.loop.time()
             try:
-                result = await fn()
+                # Once a request has hung, the time that the next one hangs is not the caller's.
+                with waiting() if timed_out else nullcontext():
+                    result = await fn()
             except Exception as raised:
                 error, failure = raised, self._classify(raised)
             except BaseException:
@@ -101,10 +103,13 @@ class Endpoint:
                 gate.pump()
                 raise
             else:
-                self._succeeded(gate, number)
+                handing_on = gate.backlog
+                self._succeeded(gate, number, started)
+                if handing_on and retry:
+                    await gate.give_way()
                 return result
 
-            pause = self._failed(gate, number, failure, self._served - served_before)
+            pause = self._failed(gate, number, started, failure, self._served - served_before)
             if failure.kind == "refused":
                 self._halt(gate, f"refuses every request ({failure.detail}). {failure.advice}")
             if not retry or failure.kind in ("rejected", "overflow"):
@@ -117,6 +122,7 @@ class Endpoint:
                 throttles += 1
             else:
                 failures += 1
+                timed_out |= failure.kind == "timeout"
                 counted += others_succeed or not self._persist
                 if divert and (self.breaker.open or failures >= _FAILURES_BEFORE_DIVERTING):
                     raise Unavailable from error
@@ -138,17 +144,20 @@ class Endpoint:
         self._gate.limiter = self.limiter
         return self._gate
 
-    def _succeeded(self, gate: Gate, number: int) -> None:
+    def _succeeded(self, gate: Gate, number: int, started: float) -> None:
         saturated = gate.backlog or gate.open >= self.capacity.limit
         gate.leave()
         self._served += 1
         self._answered, self._stalls = True, 0
-        self.breaker.succeeded()
-        self.capacity.succeeded(gate.loop.time(), saturated=saturated)
+        self.breaker.succeeded(number)
+        now = gate.loop.time()
+        self.capacity.succeeded(now, now - started, saturated=saturated)
         gate.served(number)
         gate.pump()
 
-    def _failed(self, gate: Gate, number: int, failure: Failure, served: int) -> float:
+    def _failed(
+        self, gate: Gate, number: int, started: float, failure: Failure, served: int
+    ) -> float:
         """Record a failure during which `served` others succeeded. Returns the pause for all."""
         gate.leave()
         now, pause = gate.loop.time(), 0.0
@@ -163,7 +172,7 @@ class Endpoint:
                 if pause <= self._patience:
                     gate.pause(pause)
         elif failure.kind == "timeout" and served:
-            self.capacity.overloaded(now, served)
+            self.capacity.overloaded(now, now - started, served)
         elif failure.kind in ("failed", "timeout", "unreachable"):
             was_open = self.breaker.open
             self.breaker.failed(now, number, gate.open, asked)
@@ -172,18 +181,17 @@ class Endpoint:
         elif failure.kind == "refused":
             return pause  # Nobody is to take the slot.
         else:
-            self.breaker.succeeded()
+            self.breaker.succeeded(number)
         gate.pump()
         return pause
 
     def _check_patience(
         self, gate: Gate, failure: Failure, failures: int, since: float, divert: bool
     ) -> None:
-        if self._persist and not self._answered and not divert:
-            if failures >= _FAILURES_TO_CONNECT or self.breaker.open:
-                self.breaker.succeeded()
-                problem = f"cannot be reached ({failure.detail})"
-                self._halt(gate, f"{problem}. Start the server or correct its address")
+        never_reached = self._persist and not self._answered and not divert
+        if never_reached and (failures >= _FAILURES_TO_CONNECT or self.breaker.open):
+            advice = "Start the server or correct its address"
+            self._halt(gate, f"cannot be reached ({failure.detail}). {advice}")
         if self.breaker.opened_at is not None:
             since = min(since, self.breaker.opened_at)
         lasted, asked = gate.loop.time() - since, failure.retry_after or 0.0
@@ -191,7 +199,6 @@ class Endpoint:
             return
         if divert:
             raise Unavailable
-        self.breaker.succeeded()
         problem = (
             f"asks for a wait of {asked:.0f} s"
             if asked > self._patience
@@ -201,6 +208,7 @@ class Endpoint:
 
     def _halt(self, gate: Gate, problem: str) -> NoReturn:
         message = f"{self.name} {problem}, then run again to continue."
+        self.breaker.reset()
         gate.dismiss(lambda: ProviderRefused(message))
         raise ProviderRefused(message)
 

@@ -99,7 +99,7 @@ def classify_model(error: BaseException) -> Failure:
     elif status == 413 or _OVERFLOW.search(said) or "ContextOverflow" in type(error).__name__:
         return Failure("overflow", failure.detail)
     elif status == 401 or _BAD_KEY.search(said):
-        advice = "The API key is missing or wrong. Set OPENAI_API_KEY or the model's api_key"
+        advice = "The API key is missing or wrong. Set OPENAI_API_KEY, or api_key beside base_url"
     elif status == 403 and not _MODERATED.search(said):
         advice = "The API key may not use this model. Check the key and its permissions"
     elif "tool use" not in said and (status in (404, 405) or _NO_MODEL.search(said)):

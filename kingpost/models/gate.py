@@ -7,13 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from kingpost.models.breaker import Breaker
-from kingpost.models.capacity import Capacity
+from kingpost.models.capacity import START, Capacity
 from kingpost.models.rates import RateLimiter
 
 # Sending a request and reading its refusal take this many turns of the event loop, however long
 # a busy loop takes over each.
 _TURNS_TO_SEND = 7
 _TURNS_TO_READ = 4
+_TURNS_TO_HAND_ON = 3
 
 
 class Unavailable(Exception):
@@ -48,7 +49,7 @@ class Gate:
         self._not_before = 0.0
         self._queue: list[_Waiter] = []
         self._resting: dict[asyncio.Future[None], None] = {}
-        self._throttled: deque[tuple[int, asyncio.Future[None]]] = deque()
+        self._throttled: deque[tuple[int, bool, asyncio.Future[None]]] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._search: asyncio.Task[None] | None = None
         self._meter: asyncio.Task[None] | None = None
@@ -83,22 +84,32 @@ class Gate:
         self.open -= 1
 
     async def rest(self, seconds: float, *, until_room: bool) -> None:
-        """Wait before trying again; with `until_room`, no longer than until the provider has
-        served a request that was sent later, which shows that it is taking them again."""
+        """Wait before trying again; with `until_room`, only until `served` shows room."""
         woken: asyncio.Future[None] = self.loop.create_future()
         timer = self.loop.call_later(seconds, _wake, woken)
         self._resting[woken] = None
         if until_room:
-            self._throttled.append((self._sent, woken))
+            self._throttled.append((self._sent, self.open >= START, woken))
         try:
             await woken
         finally:
             timer.cancel()
             del self._resting[woken]
 
+    async def give_way(self) -> None:
+        """Let the next request go out before the caller turns to its own work, since the slot
+        would stand idle through that work and through everyone else's in the same turn."""
+        for _ in range(_TURNS_TO_HAND_ON):
+            await asyncio.sleep(0)
+
     def served(self, number: int) -> None:
-        while self._throttled and self._throttled[0][0] < number:
-            _wake(self._throttled.popleft()[1])
+        """Wake throttled requests that need wait no longer, or they become the batch's tail."""
+        # The provider has served a request that was sent after it refused these.
+        while self._throttled and (self._throttled[0][0] < number or self._throttled[0][2].done()):
+            _wake(self._throttled.popleft()[2])
+        # This one was refused among many, and a slot is now free that nobody else wants.
+        if self._throttled and self._throttled[0][1] and not self._queue:
+            _wake(self._throttled.popleft()[2])
 
     def pause(self, seconds: float) -> None:
         self._not_before = max(self._not_before, self.loop.time() + seconds)

@@ -50,6 +50,12 @@ class _Turn:
     priority: int
     requests: int = 0
     seconds: float = 0.0
+    streamed: bool = False
+
+    def emit(self, token: str) -> None:
+        self.streamed = True
+        if self.on_token:
+            self.on_token(token)
 
 
 class ModelGateway:
@@ -81,7 +87,11 @@ class ModelGateway:
             tool["function"]["name"] for tool in request.tools
         }:
             raise ModelError(f"The tools {list(request.force)} are forced but not all offered.")
-        return await self._complete(model, _Turn(request, waiting, on_token, priority))
+        turn = _Turn(request, waiting, on_token, priority)
+        reply = await self._complete(model, turn)
+        if on_token and reply.text and not turn.streamed:
+            on_token(reply.text)
+        return reply
 
     def cost(self, model: Model, input_tokens: int, output_tokens: int) -> float | None:
         """US dollars for so many tokens, or None if the model's price is unknown."""
@@ -93,7 +103,9 @@ class ModelGateway:
             await route.connection.aclose()
 
     async def _complete(self, model: Model, turn: _Turn) -> Reply:
-        route = self._routes.get(model) or self._route(model)
+        route = self._routes.get(model)
+        if route is None or route.connection.outdated():
+            route = self._route(model)
         try:
             reply = await self._checked(route, turn)
         except Unavailable:
@@ -173,7 +185,7 @@ class ModelGateway:
         model, request, endpoint = route.model, turn.request, route.endpoint
         by_schema = used.by_schema(request) and bool(request.tools)
         # An action's JSON is not for the caller's eyes.
-        on_token = None if by_schema else turn.on_token
+        on_token = turn.emit if turn.on_token and not by_schema else None
         tokens = count_request(request) if endpoint.limiter or model.context_tokens else 0
         if model.context_tokens and tokens > model.context_tokens:
             # Some servers would cut the prompt short without a word.

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from typing import Any, cast
 
-import httpx2
 import orjson
 from langchain_core.callbacks import AsyncCallbackManager, AsyncCallbackManagerForLLMRun
 from langchain_core.messages import AIMessageChunk
@@ -15,11 +14,10 @@ from openai import AsyncStream
 
 from kingpost.core.jsonish import dumps
 from kingpost.models.bridge import listeners, to_ai_message, to_langchain, tokens_wanted
+from kingpost.models.client import post_chat
 from kingpost.models.failures import BrokenReply
 from kingpost.models.replies import Completion
 from kingpost.models.streams import StreamedReply
-
-_PATH = "/chat/completions"
 
 
 class LeanChatOpenAI(ChatOpenAI):
@@ -64,9 +62,7 @@ class LeanChatOpenAI(ChatOpenAI):
     ) -> Completion:
         client = self.root_async_client
         streamed = bool(body.get("stream"))
-        response = await client.post(
-            _PATH, cast_to=httpx2.Response, content=_encoded(body), stream=streamed
-        )
+        response = await post_chat(client, _encoded(body), stream=streamed)
         if not streamed:
             return _checked(response.content)
         try:
@@ -114,9 +110,9 @@ def _encoded(body: dict[str, Any]) -> bytes:
 def _checked(content: bytes) -> Completion:
     try:
         completion: Completion = json.loads(content)
-        if isinstance(completion["choices"][0]["message"], dict):
-            if completion["choices"][0].get("finish_reason") != "error":
-                return completion
+        choice = completion["choices"][0]
+        if isinstance(choice["message"], dict) and choice.get("finish_reason") != "error":
+            return completion
     except (ValueError, LookupError, TypeError):
         pass
     raise _broken(content)
