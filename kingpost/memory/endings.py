@@ -16,6 +16,8 @@ from kingpost.store.memories import Entry, Kind, Scope
 
 MAX_ON_SUBJECT = 20
 _LISTED = 8
+_TOLD = ("args", "result", "status", "by", "value", "note", "reason")
+"""The fields of an effect or an approval that are kept. A draft answer is not among them."""
 _MERGED_TOKENS = 600
 _COUNTED = re.compile(r"(\d+) runs: (.*)")
 
@@ -92,20 +94,23 @@ def summary(ending: Ending, now: float) -> str:
 
 def lesson(ending: Ending) -> str:
     """A line for operators, worded so that runs which went the same way read the same."""
-    tools = ", ".join(sorted({str(effect.get("tool", "a tool")) for effect in ending.effects}))
+    tools = ", ".join(sorted({_action(effect, _TOLD) for effect in ending.effects}))
     text = f"Ended {ending.status} " + (f"after {tools}." if tools else "with no writes.")
     if ending.status != "done" and ending.reason:
         text += f" Why: {_brief(ending.reason, 80)}"
     if ending.decisions:
-        told = dict.fromkeys(_action(d, ("args", "by")) for d in ending.decisions[:_LISTED])
+        told = dict.fromkeys(
+            _action(d, ("args", "by", "value")) for d in ending.decisions[:_LISTED]
+        )
         text += f" Needed a person: {'; '.join(told)}"
     return text
 
 
 def _action(item: Mapping[str, Any], without: Sequence[str] = ()) -> str:
-    unwanted = {"id", "run", "step", "worker", "key", "time", "tool", *without}
-    fields = (f"{k}={_brief(v, 30)}" for k, v in item.items() if v and k not in unwanted)
-    return " ".join([str(item.get("tool") or ""), *fields]).strip()
+    names = (name for name in _TOLD if item.get(name) not in (None, "") and name not in without)
+    fields = [f"{name}={_brief(item[name], 40)}" for name in names]
+    what = str(item.get("tool") or item.get("kind") or "")
+    return " ".join([what, *fields, *(["(undone)"] if item.get("undone") else [])]).strip()
 
 
 def _brief(value: Any, tokens: int) -> str:

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +12,13 @@ from kingpost.memory.shelf import Shelf, Slots
 from kingpost.memory.terms import is_id, terms
 
 Scores = NDArray[np.float32]
+Match = tuple[NDArray[np.intp], Scores]
+"""The slots that hold a term, and its weight in each."""
 
 CANDIDATES = 100
 """How many memories the keywords and the vectors each put forward, before their neighbours."""
 MAX_TERMS = 64
+MAX_POSTINGS = 25_000
 
 # Fitted once, as a linear model, to questions about three long conversations.
 WEIGHTS = {
@@ -62,20 +66,31 @@ def rank(
 ) -> list[tuple[int, float]]:
     """The best `k` slots with their scores, given the slots that are nearest in meaning."""
     words, meaning, exact = np.zeros((3, len(shelf.entries)), np.float32)
-    matches = _matches(shelf, query.text)
-    for term, slots, weights in matches:
-        words[slots] += weights
-        if is_id(term):
-            exact[slots] += 1 / math.log2(1 + len(slots))
     if len(nearest):
         lift = similarity - (similarity.min() if len(nearest) >= 20 else min(0, similarity.min()))
         meaning[nearest] = lift / max(lift.max(), 1e-6)
+    matches: list[Match] = []
 
+    def match(term: str, among: Slots | None) -> None:
+        slots, weights = _bm25(shelf, term, among)
+        matches.append((slots, weights))
+        words[slots] += weights
+        if among is None and is_id(term):
+            exact[slots] += 1 / math.log2(2 + len(slots))
+
+    rare, common = _split(shelf, query.text)
+    for term in rare:
+        match(term, None)
     seeds = np.concatenate([nearest, _largest(words + _EXACT_ID * exact, max(CANDIDATES, k))])
     slots = np.unique(_around(shelf, seeds))
     slots = slots[shelf.column("alive")[slots] > 0]
     if not len(slots):
         return []
+    if common:
+        in_reach = np.unique(_around(shelf, slots)).astype(np.int32)
+        for term in common:
+            match(term, in_reach)
+
     signals = _signals(shelf, query, slots, matches, words, meaning)
     scores = sum((WEIGHTS[name] * s for name, s in signals.items()), _EXACT_ID * exact[slots])
     # Neighbours add to the best direct match; they never displace it.
@@ -85,19 +100,21 @@ def rank(
     return list(zip(slots[best].tolist(), scores[best].tolist(), strict=True))
 
 
-def _matches(shelf: Shelf, text: str) -> list[tuple[str, NDArray[np.intp], Scores]]:
-    """For each of the query's rarest terms, the slots that hold it and their BM25 weights."""
-    held = [(term, *shelf.postings(term)) for term in dict.fromkeys(terms(text))]
-    held = sorted((h for h in held if len(h[1])), key=lambda h: len(h[1]))[:MAX_TERMS]
-    lengths, usual = shelf.column("length"), max(1, shelf.total_length / max(1, shelf.size))
-    matches = []
-    for term, narrow, counts in held:
-        slots, times = narrow.astype(np.intp), counts.astype(np.float32)
-        rarity = math.log(1 + (shelf.size - len(slots) + 0.5) / (len(slots) + 0.5))
-        long = lengths[slots].astype(np.float32) * (_SATURATION * _LENGTH_DAMPING / usual)
-        weights = rarity * times / (times + long + _SATURATION * (1 - _LENGTH_DAMPING))
-        matches.append((term, slots, weights))
-    return matches
+def _split(shelf: Shelf, text: str) -> tuple[list[str], list[str]]:
+    """The query's rarest terms, which find candidates, and the rest, which only score them."""
+    held = sorted(filter(shelf.holders, dict.fromkeys(terms(text))), key=shelf.holders)[:MAX_TERMS]
+    rare = max(1, sum(total <= MAX_POSTINGS for total in accumulate(map(shelf.holders, held))))
+    return held[:rare], held[rare:]
+
+
+def _bm25(shelf: Shelf, term: str, among: Slots | None) -> Match:
+    narrow, counts = shelf.postings(term, among)
+    slots, times = narrow.astype(np.intp), counts.astype(np.float32)
+    holders = len(slots) if among is None else min(shelf.holders(term), shelf.size)
+    rarity = math.log(1 + (shelf.size - holders + 0.5) / (holders + 0.5))
+    usual = max(1, shelf.total_length / shelf.size)
+    long = shelf.column("length")[slots].astype(np.float32) * (_LENGTH_DAMPING / usual)
+    return slots, rarity * times / (times + _SATURATION * (1 - _LENGTH_DAMPING + long))
 
 
 def _largest(scores: Scores, count: int) -> NDArray[np.intp]:
@@ -117,7 +134,7 @@ def _signals(
     shelf: Shelf,
     query: Query,
     slots: NDArray[np.intp],
-    matches: list[tuple[str, NDArray[np.intp], Scores]],
+    matches: list[Match],
     words: Scores,
     meaning: Scores,
 ) -> dict[str, NDArray[np.floating]]:
@@ -128,7 +145,7 @@ def _signals(
     asked = shelf.column("asks")[around[1]] * ~alone
 
     nearby, scratch = np.zeros(len(slots)), np.zeros(len(words), np.float32)
-    for _, holders, weights in matches:
+    for holders, weights in matches:
         scratch[holders] = weights
         nearby += scratch[around].max(0)
         scratch[holders] = 0

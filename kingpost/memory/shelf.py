@@ -9,7 +9,6 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +40,9 @@ class Shelf:
         self.size = self.foreign = self.total_length = 0
         self.speakers: dict[str, int] = {}
         self.lines_by: Counter[str] = Counter()
-        self._postings: dict[str, array[int]] = defaultdict(partial(array, "i"))
+        self._postings: dict[str, tuple[array[int], array[int]]] = defaultdict(
+            lambda: (array("i"), array("i"))
+        )
         self._columns = {name: array("i", [0]) for name in _COLUMNS}
         self._arrays: dict[str, Slots] = {}
         self._slot_of: dict[int, int] = {}
@@ -55,12 +56,21 @@ class Shelf:
             self._arrays[name] = np.array(self._columns[name], np.int32)
         return self._arrays[name]
 
-    def postings(self, term: str) -> tuple[Slots, Slots]:
+    def holders(self, term: str) -> int:
+        """How many slots hold a term, dead ones included."""
+        return len(self._postings[term][0]) if term in self._postings else 0
+
+    def postings(self, term: str, among: Slots | None = None) -> tuple[Slots, Slots]:
         """The live slots that hold a term, and how often each does."""
-        pairs = np.array(self._postings.get(term, ()), np.int32).reshape(-1, 2)
+        slots, counts = (np.array(column, np.int32) for column in self._postings[term])
+        if among is not None:
+            at = np.minimum(np.searchsorted(slots, among), len(slots) - 1)
+            at = at[slots[at] == among]
+            slots, counts = slots[at], counts[at]
         if self.dead:
-            pairs = pairs[self.column("alive")[pairs[:, 0]] > 0]
-        return pairs[:, 0], pairs[:, 1]
+            alive = self.column("alive")[slots] > 0
+            slots, counts = slots[alive], counts[alive]
+        return slots, counts
 
     def apply(self, changes: Sequence[Change]) -> None:
         for place, version, entry in changes:
@@ -94,7 +104,9 @@ class Shelf:
         self.foreign += is_foreign(entry.text)
         self.total_length += len(words)
         for term, count in Counter(words).items():
-            self._postings[term].extend((slot, count))
+            slots, counts = self._postings[term]
+            slots.append(slot)
+            counts.append(count)
         if entry.expires is not None:
             heapq.heappush(self._expiries, (entry.expires, slot))
 

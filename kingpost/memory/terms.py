@@ -23,7 +23,8 @@ _COMMON = frozenset(
         "could d did do does doing for from had has have having he her hers him his how i if in "
         "into is it its ll m me my of on or our re s she should so some t than that the their "
         "them then there these they this those to us ve was we were what when where which while "
-        "who whom whose why will with would you your 的了是在我你您他她它们吗呢吧啊和与也都就这那么什怎哪个有请",
+        "who whom whose why will with would you your "
+        "的了是在我你您他她它们吗呢吧啊和与也都就这那么什怎哪个有请",
     )
 )
 

@@ -1,0 +1,190 @@
+"""`kingpost memory`: look at, correct and forget what a team remembers."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from kingpost.memory import Memory, Record
+
+T = TypeVar("T")
+
+app = typer.Typer(help="List, search, correct and forget memories.", no_args_is_help=True)
+
+Db = Annotated[str | None, typer.Option(help="SQLite path or Postgres URL.")]
+Team = Annotated[str | None, typer.Option(help="The team's name, if the database has several.")]
+User = Annotated[str | None, typer.Option(help="Whose memories. Without it, the team's own.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Chroma = Annotated[str | None, typer.Option(help="A Chroma server, or KINGPOST_CHROMA_URL.")]
+
+
+@app.command("list")
+def list_(
+    user: Annotated[str | None, typer.Option(help="Only this user's.")] = None,
+    kind: Annotated[str | None, typer.Option(help="memory, summary, lesson or document.")] = None,
+    limit: int = 100,
+    db: Db = None,
+    team: Team = None,
+    json: Json = False,
+) -> None:
+    """List memories, newest first."""
+    options: dict[str, Any] = {"kind": kind, "limit": limit, "everyone": user is None}
+    _show(_with(lambda memory: memory.list(user, **options), db, team), json)
+
+
+@app.command()
+def search(
+    query: str,
+    user: User = None,
+    k: Annotated[int, typer.Option("-k", "--limit")] = 5,
+    knowledge: Annotated[bool, typer.Option(help="Search the knowledge base.")] = False,
+    db: Db = None,
+    team: Team = None,
+    chroma_url: Chroma = None,
+    json: Json = False,
+) -> None:
+    """Recall the memories that best answer a query."""
+    if knowledge:
+        found = _with(lambda memory: memory.knowledge.search(query, k), db, team, chroma_url)
+        _say(found, "\n".join(f"{_line(p.source)}: {_line(p.text)}" for p in found), json)
+    else:
+        _show(_with(lambda memory: memory.recall(query, user, k), db, team, chroma_url), json)
+
+
+@app.command()
+def add(
+    text: str,
+    user: User = None,
+    key: Annotated[str | None, typer.Option(help="Replace the memory with this key.")] = None,
+    id: Annotated[str | None, typer.Option(help="Replace the memory with this id.")] = None,
+    expires_in: Annotated[float | None, typer.Option(help="Seconds that it lasts.")] = None,
+    db: Db = None,
+    team: Team = None,
+    json: Json = False,
+) -> None:
+    """Store a memory, and print its id."""
+    options: dict[str, Any] = {"id": id, "key": key, "expires_in": expires_in}
+    stored = _with(lambda memory: memory.remember(text, user, **options), db, team, create=True)
+    _say({"id": stored}, stored, json)
+
+
+@app.command()
+def correct(
+    id: str, text: str, user: User = None, db: Db = None, team: Team = None, json: Json = False
+) -> None:
+    """Change a memory's text."""
+    _with(lambda memory: memory.correct(id, text, user), db, team)
+    _say({"corrected": id}, f"Corrected {id}.", json)
+
+
+@app.command()
+def forget(
+    id: str, user: User = None, db: Db = None, team: Team = None, json: Json = False
+) -> None:
+    """Delete one memory."""
+    _with(lambda memory: memory.forget(id, user), db, team)
+    _say({"forgotten": id}, f"Forgot {id}.", json)
+
+
+@app.command()
+def forget_user(
+    user: str, db: Db = None, team: Team = None, chroma_url: Chroma = None, json: Json = False
+) -> None:
+    """Delete a user's memories, sessions, cached answers and vectors."""
+    count = _with(lambda memory: memory.forget_user(user), db, team, chroma_url)
+    _say({"memories": count}, f"Forgot {user}. Memories deleted: {count}.", json)
+
+
+@app.command()
+def learn(
+    folder: Path,
+    name: Annotated[str | None, typer.Option(help="Know it by this, not by its path.")] = None,
+    db: Db = None,
+    team: Team = None,
+    json: Json = False,
+) -> None:
+    """Add a folder of Markdown, text and PDF to the knowledge base, or bring it up to date."""
+    report = _with(lambda memory: memory.knowledge.add(folder, name), db, team, create=True)
+    outcomes = ("added", "updated", "removed", "unchanged", "unreadable")
+    _say(report, ", ".join(f"{len(getattr(report, name))} {name}" for name in outcomes), json)
+    if report.unreadable:
+        raise typer.Exit(1)
+
+
+@app.command()
+def prune(db: Db = None, json: Json = False) -> None:
+    """Delete every team's expired memories and cached answers."""
+    count = _with(lambda memory: memory.prune(), db, "team")
+    _say({"memories": count}, f"Expired memories deleted: {count}.", json)
+
+
+@app.command()
+def download(
+    multilingual: Annotated[bool, typer.Option(help="Also the 470 MB model.")] = True,
+) -> None:
+    """Download the embedding models, to use them offline later."""
+    from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, cache_dir
+
+    for model in [ENGLISH, MULTILINGUAL] if multilingual else [ENGLISH]:
+        LocalEmbeddings(model).encode(["ready"])
+    typer.echo(f"The models are in {cache_dir()}.")
+
+
+def _with(
+    action: Callable[["Memory"], Awaitable[T]],
+    db: str | None,
+    team: str | None,
+    chroma_url: str | None = None,
+    create: bool = False,
+) -> T:
+    import asyncio
+
+    from kingpost.core.errors import did_you_mean
+    from kingpost.memory import Memory
+    from kingpost.store.database import Database, default_location
+    from kingpost.store.memories import teams
+
+    place = db or default_location()
+    if not (create or "://" in place or Path(place).expanduser().exists()):
+        raise KingpostError(f"There is no database at {place}. Name one with --db.")
+
+    async def main() -> T:
+        database = Database(place)
+        known = await database.read(teams)
+        if team is None and len(known) > 1:
+            raise KingpostError(
+                f"Several teams keep memories here. Pass --team: {', '.join(known)}."
+            )
+        if known and team not in (None, "team", *known) and not create:
+            raise KingpostError(f'No team "{team}" has memories.{did_you_mean(team or "", known)}')
+        memory = Memory(database, team=team or next(iter(known), "team"), chroma_url=chroma_url)
+        try:
+            return await action(memory)
+        finally:
+            await memory.aclose()
+            await database.close()
+
+    return asyncio.run(main())
+
+
+def _show(records: Sequence["Record"], json: bool) -> None:
+    rows = (
+        (r.id, r.user or "(team)", r.kind, r.run or "-", f"{r.key}: {r.text}" if r.key else r.text)
+        for r in records
+    )
+    _say(records, "\n".join("  ".join(map(_line, row)) for row in rows), json)
+
+
+def _say(value: Any, text: str, json: bool) -> None:
+    from kingpost.core.jsonish import dumps
+
+    typer.echo(dumps(value) if json else text or "Nothing found.")
+
+
+def _line(text: str) -> str:
+    """A customer's text must not move the cursor or start a line of its own."""
+    return "".join(character if character.isprintable() else " " for character in text)
