@@ -1,0 +1,1 @@
+"""Suites, metrics, gates, comparisons and load tests."""

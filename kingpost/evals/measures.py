@@ -1,0 +1,209 @@
+"""What one run's row and journal say about it. Nothing here needs an expected answer."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from kingpost.core.jsonish import digest
+from kingpost.core.recording import Event, Json, Recording
+from kingpost.evals.sources import given_to, names_in, strangers, unsupported
+from kingpost.evals.statistics import Tally
+from kingpost.store.runs import RunRecord
+
+Values = Mapping[str, Tally]
+"""A run's tally for each metric that applies to it."""
+
+_HANDED_ON = ("unsure", "handback")
+"""Failures by which a worker passes a step to a better one, as it is meant to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A tool call. It is `idle` if it repeats one of the same attempt to no effect."""
+
+    step: str
+    worker: str
+    tool: str
+    args: Json
+    status: str
+    seconds: float = 0.0
+    idle: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Stint:
+    """One worker's attempt at a step. `ending` is "done" or the kind of its failure, and `queued`
+    is the time that it spent waiting for a slot, a rate limit or a retry."""
+
+    step: str
+    worker: str
+    ending: str
+    seconds: float
+    queued: float
+    tokens: int = 0
+    cost: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Measures:
+    """One run, measured. `values` is what `summarise` and `compare` take."""
+
+    run: str
+    version: str
+    created: float
+    values: Values
+    calls: Sequence[Call] = ()
+    stints: Sequence[Stint] = ()
+    unsupported: Sequence[str] = ()
+    leaked: Sequence[str] = ()
+    given: frozenset[str] = field(default=frozenset(), repr=False)
+    strangers: frozenset[str] = field(default=frozenset(), repr=False)
+
+
+def one(value: float) -> Tally:
+    """The tally of something that a run has once."""
+    return float(value), 1.0
+
+
+def is_handed_over(record: RunRecord) -> bool:
+    """Whether the run was escalated, or its output has `needs_human` set."""
+    flagged = isinstance(record.output, dict) and record.output.get("needs_human") is True
+    return flagged or record.status == "escalated"
+
+
+def measure(
+    record: RunRecord, events: Sequence[Event], *, facts: bool = True, known: Any = None
+) -> Measures:
+    """Measure a run that has ended or is waiting. `facts=False` skips the costly part, which
+    traces its output to its sources; `known` is a further source."""
+    recording = Recording(events)
+    calls, stints = calls_of(events), stints_of(events)
+    asks = [ask for ask in recording.asks.values() if ask.kind in ("call", "review")]
+    decided = [a for a in asks if a.status in ("approved", "rejected") and a.by != record.mode]
+    granted = sum(ask.status == "approved" and ask.value is None for ask in decided)
+    checks = {event.data["check"] for event in events if event.kind == "check"}
+    failures = [event.data for event in events if event.kind == "failure"]
+    # A result that does not fit its type is the one failed check that leaves no draft.
+    misfit = any(data["kind"] == "check" and "work" not in data for data in failures)
+    invented = any(event.kind == "call" and event.data.get("ungrounded") for event in events)
+    tries = Counter(stint.step for stint in stints if stint.ending not in _HANDED_ON)
+    redone = any(event.kind in ("retry", "recall", "undo") for event in events)
+    resolved = any(event.kind == "resolve" for event in events)
+    usage = record.usage if record.pruned else recording.usage
+    values = {
+        "completion": one(record.status == "done" and not resolved),
+        "cancellation": one(record.status == "cancelled"),
+        "escalation": one(is_handed_over(record) or resolved),
+        "tokens": one(usage.tokens),
+        "cost": one(usage.cost),
+    }
+    found = Measures(record.id, record.version, record.created, values, calls, stints)
+    if record.pruned:
+        return found
+    values |= tool_values(record, calls, stints)
+    values |= {
+        "tool_failures": (sum(call.status in ("error", "refused") for call in calls), len(calls)),
+        "idle_repeats": (sum(call.idle for call in calls), len(calls)),
+        "ungrounded_drafts": one(invented or bool(checks & {"ungrounded", "claim"})),
+        "format_compliance": one(not misfit and "format" not in checks),
+        "approval_rate": one(bool(asks)),
+        "approvals_granted": (granted, len(decided)),
+        "rework": one(redone or granted < len(decided) or max(tries.values(), default=0) > 1),
+        "latency": one(working_time(record, events)),
+    }
+    if not facts:
+        return found
+    problems = unsupported(record, events, recording, known)
+    values["ungrounded"] = one(bool(problems))
+    return replace(
+        found,
+        unsupported=problems,
+        given=names_in(given_to(record, [event for event in events if event.kind != "outcome"])),
+        strangers=strangers(record, events, recording, known),
+    )
+
+
+def tool_values(
+    record: RunRecord, calls: Sequence[Call], stints: Sequence[Stint], astray: Collection[int] = ()
+) -> dict[str, Tally]:
+    """Precision and waste. `astray` numbers the calls that a case says were not needed."""
+    useless = sum(c.idle or c.status == "invalid" or n in astray for n, c in enumerate(calls))
+    failed = sum(stint.ending not in ("done", "rejected", *_HANDED_ON) for stint in stints)
+    if record.options.get("simulation", {}).get("faults"):
+        failed = 0  # the case made them fail
+    return {
+        "tool_precision": (len(calls) - useless, len(calls)),
+        "wasted_steps": (useless + failed, len(calls) + len(stints)),
+    }
+
+
+def with_leaks(batch: Sequence[Measures]) -> list[Measures]:
+    """The same runs, each marked if it gave out an id or address that only others were given."""
+    given = frozenset[str]().union(*(run.given for run in batch))
+    return [
+        replace(
+            run,
+            leaked=sorted(run.strangers & given),
+            values={**run.values, "leaks": one(bool(run.strangers & given))},
+        )
+        for run in batch
+    ]
+
+
+def calls_of(events: Sequence[Event]) -> list[Call]:
+    """Each tool call in order, with any that still waits for its approval."""
+    calls: list[Call] = []
+    seen: set[tuple[str, Any, str]] = set()
+    waiting: dict[str, Call] = {}
+    for event in events:
+        data = event.data
+        if event.kind == "ask" and (ask := data["request"])["kind"] == "call":
+            call = Call(event.step, ask["worker"], ask["tool"], ask["args"], "waiting")
+            waiting[ask["id"]] = call
+        elif event.kind == "decision":
+            waiting.pop(data["id"], None)
+        elif event.kind in ("call", "outcome") and data["status"] != "absent":
+            same = digest(data["tool"], data["args"], data.get("result"))
+            mark = (event.step, data.get("attempt"), same)
+            idle = event.kind == "call" and (mark in seen or bool(data.get("repeat")))
+            if event.kind == "outcome":
+                seen.clear()  # after a write, the same read may tell something new
+            elif data["status"] == "ok":
+                seen.add(mark)
+            about = event.step, data.get("worker", ""), data["tool"], data["args"]
+            calls.append(Call(*about, data["status"], data.get("seconds", 0.0), idle))
+    return calls + list(waiting.values())
+
+
+def stints_of(events: Sequence[Event]) -> list[Stint]:
+    """Each attempt that has ended, in that order."""
+    stints: list[Stint] = []
+    began: dict[str, float] = {}
+    spent: dict[str, tuple[int, float]] = {}
+    for event in events:
+        data, step = event.data, event.step
+        if event.kind in ("route", "decision"):
+            began[step] = event.time
+        elif event.kind == "model" and not data.get("recorded"):
+            usage, (tokens, cost) = data["reply"]["usage"], spent.get(step, (0, 0.0))
+            tokens += usage["input_tokens"] + usage["output_tokens"]
+            spent[step] = tokens, cost + usage["cost"]
+        elif event.kind in ("result", "failure") and step in began:
+            seconds = data.get("seconds", 0.0)
+            queued = max(event.time - began.pop(step) - seconds, 0.0)
+            ending = data.get("kind", "done")
+            stints.append(
+                Stint(step, data["worker"], ending, seconds, queued, *spent.pop(step, (0, 0.0)))
+            )
+    return stints
+
+
+def working_time(record: RunRecord, events: Sequence[Event]) -> float:
+    """Seconds from the run's start to its end or pause, less those spent waiting for a person."""
+    total, last = 0.0, record.created
+    for event in events:
+        if event.kind not in ("decision", "retry", "recall") and not event.data.get("by"):
+            total += max(event.time - last, 0.0)
+        last = event.time
+    return total

@@ -1,0 +1,92 @@
+"""Where the facts in a finished run's output came from, judged from its journal alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kingpost.checks import Evidence, ungrounded
+from kingpost.checks.evidence import squash
+from kingpost.checks.facts import emails, facts
+from kingpost.checks.walking import leaves
+from kingpost.core.recording import Event, Recording
+from kingpost.store.runs import RunRecord
+
+_PROSE = re.compile(r"[\s\u3040-\u9fff]")
+
+
+def given_to(record: RunRecord, events: Sequence[Event]) -> list[Any]:
+    """What the run was told or looked up: its input, results of calls, and people's replies."""
+    found = [record.input]
+    for event in events:
+        if event.kind in ("call", "outcome"):
+            found.append(event.data.get("result"))
+        elif event.kind in ("value", "decision"):
+            found.append(event.data.get("value"))
+    return found
+
+
+def _briefings(events: Sequence[Event]) -> Iterator[Any]:
+    for event in events:
+        if event.kind == "plan":
+            yield event.data["plan"]
+        elif event.kind == "model" and not event.data.get("continues"):
+            # Later turns quote the very mistakes that the model is asked to put right.
+            yield [message.get("content") for message in event.data["messages"]]
+
+
+def unsupported(
+    record: RunRecord, events: Sequence[Event], recording: Recording, known: Any = None
+) -> list[str]:
+    """A sentence for each fact in the output that nothing in the run, or in `known`, bears out.
+
+    Code may work out any amount or date, so only the ids in its sentences are checked.
+    """
+    if record.output is None or not recording.plans:
+        return []
+    evidence = Evidence()
+    for source in (*given_to(record, events), *_briefings(events), known):
+        evidence.add(source)
+    steps = recording.plans[-1].data["plan"]["steps"]
+    inner = {id for step in steps for id in step.get("after", ())}
+    results = [track.result for track in recording.tracks.values() if track.result]
+    for result in results:
+        if result.step.partition("[")[0] in inner:
+            evidence.add(result.data["data"])
+    thought = {(e.step, e.data.get("attempt")) for e in events if e.kind == "model"}
+    problems = []
+    for result in results:
+        if result.step.partition("[")[0] in inner:
+            continue
+        prose = []
+        for key, leaf, _ in leaves(result.data["data"]):
+            if isinstance(leaf, str) and _PROSE.search(leaf):
+                prose.append(leaf)
+            else:
+                evidence.add({key: leaf})
+        if (result.step, result.data.get("attempt")) not in thought:
+            prose = [fact.text for _, fact in facts(prose) if fact.kind == "id"]
+        problems += ungrounded(prose, evidence)
+    return list(dict.fromkeys(problems))[:20]
+
+
+def names_in(value: Any) -> frozenset[str]:
+    """The ids and email addresses in a value."""
+    found = {squash(fact.text).lstrip("#") for _, fact in facts(value) if fact.kind == "id"}
+    for _, leaf, _ in leaves(value):
+        if isinstance(leaf, str) and "@" in leaf:
+            found.update(emails(leaf.lower()))
+    return frozenset(found)
+
+
+def strangers(
+    record: RunRecord, events: Sequence[Event], recording: Recording, known: Any = None
+) -> frozenset[str]:
+    """The ids and addresses that the run gave out, in its output or a write, and was not given."""
+    said = names_in([record.output, [write.args for write in recording.writes.values()]])
+    if not said:
+        return said
+    # A simulated write may only echo its arguments, which must not vouch for themselves.
+    read = [event for event in events if event.kind != "outcome"]
+    made = names_in([write.result for write in recording.writes.values()])
+    made -= names_in([write.args for write in recording.writes.values()])
+    return said - made - names_in([given_to(record, read), list(_briefings(events)), known])
