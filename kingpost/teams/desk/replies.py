@@ -13,7 +13,8 @@ from kingpost.core.errors import KingpostError
 from kingpost.teams.desk.diagnosis import Diagnosis, Finding
 from kingpost.teams.desk.orders import COLUMNS, UNKNOWN
 from kingpost.teams.desk.policy import Strict, load, mentions
-from kingpost.teams.desk.tickets import REFUND, Ticket
+from kingpost.teams.desk.tickets import Ticket
+from kingpost.teams.desk.wishes import REFUND
 
 _UNSPOKEN = ("nothing", "refund_due")
 _GIFT = re.compile(r"compensat|voucher|coupon|credit|discount|赔|补偿|优惠券|代金券|折扣")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any
 from unicodedata import normalize
 
 from kingpost.files import usual
 from kingpost.files.columns import Columns
+from kingpost.teams.desk.wishes import Wish, wish_in
 
 COLUMNS = {
     **usual("id", "text", "subject", "order_id", "customer_id", "email"),
@@ -17,8 +18,6 @@ COLUMNS = {
 }
 MAX_CHARACTERS = 20_000
 """A longer ticket is read this far, and is never refunded unattended."""
-
-Wish = Literal["refund", "unclear", "none"]
 
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 _REFERENCE = re.compile(
@@ -31,46 +30,6 @@ _MONEY = re.compile(
     r"(?:元|块|dollars|euros|yuan|usd|rmb)|"
     r"(?:refund(?: me| of)? |退款?)(\d{1,4}(?:\.\d\d?)?)\b(?!-)",
     re.ASCII,
-)
-REFUND = re.compile(
-    r"refund|reimburs|money back|(?:return|give back) my money|"
-    r"退款|退钱|退费|退还|钱退|退我钱|退给我|还我钱"
-)
-# Each of these is looked for in a clause that speaks of a refund.
-_DECLINES = re.compile(
-    r"\b(?:no|not|never|nor|dont|without|instead of|rather than|forget|cancel (?:the|my|that) "
-    r"refund)\b|n't|(?:(?<![能可])不(?![好了行对符合])|别|无需|无须|没|勿|甭).{0,8}(?:退|钱)|"
-    r"(?:取消|撤销|撤回).{0,3}退|退.{0,4}(?:不|算了|免了)"
-)
-_ONLY_ASKS = re.compile(
-    r"\b(?:policy|policies|how long|when|where|status|whether|do you|refundable|"
-    r"eligible|thanks? (?:you )?for|already|received (?:the|my)|got (?:the|my)|last time)\b|"
-    r"政策|规则|多久|几天|什么时候|进度|到账|是否|支持|已经?退|收到退|上次"
-)
-_REQUESTS = re.compile(
-    r"\b(?:please|pls|plz|want|need|like|demand|expect|request\w*|give|get|have|issue|process|"
-    r"send|ask\w*|appreciate|(?:can|could|will|would) you)\b|"
-    r"^\W*(?:(?:and|so|just|full|a) )*(?:refund|reimburse|money back)\b|"
-    r"请|要|想|给|帮|麻烦|申请|办理|希望|必须|赶紧|马上|立即|尽快|直接|可以|能|吧|^\W*(?:退货|全额)?退[款钱]\W*$"
-)
-# And these in its whole sentence.
-_HEDGES = re.compile(
-    r"\b(?:if(?! possible| you (?:can|could))|unless|otherwise|or|either|might|maybe|in case|"
-    r"partial\w*|half|part of|one of|difference|shipping (?:fee|cost|charge)s?|postage|"
-    r"delivery (?:fee|charge)s?|refund (?:me )?(?:for )?(?:the |my )?shipping)\b|\d%|"
-    r"如果|要是|假如|万一|否则|不然|再不|的话|或|还是|考虑|部分|一半|其中|差价|运费|邮费"
-)
-_RETRACTS = re.compile(
-    r"never ?mind|scratch that|(?:i'll|i will|decided to) keep|(?:ex)?change it instead|"
-    r"(?:replacement|exchange) instead|算了|不退了|不用了|留着|"
-    r"(?:just|only) (?:want|need)(?! (?:a|my|the) (?:full )?(?:refund|money))|"
-    r"i'd rather|i would rather|prefer|只[想要](?!退)|宁愿"
-)
-# A new clause begins where a denial before it cannot reach: "it won't start I want a refund".
-_TURN = re.compile(
-    r"[,:;]| - |\b(?:but|so|because|since|as)\b|\band (?=i\b|would|want|need|please)|"
-    r"(?<!said)(?<!say)(?<!that)(?<!think)(?<!sure)(?<!mean) (?=i (?:want|need|would)|i'd like)|"
-    r"但是?|所以|因为|(?<![申说是])(?=请|我要|麻烦)"
 )
 
 
@@ -125,20 +84,8 @@ class Ticket:
         return {Decimal("".join(found).replace(",", "")) for found in _MONEY.findall(self.plain)}
 
     def wish(self) -> Wish:
-        """Whether the sender plainly asks for their money back. Money moves on nothing less."""
-        asks = declines = vague = False
-        for sentence in re.split(r"[!?。\n]|\.(?!\d)", self.plain):
-            if not REFUND.search(sentence):
-                continue
-            hedged = _HEDGES.search(sentence)
-            for clause in filter(REFUND.search, _TURN.split(sentence)):
-                if _DECLINES.search(clause):
-                    declines = True
-                elif not _ONLY_ASKS.search(clause):
-                    plainly = bool(_REQUESTS.search(clause)) and not hedged
-                    asks, vague = asks or plainly, vague or not plainly
-        doubt = declines or _RETRACTS.search(self.plain) or len(self.text) > MAX_CHARACTERS
-        return "refund" if asks and not doubt else "unclear" if asks or vague else "none"
+        wish = wish_in(self.plain)
+        return "unclear" if wish == "refund" and len(self.text) > MAX_CHARACTERS else wish
 
 
 _NAMES = Columns(COLUMNS, (), {})
