@@ -96,6 +96,8 @@ def _yaml(text: str) -> Any:
         return bounded(yaml.load(text, _loader()))
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
+    except (LookupError, AttributeError):  # How PyYAML fails on "!!bool maybe".
+        raise ValueError("a value does not fit its !!tag. Remove the tag.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         tab = "\\t" in str(error.problem)

@@ -14,6 +14,7 @@ from kingpost.files.text import MAX_ROW_CHARS, RESAVE, UNREADABLE, lines_of, tid
 
 _SEPARATORS = ",\t;|，"
 _NO_SEPARATOR = "\x1f"
+_MAX_LINES_READ_AGAIN = 1_000_000
 _FENCE = re.compile(r"```\w*")
 
 
@@ -61,6 +62,7 @@ def _records(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Recor
                 raise csv.Error
             yield line[1]
 
+    read_again = 0
     while True:
         try:
             for cells in csv.reader(
@@ -74,6 +76,11 @@ def _records(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[Recor
         except csv.Error:
             # What the open quote swallowed is read again, as rows of its own.
             (number, text), *swallowed = taken
+            read_again += len(swallowed)
+            if read_again > _MAX_LINES_READ_AGAIN:
+                raise KingpostError(
+                    f"too many quotes are left open, as on line {number}. Export it again."
+                ) from None
             again.extendleft(reversed(swallowed))
             taken.clear()
             if record := _misquoted(number, text, separator):
