@@ -21,3 +21,10 @@ def no_live_model(monkeypatch):
 @pytest.fixture
 def db(tmp_path):
     return str(tmp_path / "runs.db")
+
+
+@pytest.fixture
+def bank():
+    from tests.shop import Bank
+
+    return Bank()

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -24,8 +25,26 @@ from kingpost.store.writer import Lease
 VISIT = "__kingpost_visit"
 """The key, in a graph's config, of the token that says which invocation is writing."""
 
+
+class _Serializer(JsonPlusSerializer):
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        try:
+            return super().dumps_typed(obj)
+        except TypeError:
+            return super().dumps_typed(_packable(obj))
+
+
+def _packable(value: Any) -> Any:
+    """JSON allows integers that msgpack does not, and a decimal holds them exactly."""
+    if isinstance(value, dict):
+        return {key: _packable(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_packable(part) for part in value]
+    return Decimal(value) if isinstance(value, int) and value.bit_length() > 63 else value
+
+
 # Strict: loading a checkpoint never imports or calls what its data names.
-_SERDE = JsonPlusSerializer(allowed_msgpack_modules=None)
+_SERDE = _Serializer(allowed_msgpack_modules=None)
 
 
 class _InTransaction(SqliteSaver):

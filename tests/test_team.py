@@ -1,0 +1,138 @@
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from kingpost import KingpostError, Task, Team, Worker
+from kingpost.core.errors import ProviderRefused
+from kingpost.events import ApprovalNeeded, Finished, StepFinished, StepStarted, Tokens, ToolCalled
+from kingpost.testing import ScriptedModel, call
+from tests.shop import ORDER, paying, solo, until
+
+
+async def echo(ctx):
+    return ctx.input
+
+
+def test_building_a_team_touches_no_file(db):
+    assert solo(db, echo).graph.get_graph().nodes.keys() >= {"supervisor", "cashier", "approval"}
+    assert list(Path(db).parent.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Team([]), "one or more"),
+        (lambda: Team([Worker("a")]), "neither code nor a model"),
+        (lambda: Team([Worker("a", run=echo)] * 2), "Two workers"),
+        (lambda: Worker("supervisor"), "cannot name"),
+        (lambda: Worker("a", tools=[print]), "@tool"),
+        (lambda: solo(":memory:", echo), "give a path"),
+    ],
+)
+def test_a_mistaken_team_is_refused_when_built(build, message):
+    with pytest.raises(KingpostError, match=message):
+        build()
+
+
+async def test_the_same_id_is_one_run_however_many_ask(db, bank):
+    teams = [solo(db, paying(), bank.refund(then=lambda: asyncio.sleep(0.1))) for _ in range(2)]
+    runs = await asyncio.gather(*(team.run({"a": 1, "b": 2}, id="T") for team in teams * 3))
+    assert ({run.status for run in runs}, len(bank.refunds)) == ({"done"}, 1)
+    assert await teams[0].run({"b": 2, "a": 1}, id="T") == runs[0]
+    for other in ({"input": "other"}, {"input": {"a": 1, "b": 2}, "user": "eve"}):
+        with pytest.raises(KingpostError, match="another input"):
+            await teams[0].run(**other, id="T")
+
+
+@pytest.mark.parametrize("input", ["", "退款\x00🙂", {"n": 2**70}, {"n": [[[]]]}, 0, []])
+async def test_odd_input_comes_back_whole(db, input):
+    team = solo(db, echo)
+    run = await team.run(input)
+    assert run.output == (await team.get(run.id)).output == input
+
+
+async def test_input_that_cannot_be_stored_is_refused(db):
+    deep = []
+    for _ in range(500):
+        deep = [deep]
+    for input in (None, object(), "x" * 9_000_000, "\ud800", deep):
+        with pytest.raises(KingpostError):
+            await solo(db, echo).run(input)
+    with pytest.raises(KingpostError, match="no run"):
+        await solo(db, echo).get("nope")
+
+
+def test_run_sync_works_again_and_again_and_inside_a_loop(db):
+    team = solo(db, lambda ctx: ctx.input)
+
+    async def notebook():
+        return team.run_sync("c").output
+
+    assert [team.run_sync("a").output, team.run_sync("b").output, asyncio.run(notebook())] == [
+        *"abc"
+    ]
+
+
+async def test_a_refusing_provider_stops_a_batch_which_then_resumes(db):
+    tasks = [Task("hello", id=f"T{n}") for n in range(30)]
+    broke = ScriptedModel(lambda messages: ProviderRefused("The quota is spent."))
+    with pytest.raises(ProviderRefused):
+        [run async for run in Team([Worker("w")], model=broke, db=db).batch(tasks, concurrency=4)]
+    assert len(broke.requests) <= 8
+    team = Team([Worker("w")], model=ScriptedModel(lambda messages: "Hi."), db=db)
+    assert {run.status async for run in team.batch(tasks)} == {"done"}
+
+
+async def test_a_submitted_run_survives_its_process(db):
+    async def never(ctx):
+        await asyncio.Future()
+
+    async with solo(db, never) as team:
+        assert (await team.submit("x", id="T")).status == "running"
+    assert [(run.id, run.output) for run in await solo(db, echo).recover()] == [("T", "x")]
+    assert await solo(db, echo).recover() == []
+
+
+async def test_a_stream_tells_the_run_and_a_late_listener_catches_up(db, bank):
+    model = ScriptedModel([call("refund", order_id=ORDER, cents=5), "All sorted."])
+    team = Team([Worker("w", tools=[bank.refund(approval=True)])], model=model, db=db)
+    first = [event async for event in team.stream(f"Refund {ORDER}, 5 cents", id="T")]
+    assert [type(event) for event in first] == [StepStarted, ApprovalNeeded, Finished]
+    await team.approve(first[1].approval.id, by="ops", wait=False)
+    rest = [event async for event in team.events("T", after=first[-1].seq)]
+    assert [type(e) for e in rest if type(e) is not Tokens] == [ToolCalled, StepFinished, Finished]
+    assert "".join(event.text for event in rest if type(event) is Tokens) == "All sorted."
+    late = [event async for event in solo(db, echo).events("T")]
+    assert (len(late), late[-1].run.status) == (6, "done")
+
+
+async def test_a_listener_that_leaves_stops_its_run_and_keeps_it(db):
+    started = []
+
+    async def never(ctx):
+        started.append(True)
+        await asyncio.Future()
+
+    stream = solo(db, never).stream("x", id="T")
+    await anext(stream)
+    await until(lambda: started)
+    await stream.aclose()
+    assert (await solo(db, echo).wait("T")).output == "x"
+
+
+async def test_a_session_and_a_fact_reach_only_their_user(db):
+    async def note(ctx):
+        ctx.remember("Her address is 5 Elm Road.", key="address")
+        assert ctx.input != "fails"
+
+    model = ScriptedModel(lambda messages: "Noted.")
+    workers = [Worker("note", tags="note", run=note), Worker("chat", tags="chat")]
+    async with Team(workers, model=model, db=db) as team:
+        await team.run("fails", needs="note", user="bob")
+        await team.run("I have moved", needs="note", user="ann", session="s")
+        for user in ("ann", "bob"):
+            await team.run("What is my address?", needs="chat", user=user, session="s")
+    ann, bob = (request.messages[-1]["content"] for request in model.requests)
+    assert "Elm Road" in ann and "I have moved" in ann
+    assert "Elm Road" not in bob and "I have moved" not in bob
