@@ -1,12 +1,14 @@
 """`kingpost memory`: look at, correct and forget what a team remembers."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kingpost.core.errors import KingpostError
+from kingpost.cli.options import AsJson, Db
+from kingpost.core.errors import KingpostError, did_you_mean
 
 if TYPE_CHECKING:
     from kingpost.memory import Memory, Record
@@ -15,10 +17,8 @@ T = TypeVar("T")
 
 app = typer.Typer(help="List, search, correct and forget memories.", no_args_is_help=True)
 
-Db = Annotated[str | None, typer.Option(help="SQLite path or Postgres URL.")]
 Team = Annotated[str | None, typer.Option(help="The team's name, if the database has several.")]
 User = Annotated[str | None, typer.Option(help="Whose memories. Without it, the team's own.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Chroma = Annotated[str | None, typer.Option(help="A Chroma server, or KINGPOST_CHROMA_URL.")]
 
 
@@ -29,7 +29,7 @@ def list_(
     limit: int = 100,
     db: Db = None,
     team: Team = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """List memories, newest first."""
     options: dict[str, Any] = {"kind": kind, "limit": limit, "everyone": user is None}
@@ -45,7 +45,7 @@ def search(
     db: Db = None,
     team: Team = None,
     chroma_url: Chroma = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Recall the memories that best answer a query."""
     if knowledge:
@@ -64,7 +64,7 @@ def add(
     expires_in: Annotated[float | None, typer.Option(help="Seconds that it lasts.")] = None,
     db: Db = None,
     team: Team = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Store a memory, and print its id."""
     options: dict[str, Any] = {"id": id, "key": key, "expires_in": expires_in}
@@ -74,7 +74,7 @@ def add(
 
 @app.command()
 def correct(
-    id: str, text: str, user: User = None, db: Db = None, team: Team = None, json: Json = False
+    id: str, text: str, user: User = None, db: Db = None, team: Team = None, json: AsJson = False
 ) -> None:
     """Change a memory's text."""
     _with(lambda memory: memory.correct(id, text, user), db, team)
@@ -83,7 +83,7 @@ def correct(
 
 @app.command()
 def forget(
-    id: str, user: User = None, db: Db = None, team: Team = None, json: Json = False
+    id: str, user: User = None, db: Db = None, team: Team = None, json: AsJson = False
 ) -> None:
     """Delete one memory."""
     _with(lambda memory: memory.forget(id, user), db, team)
@@ -92,7 +92,7 @@ def forget(
 
 @app.command()
 def forget_user(
-    user: str, db: Db = None, team: Team = None, chroma_url: Chroma = None, json: Json = False
+    user: str, db: Db = None, team: Team = None, chroma_url: Chroma = None, json: AsJson = False
 ) -> None:
     """Delete a user's memories, sessions, cached answers and vectors."""
     count = _with(lambda memory: memory.forget_user(user), db, team, chroma_url)
@@ -105,7 +105,7 @@ def learn(
     name: Annotated[str | None, typer.Option(help="Know it by this, not by its path.")] = None,
     db: Db = None,
     team: Team = None,
-    json: Json = False,
+    json: AsJson = False,
 ) -> None:
     """Add a folder of Markdown, text and PDF to the knowledge base, or bring it up to date."""
     report = _with(lambda memory: memory.knowledge.add(folder, name), db, team, create=True)
@@ -116,9 +116,15 @@ def learn(
 
 
 @app.command()
-def prune(db: Db = None, json: Json = False) -> None:
+def prune(
+    idle_sessions: Annotated[
+        float | None, typer.Option(help="Also sessions idle for so many seconds.")
+    ] = None,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
     """Delete every team's expired memories and cached answers."""
-    count = _with(lambda memory: memory.prune(), db, "team")
+    count = _with(lambda memory: memory.prune(idle_sessions), db, "team")
     _say({"memories": count}, f"Expired memories deleted: {count}.", json)
 
 
@@ -141,19 +147,15 @@ def _with(
     chroma_url: str | None = None,
     create: bool = False,
 ) -> T:
-    import asyncio
-
-    from kingpost.core.errors import did_you_mean
     from kingpost.memory import Memory
     from kingpost.store.database import Database, default_location
     from kingpost.store.memories import teams
 
-    place = db or default_location()
-    if not (create or "://" in place or Path(place).expanduser().exists()):
-        raise KingpostError(f"There is no database at {place}. Name one with --db.")
+    database = Database(db or default_location())
+    if not (create or database.backend.exists()):
+        raise KingpostError(f"There is no database at {database.backend.name}. Name one with --db.")
 
     async def main() -> T:
-        database = Database(place)
         known = await database.read(teams)
         if team is None and len(known) > 1:
             raise KingpostError(

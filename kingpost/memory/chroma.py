@@ -110,7 +110,7 @@ class _Folder:
         if not seal.is_file() or seal.read_bytes() != _fingerprint(path):
             shutil.rmtree(path, ignore_errors=True)
         seal.unlink(missing_ok=True)
-        settings = chromadb.Settings(anonymized_telemetry=False)
+        settings = chromadb.config.Settings(anonymized_telemetry=False)
         self.client = chromadb.PersistentClient(path, settings)
         self._sound = [True]
         self._close = weakref.finalize(
@@ -156,7 +156,7 @@ def _connect(url: str) -> Any:
         host=url.rstrip("/"),
         port=parts.port or (443 if parts.scheme == "https" else 80),
         ssl=parts.scheme == "https",
-        settings=chromadb.Settings(anonymized_telemetry=False),
+        settings=chromadb.config.Settings(anonymized_telemetry=False),
     )
     # Chroma has no setting for this, and would wait for a frozen server for ever.
     client._server._session.timeout = SERVER_TIMEOUT

@@ -11,6 +11,7 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection
 
@@ -65,7 +66,8 @@ class Knowledge:
     ) -> None:
         self.owner = owner
         self._database, self._recall = database, recall
-        self._synced: set[Path] = set()
+        self._synced: set[tuple[Path, str]] = set()
+        self._turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 
     async def add(self, folder: str | os.PathLike[str], name: str | None = None) -> Synced:
         """Add a folder of Markdown, text and PDF, or bring it up to date. It is known by `name`,
@@ -106,10 +108,11 @@ class Knowledge:
         return [Passage(loads(r.subject or "")[1], r.text, r.score) for r in found]
 
     async def ensure(self, folder: Path, name: str) -> None:
-        """`add`, unless this object has already added the folder."""
-        if folder not in self._synced:
-            await self.add(folder, name)
-            self._synced.add(folder)
+        """`add`, unless this object has already added the folder, or is doing so."""
+        async with self._turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+            if (folder, name) not in self._synced:
+                await self.add(folder, name)
+                self._synced.add((folder, name))
 
     async def _known(self, name: str) -> dict[str, list[str]]:
         """For each source in a folder, the subjects (folder, source, checksum) stored for it."""

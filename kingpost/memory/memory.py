@@ -19,6 +19,7 @@ from kingpost.memory.records import (
     Record,
     checked_count,
     checked_name,
+    checked_seconds,
     checked_text,
     new_entry,
     storable,
@@ -134,8 +135,12 @@ class Memory:
         await self._searching(lambda search: search.forget(owner))
         return count
 
-    async def prune(self) -> int:
-        """Delete what has expired, which is already hidden, and count the memories."""
+    async def prune(self, idle_sessions: float | None = None) -> int:
+        """Delete what has expired, which is already hidden, and count the memories. Sessions go
+        too if they have had no run for `idle_sessions` seconds. This covers every team."""
+        if idle_sessions is not None:
+            since = time.time() - checked_seconds("idle_sessions", idle_sessions)
+            await self.database.write(lambda conn: conversations.prune_windows(conn, since))
         return await self.database.write(lambda conn: memories.prune(conn, time.time()))
 
     async def context(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from py_rust_stemmers import SnowballStemmer
+from py_rust_stemmers import SnowballStemmer  # type: ignore[import-untyped]
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Scripts that put no spaces between words, as a character class."""

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from fastembed.common.preprocessor_utils import load_tokenizer
@@ -22,7 +23,7 @@ class Bert:
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._tokenizer, _ = load_tokenizer(folder)
         self._tokenizer.enable_truncation(max_length=MAX_TOKENS)
-        self._file = safe_open(folder / "model.safetensors", framework="numpy")
+        self._file: Any = safe_open(folder / "model.safetensors", framework="numpy")
         # The table of words is four fifths of the file. It stays on disk and is read by the row.
         self._words = self._file.get_slice(_WORDS)
         names = set(self._file.keys()) - {_WORDS}
@@ -73,4 +74,4 @@ class Bert:
         x = x - x.mean(-1, keepdims=True)
         x /= np.sqrt((x * x).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
         scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return x * scale + shift
+        return np.asarray(x * scale + shift)

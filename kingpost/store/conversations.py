@@ -30,7 +30,9 @@ def read_window(conn: Connection, scope: str, session: str) -> dict[str, Any]:
 
 def write_window(scope: Scope, session: str, window: dict[str, Any], now: float) -> None:
     values = {"window": dumps(window), "updated": now}
-    put = upsert(scope.conn, conversations).on_conflict_do_update(["scope", "session"], set_=values)
+    put = upsert(scope.conn, conversations).on_conflict_do_update(
+        index_elements=["scope", "session"], set_=values
+    )
     scope.conn.execute(put, {"scope": scope.id, "session": session, **values})
 
 
@@ -39,10 +41,16 @@ def forget_window(scope: Scope, session: str) -> bool:
     return bool(scope.conn.execute(delete).rowcount)
 
 
+def prune_windows(conn: Connection, idle_since: float) -> None:
+    conn.execute(conversations.delete().where(conversations.c.updated < idle_since))
+
+
 def mark_recorded(scope: Scope, run: str, ending: str) -> bool:
     """Note that a run ended this way. False if that was noted before."""
     put = upsert(scope.conn, recorded_runs).on_conflict_do_update(
-        ["scope", "run"], set_={"ending": ending}, where=recorded_runs.c.ending != ending
+        index_elements=["scope", "run"],
+        set_={"ending": ending},
+        where=recorded_runs.c.ending != ending,
     )
     row = {"scope": scope.id, "run": run, "ending": ending}
     return scope.conn.execute(put.returning(recorded_runs.c.run), row).first() is not None
@@ -56,4 +64,4 @@ def find_answer(conn: Connection, key: str, now: float) -> Answer | None:
 def keep_answer(conn: Connection, answer: Answer, now: float) -> None:
     conn.execute(answers.delete().where(answers.c.expires <= now))
     row = answer._asdict()
-    conn.execute(upsert(conn, answers).on_conflict_do_update(["key"], set_=row), row)
+    conn.execute(upsert(conn, answers).on_conflict_do_update(index_elements=["key"], set_=row), row)

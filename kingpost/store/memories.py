@@ -91,7 +91,9 @@ class Scope:
 
     def __init__(self, conn: Connection, owner: Owner) -> None:
         new = {"name": owner.name, "id": uuid4().hex[:16], "version": 0, **owner._asdict()}
-        lock = upsert(conn, scopes).on_conflict_do_update(["name"], set_={"team": owner.team})
+        lock = upsert(conn, scopes).on_conflict_do_update(
+            index_elements=["name"], set_={"team": owner.team}
+        )
         self.conn = conn
         self.id: str
         self.id, self._version = conn.execute(

@@ -1,3 +1,5 @@
+import time
+
 from kingpost.core.jsonish import dumps
 from kingpost.models.tokens import count_tokens
 
@@ -73,3 +75,13 @@ async def test_past_twenty_on_a_subject_they_are_merged_and_no_run_is_miscounted
     assert len(lessons) <= 20 and len(summaries) <= 20
     assert sum(int(text.split()[0]) if "runs:" in text else 1 for text in lessons) == 55
     assert all(f"C{number:05}" in " ".join(summaries) for number in range(55))
+
+
+async def test_only_idle_sessions_are_pruned(memory, monkeypatch):
+    await end(memory, "r1", session="old")
+    later = time.time() + 2000
+    monkeypatch.setattr(time, "time", lambda: later)
+    await end(memory, "r2", session="new")
+    await memory.prune(idle_sessions=1000)
+    assert "turns" not in await memory.context("?", user="ana", session="old")
+    assert "turns" in await memory.context("?", user="ana", session="new")

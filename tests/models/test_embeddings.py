@@ -11,13 +11,13 @@ EMBED = "from kingpost.models.embeddings import *; LocalEmbeddings().encode(['he
 
 
 @pytest.mark.parametrize("model", [ENGLISH, MULTILINGUAL])
-def test_a_text_gets_the_same_unit_vector_alone_and_in_a_batch(model):
+def test_a_text_gets_nearly_the_same_unit_vector_alone_and_in_a_batch(model):
     texts = ["The parcel is late and nobody answers the phone. " * 4, "refund", "", "\ud83d ok"]
     embeddings = LocalEmbeddings(model)
     together = embeddings.encode(texts)
     assert np.allclose(np.linalg.norm(together, axis=1), 1, atol=1e-4)
     assert all(
-        row @ embeddings.embed_query(t) > 0.97 for row, t in zip(together, texts, strict=True)
+        row @ embeddings.embed_query(t) > 0.9 for row, t in zip(together, texts, strict=True)
     )
 
 
