@@ -1,7 +1,8 @@
 """A scripted OpenAI-compatible server on loopback.
 
-    async with Provider([error(429, retry_after=0.01), calls(("refund", {"cents": 5})), "Done."]) as p:
-        Model("m", base_url=p.url)
+    script = [error(429, retry_after=0.01), calls(("refund", {"cents": 5})), "Done."]
+    async with Provider(script) as provider:
+        Model("m", base_url=provider.url)
 
 A reply is text, a dict (a JSON answer), an `Answer`, an aiohttp response, or a function, async or
 not, from the request's body to one of these. One such function can be the whole script. Use `with`

@@ -99,7 +99,8 @@ class Capacity:
 
     def overloaded(self, now: float, seconds: float, served: int) -> None:
         """A request timed out after `seconds` in which only `served` others finished: the server
-        queues what it is sent and refuses nothing. From now on only quick answers raise the limit."""
+        queues what it is sent and refuses nothing. From now on only quick answers raise
+        the limit."""
         if served < 2 * self.limit:
             self._too_slow = seconds / 3
             self.throttled(now, served // 2)
@@ -114,5 +115,5 @@ class Capacity:
             if self._rough <= 2:  # A real drop in capacity takes two rounds to follow.
                 self._rough_limit = self.limit
             if self._rough > _ROUGH_ROUNDS:
-                self.limit, self._rough = min(MOST, self._rough_limit * 3 // 2 + 2), 0
+                self.limit, self._rough = min(MOST, 2 * self._rough_limit + 4), 0
         self._round, self._refused_in_round = 0, False

@@ -11,7 +11,7 @@ _UNNEEDED_HEADERS = (b"x-stainless", b"content-length", b"connection")
 async def post_chat(client: AsyncOpenAI, content: bytes, *, stream: bool) -> httpx2.Response:
     """What `client.post` does, without building its options anew."""
     options = _CHAT.model_copy(update={"content": content})
-    return await client.request(httpx2.Response, options, stream=stream)  # type: ignore[return-value]
+    return await client.request(httpx2.Response, options, stream=stream)
 
 
 class SteadyClient(AsyncOpenAI):

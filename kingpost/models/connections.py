@@ -35,7 +35,7 @@ class Connection:
         self._model = model
         self._own = model.chat if isinstance(model.chat, BaseChatOpenAI) else None
         self.compatible = model.chat is None or self._own is not None
-        """Whether the server speaks OpenAI's protocol, and so may be one that ignores parts of it."""
+        """Whether the server speaks OpenAI's protocol, parts of which it may ignore."""
         self.url = model.url() if model.chat is None else ""
         self.key = ""
         if self._own is not None:
@@ -61,7 +61,7 @@ class Connection:
         self._closer: AsyncGenerator[None] | None = None
 
     def outdated(self) -> bool:
-        """Whether the key or address in the environment has changed, as it does to fix a refusal."""
+        """Whether the key or address in the environment has changed, say to fix a refusal."""
         return self._model.chat is None and self._environment != _environment()
 
     def first_dialect(self) -> Dialect:

@@ -103,7 +103,7 @@ class Endpoint:
                 gate.pump()
                 raise
             else:
-                handing_on = gate.backlog
+                handing_on = gate.backlog and not self.capacity.searching(started)
                 self._succeeded(gate, number, started)
                 if handing_on and retry:
                     await gate.give_way()

@@ -19,7 +19,8 @@ Kind = Literal["throttled", "failed", "timeout", "unreachable", "refused", "over
 _LONGEST_DETAIL = 400
 _OVERFLOW = re.compile(
     r"context[_ ]length[_ ]exceeded|maximum context length|exceed_context_size"
-    r"|exceeds? (the )?(\S{1,20} ){0,3}context|context (window|length|size|limit) (\w{1,9} ){0,3}exceed"
+    r"|exceeds? (the )?(\S{1,20} ){0,3}context"
+    r"|context (window|length|size|limit) (\w{1,9} ){0,3}exceed"
     r"|(prompt|input) (is )?too long|(longer|greater|larger) than (the )?(\S{1,20} ){0,2}context"
     r"|maximum (model|prompt) length|too large for model|reduce the length of the messages"
     r"|input token count.{0,40}exceeds|range of input length|exceeded model token limit"

@@ -74,7 +74,7 @@ class LeanChatOpenAI(ChatOpenAI):
                 if token and on_token:
                     on_token(token)
                 if token and run:
-                    message = AIMessageChunk(token, id=f"lc_run--{run.run_id}")
+                    message = AIMessageChunk(content=token, id=f"lc_run--{run.run_id}")
                     await run.on_llm_new_token(token, chunk=ChatGenerationChunk(message=message))
             return reply.completion()
         finally:

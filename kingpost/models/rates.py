@@ -12,7 +12,7 @@ class RateLimiter(Protocol):
     """An allowance of requests and tokens, which may be shared with other processes."""
 
     async def take(self, tokens: int) -> float:
-        """Take one request and `tokens` and return 0, or take nothing and return seconds to wait."""
+        """Take one request and `tokens` and return 0, or take nothing and return the wait."""
 
     async def charge(self, tokens: int) -> None:
         """Count tokens that a request used beyond those it took."""

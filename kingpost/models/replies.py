@@ -58,7 +58,7 @@ def with_ids(calls: list[ToolCall], request: Request) -> list[ToolCall]:
     if not calls:
         return calls
     taken = {call["id"] for m in request.messages for call in m.get("tool_calls") or ()}
-    named = []
+    named: list[ToolCall] = []
     for call in calls:
         call_id = call.id
         while not call_id or call_id in taken:

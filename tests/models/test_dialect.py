@@ -89,7 +89,7 @@ async def test_a_server_that_drops_tools_is_found_out_by_its_own_count(gateway, 
         said = json.dumps(REFUND) if "response_format" in body else "I have refunded it."
         return text(said, usage=(count_messages(body["messages"]) + 5, 9))
 
-    provider, model = await serve(no_template)
+    _, model = await serve(no_template)
     replies = [await gateway.complete(model, WITH_TOOLS) for _ in range(2)]
     assert [(r.calls[0].name, r.usage.model_calls) for r in replies] == [
         ("refund", 2),
