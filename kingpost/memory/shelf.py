@@ -111,13 +111,17 @@ class Shelf:
             heapq.heappush(self._expiries, (entry.expires, slot))
 
         speaker = talk = 0
+        transcript = False
         if entry.kind == "memory" and not entry.key:
             if label := _SPEAKER.match(entry.text):
                 name = label[1].casefold()
                 speaker = self.speakers.setdefault(name, len(self.speakers) + 1)
                 self.lines_by[name] += 1
-            if entry.session:
-                talk = self._talks.setdefault(entry.session, len(self._talks) + 1)
+                # Regular speakers who take turns are in a conversation, though it has no name.
+                previous = self._columns["speaker"][slot - 1]
+                transcript = self.lines_by[name] > 2 and previous not in (0, speaker)
+            if entry.session or transcript:
+                talk = self._talks.setdefault(entry.session or "", len(self._talks) + 1)
         asks = "?" in entry.text or "？" in entry.text
         ends_asking = entry.text.rstrip().endswith(("?", "？"))
         row = (1, len(words), 0, 0, talk, speaker, asks, ends_asking)

@@ -1,11 +1,9 @@
 import asyncio
 import shutil
 import socket
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import chromadb
@@ -101,9 +99,9 @@ async def test_a_forgotten_user_leaves_every_table_and_every_index(open_memory, 
     assert await busy.context("car", user="ana", session="s") == {}
     await busy.aclose()
     assert collections(db) == [1, 0]
-    with closing(sqlite3.connect(db)) as conn:
-        for table in ("memories", "memory_vectors"):
-            assert conn.execute(f"SELECT count(*) FROM {table}").fetchone() == (151,)
+    with command.database.connection() as conn:
+        for table, rows in (("memories", 151), ("memory_vectors", 151), ("memory_sessions", 0)):
+            assert conn.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar() == rows
     assert await by_vector(command, "bo") == "car"
 
 
