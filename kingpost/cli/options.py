@@ -1,13 +1,16 @@
 """The arguments that several commands share, and what they open. Importing this stays cheap."""
 
 import asyncio
+import re
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kingpost.core.errors import KingpostError
+from kingpost.cli.terminal import visible
+from kingpost.core.errors import Halted, KingpostError
 
 if TYPE_CHECKING:
     from kingpost.store.store import Store
@@ -27,6 +30,8 @@ Temporal = Annotated[
     str | None, typer.Option("--temporal", metavar="HOST:PORT", help="Run on Temporal's workers.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+By = Annotated[str | None, typer.Option(help="Who decides. By default, your login name.")]
 
 
 def pairs(given: list[str] | None, option: str = "--set") -> dict[str, str]:
@@ -42,7 +47,78 @@ def open_team(
 ) -> "Team":
     from kingpost.teams import load_team
 
-    return load_team(name, pairs(settings), db=db, temporal=temporal)
+    given = pairs(settings)
+    with blaming(name):
+        return load_team(name, given, db=db, temporal=temporal)
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Turn an error in a user's own code into one line that names the file and the line."""
+    try:
+        yield
+    except Halted:
+        raise
+    except Exception as error:
+        import sysconfig
+        import traceback
+        from pathlib import Path
+
+        libraries = (*map(sysconfig.get_path, ("stdlib", "purelib")), Path(__file__).parents[1])
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        problem = str(error)
+        if isinstance(error, SyntaxError) and error.filename:
+            places, problem = [*places, (error.filename, error.lineno)], error.msg
+        own = [
+            f"{file}, line {line}"
+            for file, line in places
+            if file.endswith(".py") and not any(map(Path(file).is_relative_to, libraries))
+        ]
+        if not isinstance(error, KingpostError):
+            problem = f"{type(error).__name__}: {problem}"
+        elif not own:
+            raise
+        raise KingpostError(f"{own[-1] if own else name}: {problem}") from error
+
+
+def team_options(settings: list[str] | None, db: str | None, temporal: str | None) -> list[str]:
+    """The options that open the same team again, for a command that is suggested."""
+    given = [*(("--set", pair) for pair in settings or ()), ("--db", db), ("--temporal", temporal)]
+    # A URL may hold a password.
+    shown = [(option, re.sub("://[^/]*@", "://…@", value)) for option, value in given if value]
+    return [word for pair in shown for word in pair]
+
+
+def text_or_json(text: str) -> Any:
+    """A JSON value if the text is one, and otherwise the text."""
+    import json
+
+    try:
+        return json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return text
+
+
+def json_object(text: str, what: str) -> dict[str, Any]:
+    from kingpost.files.data import parse_json
+
+    try:
+        value = parse_json(text)
+    except ValueError as error:
+        raise KingpostError(f"{what} is not valid JSON: {error}") from None
+    if not isinstance(value, dict):
+        raise KingpostError(f'{what} must be a JSON object, such as {{"name": "value"}}.')
+    return value
+
+
+def whoever(by: str | None) -> str:
+    """Who decides: the name given, or else the login name."""
+    import getpass
+
+    try:
+        return getpass.getuser() if by is None else by
+    except (KeyError, OSError):
+        raise KingpostError("Say who decides, with --by.") from None
 
 
 def with_team(team: "Team", work: Callable[["Team"], Awaitable[T]]) -> T:
@@ -60,9 +136,7 @@ def with_store(db: str | None, work: Callable[["Store"], Awaitable[T]]) -> T:
     from kingpost.store.store import Store
 
     store = Store(db)
-    if not store.database.backend.exists():
-        name = store.database.backend.name
-        raise KingpostError(f"There is no database at {name}. Name the team's with --db.")
+    require_database(store)
 
     async def main() -> T:
         try:
@@ -73,7 +147,13 @@ def with_store(db: str | None, work: Callable[["Store"], Awaitable[T]]) -> T:
     return asyncio.run(main())
 
 
+def require_database(store: "Store") -> None:
+    if not store.database.backend.exists():
+        name = store.database.backend.name
+        raise KingpostError(f"There is no database at {name}. Name the team's with --db.")
+
+
 def print_json(value: Any) -> None:
     from kingpost.core.jsonish import dumps
 
-    sys.stdout.write(dumps(value) + "\n")
+    sys.stdout.write(visible(dumps(value)) + "\n")

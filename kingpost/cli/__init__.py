@@ -1,0 +1,35 @@
+"""The `kingpost` command."""
+
+from collections.abc import Sequence
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command and give its exit status: 2 for a mistake in the call or the input, 1 for
+    work that was halted or did not succeed, and 130 after Ctrl-C."""
+    import typer
+
+    from kingpost.cli.app import app
+    from kingpost.cli.terminal import complain, tolerate_any_text
+    from kingpost.core.errors import Halted, KingpostError
+
+    tolerate_any_text()
+    try:
+        status = app(args, prog_name="kingpost", standalone_mode=False)
+    except Halted as error:
+        resumes = "same command" in str(error)
+        complain(str(error) if resumes else f"{error} The same command again resumes.")
+        return 1
+    except KingpostError as error:
+        complain(str(error))
+        return 2
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        if type(error).__name__ == "NoArgsIsHelpError":
+            typer.echo(error.format_message(), err=True)
+        else:
+            command = context.command_path if context else "kingpost"
+            complain(f"{error.format_message()} See `{command} --help`.")
+        return 2
+    except typer.Abort:
+        return 130
+    return status if isinstance(status, int) else 0

@@ -1,0 +1,92 @@
+"""Sees a batch through: shows its progress, keeps its lines, and stops it gently on Ctrl-C."""
+
+import asyncio
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import IO
+
+from kingpost.cli.batch.running import Batch
+from kingpost.cli.batch.summary import Summary
+from kingpost.cli.terminal import console, say
+from kingpost.core.errors import Halted
+from kingpost.core.jsonish import dumps
+
+GRACE_SECONDS = 5.0
+_LOG_SECONDS = 10.0
+
+
+async def see_through(batch: Batch, lines: IO[bytes]) -> Summary:
+    """Write each row's line to `lines`. If the batch was stopped, the summary has fewer rows."""
+    summary = Summary()
+
+    async def work() -> None:
+        with _progress(batch.intake.count) as show:
+            async with aclosing(batch.results()) as results:
+                async for result in results:
+                    try:
+                        lines.write(dumps(result.line()).encode() + b"\n")
+                    except OSError as error:
+                        raise Halted(f"The temporary folder: {error.strerror}.") from None
+                    summary.add(result)
+                    show(summary.rows)
+
+    task = asyncio.create_task(work())
+    with _stopping_gently(batch, task):
+        await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()
+    return summary
+
+
+@contextmanager
+def _stopping_gently(batch: Batch, task: asyncio.Task[None]) -> Iterator[None]:
+    """A write that is cut off is left in doubt, so the rows under way get a moment to finish."""
+    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        if not batch.stopping:
+            say("Finishing the rows under way. Ctrl-C again stops at once.", stderr=True)
+        loop.call_later(0 if batch.stopping else GRACE_SECONDS, task.cancel)
+        batch.stopping = True
+
+    before = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """A bar at a terminal, and a line now and then in a log."""
+    if not sys.stderr.isatty():
+        due = time.monotonic() + _LOG_SECONDS
+
+        def log(done: int) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                say(f"{done:,} of {total:,} rows", stderr=True)
+                due = time.monotonic() + _LOG_SECONDS
+
+        yield log
+        return
+    from rich import progress
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    with progress.Progress(
+        progress.SpinnerColumn(),
+        *columns,
+        progress.TimeRemainingColumn(),
+        console=console(stderr=True),
+        transient=True,
+        refresh_per_second=5,
+    ) as bar:
+        row = bar.add_task("", total=total)
+        yield lambda done: bar.update(row, completed=done)

@@ -1,0 +1,55 @@
+"""How a command tells of a run that has come to rest, and of a request to a person."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from kingpost.cli.options import print_json
+from kingpost.cli.terminal import coloured, command, one_line, print_output, say, when
+
+if TYPE_CHECKING:
+    from kingpost.core.run import Approval, Run
+
+
+def tell_request(request: "Approval", *, stderr: bool = True) -> None:
+    """The exact request, neither masked nor cut, since a person decides on what they see."""
+    from kingpost.reports.wording import duration
+
+    say((one_line(request.summary), "bold"), stderr=stderr)
+    if request.reason and request.kind != "question":
+        say("  ", one_line(request.reason), stderr=stderr)
+    about = f"  approval {request.id}, run {request.run}, step {request.step}"
+    if request.deadline:
+        left = duration(max(request.deadline - time.time(), 0))
+        about += f", {left} left (until {when(request.deadline)})"
+    say((one_line(about), "dim"), stderr=stderr)
+
+
+def tell_outcome(run: "Run", team: str, options: Sequence[str], as_json: bool) -> None:
+    """The output on stdout and the rest on stderr. `team` and `options` go into the commands that
+    it suggests."""
+    from kingpost.checks import mask
+    from kingpost.reports.wording import spent
+
+    if as_json:
+        return print_json(run)
+    reason = "" if run.approvals else one_line(mask(run.reason))
+    cost = f" ({spent(run.usage.tokens, run.usage.cost)})" if run.usage.tokens else ""
+    say(f"Run {run.id}: ", coloured(run.status), f"{cost}. {reason}".rstrip(), stderr=True)
+    for request in run.approvals:
+        tell_request(request)
+        ways = {
+            "question": [("answer", "YOUR ANSWER"), ("reject",)],
+            "doubt": [("answer", "yes"), ("answer", "no")],
+        }.get(request.kind, [("approve",), ("reject",)])
+        for verb, *value in ways:
+            say("  ", command(verb, team, request.id, *value, *options), stderr=True)
+    if run.output is not None:
+        print_output(run.output)
+
+
+def exit_unless_sound(run: "Run") -> None:
+    if run.status in ("failed", "cancelled"):
+        raise typer.Exit(1)

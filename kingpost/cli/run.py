@@ -1,0 +1,65 @@
+"""`kingpost run`: one task, shown as it happens."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from kingpost.cli.options import (
+    AsJson,
+    By,
+    Db,
+    Settings,
+    TeamName,
+    Temporal,
+    json_object,
+    open_team,
+    team_options,
+    with_team,
+)
+from kingpost.cli.outcomes import exit_unless_sound, tell_outcome
+from kingpost.cli.terminal import complain
+from kingpost.core.errors import Halted, KingpostError
+
+app = typer.Typer()
+
+
+@app.command()
+def run(
+    name: TeamName,
+    goal: Annotated[
+        str, typer.Argument(metavar="GOAL", help="Text, a JSON object, or - to read stdin.")
+    ],
+    id: Annotated[str | None, typer.Option(help="The same id again continues that run.")] = None,
+    user: Annotated[str | None, typer.Option(help="Whose memories and budget to use.")] = None,
+    session: Annotated[str | None, typer.Option(help="The conversation it is part of.")] = None,
+    by: By = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no events.")] = False,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run one task, with its events live and its output on stdout."""
+    from kingpost.cli.live import attend
+    from kingpost.core.task import MAX_INPUT, Task, new_id
+
+    goal = sys.stdin.read(MAX_INPUT + 1).strip() if goal == "-" else goal
+    if not goal.strip():
+        raise KingpostError("The goal is empty. Give text or a JSON object.")
+    input = json_object(goal, "The goal") if goal.lstrip().startswith("{") else goal
+    task = Task(input, id=new_id() if id is None else id, user=user, session=session)
+    task.checked_input()
+    resumes = f"The same command {'again' if id else f'with --id {task.id}'} resumes."
+    try:
+        with redirect_stdout(sys.stderr):  # what the team's code prints is not its output
+            team = open_team(name, settings, db, temporal)
+            ended = with_team(team, lambda team: attend(team, name, task, by, quiet))
+    except Halted as error:
+        raise Halted(f"{error} {resumes}") from None
+    except KeyboardInterrupt:
+        complain(f"Stopped. {resumes}")
+        raise
+    tell_outcome(ended, name, team_options(settings, db, temporal), as_json)
+    exit_unless_sound(ended)
