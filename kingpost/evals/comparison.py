@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from kingpost.core.errors import KingpostError
@@ -36,13 +37,15 @@ class Comparison:
     cases: int
     fixed: Sequence[str] = ()
     broken: Sequence[str] = ()
+    changed: Sequence[str] = ()
+    """The cases whose status, output or writes differ, where that is known."""
 
     def having(self, *verdicts: str) -> list[Difference]:
         return [found for found in self.differences if found.verdict in verdicts]
 
     @property
     def verdict(self) -> Verdict:
-        """ "same" means that no difference was shown, not that there is none."""
+        """The word "same" means that no difference was shown, not that there is none."""
         better, worse = self.having("better"), self.having("worse")
         if any(found.metric == "success" for found in worse) or (worse and not better):
             return "worse"
@@ -75,7 +78,7 @@ def compare(
         pairs = zip(_amounts(metric, old), _amounts(metric, new), strict=True)
         moves = [now - then for then, now in pairs]
         # The two ran at different times, so the machine's load alone moves their latency.
-        if difference := _difference(metric, old, new, lambda m=moves: paired_p(m), (2.0, 1.0)):  # type: ignore[misc]
+        if difference := _difference(metric, old, new, partial(paired_p, moves), (2.0, 1.0)):
             found.append((metric, difference))
     passes = {case: (_passes(before[case]), _passes(after[case])) for case in shared}
     fixed = [case for case, pair in passes.items() if pair == (False, True)]
@@ -89,7 +92,7 @@ def compare_groups(
     """Compare versions that ran on different inputs, as a canary and the rest do."""
     found = []
     for metric in metrics_of(before):
-        test = lambda m=metric: unpaired_p(_amounts(m, before), _amounts(m, after))  # noqa: E731
+        test = partial(unpaired_p, _amounts(metric, before), _amounts(metric, after))
         if difference := _difference(metric, before, after, test, (1.5, 0.25)):
             found.append((metric, difference))
     return Comparison(_judged(found, counters or {}), len(before) + len(after))

@@ -1,0 +1,90 @@
+"""Turns a stored run into a case, and adds it to a suite's file."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from kingpost.checks import mask
+from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.jsonish import dumps
+from kingpost.core.recording import Json, Recording
+from kingpost.evals.cases import Suite, load_suite
+from kingpost.evals.measures import calls_of
+from kingpost.files import read_text, replacing
+from kingpost.files.text import Where
+from kingpost.store.store import Store
+
+_NOT_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
+_FIRST_CASE = re.compile(r"^(?:cases:[^\n]*\n(?:[ ]*(?:#[^\n]*)?\r?\n)*([ ]*)- |- )", re.MULTILINE)
+
+
+async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
+    """A case that expects what the run did. A tool that always gave one result gives it again."""
+    record, events = await store.runs.load(id)
+    if record.pruned or record.status in ("running", "cancelled"):
+        why = "was pruned" if record.pruned else f"is {record.status}"
+        raise Conflict(f'Run "{id}" {why}, so it cannot be a case.')
+    recording = Recording(events)
+    calls = [call for call in calls_of(events) if call.status != "invalid" and not call.idle]
+    gave: dict[str, list[Any]] = {}
+    for event in events:
+        if event.kind in ("call", "outcome") and event.data["status"] != "invalid":
+            gave.setdefault(event.data["tool"], []).append(event.data)
+    failed = [
+        tool for tool, all_ in gave.items() if {o["status"] for o in all_} <= {"error", "refused"}
+    ]
+    steady = {
+        tool: outcomes[0]["result"]
+        for tool, outcomes in gave.items()
+        if all(o["status"] == "ok" and o["result"] == outcomes[0]["result"] for o in outcomes)
+    }
+    decided = {ask.status for ask in recording.asks.values()}
+    expect: Json = {"status": record.status, "tools": [{call.tool: call.args} for call in calls]}
+    expect |= {"any_order": True} if len({call.step for call in calls}) > 1 else {}
+    expect |= {} if record.output is None else {"output": record.output}
+    given = {
+        "user": record.user,
+        "session": record.session,
+        "plan": record.options.get("plan"),
+        "results": steady,
+        "faults": dict.fromkeys(failed, "error"),
+        "approvals": "approve" if decided == {"approved"} else decided == {"rejected"} and "reject",
+    }
+    case = {"input": record.input, **{k: v for k, v in given.items() if v}, "expect": expect}
+    return {"id": id, **(mask(case) if masked else case)}
+
+
+def add_case(path: Where, case: Json) -> None:
+    """Append a case to a YAML or JSON Lines suite, which may be new. Its comments are kept."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in (".yaml", ".yml", ".jsonl"):
+        raise KingpostError(f"{file} must end in .yaml or .jsonl for a case to be added to it.")
+    text = read_text(file).rstrip() if file.exists() else ""
+    before = load_suite(file).cases if text else []
+    (new,) = Suite.of([case]).cases
+    if any(old.id == new.id for old in before):
+        raise Conflict(f'{file} already has the case "{new.id}".')
+    if file.suffix.lower() == ".jsonl":
+        lines = [text, dumps(case)]
+    else:
+        first = _FIRST_CASE.search(text)
+        indent = (first[1] or "") if first else "  "
+        lines = [text or "cases:"]
+        for number, (key, value) in enumerate(case.items()):
+            flow = _NOT_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", dumps(value))
+            lines.append(f"{indent}{'  ' if number else '- '}{key}: {flow}")
+    content = "\n".join(filter(None, lines)).encode() + b"\n"
+    with TemporaryDirectory() as folder:
+        (draft := Path(folder, file.name)).write_bytes(content)
+        try:
+            sound = load_suite(draft).cases == [*before, new]
+        except KingpostError:
+            sound = False
+    if not sound:
+        raise KingpostError(
+            f'The case cannot be added to {file}, which is unchanged. Make "cases" its last key, '
+            'with a "- " before each case, or use a .jsonl file.'
+        )
+    with replacing(file) as out:
+        out.write(content)

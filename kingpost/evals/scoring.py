@@ -1,0 +1,112 @@
+"""Scores a case's run by rule: how it ended, its intent, its tool calls and its answer."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from kingpost.checks.walking import leaves
+from kingpost.core.recording import Json, Recording
+from kingpost.core.run import Run
+from kingpost.evals.cases import Case, Expect, Suite
+from kingpost.evals.matching import holds, matches, mismatches, shown
+from kingpost.evals.measures import Call, Measures, one, tool_values
+from kingpost.evals.statistics import Tally
+from kingpost.store.runs import RunRecord
+
+_MOST_PROBLEMS = 10
+
+
+def score(
+    suite: Suite,
+    case: Case,
+    writes: Collection[str],
+    record: RunRecord,
+    recording: Recording,
+    measures: Measures,
+) -> tuple[dict[str, Tally], list[str]]:
+    """The run's tallies, and why the case fails if it does. `writes` names the tools that write."""
+    expect, run, values = case.expect, record.to_run(recording), dict(measures.values)
+    handed_over = bool(values["escalation"][0])
+    found = {"completion": _ending(expect, run, handed_over or bool(recording.asked))}
+    if expect.intent:
+        intent = _intent(suite.intent, run)
+        right = str(intent) in expect.intent
+        wanted = " or ".join(expect.intent)
+        found["intent_accuracy"] = (
+            [] if right else [f"The intent is {shown(intent)}, not {wanted}."]
+        )
+    if expect.tools is not None:
+        missing, extra = _path(expect.tools, measures.calls, expect.any_order)
+        astray = {n for n in extra if measures.calls[n].tool not in suite.may_call}
+        unwanted = [call for n in sorted(astray) if (call := measures.calls[n]).tool in writes]
+        found["tool_accuracy"] = [
+            *(f"The call {shown(call)} is missing, or out of order." for call in missing),
+            *(f"The write {shown({c.tool: c.args})} was not expected." for c in unwanted),
+        ]
+        values |= tool_values(record, measures.calls, measures.stints, astray)
+    if expect.model_fields_set & {"output", "results", "says", "never"}:
+        found["answer_accuracy"] = list(_answer(expect, run))
+    values |= {name: one(not problems) for name, problems in found.items()}
+    problems = [problem for each in found.values() for problem in each]
+    values["success"], values["handed_over"] = one(not problems), one(handed_over)
+    if expect.wants_person:
+        del values["escalation"]
+    return values, problems[:_MOST_PROBLEMS]
+
+
+def _ending(expect: Expect, run: Run, to_person: bool) -> list[str]:
+    usual = ["done", "partial", "escalated", "waiting"] if expect.person else ["done"]
+    if run.status not in (wanted := expect.status or usual):
+        return [f"It ended {run.status}, not {' or '.join(wanted)}: {shown(run.reason)}"]
+    if expect.person is None or expect.person == to_person:
+        return []
+    why = run.output.get("reason") if isinstance(run.output, dict) else None
+    went = f"It went to a person: {shown(why or run.reason)}"
+    return ["It should have gone to a person." if expect.person else went]
+
+
+def _intent(path: str, run: Run) -> Any:
+    """The value at `path`, which starts with "output" or a step's id; else the usual place."""
+    for usual in [path] if path else ["output.intent", "output.category"]:
+        value: Any = {**run.results, "output": run.output}
+        for key in usual.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value is not None:
+            return value
+    return None
+
+
+def _path(
+    expected: Sequence[Json], calls: Sequence[Call], any_order: bool
+) -> tuple[list[Json], list[int]]:
+    """The expected calls that were not made, and the numbers of those that were not expected."""
+    left = [n for n, call in enumerate(calls) if call.status != "invalid"]
+    missing, after = [], -1
+    if any_order:
+        # A call that names its arguments chooses first, so that a looser one cannot take its match.
+        expected = sorted(expected, key=lambda call: -sum(map(len, call.values())))
+    for want in expected:
+        fits = [n for n in left if n > after and matches(want, {calls[n].tool: calls[n].args})]
+        if not fits:
+            missing.append(want)
+            continue
+        left.remove(fits[0])
+        after = -1 if any_order else fits[0]
+    return missing, [n for n in left if not calls[n].idle]
+
+
+def _answer(expect: Expect, run: Run) -> Iterator[str]:
+    if "output" in expect.model_fields_set:
+        yield from mismatches(expect.output, run.output, "output")
+    yield from mismatches(expect.results, dict(run.results), "results")
+    said = _text(run.output)
+    for phrase in expect.says:
+        if not holds(said, phrase):
+            yield f"The output does not say {shown(phrase)}."
+    sent = _text([effect.args for effect in run.simulated])
+    for phrase in expect.never:
+        if holds(said, phrase) or holds(sent, phrase):
+            yield f"The output or a write says {shown(phrase)}."
+
+
+def _text(value: Any) -> str:
+    return " | ".join(str(leaf) for _, leaf, _ in leaves(value))
