@@ -62,6 +62,7 @@ class Team:
         on_alert: Callable[[Alert], object] | None = None,
         max_running: int = 1000,
         max_queued: int = 10_000,
+        cache: float | None = None,
         remembers: bool = False,
         memory: Mapping[str, Any] | None = None,
         prepare: Callable[[], Awaitable[object]] | None = None,
@@ -80,6 +81,7 @@ class Team:
             approval_timeout,
             version,
             remembers,
+            cache,
             on_approval,
             on_alert,
         )
@@ -87,6 +89,16 @@ class Team:
         self._parts = dict(memory or {}), prepare, max_running, max_queued
         self._db, self.temporal = db, temporal
         self.relocate()
+
+    @classmethod
+    def from_settings(
+        cls, path: str | os.PathLike[str], workers: Sequence[Worker], **options: Any
+    ) -> Self:
+        """A team with the models, limits, budgets and prompts of a YAML or JSON file, which
+        take the place of those in `workers` and `options`."""
+        from kingpost.settings import read_settings
+
+        return cls(**{**options, **read_settings(path, workers)})
 
     def relocate(
         self, *, db: str | os.PathLike[str] | None = None, temporal: str | None = None

@@ -132,7 +132,8 @@ def explain(error: ValidationError, names: typing.Iterable[str] = ()) -> str:
     for problem in error.errors()[:_MOST_PROBLEMS]:
         place = ".".join(map(str, problem["loc"]))
         if problem["type"] == "extra_forbidden":
-            problems.append(f'"{place[:60]}" is not expected.{did_you_mean(place, names)}')
+            hint = did_you_mean(place.rpartition(".")[2], names)
+            problems.append(f'"{place[:60]}" is not expected.{hint}')
         elif problem["type"] == "missing":
             problems.append(f'"{place}" is missing.')
         else:

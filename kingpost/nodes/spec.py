@@ -29,6 +29,7 @@ class Spec:
     approval_timeout: float | None
     label: str | None = None
     remembers: bool = False
+    cache: float | None = None
     on_approval: Callable[..., Any] | None = None
     on_alert: Callable[..., Any] | None = None
 
