@@ -136,3 +136,24 @@ async def test_a_session_and_a_fact_reach_only_their_user(db):
     ann, bob = (request.messages[-1]["content"] for request in model.requests)
     assert "Elm Road" in ann and "I have moved" in ann
     assert "Elm Road" not in bob and "I have moved" not in bob
+
+
+async def test_the_answer_cache_serves_only_the_same_harmless_request(db, bank):
+    async def work(ctx):
+        await ctx.call("lookup_order", order_id=ORDER)
+        return await paying()(ctx) if "refund" in ctx.input else "On its way."
+
+    async with solo(db, work, bank.lookup(), bank.refund(), cache=60) as team:
+
+        async def is_fresh(text, **who):
+            before = bank.lookups
+            run = await team.run(text, **{"user": "ann", **who})
+            assert run.output == (await team.replay(run.id)).output is not None
+            return bank.lookups > before
+
+        assert [await is_fresh("Where is order 1?") for _ in range(2)] == [True, False]
+        assert await is_fresh("Where is order 2?")
+        assert await is_fresh("Where is order 1?", user="bob")
+        assert await is_fresh("Where is order 1?", session="the turns before it matter")
+        assert [await is_fresh("refund it") for _ in range(2)] == [True, True]
+        assert await is_fresh("Where is order 1?"), "a write may have changed the answer"

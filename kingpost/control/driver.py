@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kingpost.control.stopping import end_unheld
+from kingpost.control.streaming import typed
 from kingpost.core.errors import Conflict, LeaseLost, QueueFull
 from kingpost.core.gate import Gate
 from kingpost.core.recording import Recording
@@ -37,7 +38,7 @@ class Driver:
     def graph(self) -> "TeamGraph":
         from kingpost.graphs.team_graph import build_graph
 
-        return build_graph(self.engine)
+        return build_graph(self.engine, typed)
 
     async def run(self, task: Task) -> Run:
         record = self.engine.record_for(task)

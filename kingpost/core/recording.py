@@ -123,6 +123,7 @@ class Recording:
         self.recalled_by: str | None = None
         """Who asked for the finished run to be undone."""
         self.retried_at = 0
+        self.cached: Json | None = None
         self.to_revise = ""
         """Why the planner should look at the remaining steps, if it should."""
         for event in events:
@@ -217,6 +218,9 @@ class Recording:
             self.overruled[digest(ask.tool, ask.args)] = ask
         self.tracks[event.step].waiting = False
         self.changes += 1
+
+    def _on_cached(self, event: Event, data: Json) -> None:
+        self.cached = data
 
     def _on_end(self, event: Event, data: Json) -> None:
         self.end = event

@@ -27,6 +27,7 @@ from kingpost.store.store import Store
 
 if TYPE_CHECKING:
     from kingpost.memory import Memory
+    from kingpost.memory.answers import AnswerCache
 
 log = logging.getLogger("kingpost")
 
@@ -54,6 +55,16 @@ class Engine:
         from kingpost.memory import Memory
 
         return Memory(self.store.database, team=self.spec.name, **self._memory_options)
+
+    @cached_property
+    def answers(self) -> "AnswerCache":
+        from kingpost.memory.answers import AnswerCache
+
+        return AnswerCache(self.store.database, self.memory.embeddings, self.spec.cache or 0)
+
+    def may_cache(self, record: RunRecord) -> bool:
+        """Whether a run's answer depends on its input and user alone, and may be shared."""
+        return bool(self.spec.cache) and not (record.session or record.options)
 
     async def ready(self) -> None:
         """Run the team's `prepare` once, before any step's clock starts."""

@@ -23,7 +23,21 @@ async def wind_up(run: Execution) -> Verdict:
     record = run.record
     if record.mode == "live" and (record.user or record.session or run.engine.spec.remembers):
         await _remember(run, verdict)
+    if record.mode == "live" and run.engine.spec.cache:
+        await _cache(run, verdict)
     return verdict
+
+
+async def _cache(run: Execution, verdict: Verdict) -> None:
+    """Keep the answer of a run that changed nothing. One that did outdates its user's answers."""
+    record, recording, answers = run.record, run.recording, run.engine.answers
+    results = (track.result for track in recording.tracks.values() if track.result)
+    unaided = not (recording.asked or recording.cached)
+    if recording.writes or any("facts" in event.data for event in results):
+        await answers.drop(record.user)
+    elif verdict.status == "done" and unaided and run.engine.may_cache(record):
+        about = {"run": record.id, "version": record.version}
+        await answers.keep(record.input, verdict.output, user=record.user, **about)
 
 
 def _scope_for(run: Execution, write: Write) -> Scope | None:

@@ -78,6 +78,11 @@ def _adopt(run: Execution, plan: Plan, source: str, **more: object) -> None:
 
 
 async def _begin(run: Execution) -> None:
+    engine, record = run.engine, run.record
+    if engine.may_cache(record) and (
+        found := await engine.answers.find(record.input, user=record.user, version=record.version)
+    ):
+        return _answer_from_cache(run, {"run": found[0], "output": found[1]})
     if given := run.engine.spec.given_plan(run.record.options):
         return _adopt(run, *given)
     plan = await _write(run, "Plan the work for this input.", {}, lambda new: Plan(new, REVISIONS))
@@ -85,6 +90,13 @@ async def _begin(run: Execution) -> None:
         run.verdict = Verdict("escalated", f"No valid plan was written. {plan}")
     else:
         _adopt(run, plan, "model")
+
+
+def _answer_from_cache(run: Execution, data: Json) -> None:
+    run.journal.note("cached", "", data)
+    run.verdict = Verdict(
+        "done", f'Answered from the cache, as in run "{data["run"]}".', data["output"]
+    )
 
 
 async def _revise(run: Execution, plan: Plan) -> None:
@@ -186,6 +198,8 @@ def _steps(written: WrittenPlan) -> list[Step]:
 def _follow_recording(run: Execution) -> None:
     spec, source = run.engine.spec, run.site.source
     assert source is not None
+    if source.cached is not None:
+        return _answer_from_cache(run, source.cached)
     if len(run.recording.plans) >= len(source.plans):
         if source.plans or source.end is None:
             raise Diverged("at the planner: today's code plans again; the recording does not")
