@@ -52,9 +52,11 @@ class ToolError(KingpostError):
 class Rejected(KingpostError):
     """A call was not made: a person refused it, nobody decided in time, or it was made before."""
 
-    def __init__(self, message: str, proposal: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, message: str, proposal: dict[str, Any] | None = None, expired: bool = False
+    ) -> None:
         super().__init__(message)
-        self.proposal = proposal
+        self.proposal, self.expired = proposal, expired
 
 
 class Escalate(KingpostError):

@@ -67,7 +67,7 @@ def refusal(ask: Approval) -> Rejected:
         message = f"{what} was changed by {ask.by}, and is not made as first proposed."
     else:
         message = f"{what} was rejected by {ask.by}{': ' + ask.note if ask.note else '.'}"
-    return Rejected(message, ask.proposal)
+    return Rejected(message, ask.proposal, expired=ask.status == "expired")
 
 
 def subject_of(scope: Scope, call: Call) -> str:

@@ -142,7 +142,7 @@ class Context:
             raise KingpostError("A tool cannot call another tool. Make both calls in the worker.")
         outcome = await call_tool(self._scope, tool, args)
         if outcome["status"] == "rejected":
-            raise Rejected(outcome["error"], outcome.get("proposal"))
+            raise Rejected(outcome["error"], outcome.get("proposal"), outcome.get("expired", False))
         if outcome["status"] != "ok":
             raise ToolError(outcome["error"])
         return plain(outcome["result"])

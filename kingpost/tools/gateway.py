@@ -143,5 +143,6 @@ async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
         else:
             outcome = await write(scope, call)
     except Rejected as error:
-        outcome = {"status": "rejected", "error": str(error), "proposal": error.proposal}
+        about = {"proposal": error.proposal, "expired": error.expired}
+        outcome = {"status": "rejected", "error": str(error), **about}
     return outcome if "key" in outcome else scope.note("call", {**_about(call), **outcome})
