@@ -1,18 +1,24 @@
 """A team as one LangGraph graph, with a named node for each worker."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import aclosing
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import ensure_config
+from langgraph._internal._config import ensure_config
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, Send
 
+from kingpost.core.errors import KingpostError
 from kingpost.core.recording import Json
-from kingpost.graphs.state import Assignment, Input, Output, State
+from kingpost.core.task import new_id
+from kingpost.graphs.activity import Describe
+from kingpost.graphs.blocking import InThreads, iterate
+from kingpost.graphs.direct import DirectVisit
+from kingpost.graphs.lineage import CHECKPOINTER, Entry
+from kingpost.graphs.state import Assignment, Input, Output, State, StudioInput, StudioState
 from kingpost.nodes import nodes
 from kingpost.nodes.engine import Engine
 from kingpost.nodes.visit import Visit
@@ -25,19 +31,29 @@ _NO_LIMIT = 10**9
 class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
     """A compiled graph that releases its run, and stops its steps, however an invocation ends."""
 
-    def __init__(self, *, engine: Engine, visits: dict[str, Visit], **parts: Any) -> None:
+    def __init__(
+        self, *, engine: Engine, visits: dict[str, Visit], describe: Describe | None, **parts: Any
+    ) -> None:
         super().__init__(**parts)
-        self.engine, self.visits = engine, visits
+        self.engine, self.visits, self.describe = engine, visits, describe
+
+    def stream(
+        self, input: Any, config: RunnableConfig | None = None, **options: Any
+    ) -> Iterator[Any]:
+        if saver := ensure_config(config)["configurable"].get(CHECKPOINTER):
+            given = {**(config or {}).get("configurable", {}), CHECKPOINTER: InThreads(saver)}
+            config = {**(config or {}), "configurable": given}
+        return iterate(self.engine, lambda: self.astream(input, config, **options))
 
     async def astream(
         self, input: Any, config: RunnableConfig | None = None, **options: Any
     ) -> AsyncIterator[Any]:
         visit = options.pop("visit", None)
         config = {**(config or {}), "recursion_limit": _NO_LIMIT}
-        given = config["configurable"] = dict(config.get("configurable", {}))
+        config["configurable"] = dict(config.get("configurable", {}))
         if visit is None:
-            visit = self._direct(input, config, options)
-        given[VISIT] = visit.token
+            visit, input = self._direct(input, config, options), _whole(input)
+        config["configurable"][VISIT] = visit.token
         self.visits[visit.token] = visit
         leases = self.checkpointer.leases if isinstance(self.checkpointer, Checkpointer) else {}
         if visit.run is not None:
@@ -54,16 +70,42 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
 
     def _direct(self, input: Any, config: RunnableConfig, options: dict[str, Any]) -> Visit:
         """The visit of a caller that is not `Team`: Studio, a parent graph, or a user's code."""
-        known = ensure_config(config)["configurable"]
-        chosen = bool(known.get("checkpoint_id"))
-        resuming = isinstance(input, Command) and input.resume is not None
-        fresh = input is not None and not isinstance(input, Command)
-        visit = Visit(self.engine, None, True, resuming and not chosen, chosen and not fresh)
-        if self.checkpointer:
-            config["configurable"].setdefault("thread_id", known.get("thread_id", visit.token))
+        if VISIT in ensure_config(config)["configurable"]:
+            # Another team's step is no node of that team's graph, and cannot be interrupted.
+            own = {k: v for k, v in config["configurable"].items() if not k.startswith("__")}
+            config["configurable"] = {"thread_id": new_id(), **own}
+        merged = ensure_config(self.config, config)
+        known, commanded = merged["configurable"], isinstance(input, Command)
+        nested = "__pregel_task_id" in known
+        chosen = known.get("checkpoint_id") or (nested and merged["metadata"].get("checkpoint_id"))
+        entry = Entry(
+            fresh=not (nested or commanded or input is None),
+            chosen=str(chosen) if chosen else None,
+            steered=commanded and bool(input.update or input.goto),
+            parent_saves=known.get("__pregel_durability") != "exit",
+        )
+        if known.get(CHECKPOINTER, self.checkpointer):
+            if not (nested or known.get("thread_id")):
+                config["configurable"]["thread_id"] = new_id()
             # The run's id has to be in a checkpoint before the first write is made.
             options["durability"] = "sync"
-        return visit
+            options.pop("checkpoint_during", None)
+        asked, parent = options.get("stream_mode") or (), known.get("__pregel_stream")
+        modes = {*([asked] if isinstance(asked, str) else asked), *(parent.modes if parent else ())}
+        stops = [options.get("interrupt_before"), options.get("interrupt_after")]
+        describe = self.describe if modes & {"custom", "messages"} else None
+        return DirectVisit(self.engine, entry, stepping=any(stops), describe=describe)
+
+
+def _whole(input: Any) -> Any:
+    """A new input with every field, so that none is left over from the thread's last task."""
+    if input is None or isinstance(input, Command):
+        return input
+    if not isinstance(input, dict) or not (input.get("input") is not None or input.get("replay")):
+        raise KingpostError(
+            f'A team\'s graph takes {{"input": text or a dict}}, not {repr(input)[:80]}.'
+        )
+    return {**dict.fromkeys(StudioInput.__annotations__), **input}
 
 
 async def _to_the_end(work: Awaitable[None]) -> None:
@@ -82,21 +124,28 @@ async def _from_supervisor(state: State) -> str | list[Send]:
     return [Send(worker, {"take": ids}) for worker, ids in state["next"]["steps"].items()]
 
 
-def build_graph(engine: Engine, *, checkpointed: bool = True) -> TeamGraph:
+def build_graph(
+    engine: Engine, describe: Describe | None = None, *, studio: bool = False
+) -> TeamGraph:
     """The team's graph. Studio brings a checkpointer of its own, so it takes one without."""
     visits: dict[str, Visit] = {}
 
     def node(function: Callable[[Visit, Json], Awaitable[Json]]) -> Any:
         async def run(state: Any, config: RunnableConfig) -> Json:
-            return await function(visits[config["configurable"][VISIT]], state)
+            visit = visits[config["configurable"][VISIT]]
+            if isinstance(visit, DirectVisit):
+                return await visit.through(function, state)
+            return await function(visit, state)
 
         return run
 
-    graph = StateGraph(State, input_schema=Input, output_schema=Output)
+    schemas: Any = (StudioState, StudioInput) if studio else (State, Input)
+    state, input = schemas
+    graph = StateGraph(state, input_schema=input, output_schema=Output)
     workers = [worker.name for worker in engine.spec.workers]
     for name in ("intake", "planner", "supervisor", "approval", "finish"):
-        graph.add_node(name, node(getattr(nodes, name)), input_schema=State)
-    graph.add_node("escalate", node(nodes.finish), input_schema=State)
+        graph.add_node(name, node(getattr(nodes, name)), input_schema=state)
+    graph.add_node("escalate", node(nodes.finish), input_schema=state)
     for name in workers:
         graph.add_node(name, node(nodes.worker), input_schema=Assignment)
         graph.add_edge(name, "supervisor")
@@ -108,7 +157,7 @@ def build_graph(engine: Engine, *, checkpointed: bool = True) -> TeamGraph:
     graph.add_conditional_edges("supervisor", _from_supervisor, onward)
     graph.add_edge("finish", END)
     graph.add_edge("escalate", END)
-    saver = Checkpointer(engine.store.database) if checkpointed else None
+    saver = None if studio else Checkpointer(engine.store.database)
     compiled = graph.compile(saver, name=engine.spec.name)
     parts = {key: value for key, value in vars(compiled).items() if key != "__orig_class__"}
-    return TeamGraph(engine=engine, visits=visits, **parts)
+    return TeamGraph(engine=engine, visits=visits, describe=describe, **parts)

@@ -1,65 +1,99 @@
 """The one node that calls `interrupt()`, and what it accepts as the way on."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from langgraph.errors import GraphInterrupt
 from langgraph.types import interrupt
 
-from kingpost.core.errors import Halted, KingpostError
+from kingpost.core.errors import Halted, KingpostError, did_you_mean
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval
 from kingpost.nodes.decisions import decide
 from kingpost.nodes.execution import Execution
 
 HOW = (
-    'Resume with "approve" or "reject", with the answer to a question, or with a list of '
-    '{"id", "action": "approve" | "reject" | "answer", "args", "value", "reason", "by"}.'
+    'Resume with "approve" or "reject", or with the answer to a question. To say more, or when '
+    'several wait, give a list of {"id", "action": "approve" | "reject" | "answer", "args", '
+    '"value", "reason", "by"}.'
 )
 _SHOWN = ("id", "kind", "step", "tool", "args", "draft", "reason", "deadline")
+_FIELDS = ("id", "action", "args", "value", "reason", "by")
+_WORDS = {
+    **dict.fromkeys(("approve", "yes", "true", "批准", "同意"), "approve"),
+    **dict.fromkeys(("reject", "no", "false", "拒绝"), "reject"),
+}
 _MOST_SHOWN = 50
 
 
-async def wait_for_people(run: Execution, ids: list[str]) -> str:
+async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "") -> str:
     """Interrupt the graph with the requests, and on resuming decide those and no others.
     It returns what was wrong with the answer, if anything was."""
     wanted = set(ids)
     shown = [ask for ask in run.recording.asks.values() if ask.id in wanted][:_MOST_SHOWN]
     if run.verdict or not any(ask.status == "pending" for ask in shown):
+        # Use the answer up, or a parent graph would hand it to the next request.
+        with suppress(GraphInterrupt):
+            while True:
+                interrupt(None)
         return ""
-    requests = [{"request": ask.summary, **_readable(ask)} for ask in shown]
-    answer = interrupt({"run": run.record.id, "approvals": requests, "how": HOW})
+    asked: Json = {"mistake": mistake} if mistake else {}
+    asked["approvals"] = [{"request": ask.summary, **_readable(ask)} for ask in shown]
+    if len(wanted) > len(shown):
+        asked["more"] = len(wanted) - len(shown)
+    simulated = run.site.simulation is not None
+    answer = interrupt({**asked, "how": HOW, "run": run.record.id, "simulated": simulated})
     try:
-        for given in answer if isinstance(answer, list) else [answer]:
-            await _apply(run, _understood(given, shown), wanted)
-    except Halted:
-        raise
+        decisions = [_understood(given, shown) for given in _each(answer)]
     except KingpostError as error:
         return str(error)
-    finally:
-        await run.journal.flush()  # which brings the lease up to date with the decisions
-    return ""
+    mistakes = [await _apply(run, decision) for decision in decisions]
+    await run.journal.flush()  # which brings the lease up to date with the decisions
+    return " ".join(filter(None, mistakes))
 
 
 def _readable(ask: Approval) -> Json:
     return {key: value for key, value in asdict(ask).items() if key in _SHOWN and value is not None}
 
 
+def _is_decision(given: Any) -> bool:
+    return isinstance(given, dict) and "action" in given
+
+
+def _each(answer: Any) -> list[Any]:
+    """A list that holds no decision is itself the answer to a question."""
+    return answer if isinstance(answer, list) and any(map(_is_decision, answer)) else [answer]
+
+
 def _understood(given: Any, shown: list[Approval]) -> Json:
-    if isinstance(given, dict) and "action" in given and "id" in given:
-        return given
-    if len(shown) > 1:
-        raise KingpostError(f"{len(shown)} requests are waiting, so name each one's id. {HOW}")
-    if isinstance(given, dict) and "action" in given:
-        return {**given, "id": shown[0].id}
-    word = given.strip().lower() if isinstance(given, str) else given
-    if shown[0].kind in ("question", "doubt") and word != "reject":
-        return {"id": shown[0].id, "action": "answer", "value": given}
-    action = "approve" if word is True else "reject" if word is False else word
-    return {"id": shown[0].id, "action": action}
+    if len(shown) > 1 and not (_is_decision(given) and "id" in given):
+        raise KingpostError(f"{len(shown)} requests are waiting, so name each one's id.")
+    if not _is_decision(given):
+        word = str(given).strip().lower()
+        if shown[0].kind in ("question", "doubt") and word not in ("reject", "拒绝"):
+            return {"id": shown[0].id, "action": "answer", "value": given}
+        given = {"action": _WORDS.get(word, given)}
+    decision = {"id": shown[0].id, **given}
+    # A misspelt "args" must not approve the call as it was.
+    for key in decision.keys() - _FIELDS:
+        hint = did_you_mean(str(key), _FIELDS)
+        raise KingpostError(f'A decision has no "{str(key)[:80]}".{hint}')
+    if decision["action"] not in ("approve", "reject", "answer"):
+        raise KingpostError(f"{repr(decision['action'])[:80]} is not a decision.")
+    if decision["id"] not in [ask.id for ask in shown]:
+        raise KingpostError(f"No request shown here has the id {repr(decision['id'])[:80]}.")
+    return decision
 
 
-async def _apply(run: Execution, given: Json, wanted: set[str]) -> None:
-    if given["action"] not in ("approve", "reject", "answer") or str(given["id"]) not in wanted:
-        raise KingpostError(f"That is not a decision on a request shown here. {HOW}")
-    value, note = given.get("args", given.get("value")), str(given.get("reason", ""))
-    await decide(run.engine, given["id"], given["action"], given.get("by", "graph"), value, note)
+async def _apply(run: Execution, given: Json) -> str:
+    value = given.get("value") if given.get("args") is None else given["args"]
+    by, note = given.get("by", "graph"), str(given.get("reason", ""))
+    try:
+        await decide(run.engine, given["id"], given["action"], by, value, note)
+    except Halted:
+        raise
+    except KingpostError as error:
+        return str(error)
+    return ""

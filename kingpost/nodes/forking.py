@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from kingpost.core.errors import Halted, KingpostError
+from kingpost.core.errors import Conflict, Halted, KingpostError
 from kingpost.core.jsonish import digest, plain
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Event, Json, Recording
@@ -22,6 +22,8 @@ async def fork(
     engine: Engine, parent: RunRecord, past: Sequence[Event], simulation: Simulation, edits: Json
 ) -> Journal:
     """A held run whose journal starts as `past`, followed by a person's `edits` to its state."""
+    if parent.pruned:
+        raise Conflict(f'Run "{parent.id}" was pruned, and its recording with it.')
     for key in edits.keys() - EDITABLE:
         raise KingpostError(f'A fork can change {", ".join(EDITABLE)}, but not "{key}".')
     changes = _changes(engine, Recording(past), edits)
@@ -62,6 +64,9 @@ def _finished(past: Sequence[Event]) -> list[Event]:
 
 
 def _changes(engine: Engine, recording: Recording, edits: Json) -> list[tuple[str, str, Json]]:
+    for key in edits.keys() & {"steps", "results", "scratchpads"}:
+        if not isinstance(edits[key], dict):
+            raise KingpostError(f'"{key}" must stay a mapping, not {repr(edits[key])[:80]}.')
     before, changes = picture(recording), list[tuple[str, str, Json]]()
     plan = engine.spec.restore(recording.plans[-1].data["plan"]) if recording.plans else None
     if "plan" in edits:

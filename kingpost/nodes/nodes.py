@@ -15,6 +15,8 @@ _CLEAN = {"run_id": None, "user": None, "session": None, "output": None, "reason
 async def intake(visit: Visit, state: Json) -> Json:
     await visit.begin(state)
     stale = {key: value for key, value in _CLEAN.items() if visit.direct or state.get(key)}
+    if visit.direct:
+        stale |= {"next": {"to": "planner"}, "replay": None}
     return {**stale, **await visit.update(), "status": "running"}
 
 
@@ -30,13 +32,17 @@ async def supervisor(visit: Visit, state: Json) -> Json:
     if next["to"] == "approval":
         mistake = state["next"].get("mistake") if "next" in state else None
         reason = " ".join(filter(None, [mistake, why_waiting(run.recording)]))
+        if mistake:
+            next["mistake"] = mistake
         return {**update, "status": "waiting", "reason": reason}
-    return update if state["status"] == "running" else {**update, "status": "running", "reason": ""}
+    if state.get("status") == "running":
+        return update
+    return {**update, "status": "running", "reason": ""}
 
 
 async def worker(visit: Visit, assignment: Json) -> Json:
     """Start the new steps, and return as soon as the supervisor has something to do."""
-    run = visit.run
+    run = visit.run or await visit.rejoin()
     if run is None:
         return {}  # entered from a checkpoint: the supervisor has the state, and takes it up
     for id in assignment["take"]:
@@ -51,7 +57,8 @@ async def worker(visit: Visit, assignment: Json) -> Json:
 async def approval(visit: Visit, state: Json) -> Json:
     run = await visit.resume(state)
     visit.parks = True
-    mistake = await wait_for_people(run, state["next"]["approvals"])
+    sent = state.get("next", {})
+    mistake = await wait_for_people(run, sent.get("approvals", ()), sent.get("mistake", ""))
     visit.parks = False
     return {**await visit.update(), "next": {"to": "supervisor", "mistake": mistake}}
 

@@ -4,33 +4,26 @@ import asyncio
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from kingpost.core.errors import Halted
-from kingpost.core.recording import Json, Recording
-from kingpost.core.run import Simulation
-from kingpost.core.task import Task
+from kingpost.core.recording import Json
 from kingpost.core.verdict import Verdict
 from kingpost.nodes.engine import Engine
 from kingpost.nodes.execution import Execution
-from kingpost.nodes.forking import fork
-from kingpost.nodes.picture import edits, picture, shown_input
+from kingpost.nodes.picture import picture, shown_input
 from kingpost.store.journal import Journal
-from kingpost.store.runs import RunRecord
 
 _POLL_SECONDS = 0.1
 
 
 @dataclass(eq=False)
 class Visit:
-    """`Team` brings the run with it. A direct caller's run is made or found from the state."""
+    """`Team` brings the run with it. Other callers have a `DirectVisit`."""
 
     engine: Engine
     run: Execution | None = None
-    direct: bool = False
-    answering: bool = False
-    """The caller resumed the thread's latest interrupt."""
-    rewound: bool = False
-    """The caller chose a checkpoint to go on from, and gave no new input."""
+    direct: ClassVar[bool] = False
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     pictured: bool = False
     parks: bool = False
@@ -39,30 +32,16 @@ class Visit:
 
     async def begin(self, state: Json) -> Execution:
         """The run for a new input."""
-        if self.run is None:
-            simulation = Simulation("fork") if self.rewound else None
-            id = None if self.rewound else state.get("run_id")
-            who: Json = {"user": state.get("user"), "session": state.get("session")}
-            record = self.engine.record_for(
-                Task(state.get("input"), id=id, simulation=simulation, **who)
-            )
-            journal = await self.engine.begin(record) or await held(self.engine, record.id)
-            self.run = await Execution.of(self.engine, journal)
+        assert self.run is not None
         return self.run
 
     async def resume(self, state: Json) -> Execution:
-        """The run that a checkpoint belongs to or, if it is old or edited, a child of that run."""
-        if self.run is None:
-            record, events = await self.engine.store.runs.load(state["run"])
-            past = [event for event in events if event.seq <= state["at"]]
-            then = Recording(past)
-            changed = edits(state, record.input, then)
-            if not changed and (self.answering or _is_latest(record, then, Recording(events))):
-                journal = await held(self.engine, record.id)
-            else:
-                simulation = Simulation("fork", record.id, redecide=True)
-                journal = await fork(self.engine, record, past, simulation, changed)
-            self.run = await Execution.of(self.engine, journal)
+        """The run that the state belongs to."""
+        assert self.run is not None
+        return self.run
+
+    async def rejoin(self) -> Execution | None:
+        """The run for a worker's node that is the first of its visit, if it is to work at all."""
         return self.run
 
     async def update(self) -> Json:
@@ -74,9 +53,6 @@ class Visit:
         if not self._shown:
             changed["input"] = shown_input(run.record.input)
         self._shown = now
-        if self.direct:
-            # The caller's checkpointer may be elsewhere, and must never be ahead of the journal.
-            await run.journal.flush()
         return changed
 
     async def close(self) -> None:
@@ -92,13 +68,6 @@ class Visit:
         finally:
             with suppress(Halted):
                 await run.journal.release()
-
-
-def _is_latest(record: RunRecord, then: Recording, now: Recording) -> bool:
-    if record.ended is not None or then.seq < now.waited_at:
-        return False
-    # After a crash, the last routing may be in the journal and not yet in a checkpoint.
-    return then.turn >= now.turn - (record.status == "running")
 
 
 async def held(engine: Engine, id: str) -> Journal:

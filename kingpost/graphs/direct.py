@@ -1,0 +1,146 @@
+"""The visit of a caller that is not `Team`: Studio, a parent graph, or a user's own code."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from dataclasses import replace
+
+from langgraph.config import get_config
+
+from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.jsonish import digest
+from kingpost.core.recording import Json, Recording
+from kingpost.core.run import Simulation
+from kingpost.core.task import Task, new_id
+from kingpost.graphs.activity import Describe, reporting
+from kingpost.graphs.lineage import Entry, Lineage, trace
+from kingpost.nodes.engine import Engine
+from kingpost.nodes.execution import Execution
+from kingpost.nodes.finish import wind_up
+from kingpost.nodes.forking import EDITABLE, fork
+from kingpost.nodes.picture import REFERENCE, edits
+from kingpost.nodes.supervisor import supervise
+from kingpost.nodes.visit import Visit, held
+from kingpost.store.journal import Journal
+
+SIMULATED = "Simulated: no write is really made."
+
+
+class DirectVisit(Visit):
+    """It makes or finds its run from the state. `stepping` says that the caller has set
+    breakpoints, and `describe` is given if it listens to messages or custom events."""
+
+    direct = True
+
+    def __init__(
+        self, engine: Engine, entry: Entry, *, stepping: bool, describe: Describe | None
+    ) -> None:
+        super().__init__(engine)
+        self._entry, self._stepping, self._describe = entry, stepping, describe
+        self._lineage: Lineage | None = None
+        self._finding = asyncio.Lock()
+        self._reports = ExitStack()
+
+    async def begin(self, state: Json) -> Execution:
+        if self.run is not None:
+            return self.run
+        lineage = await self._trace(beginning=True)
+        if state.get("replay"):
+            return await self._hold(await self._replay(state["replay"]))
+        if isinstance(input := state.get("input"), dict) and input.keys() == {REFERENCE}:
+            input = (await self.engine.store.runs.record(state["run"])).input
+        # A form sends its empty fields as empty text.
+        id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
+        task = Task(input, id=id or digest(lineage.key)[:20], user=user, session=session)
+        if not (lineage.rewound or lineage.astray):
+            try:
+                return await self._hold(await self._start(task))
+            except Conflict:
+                if id:
+                    raise
+                # This place in the thread has its real run already, made from another input.
+        child = replace(task, id=f"fork-{new_id()[:14]}", simulation=Simulation("fork"))
+        return await self._hold(await self._start(child))
+
+    async def resume(self, state: Json) -> Execution:
+        """The run that a checkpoint belongs to or, if it is old or edited, a child of that run."""
+        if self.run is not None:
+            return self.run
+        if "run" not in state:
+            raise KingpostError('This thread has no run to go on with. Give it an "input".')
+        lineage = await self._trace(beginning=False)
+        record, events = await self.engine.store.runs.load(state["run"])
+        self.engine.check_owner(record)
+        past = [event for event in events if event.seq <= state["at"]]
+        changed = {} if record.pruned else edits(state, record.input, Recording(past))
+        copied = state.get("thread") not in (None, _thread())
+        if changed or copied or lineage.rewound or (lineage.astray and record.mode == "live"):
+            simulation = Simulation("fork", record.id, redecide=True)
+            return await self._hold(await fork(self.engine, record, past, simulation, changed))
+        return await self._hold(await held(self.engine, record.id))
+
+    async def rejoin(self) -> Execution | None:
+        """After a crash the supervisor takes the run up. But a fork has to name its own run at
+        once, and with breakpoints the supervisor would send the same steps for ever."""
+        async with self._finding:
+            lineage = await self._trace(beginning=False)
+            if self.run is None and (self._stepping or lineage.rewound):
+                read = get_config()["configurable"]["__pregel_read"]
+                run = await self.resume(read(["run", "at", *EDITABLE], False))
+                await supervise(run)
+                for id in list(run.assigned):
+                    run.start(id)
+        return self.run
+
+    async def update(self) -> Json:
+        run = self.run
+        assert run is not None
+        # A breakpoint ends the visit, which would stop a step in the middle of its write.
+        while self._stepping and run.tasks:
+            await asyncio.wait(run.tasks.values())
+        if self._stepping and run.verdict and not self.verdict:
+            self.verdict = await wind_up(run)  # the next visit could not know of it
+        changed = await super().update()
+        # The caller's checkpointer may be elsewhere, and must never be ahead of the journal.
+        await run.journal.flush()
+        return changed
+
+    async def through(self, node: Callable[[Visit, Json], Awaitable[Json]], state: Json) -> Json:
+        """Run a node, and mark what it says of a run that is not real."""
+        update = await node(self, state)
+        if "run" in update:
+            update["thread"] = _thread()
+        if self.run and self.run.site.simulation and ("reason" in update or "run" in update):
+            update["reason"] = f"{SIMULATED} {update.get('reason', '')}".strip()
+        return update
+
+    async def close(self) -> None:
+        self._reports.close()
+        await super().close()
+
+    async def _trace(self, *, beginning: bool) -> Lineage:
+        if self._lineage is None:
+            self._lineage = await trace(get_config(), self._entry, beginning=beginning)
+        return self._lineage
+
+    async def _hold(self, journal: Journal) -> Execution:
+        self.run = await Execution.of(self.engine, journal)
+        if self._describe is not None:
+            self._reports.enter_context(reporting(journal, self._describe))
+        return self.run
+
+    async def _start(self, task: Task) -> Journal:
+        record = self.engine.record_for(task)
+        return await self.engine.begin(record) or await held(self.engine, record.id)
+
+    async def _replay(self, id: str) -> Journal:
+        record, events = await self.engine.store.runs.load(str(id).strip())
+        self.engine.check_owner(record)
+        # What a retry discarded cannot be played again, so a retried run starts from its retry.
+        at = Recording(events).retried_at
+        past = [event for event in events if event.seq <= at]
+        return await fork(self.engine, record, past, Simulation("replay", record.id), {})
+
+
+def _thread() -> str:
+    return str(get_config()["configurable"].get("thread_id"))
