@@ -1,0 +1,1 @@
+"""A brief on what competitors charge in a product category."""

@@ -1,0 +1,1 @@
+"""A folder of invoices into one table."""

@@ -1,0 +1,1 @@
+"""A daily shop report, with the price changes that follow from it."""

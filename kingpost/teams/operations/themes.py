@@ -1,0 +1,88 @@
+"""The day's tickets, clustered into themes."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from kingpost.checks import mask
+from kingpost.teams.parts.tables import Table
+
+MAX_CLUSTERED = 2000
+"""Clustering costs the square of its size, so further tickets join the nearest theme."""
+_APART = {"meaning": 0.6, "words": 0.88}
+"""The mean cosine distance past which two groups are different themes."""
+_REFERENCE = re.compile(r"[A-Za-z0-9_#-]+")
+
+
+def ticket_themes(tickets: Table, known: set[str], day: str) -> dict[str, Any]:
+    """The themes of the newest day's tickets, largest first. A ticket like no other has none."""
+    as_of = max((r["date"] for r in tickets.rows if r["date"] and r["date"] <= day), default=None)
+    rows = [row for row in tickets.rows if row["date"] == as_of]
+    for row in rows:
+        if row["product_id"] and row["product_id"] not in known:
+            tickets.refuse(row["line"], f'"{row["product_id"]}" is not a product of the shop.')
+    texts = [_without_references(row["text"]) for row in rows]
+    groups, method = _clusters(texts) if len(texts) > 1 else ([], "words")
+    themes = []
+    for group in sorted(groups, key=lambda group: (-len(group), group[0])):
+        products = Counter(rows[n]["product_id"] for n in group if rows[n]["product_id"] in known)
+        themes.append(
+            {"tickets": len(group), "example": texts[group[0]][:120]}
+            | {"products": [product for product, _ in products.most_common(3)]}
+        )
+    return {
+        "as_of": as_of,
+        "tickets": len(rows),
+        "themes": themes,
+        "alone": len(rows) - sum(map(len, groups)),
+        "clustered_by": method,
+        "problems": tickets.problems,
+    }
+
+
+def _without_references(text: str) -> str:
+    """Order numbers make no theme, and neither they nor a customer's details go in a report."""
+    text = mask(text[:1000])
+    return _REFERENCE.sub(lambda w: "…" if re.search(r"\d", w[0]) else w[0], text)
+
+
+def _clusters(texts: list[str]) -> tuple[list[list[int]], str]:
+    """Groups of two or more, each with its most typical member first."""
+    import numpy as np
+    from sklearn.cluster import AgglomerativeClustering
+
+    from kingpost.models.embeddings import normalised
+
+    vectors, method = _vectors(texts)
+    picked = np.linspace(0, len(texts) - 1, min(len(texts), MAX_CLUSTERED)).astype(int)
+    sample = vectors[picked]
+    found = AgglomerativeClustering(
+        None, metric="precomputed", linkage="average", distance_threshold=_APART[method]
+    ).fit_predict(np.clip(1 - sample @ sample.T, 0, 2))
+    centres = normalised(np.array([sample[found == n].mean(0) for n in range(found.max() + 1)]))
+    labels, nearness = np.empty(len(texts), int), np.empty(len(texts))
+    for start in range(0, len(texts), MAX_CLUSTERED):
+        part = slice(start, start + MAX_CLUSTERED)
+        likeness = vectors[part] @ centres.T
+        labels[part], nearness[part] = likeness.argmax(1), likeness.max(1)
+    labels[nearness < 1 - _APART[method]] = -1
+    labels[picked] = found
+    groups: dict[int, list[int]] = {}
+    for n in np.argsort(-nearness, kind="stable").tolist():
+        groups.setdefault(labels[n], []).append(n)
+    return [group for label, group in groups.items() if label >= 0 and len(group) > 1], method
+
+
+def _vectors(texts: list[str]) -> tuple[Any, str]:
+    from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+
+    from kingpost.memory.terms import is_foreign, terms
+    from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
+
+    foreign = sum(map(is_foreign, texts)) * 20 >= len(texts)
+    try:
+        return LocalEmbeddings(MULTILINGUAL if foreign else ENGLISH).encode(texts), "meaning"
+    except ModelUnavailable:
+        counts = HashingVectorizer(analyzer=terms, n_features=2048, norm=None, alternate_sign=False)
+        weighted = TfidfTransformer().fit_transform(counts.transform(texts))
+        return weighted.astype("float32").toarray(), "words"

@@ -1,0 +1,111 @@
+"""A user's table as typed rows. A row that cannot be used is listed, with its line and why."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from kingpost.core.errors import KingpostError
+from kingpost.files import day_first_in, decimal_mark_in, parse_amount, parse_date, read_rows
+from kingpost.teams.parts.money import currency_of
+
+MAX_ROWS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """`names` are its usual headers, parted by commas. A "price" is a number above 0."""
+
+    names: str
+    kind: Literal["text", "number", "price", "date"] = "text"
+    required: bool = False
+    """The file must have the column, and each row a value in it."""
+    whole: bool = False
+    """If the file has the column, each row must have a value in it."""
+
+
+@dataclass(slots=True)
+class Table:
+    """Each row has every column, None where it is empty, and its "line"."""
+
+    name: str
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def refuse(self, line: int, why: str) -> None:
+        self.problems.append(f"{self.name}, line {line}: {why}")
+
+
+DATE = "day, as of, collected, collected at, scraped at, timestamp, 日期, 采集日期, 采集时间, 时间"
+CURRENCY = Column("currency code, 币种, 货币")
+
+
+def read_table(path: Path, columns: Mapping[str, Column], name: str = "") -> Table:
+    """Read any table format. `name` is what the problems call it, by default the file's name."""
+    table = Table(name or path.name)
+    spellings = {key: column.names.split(", ") for key, column in columns.items()}
+    required = [key for key, column in columns.items() if column.required]
+    rows = []
+    for row in read_rows(path, columns=spellings, required=required):
+        if row.problem:
+            table.problems.append(f"{table.name}: {row.problem}")
+        else:
+            cells = ((key, cell) for key, cell in row.values.items() if key in columns)
+            rows.append((row.line, {key: _cell(cell) for key, cell in cells}))
+        if len(rows) + len(table.problems) > MAX_ROWS:
+            raise KingpostError(f"{table.name} has over {MAX_ROWS:,} rows. Export a shorter span.")
+    present = {key for _, cells in rows for key, cell in cells.items() if cell != ""}
+    needed = {*required, *(key for key in present if columns[key].whole)}
+    parsers = _parsers(columns, [cells for _, cells in rows])
+    prices = [key for key, column in columns.items() if column.kind == "price"]
+    for line, cells in rows:
+        typed: dict[str, Any] = {"line": line}
+        try:
+            for key in columns:
+                if (cell := cells.get(key, "")) == "" and key in needed:
+                    raise KingpostError("it is empty.")
+                typed[key] = None if cell == "" else parsers[key](cell)
+        except KingpostError as error:
+            table.refuse(line, f"{key}: {error}")
+            continue
+        if "currency" in columns:
+            shown = currency_of(typed["currency"]) or (typed["currency"] or "").upper()
+            typed["currency"] = shown or currency_of(*(cells.get(key) for key in prices))
+        table.rows.append(typed)
+    if table.problems and not table.rows:
+        raise KingpostError(f"No row can be used. {table.problems[0]}")
+    return table
+
+
+def _cell(cell: Any) -> str | float:
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return cell
+    return "" if cell is None else " ".join(str(cell).split())
+
+
+def _parsers(
+    columns: Mapping[str, Column], rows: Sequence[Mapping[str, Any]]
+) -> dict[str, Callable[[Any], Any]]:
+    """How the file writes numbers and dates is learnt from all its cells."""
+
+    def cells(*kinds: str) -> set[Any]:
+        keys = [key for key, column in columns.items() if column.kind in kinds]
+        return {row[key] for row in rows for key in keys if row.get(key)}
+
+    mark, day_first = decimal_mark_in(cells("number", "price")), day_first_in(cells("date"))
+
+    @cache
+    def number(cell: Any) -> float:
+        if abs(value := parse_amount(cell, decimal_mark=mark)) >= 10**13:
+            raise KingpostError(f"{cell} is too large to be right.")
+        return float(value)
+
+    def price(cell: Any) -> float:
+        if number(cell) <= 0:
+            raise KingpostError(f"{cell} is not above 0.")
+        return number(cell)
+
+    day = cache(lambda cell: parse_date(cell, day_first=day_first).isoformat())
+    kinds: dict[str, Any] = {"text": str, "number": number, "price": price, "date": day}
+    return {key: kinds[column.kind] for key, column in columns.items()}

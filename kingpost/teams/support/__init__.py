@@ -1,0 +1,1 @@
+"""A conversation with a customer about their orders and the policy."""
