@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kingpost.cli import batch, memory, run, teams
+from kingpost.cli import approvals, batch, memory, repairs, run, runs, teams
 
 # Plain help, since Rich's takes longer to import than all the rest.
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
 app.add_typer(teams.app)
 app.add_typer(run.app)
 app.add_typer(batch.app)
+app.add_typer(runs.app)
+app.add_typer(approvals.app)
+app.add_typer(repairs.app)
 app.add_typer(memory.app, name="memory")
 
 

@@ -1,8 +1,8 @@
-"""The runs of a file's rows. A row's first run has the row's key as its id, and the runs that
-were made afresh have KEY.2, KEY.3 and so on."""
+"""The runs of a file's rows. A row's first run has the row's key as its id, and any later
+ones have KEY.2, KEY.3 and so on."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, text
@@ -21,36 +21,39 @@ _WITH_SETUP = select(runs, batch_runs.c.setup).outerjoin_from(
 
 @dataclass(frozen=True, slots=True)
 class Earlier:
-    """A row's latest run, what began it, and the id of the run that would follow it."""
+    """A run of a row, and the settings and code that began it."""
 
     record: RunRecord
     setup: str | None
-    next_id: str
+
+
+def run_id(key: str, earlier: int) -> str:
+    """The id of a row's run that has this many before it."""
+    return f"{key}.{earlier + 1}" if earlier else key
 
 
 class Batches:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def latest(self, keys: Collection[str]) -> dict[str, Earlier]:
-        """The latest run of each row that has one."""
+    async def runs_of(self, keys: Collection[str]) -> dict[str, list[Earlier]]:
+        """The runs of each row, the oldest first."""
 
-        def job(conn: Connection) -> dict[str, Earlier]:
-            found, wanted, number = dict[str, Earlier](), {key: key for key in keys}, 1
-            while wanted:
+        def job(conn: Connection) -> dict[str, list[Earlier]]:
+            found: dict[str, list[Earlier]] = {key: [] for key in keys}
+            more = list(keys)
+            while wanted := {run_id(key, len(found[key])): key for key in more}:
                 rows = conn.execute(_WITH_SETUP.where(runs.c.id.in_(wanted))).all()
-                number += 1
                 for row in rows:
-                    key = wanted[row.id]
-                    found[key] = Earlier(RunRecord.from_row(row), row.setup, f"{key}.{number}")
-                wanted = {found[wanted[row.id]].next_id: wanted[row.id] for row in rows}
+                    found[wanted[row.id]].append(Earlier(RunRecord.from_row(row), row.setup))
+                more = [wanted[row.id] for row in rows]
             return found
 
         return await self._database.read(job)
 
-    def beginning(self, ids: Sequence[str], setup: str) -> None:
-        """Note what begins these runs. It is on disk no later than they are."""
-        self._database.defer(None, *((_BEGUN, {"run": id, "setup": setup}) for id in ids))
+    def beginning(self, id: str, setup: str) -> None:
+        """Note what begins a run. It is on disk no later than the run."""
+        self._database.defer(None, (_BEGUN, {"run": id, "setup": setup}))
 
     async def open_pass(self, id: str) -> float:
         """When this pass afresh began: now, unless it was interrupted before."""

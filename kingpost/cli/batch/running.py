@@ -14,9 +14,9 @@ from kingpost.control.batching import in_order
 from kingpost.core.chat import Usage
 from kingpost.core.errors import Conflict, QueueFull
 from kingpost.core.jsonish import digest
-from kingpost.core.recording import Recording
+from kingpost.core.recording import Json, Recording
 from kingpost.core.run import OPEN, Run
-from kingpost.store.batches import Batches, Earlier
+from kingpost.store.batches import Batches, Earlier, run_id
 from kingpost.store.runs import RunRecord
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ class Batch:
     def __post_init__(self) -> None:
         self._batches = Batches(self.team.store.database)
         self._started, self._stale_before = time.time(), 0.0
+        self._ours = {self.team.version: True}
 
     async def results(self) -> AsyncGenerator[Result, None]:
         """A result for each row, in the file's order."""
@@ -74,24 +75,26 @@ class Batch:
         if not self.stopping:
             await self._batches.close_pass(this_pass)
 
-    async def _rows(self) -> AsyncIterator[tuple[Entry, Earlier | None]]:
+    async def _rows(self) -> AsyncIterator[tuple[Entry, list[Earlier]]]:
         for chunk in self.intake.chunks(_CHUNK):
-            earlier = await self._batches.latest({entry.key for entry in chunk if entry.key})
+            stored = await self._batches.runs_of({entry.key for entry in chunk if entry.key})
+            for version in {run.record.version for runs in stored.values() for run in runs}:
+                if version not in self._ours:
+                    shape = await self.team.store.roster.shape(version)
+                    self._ours[version] = _related(shape, self.team.spec.shape)
             for entry in chunk:
                 if self.stopping:
                     return
-                yield entry, earlier.get(entry.key)
+                yield entry, stored.get(entry.key, [])
 
-    async def _result(self, entry: Entry, earlier: Earlier | None) -> Result:
+    async def _result(self, entry: Entry, stored: list[Earlier]) -> Result:
         if entry.problem:
             return Result(entry.id, None, "failed", None, entry.problem, notes={"unread"})
-        if earlier is None:
-            return _of(entry, await self._begin(entry, entry.key))
-        record, notes = earlier.record, set[str]()
-        if record.created < self._stale_before:
-            if await self._can_be_redone(record):
-                return _of(entry, await self._begin(entry, earlier.next_id))
-            notes.add("kept")
+        earlier = next((run for run in reversed(stored) if self._ours[run.record.version]), None)
+        stale = earlier is not None and earlier.record.created < self._stale_before
+        if earlier is None or (stale and await self._can_be_redone(earlier.record)):
+            return _of(entry, await self._begin(entry, run_id(entry.key, len(stored))))
+        record, notes = earlier.record, {"kept"} if stale else set()
         result = await self._continued(entry, record)
         if record.version != self.team.version or earlier.setup not in (None, self.setup):
             notes.add("other")
@@ -101,7 +104,7 @@ class Batch:
 
     async def _begin(self, entry: Entry, id: str) -> Run:
         await self._ready()
-        self._batches.beginning([id], self.setup)
+        self._batches.beginning(id, self.setup)
         while True:
             try:
                 return await self.team.run(entry.input, id=id)
@@ -141,6 +144,15 @@ class Batch:
         if any(e.kind == "resolve" or (e.kind == "decision" and e.data.get("by")) for e in events):
             return False
         return all(w.status in ("refused", "absent") for w in Recording(events).writes.values())
+
+
+def _related(one: Json, other: Json) -> bool:
+    """Teams often keep the default name. Two with no worker or tool in common are not one team."""
+    parts = [
+        {name for worker, shape in team["workers"].items() for name in (worker, *shape["tools"])}
+        for team in (one, other)
+    ]
+    return bool(parts[0] & parts[1])
 
 
 def _of(entry: Entry, run: Run | RunRecord, before: Usage | None = None) -> Result:

@@ -1,0 +1,134 @@
+"""Commands for the person who decides."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kingpost.cli.acting import Acting
+from kingpost.cli.options import (
+    AsJson,
+    By,
+    Db,
+    Settings,
+    TeamName,
+    Temporal,
+    json_object,
+    pairs,
+    print_json,
+    text_or_json,
+    whoever,
+    with_store,
+)
+from kingpost.cli.outcomes import exit_unless_sound, tell_request
+from kingpost.cli.runs import Limit
+from kingpost.cli.terminal import say
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from kingpost.core.run import Approval, Run
+    from kingpost.team import Team
+
+app = typer.Typer()
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="An id from `kingpost approvals`.")]
+
+
+@app.command()
+def approvals(
+    team: Annotated[str | None, typer.Option(help="A team's own name.")] = None,
+    limit: Limit = 100,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """List what waits for a person, the oldest first, exactly as it was asked."""
+    from dataclasses import asdict
+
+    found = with_store(db, lambda store: store.approvals.pending(team=team, limit=limit + 1))
+    if as_json:
+        print_json([{**asdict(request), "summary": request.summary} for request in found[:limit]])
+    elif not found:
+        say("Nothing waits for a person.")
+    else:
+        for request in found[:limit]:
+            tell_request(request, stderr=False)
+            say()
+        say("Decide with `kingpost approve`, `reject` or `answer`, each followed by TEAM ID.")
+    if found[limit:]:
+        say(f"These are the oldest {limit:,}. A higher --limit lists more.", stderr=True)
+
+
+@app.command()
+def approve(
+    name: TeamName,
+    id: Id,
+    arg: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Change one of the call's arguments."),
+    ] = None,
+    args: Annotated[
+        str | None, typer.Option(metavar="JSON", help="Change several, as a JSON object.")
+    ] = None,
+    by: By = None,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Allow a call or an answer, as it is or edited, and continue its run."""
+    typed, given = pairs(arg, "--arg"), {} if args is None else json_object(args, "--args")
+
+    async def work(team: "Team") -> "Run":
+        request = await team.store.approvals.get(id)
+        return await team.approve(id, whoever(by), _edited(request, given, typed))
+
+    exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))
+
+
+def _edited(request: "Approval", given: dict[str, Any], typed: dict[str, str]) -> Any:
+    if not given and not typed:
+        return None
+    before = request.draft if request.kind == "review" else request.args or {}
+    if not isinstance(before, dict):
+        raise KingpostError("This answer has no fields. Give a new one with `kingpost answer`.")
+    # What was text stays text, though it may look like a number.
+    edits = {k: v if isinstance(before.get(k), str) else text_or_json(v) for k, v in typed.items()}
+    return {**before, **given, **edits}
+
+
+@app.command()
+def reject(
+    name: TeamName,
+    id: Id,
+    reason: Annotated[str, typer.Option(help="Why. The worker is told.")] = "",
+    by: By = None,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Refuse a call, an answer or a question, and continue its run without it."""
+    acting = Acting(name, settings, db, temporal)
+    exit_unless_sound(acting.on_run(lambda team: team.reject(id, whoever(by), reason), as_json))
+
+
+@app.command()
+def answer(
+    name: TeamName,
+    id: Id,
+    value: Annotated[
+        str, typer.Argument(metavar="VALUE", help="Text or JSON. For a write in doubt, yes or no.")
+    ],
+    by: By = None,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Reply to a question, settle a write in doubt, or rewrite an answer under review."""
+
+    async def work(team: "Team") -> "Run":
+        request = await team.store.approvals.get(id)
+        text = request.kind == "review" and isinstance(request.draft, str)
+        return await team.answer(id, value if text else text_or_json(value), whoever(by))
+
+    exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))

@@ -1,0 +1,179 @@
+"""Commands for a run that went wrong: replay it, retry it, undo it, close it or recover it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kingpost.cli.acting import Acting
+from kingpost.cli.options import (
+    AsJson,
+    By,
+    Db,
+    RunId,
+    Settings,
+    TeamName,
+    Temporal,
+    json_object,
+    pairs,
+    print_json,
+    text_or_json,
+    whoever,
+)
+from kingpost.cli.outcomes import exit_unless_sound
+from kingpost.cli.terminal import one_line, print_table, say
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from kingpost.core.run import Run
+    from kingpost.team import Team
+
+app = typer.Typer()
+
+
+@app.command()
+def replay(
+    name: TeamName,
+    id: RunId,
+    checkpoint: Annotated[str | None, typer.Option(help="An id from `kingpost history`.")] = None,
+    state: Annotated[
+        str | None,
+        typer.Option(metavar="JSON|FILE", help="Fork with this input, plan, steps or results."),
+    ] = None,
+    prompt: Annotated[
+        list[str] | None, typer.Option(metavar="WORKER=FILE", help="Fork with other instructions.")
+    ] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Fork, and call models where the recording has no reply.")
+    ] = False,
+    settings: Settings = None,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a run again from its recording, or fork it. Neither ever writes."""
+    from kingpost.checks import mask
+    from kingpost.core.jsonish import plain
+    from kingpost.core.run import show_call
+    from kingpost.files import read_text
+
+    prompts = {worker: read_text(file) for worker, file in pairs(prompt, "--prompt").items()}
+    edits = None if state is None else _state(state)
+
+    async def work(team: "Team") -> tuple["Run", "Run"]:
+        new = await team.replay(id, checkpoint, state=edits, prompts=prompts, live=live)
+        return await team.store.runs.get(id), new
+
+    acting = Acting(name, settings, db)
+    original, new = acting.do(work, prepared=False)
+    difference = mask(_difference(original, new))
+    if as_json:
+        print_json({**plain(new), "same": not difference, "difference": difference or None})
+    else:
+        acting.tell(new, as_json=False)
+        for effect in new.simulated:
+            call = one_line(show_call(effect.tool, mask(effect.args)), 200)
+            say(f"Simulated, not made: {call}", stderr=True)
+        if not new.reason.startswith(_DIFFERS):
+            verdict = difference or f"The same result as run {original.id}."
+            say((one_line(verdict), "red" if difference else "green"), stderr=True)
+    if new.mode != "replay":  # a fork is meant to differ
+        exit_unless_sound(new)
+    elif difference:
+        raise typer.Exit(1)
+
+
+_DIFFERS = "The replay differs"
+
+
+def _state(given: str) -> dict[str, Any]:
+    from kingpost.files import read_data
+
+    if given.lstrip().startswith("{"):
+        return json_object(given, "--state")
+    if not isinstance(state := read_data(Path(given)), dict):
+        raise KingpostError(f'{given} must hold an object, such as {{"results": {{...}}}}.')
+    return state
+
+
+def _difference(original: "Run", new: "Run") -> str:
+    if new.reason.startswith(_DIFFERS):
+        return new.reason
+    # What a person did to the run afterwards is not the code's doing, and is not played again.
+    by_hand = original.status == "cancelled" or original.reason.startswith("Resolved by")
+    if new.status != original.status and not by_hand:
+        return f"It is {new.status}, and run {original.id} is {original.status}."
+    for step, result in original.results.items():
+        if new.results.get(step) != result:
+            return f'The result of step "{step}" differs from that in run {original.id}.'
+    if new.output != original.output and not by_hand:
+        return f"The output differs from that of run {original.id}."
+    return ""
+
+
+@app.command()
+def retry(
+    name: TeamName,
+    id: RunId,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Do what is missing from a run that did not end done."""
+    acting = Acting(name, settings, db, temporal)
+    exit_unless_sound(acting.on_run(lambda team: team.retry(id), as_json))
+
+
+@app.command()
+def undo(
+    name: TeamName,
+    id: RunId,
+    by: By = None,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Undo a finished run's writes, the latest first. Exits 1 if any still stands."""
+    acting = Acting(name, settings, db, temporal)
+    run = acting.on_run(lambda team: team.undo(id, whoever(by)), as_json)
+    if not all(effect.undone for effect in run.effects):
+        raise typer.Exit(1)
+
+
+@app.command()
+def resolve(
+    name: TeamName,
+    id: RunId,
+    output: Annotated[str, typer.Argument(metavar="OUTPUT", help="Text or JSON.")],
+    by: By = None,
+    settings: Settings = None,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Close an escalated run with your own result."""
+    acting, value = Acting(name, settings, db), text_or_json(output)
+    acting.tell(
+        acting.do(lambda team: team.resolve(id, value, whoever(by)), prepared=False), as_json
+    )
+
+
+@app.command()
+def recover(
+    name: TeamName,
+    settings: Settings = None,
+    db: Db = None,
+    temporal: Temporal = None,
+    as_json: AsJson = False,
+) -> None:
+    """Continue the runs that a crash left, and act on deadlines that have passed."""
+    from kingpost.checks import mask
+
+    runs = Acting(name, settings, db, temporal).do(lambda team: team.recover())
+    found = [{"id": run.id, "status": run.status, "reason": mask(run.reason)} for run in runs]
+    if as_json:
+        print_json(found)
+    elif found:
+        print_table(["RUN", "STATUS", "REASON"], (list(run.values()) for run in found))
+    else:
+        say("No run needs recovering.")

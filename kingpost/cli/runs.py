@@ -1,0 +1,119 @@
+"""Commands that look at stored runs, or stop one. They need no team."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from kingpost.cli.options import AsJson, Db, RunId, print_json, with_store
+from kingpost.cli.terminal import coloured, console, one_line, print_table, say, when
+
+app = typer.Typer()
+
+Limit = Annotated[int, typer.Option(min=1, max=1_000_000, help="The most to list.")]
+Full = Annotated[bool, typer.Option("--full", help="Cut no long value short.")]
+_Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
+_WIDTH = 200
+
+
+@app.command()
+def runs(
+    status: Annotated[_Status | None, typer.Option(metavar="STATUS", help="As waiting.")] = None,
+    team: Annotated[str | None, typer.Option(help="A team's own name.")] = None,
+    mode: Annotated[
+        Literal["live", "replay", "fork", "eval", "shadow"] | None,
+        typer.Option(metavar="MODE", help="live, replay, fork, eval or shadow."),
+    ] = None,
+    user: Annotated[str | None, typer.Option(help="Only this user's runs.")] = None,
+    search: Annotated[str | None, typer.Option(help="Text in the id or the input.")] = None,
+    limit: Limit = 50,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """List runs, the newest first."""
+    from kingpost.checks.masking import mask
+
+    found = with_store(
+        db,
+        lambda store: store.runs.list(
+            status=status, team=team, mode=mode, user=user, containing=search, limit=limit + 1
+        ),
+    )
+    same = ("id", "team", "version", "mode", "parent", "status", "created", "ended")
+    private = ("user", "session", "input", "output", "reason")
+    listed: list[dict[str, Any]] = [
+        {name: getattr(run, name) for name in same}
+        | {name: mask(getattr(run, name)) for name in private}
+        | {"tokens": run.usage.tokens, "cost": run.usage.cost}
+        for run in found[:limit]
+    ]
+    if as_json:
+        print_json(listed)
+    elif not listed:
+        say("No runs.")
+    else:
+        print_table(
+            ["RUN", "TEAM", "STATUS", "STARTED", "INPUT"],
+            (
+                [r["id"], r["team"], r["status"], when(r["created"]), _gist(r["input"])]
+                for r in listed
+            ),
+        )
+    if found[limit:]:
+        say(f"These are the newest {limit:,}. A higher --limit lists more.", stderr=True)
+
+
+def _gist(input: Any) -> str:
+    return one_line(input.get("text", input) if isinstance(input, dict) else input, _WIDTH)
+
+
+@app.command()
+def show(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = False) -> None:
+    """Tell a run's story: who did what, why, and at what cost."""
+    from kingpost.control.story import story
+
+    told = with_store(db, lambda store: story(store, id))
+    if as_json:
+        return print_json(told)
+    from kingpost.cli.tree import Drawing
+
+    console().print(Drawing(full).of(told))
+
+
+@app.command()
+def history(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = False) -> None:
+    """List a run's checkpoints, with what changed at each."""
+    from kingpost.checks.masking import mask
+    from kingpost.control import replaying
+
+    found = with_store(db, lambda store: replaying.history(store, id))
+    if as_json:
+        return print_json(
+            [
+                {"id": c.id, "time": c.time, "at": c.at}
+                | {"state": mask(c.state), "changed": mask(c.changed)}
+                for c in found
+            ]
+        )
+    if not found:
+        say("The run has no checkpoints.")
+    for checkpoint in found:
+        say((checkpoint.id, "bold"), (f"  {checkpoint.time}", "dim"))
+        for name, value in mask(checkpoint.changed).items():
+            if value not in (None, "", {}, []):
+                say((f"  {name}: ", "dim"), one_line(value, None if full else _WIDTH))
+
+
+@app.command()
+def cancel(id: RunId, db: Db = None, as_json: AsJson = False) -> None:
+    """Stop a run, in whichever process has it. Its writes stand."""
+    from kingpost.checks.masking import mask
+    from kingpost.control import stopping
+    from kingpost.core.run import show_call
+
+    run = with_store(db, lambda store: stopping.cancel(store, id))
+    if as_json:
+        return print_json(run)
+    say(f"Run {run.id}: ", coloured(run.status), f". {one_line(mask(run.reason))}")
+    for effect in run.effects:
+        if not effect.undone:
+            say("  It made ", one_line(show_call(effect.tool, mask(effect.args)), _WIDTH))

@@ -1,0 +1,82 @@
+"""`Report`: a page put together from figures, notes, charts and tables."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from markupsafe import Markup
+
+from kingpost.core.errors import KingpostError
+from kingpost.reports.charts import number
+from kingpost.reports.rendering import render
+
+Tone = Literal["plain", "good", "warning", "bad"]
+
+
+class Report:
+    """Its parts appear in the order they are added, and charts that follow one another stand side
+    by side. Text is escaped but not masked."""
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        self._title, self._subtitle = title, subtitle
+        self._parts: list[dict[str, Any]] = []
+
+    def figures(self, figures: Mapping[str, str | tuple[str, str]]) -> Self:
+        """Headline figures: for each label, a value, or a value and a remark."""
+        shown = [(k, *((v, "") if isinstance(v, str) else v)) for k, v in figures.items()]
+        return self._add("figures", figures=shown)
+
+    def note(self, text: str, tone: Tone = "plain") -> Self:
+        return self._add("note", text=text, tone=tone)
+
+    def chart(self, title: str, svg: Markup, caption: str = "") -> Self:
+        """A chart from `bar_chart` or `line_chart`."""
+        if not self._parts or self._parts[-1]["kind"] != "charts":
+            self._add("charts", charts=[])
+        self._parts[-1]["charts"].append((title, svg, caption))
+        return self
+
+    def table(
+        self, title: str, headers: Sequence[str], rows: Iterable[Sequence[Any]], caption: str = ""
+    ) -> Self:
+        """A column of numbers is aligned right, and a status or a verdict is coloured."""
+        cells = [list(row) for row in rows]
+        numeric = [
+            bool(cells) and all(type(row[place]) in (int, float) for row in cells)
+            for place in range(len(headers))
+        ]
+        shown = [
+            [number(c) if n else "" if c is None else c for c, n in zip(row, numeric, strict=True)]
+            for row in cells
+        ]
+        return self._add(
+            "table", title=title, headers=headers, rows=shown, numeric=numeric, caption=caption
+        )
+
+    def html(self) -> str:
+        return str(
+            render("report.html", title=self._title, subtitle=self._subtitle, parts=self._parts)
+        )
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Write the page whole, or not at all."""
+        from kingpost.files import replacing
+
+        with replacing(check_report(path)) as out:
+            out.write(self.html().encode(errors="replace"))
+
+    def _add(self, kind: str, **values: Any) -> Self:
+        self._parts.append({"kind": kind, **values})
+        return self
+
+
+def check_report(path: str | os.PathLike[str]) -> Path:
+    """Raise now, before the work is done, if a report could not be written to this path."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in (".html", ".htm") or file.is_dir():
+        raise KingpostError(f"A report is a file whose name ends in .html, not {file}.")
+    folder = next(parent for parent in file.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise KingpostError(f"{file} cannot be written, since {folder} is not a writable folder.")
+    return file
