@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -48,6 +48,7 @@ class _Turn:
     waiting: Waiting
     on_token: Callable[[str], None] | None
     priority: int
+    before_repeat: Callable[[], Awaitable[None]] | None
     requests: int = 0
     seconds: float = 0.0
     streamed: bool = False
@@ -77,17 +78,19 @@ class ModelGateway:
         waiting: Waiting = nullcontext,
         on_token: Callable[[str], None] | None = None,
         priority: int = 0,
+        before_repeat: Callable[[], Awaitable[None]] | None = None,
     ) -> Reply:
         """One turn of a model, or of its fallback while it is down.
 
         Raises `ProviderRefused` when no request can succeed, `ContextOverflow` for a prompt that is
         too long, and `ModelError` for any other bad request. A higher `priority` is sent first.
+        `before_repeat` is awaited before a second billed request, for a server that ignored tools.
         """
         if request.force and not set(request.force) <= {
             tool["function"]["name"] for tool in request.tools
         }:
             raise ModelError(f"The tools {list(request.force)} are forced but not all offered.")
-        turn = _Turn(request, waiting, on_token, priority)
+        turn = _Turn(request, waiting, on_token, priority, before_repeat)
         reply = await self._complete(model, turn)
         if on_token and reply.text and not turn.streamed:
             on_token(reply.text)
@@ -134,7 +137,7 @@ class ModelGateway:
             return reply
         route.sees_tools |= bool(reply.calls)
         if not route.sees_tools and dialect.dropped_tools(request, reply):
-            second, _ = await self._adapted(route, turn, replace(route.dialect, tools=False))
+            second = await self._repeat(route, turn, replace(route.dialect, tools=False))
             # A server that counts no more with the tools spelled out was not counting at all.
             if second.usage.input_tokens > reply.usage.input_tokens:
                 route.dialect, reply, second = replace(route.dialect, tools=False), second, reply
@@ -143,9 +146,14 @@ class ModelGateway:
             return replace(reply, usage=reply.usage + second.usage)
         if dialect.ignored_force(request, reply):
             route.dialect = replace(route.dialect, forces=False)
-            second, _ = await self._adapted(route, turn, route.dialect)
+            second = await self._repeat(route, turn, route.dialect)
             return replace(second, usage=reply.usage + second.usage)
         return reply
+
+    async def _repeat(self, route: _Route, turn: _Turn, tried: Dialect) -> Reply:
+        if turn.before_repeat is not None:
+            await turn.before_repeat()
+        return (await self._adapted(route, turn, tried))[0]
 
     async def _adapted(self, route: _Route, turn: _Turn, tried: Dialect) -> tuple[Reply, Dialect]:
         """Ask, leaving out whatever the server rejects, and remember that if it then answers."""

@@ -22,7 +22,8 @@ from kingpost.tools.scope import Scope
 LEAST_ANSWER = 64
 """Tokens. A call is not made with less room than this for its reply."""
 
-Send = Callable[[Model, Request], Awaitable[Reply]]
+Reserve = Callable[[], Awaitable[None]]
+Send = Callable[[Model, Request, Reserve | None], Awaitable[Reply]]
 
 
 class Spending:
@@ -37,30 +38,37 @@ class Spending:
         """Send the request if the budgets have room, to a cheaper model if only that fits."""
         accounts = self._accounts(scope)
         if not accounts:
-            return await send(model, request)
-        names, prompt = list(accounts), ceiling(request)
+            return await send(model, request, None)
+        names, prompt, most = list(accounts), ceiling(request), request.max_tokens
         with scope.clock.waiting():
-            while (
-                held := await self._reserve(
-                    accounts, model, prompt, request.max_tokens or model.max_tokens
-                )
-            ) is None:
+            while not (
+                one := await self._reserve(accounts, model, prompt, most or model.max_tokens)
+            ):
                 if model.cheaper is None:
-                    limits = " or ".join(_describe(budget) for budget in accounts.values())
-                    raise Stop("budget", f"The next model call would pass the budget of {limits}.")
+                    raise _over(accounts)
                 model = as_model(model.cheaper)
+        held, answer = one, one[0] - prompt
+
+        async def reserve_again() -> None:
+            nonlocal held
+            fit = self._fitter(accounts, model, prompt, answer, whole=True)
+            if not (more := await self._database.write(lambda c: spend.reserve(c, names, fit))):
+                raise _over(accounts)
+            held = held[0] + more[0], held[1] + more[1]
+
         # A call that is cut off may still be billed, so its reservation stands.
-        spent: spend.Amount = held
+        spent = None
         try:
-            reply = await send(model, replace(request, max_tokens=held[0] - prompt))
+            reply = await send(model, replace(request, max_tokens=answer), reserve_again)
             spent = reply.usage.tokens, reply.usage.cost
             return reply
         except KingpostError:
-            spent = 0, 0.0
+            spent = held[0] - one[0], held[1] - one[1]
             raise
         finally:
-            change = spent[0] - held[0], spent[1] - held[1]
-            self._database.defer(lambda conn: spend.add(conn, names, change))
+            if spent is not None:
+                change = spent[0] - held[0], spent[1] - held[1]
+                self._database.defer(lambda conn: spend.add(conn, names, change))
             self._land(names)
             self._settled += 1
 
@@ -152,6 +160,11 @@ def _tighter(one: Budget, other: Budget) -> Budget:
     return replace(
         one, tokens=tokens, money=min(filter(None, [one.money, other.money]), default=None)
     )
+
+
+def _over(accounts: dict[str, Budget]) -> Stop:
+    limits = " or ".join(_describe(budget) for budget in accounts.values())
+    return Stop("budget", f"The next model call would pass the budget of {limits}.")
 
 
 def _describe(budget: Budget) -> str:

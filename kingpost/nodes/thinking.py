@@ -13,6 +13,7 @@ from kingpost.memory.window import fit
 from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
 from kingpost.nodes.engine import Engine
+from kingpost.nodes.spending import Reserve
 from kingpost.tools.scope import Scope
 
 _SHRINKS = 6
@@ -84,7 +85,7 @@ class Thinking:
                 self._room = min(self._room, count_messages(messages)) * 3 // 5
         return reply, None if messages is whole else messages
 
-    async def _call(self, model: Model, request: Request) -> Reply:
+    async def _call(self, model: Model, request: Request, before_repeat: Reserve | None) -> Reply:
         scope = self._scope
         return await self._engine.gateway.complete(
             model,
@@ -92,6 +93,7 @@ class Thinking:
             waiting=scope.clock.waiting,
             on_token=self._on_token(),
             priority=scope.journal.record.priority,
+            before_repeat=before_repeat,
         )
 
     def _on_token(self) -> Callable[[str], None] | None:
