@@ -11,7 +11,7 @@ from itertools import product
 from kingpost.core.errors import KingpostError
 from kingpost.files import decimal_mark_in, parse_amount
 from kingpost.teams.parts.goals import FULL_DATE
-from kingpost.teams.parts.money import CURRENCY
+from kingpost.teams.parts.money import CURRENCY, SHARED_SIGNS, currencies_in
 
 _TAX = r"(?:sales tax|taxes|tax|vat|gst|hst|pst|qst)"
 _LABELS = {
@@ -23,7 +23,7 @@ _LABELS = {
     "subtotal": rf"sub[- ]?total|net (?:total|amount)|total net|"
     rf"total \(?(?:exc?l?|excluding|before)\.? ?{_TAX}|"
     r"小计|不含税(?:金额|合计|总额)|未税金额|合计金额|金额合计",
-    "taxes": rf"total {_TAX}|{_TAX} total|合计税额|税额合计",
+    "taxes": rf"total {_TAX}|(?<![a-z] ){_TAX} total|合计税额|税额合计",
     "tax": rf"{_TAX}(?: amount)?|税额|税费|税金|增值税(?![专普电发])",
     "discount": r"(?:total )?discounts?|折扣|优惠",
     "shipping": r"shipping(?: (?:and|&) handling)?|freight|postage|delivery(?: fee| charge)?|tip|"
@@ -31,6 +31,7 @@ _LABELS = {
     "due": r"(?:total )?(?:amount|balance) (?:due|payable)|total (?:due|payable|to pay)|"
     r"please pay|应付(?:金额|总额|合计)?|实付(?:金额)?",
     "total": r"total(?: amount| price| charges)?|invoice amount|总计|总金额|总额|合计|发票金额",
+    "amount": r"^(?:amount|金额)(?=:)",
 }
 _LABEL = re.compile(
     "|".join(rf"(?<![a-z])(?P<{kind}>{words})(?![a-z])" for kind, words in _LABELS.items()), re.I
@@ -83,7 +84,9 @@ class Amounts:
         self.labelled: dict[str, list[Money]] = defaultdict(list)
         for kind, label, match in self._pairs():
             try:
-                self.labelled[kind].append(Money(self._value(match), f"{label} {match[0]}"))
+                coded = set(currencies_in(match[0])) - SHARED_SIGNS.keys()
+                written = match[0] if coded else f"{label} {match[0]}"
+                self.labelled[kind].append(Money(self._value(match), written))
             except KingpostError as error:
                 self._unclear[kind] = str(error)
 
@@ -129,7 +132,7 @@ class Amounts:
                 elif len(found) == 3 and kind == "total":  # A row of net, tax and gross.
                     yield from zip(("subtotal", "taxes", kind), [rest] * 3, found, strict=True)
                 elif found:
-                    yield kind, rest, found[-1]
+                    yield kind, rest[: found[0].start()], found[-1]
                 else:
                     bare.append((kind, rest))
             only_labels = bare and not _FILLER.sub("", _LABEL.sub("", line))
@@ -160,17 +163,19 @@ class Amounts:
     def sums(self) -> Sums:
         """The total, checked against its parts. It raises rather than guess."""
         if spelt := {_spelt(words) for words in _CAPITALS.findall(self._text)}:
-            stated = [money for money in self.labelled["grand"] if money.value not in spelt]
-            if len(spelt) > 1 or (stated and len(stated) == len(self.labelled["grand"])):
+            value, stated = spelt.pop(), set(map(abs, self._values("grand")))
+            if spelt or (stated and abs(value) not in stated):
                 raise KingpostError("Its totals in words and in figures do not agree.")
-            value = spelt.pop()
-            found = self.find(value) or self.find(-value) or Money(value, "元")
-            return self.checked(found)
-        for kind in ("grand", "total", "due"):
+            figures = [money for money in self.labelled["grand"] if abs(money.value) == abs(value)]
+            found = figures[0] if figures else self.find(value) or self.find(-value)
+            return self.checked(found or Money(value, "元"))
+        for kind in ("grand", "total", "due", "amount"):
             if kind in self._unclear:
                 raise KingpostError(f"Its total is unclear: {self._unclear[kind]}")
             if not (totals := {money.value: money for money in self.labelled[kind]}):
                 continue
+            if kind == "amount" and self._taxes():
+                break  # It may be the sum before tax.
             if kind == "total" and (due := self._due_with_tax(list(totals))):
                 totals = {due.value: due}
             if len(totals) > 1:

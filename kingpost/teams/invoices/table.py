@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from decimal import Decimal
+from itertools import islice
 
 from kingpost.teams.invoices.reading import Json
 from kingpost.teams.parts.money import exact
@@ -66,7 +67,8 @@ def _same(one: Json, other: Json) -> bool:
 def _flag(sharing: list[Json]) -> None:
     """One seller's invoices of one number that differ are all kept, for a person to judge."""
     for row in sharing:
-        if other := next((o for o in sharing if o is not row and _same_seller(row, o)), None):
+        others = (o for o in sharing if o is not row and bool(o["seller"]) == bool(row["seller"]))
+        if other := next((o for o in islice(others, 100) if _same_seller(row, o)), None):
             clash = f"{other['file']} has the same number, with another total or date."
             row["note"] = f"{row['note']} {clash}".strip()
 

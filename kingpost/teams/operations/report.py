@@ -8,7 +8,8 @@ from kingpost.teams.parts.prose import table
 
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
 _NAMED = re.compile(
-    r"(?:\b(?:store|product|sku)|门店|商品) ?#?([A-Za-z_-]{0,20}\d[A-Za-z0-9_-]*)", re.IGNORECASE
+    r"(?:\b(?:store|product|sku)[ #]{1,2}|(?:门店|商品) ?#?)([A-Za-z_-]{0,20}\d[A-Za-z0-9_-]*)",
+    re.IGNORECASE,
 )
 _WORDS = {
     "match": ("match a cut", "跟进降价"),

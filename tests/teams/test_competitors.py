@@ -1,0 +1,104 @@
+import pytest
+
+from kingpost.teams.competitors.team import build
+from kingpost.testing import ScriptedModel
+from tests.teams.sources import HANG, source
+
+TITLES = [{"id": f"K{n}", "title": f"Steel kettle {n}", "seller": "Rival"} for n in range(20)]
+
+
+async def brief(db, goal="kettle", **settings):
+    async with build(db=db, **settings) as team:
+        return await team.run(goal)
+
+
+@pytest.mark.parametrize("goal", ["What do rivals charge for headphones?", {"category": "耳机"}])
+async def test_the_samples_are_compared_with_their_earlier_day(db, tmp_path, goal):
+    output = (await brief(db, goal)).output
+    (market,) = output["markets"]
+    assert (market["now"]["median"], market["before"]["median"]) == (99, 79)
+    assert (market["now"]["in_band"], market["now"]["discounted"]) == ([2, 3, 2], 5)
+    assert output["unmapped"] == ["Silicone case for Pulse earbuds"]
+    assert [row["id"] for row in output["new"] + output["gone"]] == ["H6", "H5"]
+    assert ("竞品简报" in output["brief"]) == isinstance(goal, dict)
+    assert [f.read_text() for f in tmp_path.rglob("*.md")] == [output["brief"]]
+
+
+async def test_a_later_export_is_compared_with_stored_history(db, tmp_path):
+    file = tmp_path / "竞品.csv"
+    head = "日期,店铺,商品名称,售价,原价\n"
+    file.write_text(head + "2025年3月1日,甲,电水壶,￥100,￥100\n", "gbk")
+    assert (await brief(db, "水壶", source=file)).output["compared_with"] is None
+    rows = "2025/3/8,甲,电水壶,￥80,￥100\n2025/3/8,乙,旅行水壶,$9,\n2025/3/8,乙,玻璃水壶,面议,\n"
+    file.write_text(head + rows, "gbk")
+    for _ in range(2):
+        output = (await brief(db, "水壶", source=file)).output
+        assert output["compared_with"] == "2025-03-01"
+        assert [move["percent"] for move in output["moves"]] == [-20]
+    assert {m["currency"]: m["now"]["median"] for m in output["markets"]} == {"CNY": 80, "USD": 9}
+    assert "line 4" in output["problems"][0] and "面议" in output["problems"][0]
+    assert len(list(tmp_path.rglob("*.md"))) == 2
+
+
+async def test_a_source_that_always_times_out_gives_no_brief_and_says_why(db, tmp_path):
+    with source(lambda path: HANG) as (url, _):
+        run = await brief(db, source=f"{url}/list?key=hush", timeout="0.1")
+    assert (run.status, run.output, run.effects) == ("failed", None, [])
+    assert "timed out" in run.reason and f"{url}/list" in run.reason and "hush" not in run.reason
+    assert not list(tmp_path.rglob("*.md"))
+
+
+async def test_titles_alone_make_no_brief_and_a_dead_source_is_not_pestered(db, tmp_path):
+    file = tmp_path / "titles.csv"
+    file.write_text("id,title\n" + "".join(f"{t['id']},{t['title']}\n" for t in TITLES))
+    with source(lambda path: HANG) as (url, asked):
+        run = await brief(db, source=file, details=url + "/items/{id}", timeout="0.1")
+    assert (run.status, run.output, run.effects) == ("escalated", None, [])
+    assert "20 of 20" in run.reason and "timed out" in run.reason
+    assert len(set(asked)) <= 5
+    assert "nowhere to fetch" in (await brief(db, source=file)).reason
+
+
+async def test_pages_and_details_are_fetched_and_replay_offline(db):
+    def answer(path):
+        if path == "/kettle":
+            return {"items": TITLES[:10], "next": "/kettle?page=2"}
+        if path.endswith("page=2"):
+            return {"items": TITLES[10:], "next": None}
+        return 404 if path == "/items/K7" else {"price": "€1.010,50", "photos": [{"w": 1}]}
+
+    with source(answer) as (url, _):
+        team = build(db=db, source=url + "/{category}", details=url + "/items/{id}", timeout=60)
+        run = await team.run("kettle")
+    assert run.status == "partial"
+    assert [row["id"] for row in run.output["no_details"]] == ["K7"]
+    now = run.output["markets"][0]["now"]
+    assert (now["listings"], now["median"], now["discounted"]) == (19, 1010.5, None)
+    async with team:
+        assert (await team.replay(run.id)).output == run.output
+
+
+async def test_a_listing_cannot_send_the_team_to_another_host(db):
+    with source(lambda path: {"price": 1}) as (other, asked):
+        with source(lambda path: [{"title": "Kettle", "url": f"{other}/x"}]) as (url, _):
+            run = await brief(db, source=url, timeout=60)
+        assert run.status == "escalated" and "another host" in run.reason and asked == []
+
+
+async def test_details_may_be_a_file(db, tmp_path):
+    (tmp_path / "a.csv").write_text("id,title\n1,Kettle one\n2,Kettle two\n")
+    (tmp_path / "b.csv").write_text("sku;price\n1;10,50\n2;20,50\n")
+    run = await brief(db, source=tmp_path / "a.csv", details=tmp_path / "b.csv")
+    assert run.output["markets"][0]["now"]["median"] == 15.5
+
+
+async def test_an_unknown_category_lists_the_known_ones(db):
+    assert "Headphones, Kettles" in (await brief(db, "shoes")).reason
+
+
+async def test_a_model_maps_what_words_miss_but_cannot_invent_a_figure(db, tmp_path):
+    (tmp_path / "a.csv").write_text("title,price\nKettle,10\nWater boiler,30\nToaster,70\n")
+    model = ScriptedModel([{"numbers": [1]}, *["The median is $4,321.77."] * 2])
+    output = (await brief(db, source=tmp_path / "a.csv", model=model)).output
+    assert (output["markets"][0]["now"]["median"], output["unmapped"]) == (20, ["Toaster"])
+    assert output["summary_by"] == "code" and "4,321" not in output["brief"]

@@ -1,0 +1,166 @@
+import random
+
+import pytest
+
+from kingpost import KingpostError
+from kingpost.files import read_rows
+from kingpost.teams.invoices.reading import Document
+from kingpost.teams.invoices.team import build
+from kingpost.testing import ScriptedModel
+from tests.teams.pdfs import pdf
+
+LAYOUTS = {
+    "Acme\nInvoice # 17\nSub-total 100.00\nTax 8.25% 8.25\nTOTAL DUE: $108.25": (
+        "17",
+        108.25,
+        "USD",
+    ),
+    "INVOICE\nInvoice No Date Customer\nA-7 2025-01-02 Bob\nTotal\n£1,200": ("A-7", 1200, "GBP"),
+    "Invoice INV-2025-03-01\nSubtotal\nVAT\nTotal\n€100,00\n€21,00\n€121,00": (
+        "INV-2025-03-01",
+        121,
+        "EUR",
+    ),
+    "Invoice no. 5\nSubtotal Tax Total\n$10.00 $1.00 $11.00": ("5", 11, "USD"),
+    "Invoice no. 5\nItem Qty Total\nPen 2 $4.00\nTotal (2 items) $4.00": ("5", 4, "USD"),
+    "Invoice no. 5\nTotal $500.00\nPaid $200.00\nBalance due $300.00": ("5", 500, "USD"),
+    "Invoice no. 5\nSubtotal $90\nTax $10\nDeposit -$40\nAmount due $60": ("5", 100, "USD"),
+    "Invoice no. 5\nTotal 100.00\nVAT @ 20% 20.00\nAmount due GBP 120.00": ("5", 120, "GBP"),
+    "Invoice no. 5\nSubtotal $100\nDiscount (10%) -$10\nShipping $5\nTax $9\nTotal $104": (
+        "5",
+        104,
+        "USD",
+    ),
+    "Invoice no. 5\nAll amounts in CAD\nSubtotal $100\nGST $5\nPST $7\nTotal $112": (
+        "5",
+        112,
+        "CAD",
+    ),
+    "Invoice no. 5\nTotal (EUR) ........ 1 234,50": ("5", 1234.5, "EUR"),
+    "Invoice no. 5\nTotal: CHF 1'234.50 (EUR 1,300.00)": ("5", 1234.5, "CHF"),
+    "Invoice no. 5\nTotal: $1,234.50 CAD": ("5", 1234.5, "CAD"),
+    "Invoice no. 5\nTotal: ¥12,000\nBank: Tokyo": ("5", 12000, "JPY"),
+    "Invoice number: X1\nTotal excluding tax $20\nTax $2\nTotal $22\nAmount due $22.00 USD": (
+        "X1",
+        22,
+        "USD",
+    ),
+    "Invoice ID: X1\nTotal amount due by March 3, 2025: $75.10": ("X1", 75.1, "USD"),
+    "Credit note no. C-4\nAgainst invoice no. 5\nTotal $30.00": ("C-4", -30, "USD"),
+    "发票号码：００１２３４５６\n合    计 ¥100.00 ¥13.00\n价税合计（小写）¥113.00": (
+        "00123456",
+        113,
+        "CNY",
+    ),
+    "发票号码:\n开票日期:\n价税合计(大写) (小写)\n25312000000087654321\n2025年01月02日\n"
+    "¥9433.96 ¥566.54\n壹万圆零伍角 ¥10000.50": ("25312000000087654321", 10000.5, "CNY"),
+    "发票号码:77\n价税合计(大写)(负数)壹佰零陆圆整 (小写)¥-106.00": ("77", -106, "CNY"),
+    "账单编号:Z9\n地址:3单元\n合计 3 件\n总计:1,500.00美元": ("Z9", 1500, "USD"),
+    "发票号码: 9\n金额: 2,000.00元": ("9", 2000, "CNY"),
+    "Invoice: 9\nAmount: $45.00": ("9", 45, "USD"),
+}
+
+
+def read(text):
+    document = Document(text)
+    document.check_kind()
+    return document.row(document.amounts.sums())
+
+
+@pytest.mark.parametrize(("text", "expected"), LAYOUTS.items())
+def test_layouts(text, expected):
+    row = read(text)
+    assert (row["number"], row["total"], row["currency"], row["note"]) == (*expected, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("Invoice no. 1\nSubtotal $5.00", "No total"),
+        ("Invoice no. 1\nTotal 1.234", "could be"),
+        ("Invoice no. 1\nTotal $5\nTotal $7", "several totals"),
+        ("Invoice no. 1\nTotal $5\nInvoice no. 2\nTotal $5", "several invoices"),
+        ("Quotation\nWe invoice on delivery.\nTotal $5", "not counted"),
+        ("Shopping list\nTotal $5", "does not say"),
+        ("发票号码:1\n价税合计(大写)壹佰圆整 (小写)¥900.00", "do not agree"),
+    ],
+)
+def test_what_is_unclear_is_refused(text, why):
+    with pytest.raises(KingpostError, match=why):
+        read(text)
+
+
+def test_shuffled_and_cut_text_is_read_or_refused():
+    chance, words = random.Random(1), " ".join(LAYOUTS).replace("\n", " \n ").split(" ")
+    for _ in range(500):
+        text = " ".join(word[: chance.randint(1, 20)] for word in chance.sample(words, 15))
+        try:
+            assert isinstance(read(f"Invoice\n{text}")["total"], float)
+        except KingpostError as error:
+            assert str(error)
+
+
+async def test_the_samples_make_one_table_that_replays(db):
+    async with build(db=db) as team:
+        run = await team.run("Put these invoices in one table")
+        assert (await team.replay(run.id)).output == run.output
+    assert run.output["totals"] == {"CNY": 9836, "EUR": 2499, "USD": 1612.8}
+    assert [row["total"] for row in run.output["invoices"]] == [8480, 1356, 2499, 1350, 262.8]
+    assert "do not make the total" in run.output["invoices"][-1]["note"]
+    assert len(list(read_rows(run.output["file"]))) == 7
+
+
+async def test_every_file_is_counted_once_or_listed(db, tmp_path):
+    (folder := tmp_path / "bills" / "march").mkdir(parents=True)
+    one = "Acme\nInvoice no. 1\nTotal $10.00"
+    files = {
+        "a.pdf": pdf(one),
+        "a (1).txt": one.encode("utf-16"),
+        "resent.txt": f"{one}\nPlease pay soon".encode(),
+        "other seller.txt": one.replace("Acme", "Birch").encode(),
+        "revised.txt": one.replace("10.00", "12.00").encode(),
+        "发票.txt": "发票号码：1\n价税合计：5元".encode("gbk"),
+        "no currency.txt": b"Invoice no. 8\nTotal 99.00",
+        "cut.pdf": pdf(one)[:200],
+        "photo.jpg": b"\xff\xd8\xff",
+        "empty.txt": b"",
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    (tmp_path / "private.txt").write_text(one)
+    (folder / "link.txt").symlink_to(tmp_path / "private.txt")
+    async with build(db=db, folder=folder.parent, out=str(tmp_path / "all.xlsx")) as team:
+        output = (await team.run("Tabulate the invoices in march")).output
+        outside = await team.run({"folder": ".."})
+        mistyped = await team.run("Tabulate ./april")
+    assert output["totals"] == {"CNY": 5, "USD": 32}
+    assert {(d["file"], d["of"], d["same"]) for d in output["duplicates"]} == {
+        ("a (1).txt", "a.pdf", "content"),
+        ("resent.txt", "a.pdf", "number"),
+    }
+    assert [r["file"] for r in output["unreadable"]] == [
+        "cut.pdf",
+        "empty.txt",
+        "link.txt",
+        "photo.jpg",
+    ]
+    noted = {row["file"] for row in output["invoices"] if row["note"]}
+    assert noted == {"a.pdf", "revised.txt", "no currency.txt"}
+    assert len(list(read_rows(tmp_path / "all.xlsx"))) == len(files) + 1
+    assert "outside" in outside.reason and "no folder" in mistyped.reason
+
+
+async def test_a_model_sees_one_invoice_and_its_total_has_to_stand_in_it(db, tmp_path):
+    (folder := tmp_path / "bills").mkdir()
+    (folder / "a.txt").write_text("Invoice no. 1\nKindly remit $70.00")
+    (folder / "b.txt").write_text("Invoice no. 2\nTwo hours at $40.00")
+    (folder / "c.txt").write_text("Invoice no. 3\nTotal $5.00")
+    model = ScriptedModel(lambda messages: {"total": 70 if "Kindly" in str(messages) else 80})
+    async with build(db=db, folder=folder, model=model) as team:
+        output = (await team.run("go")).output
+    assert [(r["total"], r["note"]) for r in output["invoices"]] == [
+        (70, "A model chose the total."),
+        (5, ""),
+    ]
+    assert [row["file"] for row in output["unreadable"]] == ["b.txt"]
+    assert all(str(request.messages).count("Invoice no.") == 1 for request in model.requests)
