@@ -1,12 +1,17 @@
 """Saying is not doing: an action that an answer reports must be among the run's writes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from kingpost.checks.evidence import Evidence
-from kingpost.core.jsonish import as_text
+from kingpost.checks.evidence import Evidence, Figures, Names, cents, squash
+from kingpost.checks.facts import Fact, emails, facts, role, scan
+from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
+from kingpost.checks.reports import ANYTHING, Report, field_report, reports
+from kingpost.checks.verbs import ALSO, ALWAYS, COMMON, MONEY, THING, VAGUE, meaning, stem, verb
+from kingpost.checks.walking import leaves, name_words, normal, parsed
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +27,237 @@ class Action:
 def unbacked_claims(
     answer: Any, done: Sequence[Action], available: Sequence[Action], evidence: Evidence
 ) -> list[str]:
-    """One sentence for each action that the answer reports and the run did not take."""
-    said = re.findall(r"(?:been|have|successfully) (refund|cancel)l?ed", as_text(answer))
-    return [
-        f"The answer reports a {verb}, but this run made no such write."
-        for verb in dict.fromkeys(said)
-        if not any(verb in action.name for action in done)
+    """One sentence for each action that the answer reports, and that neither a write in `done`
+    nor the state in a trusted source bears out. `available` are the worker's write tools."""
+    offered = {act for a in (*available, *done) for act in meaning(a.name, a.description).acts}
+    problems: dict[str, None] = {}
+    judged = set()
+    for report, found in _claims(parsed(answer), offered):
+        if report in judged or not _counts(report, offered):
+            continue
+        judged.add(report)
+        ids = {squash(f.text): f.text for f in found if f.kind in ("id", "email")}
+        fault = _fault(report, ids, found, done, available)
+        if fault and (report.frame == "own" or not evidence.index(States).shows(report, ids)):
+            problems[f'The answer says "{report.clause.strip()[:160]}", but {fault}.'] = None
+            if len(problems) == MAX_PROBLEMS:
+                break
+    return list(problems)
+
+
+def _claims(answer: Any, offered: Collection[str]) -> Iterator[tuple[Report, list[Fact]]]:
+    beside: dict[int, list[Fact]] = {}
+    for key, leaf, record in leaves(answer):
+        if key and (action := field_report(key, leaf)):
+            if id(record) not in beside:
+                beside[id(record)] = _flat_facts(record)
+            found = beside[id(record)]
+            named = "".join(f" for {f.text}" for f in found[:3] if f.kind == "id")
+            yield Report(action, "state", f"{key}: {leaf}{named}"), found
+        elif isinstance(leaf, str):
+            for report in reports(normal(leaf), offered):
+                addresses = [Fact("email", address) for address in emails(report.clause)]
+                yield report, [*scan(report.clause), *addresses]
+
+
+def _flat_facts(record: Mapping[str, Any]) -> list[Fact]:
+    flat = {
+        k: v
+        for k, v in record.items()
+        if not isinstance(v, dict | list) and not (isinstance(v, str) and len(v) > 64)
+    }
+    return [fact for _, fact in facts(flat)][:50]
+
+
+def _counts(report: Report, offered: Collection[str]) -> bool:
+    if report.action == ANYTHING:
+        return bool(offered)
+    if report.action in offered or report.action in ALWAYS:
+        return True
+    if report.frame == "state" or report.action not in COMMON:
+        return False
+    return report.action not in VAGUE or THING.search(report.clause.lower()) is not None
+
+
+_FAILED = frozenset({"failed", "failure", "error", "declined", "denied", "rejected", "失败"})
+
+
+def _failed(action: Action) -> bool:
+    result = parsed(action.result)
+    if isinstance(result, dict):
+        refused = any(result.get(key) is False for key in ("ok", "success"))
+        status = str(result.get("status")).lower()
+        # reject_claim succeeds with the status "rejected".
+        intended = verb(status) in meaning(action.name, action.description).acts
+        return refused or bool(result.get("error")) or (status in _FAILED and not intended)
+    return isinstance(result, str) and result.lower().startswith(("error", "failed"))
+
+
+def _writes_for(
+    report: Report, done: Sequence[Action], available: Sequence[Action]
+) -> list[Action]:
+    """The writes that could be what the report is about."""
+    done = [action for action in done if not _failed(action)]
+    if report.action == ANYTHING:
+        return done
+    tools = [m for a in available if report.action in (m := meaning(a.name, a.description)).acts]
+    kin = {report.action, *ALSO.get(report.action, ())}
+    writes = []
+    for action in done:
+        own = meaning(action.name, action.description)
+        # Where a tool exists for this very action, another's description does not stand in for it.
+        if (
+            kin & own.acts
+            or (not tools and (report.action in own.mentions or report.action == "update"))
+            or _outcome_shows(report.action, action)
+        ):
+            writes.append(action)
+    # update_address does not bear out "the price was updated" where update_price exists.
+    words = {stem(word) for word in name_words(report.clause)}
+    if len(tools) > 1 and writes:
+        made = [meaning(action.name, action.description).things for action in writes]
+        shared = frozenset.intersection(*(tool.things for tool in tools))
+        given = {stem(w) for a in writes for key in a.args for w in name_words(key)}
+        named = {thing for tool in tools for thing in tool.things & words} - shared
+        if named and not named & given.union(*made):
+            return []
+    return writes
+
+
+def _outcome_shows(action: str, write: Action) -> bool:
+    states = States()
+    states.read(parsed(write.result), True)
+    if action in states.targets:
+        return True
+    # A change of items settles a difference in price, in either direction.
+    return action in MONEY and any(
+        "difference" in key and role(key) in ("money", "minor")
+        for key, _, _ in leaves(parsed(write.result))
+    )
+
+
+def _shape(name: str) -> str:
+    if "@" in name:
+        return "@"
+    prefix = name.rstrip("0123456789")
+    return prefix or str(len(name)) if prefix.isalpha() or not prefix else f"mixed {len(name)}"
+
+
+def _fault(
+    report: Report,
+    ids: Mapping[str, str],
+    found: Sequence[Fact],
+    done: Sequence[Action],
+    available: Sequence[Action],
+) -> str:
+    writes = _writes_for(report, done, available)
+    if not writes:
+        return "this run made no such write"
+    if ids:
+        targets = [_targets(write.args) for write in writes]
+        shapes = {_shape(name) for names in targets for name in names}
+        touched = Names()
+        touched.read([[dict(w.args), parsed(w.result)] for w in writes], True)
+        for name, text in ids.items():
+            known = name in touched.ids or text in touched.emails or f"*{name}" in touched.ids
+            if not known and _shape(name) in shapes:
+                return (
+                    f"this run made no such write for {text.upper() if '@' not in text else text}"
+                )
+        writes = [
+            w for w, names in zip(writes, targets, strict=True) if names & ids.keys()
+        ] or writes
+    amounts = [fact for fact in found if fact.kind == "amount"]
+    if amounts and not _moved(amounts, writes, report.action):
+        return "the write was for another amount"
+    return ""
+
+
+def _targets(args: Mapping[str, Any]) -> set[str]:
+    names = {fact.text for _, fact in facts(dict(args)) if fact.kind == "id"}
+    names.update(e for _, leaf, _ in leaves(dict(args)) for e in emails(str(leaf)))
+    return {squash(name) for name in names}
+
+
+def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bool:
+    """Whether one of a claim's amounts is what the writes moved, each or in all."""
+    asked = [
+        fact
+        for write in writes
+        for key, fact in facts(dict(write.args))
+        if fact.kind == "amount" and role(key) in ("money", "minor")
     ]
+    if asked:
+        sums = {cents(f.value) for f in asked} | {sum(cents(f.value) for f in asked)}
+        if any(f.unitless for f in asked):
+            sums |= {s // 100 for s in sums if s % 100 == 0}
+        return any(cents(f.value) in sums or (f.unitless and f.value in sums) for f in amounts)
+    results = Evidence()
+    results.add([parsed(write.result) for write in writes])
+    if action not in MONEY or not results.index(Figures).money:
+        return True
+    return any(not ungrounded(f"${fact.value:.2f}", results) for fact in amounts[:5])
+
+
+_IMPLIED = {"deliver": ("ship", "send", "pay"), "ship": ("send", "pay"), "refund": ("return",)}
+_STATUS_IN_TEXT = re.compile(
+    r"(\w{0,20}(?:status|state|状态))['\"]? ?(?:[:=]|is) ?['\"]?(\w{1,30})"
+)
+
+
+class States:
+    """What trusted sources show to have happened, and to which ids."""
+
+    def __init__(self) -> None:
+        self.targets: dict[str, list[frozenset[str]]] = defaultdict(list)
+
+    def read(self, source: Any, trusted: bool) -> None:
+        stack: list[tuple[str, Any, frozenset[str]]] = (
+            [("", source, frozenset())] if trusted else []
+        )
+        while stack:
+            key, item, ids = stack.pop()
+            if isinstance(item, dict):
+                own = {squash(f.text) for f in _flat_facts(item) if f.kind == "id"}
+                ids = ids | own if len(ids) < 100 else frozenset(own)
+                stack += [(str(k), v, ids | _ids(str(k))) for k, v in item.items()]
+            elif isinstance(item, list):
+                stack += [(key, v, ids) for v in item]
+            for action, named in _shown(key, item):
+                for implied in (action, *_IMPLIED.get(action, ())):
+                    self.targets[implied].append(named or ids)
+
+    def shows(self, report: Report, ids: Collection[str]) -> bool:
+        """Whether the action happened to each of the ids that are of a kind it happened to."""
+        if report.action == ANYTHING:
+            return any(action in COMMON or action == "proces" for action in self.targets)
+        if report.action not in self.targets:
+            return False
+        known = frozenset().union(*self.targets[report.action])
+        shapes = {_shape(name) for name in known}
+        return all(name in known or _shape(name) not in shapes for name in ids)
+
+
+def _ids(text: str) -> frozenset[str]:
+    return frozenset(squash(fact.text) for fact in scan(text) if fact.kind == "id")
+
+
+def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
+    words, nothing = name_words(key), frozenset[str]()
+    if not item or isinstance(item, dict):
+        return
+    if isinstance(item, list):
+        if words in (("refunds",), ("payments",), ("charges",), ("shipments",)):
+            yield verb(words[0]), nothing
+    elif action := field_report(key, item):
+        yield action, nothing
+    elif words[:1] == ("tracking",) or words == ("refund", "id"):
+        yield "ship" if words[0] == "tracking" else "refund", nothing
+    elif isinstance(item, str):
+        if words[:1] in (("transaction",), ("event",)):
+            yield from ((verb(word), nothing) for word in name_words(item[:40]))
+        for line in normal(item).splitlines():
+            actions = [field_report(*pair) for pair in _STATUS_IN_TEXT.findall(line)]
+            if any(actions):
+                yield from ((action, _ids(line)) for action in set(actions) if action)
+            yield from ((r.action, _ids(r.clause)) for r in reports(line))

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, role
-from kingpost.checks.walking import containers, leaves, name_words, normal, parsed
+from kingpost.checks.walking import containers, leaves, normal, parsed
 
 T = TypeVar("T")
 
@@ -15,6 +15,7 @@ _TOKEN = re.compile(rf"(?<![A-Za-z0-9])(?=[A-Za-z_-]{{0,64}}+[0-9]){TOKEN}")
 _PART = re.compile(r"[a-z0-9]+")
 _DIGITS = re.compile(r"[0-9]{3,}")
 _SPACED = re.compile(r"(?<![0-9])[0-9]{2,6}(?:\)? [0-9]{2,6}(?:-[0-9]{2,6})?){1,7}")
+_TIME_KEY = re.compile(r"(?i:time|date|created|updated|expire|_at$|^ts$|时间)|At$")
 _COMPACT_DAY = re.compile(r"(?<![0-9])(20[0-9]{2})([01][0-9])([0-3][0-9])(?![0-9])")
 
 
@@ -59,6 +60,7 @@ class Figures:
         self.stated: set[int] = set()
         self.money: set[int] = set()
         self.minor: set[int] = set()
+        self.major: set[int] = set()
         self.counts: set[int] = set()
         self.percents: set[float] = set()
         self.days: set[Day] = set()
@@ -71,14 +73,17 @@ class Figures:
     def _note(self, key: str, fact: Fact) -> None:
         amount = cents(fact.value)
         if fact.kind == "date":
-            self._dated(*fact.days)
+            self.days.update(fact.days)
         elif fact.kind == "percent":
             self.percents.add(fact.value)
         elif fact.kind == "amount":
             self.stated.add(amount)
             self.money.add(amount)
-            if fact.minor:
-                self.minor.add(amount)
+            if not fact.unitless:
+                (self.minor if fact.minor else self.major).add(amount)
+            elif "amount" in key.lower():
+                # Payment APIs give a plain "amount" in cents.
+                self.stated.add(amount // 100)
         elif role(key) != "id":
             self.stated.add(amount)
             if amount % 100:
@@ -86,16 +91,13 @@ class Figures:
             elif 2 <= fact.value <= 1000 and role(key) == "quantity":
                 self.counts.add(int(fact.value))
             if compact := _COMPACT_DAY.fullmatch(fact.text):
-                self._dated((int(compact[1]), int(compact[2]), int(compact[3])))
+                self.days.add((int(compact[1]), int(compact[2]), int(compact[3])))
             seconds = fact.value / 1000 if fact.value > 1e12 else fact.value
-            if 1e9 < seconds < 3e9 and name_words(key):
+            if 1e9 < seconds < 3e9 and _TIME_KEY.search(key):
                 # The reader's time zone is not known.
                 for hours in (-10, 12):
                     moment = datetime.fromtimestamp(seconds + hours * 3600, UTC)
-                    self._dated((moment.year, moment.month, moment.day))
-
-    def _dated(self, *days: Day) -> None:
-        self.days.update(days)
+                    self.days.add((moment.year, moment.month, moment.day))
 
     def near(self, amount: int, slack: int) -> bool:
         """Whether a stated number lies within `slack` of the amount."""

@@ -19,7 +19,8 @@ Day = tuple[int, int, int]
 
 class Fact(NamedTuple):
     """`value` is in whole currency units for an amount, and `minor` says it was written in cents.
-    `slack` is how far a rounded figure may be from the truth. `days` are a date's readings."""
+    `slack` is how far a rounded figure may be from the truth. `days` are a date's readings.
+    `unitless` marks a whole number in a field such as "amount", which may be cents or dollars."""
 
     kind: Kind
     text: str
@@ -27,7 +28,7 @@ class Fact(NamedTuple):
     minor: bool = False
     slack: float = 0.0
     days: tuple[Day, ...] = ()
-    start: int = 0
+    unitless: bool = False
 
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -94,6 +95,8 @@ _ROUGHLY = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_MONEY = re.compile(r"[款额价费付退元钱]")
+_EXAMPLE = re.compile(r"(?:e\.g\.|for example|such as|like|format|例如|比如)[,: \"'#*]{0,5}$")
+_MAJOR = re.compile(r"dollar|usd|eur|gbp|cny|rmb|yuan|元", re.IGNORECASE)
 _COUNTED = re.compile(r" ?[件个笔次天人张份条]| (?!(?:is|was|has)\b)[a-z]+s\b")
 
 _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
@@ -147,7 +150,9 @@ def _typed(key: str, text: str, number: float, record: dict[str, Any]) -> Fact:
         return Fact("amount", text, number / 100, True)
     if kind == "rate":
         return Fact("percent", text, number * 100 if number < 1 else number)
-    return Fact("amount" if kind == "money" else "number", text, number)
+    if kind == "money":
+        return Fact("amount", text, number, unitless=text.isdigit() and not _MAJOR.search(key))
+    return Fact("number", text, number)
 
 
 def emails(text: str) -> list[str]:
@@ -162,13 +167,19 @@ def scan(text: str) -> list[Fact]:
     found = []
     for match in _FACT.finditer(text):
         if token := match["token"]:
-            if _is_id(token):
-                found.append(Fact("id", token, start=match.start()))
+            if _is_id(token) and not _is_example(text, match.start()):
+                found.append(Fact("id", token))
         elif digits := match["n1"] or match["n2"]:
             found.append(_figure(match, digits, text))
         else:
             found.append(_date(match))
     return found
+
+
+def _is_example(text: str, start: int) -> bool:
+    """Whether a run of one digit, or 12345, only shows the form: "such as #W0000000"."""
+    before, token = text[max(0, start - 24) : start], text[start : start + 16]
+    return bool(_EXAMPLE.search(before) and re.search(r"(\d)\1{3}|1234", token))
 
 
 def _is_id(token: str) -> bool:
@@ -188,23 +199,23 @@ def _figure(match: re.Match[str], digits: str, text: str) -> Fact:
     if match["percent"]:
         if match["percent"] == "折":
             value = 100 - (value * 10 if value < 10 else value)
-        return Fact("percent", shown, value, start=start)
+        return Fact("percent", shown, value)
     # 分 is also a score, and a minute.
     if match["cents"] and (match["cents"] != "分" or _ABOUT_MONEY.search(before[-10:])):
-        return Fact("amount", shown, value / 100, True, start=start)
+        return Fact("amount", shown, value / 100, True)
     if not (match["sign"] or match["unit"]):
         if shown.isdigit() and (len(shown) >= 7 or (len(shown) >= 3 and _NAMES_ID.search(before))):
-            return Fact("id", shown, value, start=start)
+            return Fact("id", shown, value)
         if shown[-3:-2] != "." or not _NAMES_MONEY.search(before):
             counted = _COUNTED.match(text, match.end())
             kind: Kind = "id" if shown.isdigit() and len(shown) >= 5 and not counted else "number"
-            return Fact(kind, shown, value, start=start)
+            return Fact(kind, shown, value)
     slack = 0.0
     if scale > 1:
         slack = scale / 10 ** len(digits.partition(".")[2]) / 2
     elif "." not in digits and _ROUGHLY.search(before):
         slack = min(10 ** (len(whole := str(int(value))) - len(whole.rstrip("0"))), value / 10)
-    return Fact("amount", shown, value, slack=slack, start=start)
+    return Fact("amount", shown, value, slack=slack)
 
 
 def _date(match: re.Match[str]) -> Fact:
@@ -212,4 +223,4 @@ def _date(match: re.Match[str]) -> Fact:
     name, day, year = match["m" + n], int(match["d" + n]), int(match["y" + n] or 0)
     month = int(name) if name.isdigit() else _MONTHS.index(name[:3].lower()) + 1
     days = ((year, month, day), (year, day, month)) if n == "5" else ((year, month, day),)
-    return Fact("date", match[0], days=days, start=match.start())
+    return Fact("date", match[0], days=days)

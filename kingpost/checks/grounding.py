@@ -103,12 +103,9 @@ def _amounts(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
         return
     figures = evidence.index(Figures)
     values = [cents(fact.value) for fact in amounts]
+    units = [_wrong_unit(fact, figures) for fact in amounts]
     sound = [
-        value == 0
-        or value in figures.stated
-        or (fact.minor and value * 100 in figures.stated and value * 100 not in figures.money)
-        or (fact.slack > 0 and figures.near(value, cents(fact.slack)))
-        for fact, value in zip(amounts, values, strict=True)
+        not unit and _is_stated(fact, figures) for fact, unit in zip(amounts, units, strict=True)
     ]
     if all(sound):
         return
@@ -118,22 +115,40 @@ def _amounts(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
     for at, (fact, value) in enumerate(zip(amounts, values, strict=True)):
         if sound[at]:
             continue
-        if value % 100 == 0 and value // 100 in figures.minor and not fact.minor:
-            yield (
-                f"The amount {fact.text} is in the wrong unit: the source gives "
-                f"{value // 100} cents, which is {value / 10_000:.2f}."
-            )
-            continue
-        if fact.minor and value * 100 in figures.money:
-            yield (
-                f"The amount {fact.text} is in the wrong unit: the source gives "
-                f"{value}.00, which is {value * 100} cents."
-            )
+        if units[at]:
+            yield f"The amount {fact.text} is in the wrong unit: the source gives {units[at]}."
             continue
         if value not in judged:
             around = [*range(min(at + 8, len(values) - 1), at, -1), *range(max(0, at - 60), at)]
             shown = [values[i] for i in around if sound[i]]
-            judged[value] = follows(value, cents(fact.slack), shown, counts, percents, evidence)
+            readings = (value, value // 100) if fact.unitless and figures.minor else (value,)
+            judged[value] = any(
+                follows(reading, cents(fact.slack), shown, counts, percents, evidence)
+                for reading in readings
+            )
         sound[at] = judged[value]
         if not sound[at]:
             yield f"The amount {fact.text} is not in {_SOURCES}, and does not follow from them."
+
+
+def _is_stated(fact: Fact, figures: Figures) -> bool:
+    value = cents(fact.value)
+    return (
+        value == 0
+        or value in figures.stated
+        or (fact.minor and value * 100 in figures.stated)
+        or (fact.unitless and value // 100 in figures.money)
+        or (fact.slack > 0 and figures.near(value, cents(fact.slack)))
+    )
+
+
+def _wrong_unit(fact: Fact, figures: Figures) -> str:
+    """What the source gives, if it has the same digits in the other unit."""
+    value = cents(fact.value)
+    if fact.unitless or not value or value in figures.major or value in figures.minor:
+        return ""
+    if fact.minor:
+        return f"{value}.00, which is {value * 100} cents" if value * 100 in figures.major else ""
+    if value % 100 == 0 and value // 100 in figures.minor:
+        return f"{value // 100} cents, which is {value / 10_000:.2f}"
+    return ""
