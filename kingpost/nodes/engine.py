@@ -92,6 +92,7 @@ class Engine:
         if task.simulation is not None:
             record.mode, record.parent = task.simulation.mode, task.simulation.source
             options["simulation"] = plain(asdict(task.simulation))
+            options["origin"] = task.simulation.source or record.id
         return record
 
     async def begin(self, record: RunRecord, *, hold: bool = True) -> Journal | None:

@@ -42,7 +42,7 @@ class Thinking:
         self._key, self._told, self._tools = key, len(request.messages), request.tools
         if event := scope.recording.calls.get(key):
             data = event.data
-        elif event := scope.from_source(key):
+        elif not scope.site.judges_model and (event := scope.from_source(key)):
             data = scope.note("model", {**event.data, "recorded": True})
         elif scope.site.replaying:
             scope.diverge(_difference(asked, scope.unmet_in_source()))

@@ -41,6 +41,11 @@ class Site:
         return self.simulation is not None and self.simulation.mode == "replay"
 
     @property
+    def judges_model(self) -> bool:
+        """An eval or shadow run takes reads and decisions from its source, but not its model."""
+        return self.simulation is not None and self.simulation.mode in ("eval", "shadow")
+
+    @property
     def origin(self) -> str:
         """The run's id, or for a replay or fork that of the real run behind it."""
         record = self.journal.record
@@ -138,7 +143,8 @@ class Scope:
         key, _ = self.key("value", name)
         if event := self.recording.calls.get(key):
             return key, event.data
-        if event := self.from_source(key):
+        own = name == "has_model" and self.site.judges_model
+        if not own and (event := self.from_source(key)):
             return key, self.note("value", event.data)
         if self.site.replaying:
             self.diverge(f"asks for the value {name}")
