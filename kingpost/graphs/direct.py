@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from langgraph.config import get_config
 
-from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.jsonish import digest
+from kingpost.core.errors import Conflict, KingpostError, NotFound
 from kingpost.core.recording import Json, Recording
 from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
@@ -51,10 +50,11 @@ class DirectVisit(Visit):
             input = (await self.engine.store.runs.record(state["run"])).input
         # A form sends its empty fields as empty text.
         id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
-        task = Task(input, id=id or digest(lineage.key)[:20], user=user, session=session)
+        task = Task(input, id=id, user=user, session=session)
         if not (lineage.rewound or lineage.astray):
             try:
-                return await self._hold(await self._start(task))
+                real = replace(task, id=id or await self._id_for(task, lineage))
+                return await self._hold(await self._start(real))
             except Conflict:
                 if id:
                     raise
@@ -128,6 +128,16 @@ class DirectVisit(Visit):
         if self._describe is not None:
             self._reports.enter_context(reporting(journal, self._describe))
         return self.run
+
+    async def _id_for(self, task: Task, lineage: Lineage) -> str:
+        """The same id when a crash or a parent's retry repeats this use of the team."""
+        for id in map(lineage.run_id, range(lineage.nth if self._entry.retried else 0)):
+            with suppress(NotFound):
+                earlier = await self.engine.store.runs.record(id)
+                now = self.engine.record_for(task)
+                if (earlier.team, earlier.input_hash) == (now.team, now.input_hash):
+                    return id
+        return lineage.run_id(lineage.nth)
 
     async def _start(self, task: Task) -> Journal:
         record = self.engine.record_for(task)

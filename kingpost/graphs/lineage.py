@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -31,16 +31,23 @@ class Entry:
     """It sent a `Command` that edits the state or jumps."""
     parent_saves: bool
     """Parent graphs save each checkpoint, and not only their last."""
+    retried: bool
+    """The parent's node has raised, and is being run again."""
 
 
 @dataclass(frozen=True, slots=True)
 class Lineage:
+    place: str
+    """Names the parent's node at this point of its thread, whatever crashed or was edited."""
+    nth: int
+    """How many graphs that node has called before, over all its tries."""
     rewound: bool = False
     """The team's own graph goes on from an old or edited checkpoint."""
     astray: bool = False
     """A parent graph has gone back in time since its last input."""
-    key: str | None = None
-    """Names this use of the team, and is the same when a crash or a retry repeats it."""
+
+    def run_id(self, nth: int) -> str:
+        return digest(self.place, nth)[:20]
 
 
 @dataclass(slots=True)
@@ -81,31 +88,40 @@ class _Trail:
 async def trace(config: RunnableConfig, entry: Entry, *, beginning: bool) -> Lineage:
     """Where an invocation stands, from the config of the first node that it runs."""
     known = config["configurable"]
-    places: dict[str, str] = dict(known["checkpoint_map"])
-    own = known["checkpoint_ns"].rpartition("|")[0]
-    saver, thread, here = known.get(CHECKPOINTER), str(known.get("thread_id")), places.pop(own)
-    key = digest(thread, own, places or here)
+    own, mapped = known["checkpoint_ns"].rpartition("|")[0], known["checkpoint_map"]
+    saver, thread, here = known.get(CHECKPOINTER), str(known.get("thread_id")), mapped[own]
+    places = {ns: id for ns, id in mapped.items() if own and (not ns or own.startswith(f"{ns}|"))}
+    task, _, count = own.rpartition("|")
+    task, nth = (task, int(count)) if count.isdigit() else (own, 0)
+    found = Lineage(digest(thread, task, places or here), nth)
     if not saver or (entry.fresh and not entry.chosen):
-        return Lineage(entry.steered, key=key)
+        return found
     history = _History(saver, thread)
     mine = await history.trail(own, here, whole=beginning)
     by_hand = any(_source(saved) == "update" for saved in mine.turn) or mine.redoes(("fork",))
     # With no checkpoint named, whatever else was saved meanwhile is a racing caller's.
     moved = not mine.straight if entry.chosen else mine.branches
-    rewound = entry.steered or by_hand or moved
+    found = replace(found, rewound=entry.steered or by_hand or moved)
     if not places:
-        return Lineage(rewound, key=key)
+        return found
+    # The caller chose a checkpoint inside a subgraph, and the parent has started that anew.
+    restarted = len(mapped) > len(places) + 1
     if not entry.parent_saves:
-        return Lineage(rewound, entry.chosen not in (None, await history.head("")), key)
-    astray, stable = await _parents(history, own, places, entry, beginning)
-    return Lineage(rewound, astray, stable or key)
+        return replace(found, astray=entry.chosen not in (None, await history.head("")))
+    astray, place = await _parents(history, task, places, entry, beginning, restarted)
+    return replace(found, astray=astray, place=place or found.place)
 
 
 async def _parents(
-    history: "_History", own: str, places: dict[str, str], entry: Entry, beginning: bool
+    history: "_History",
+    task: str,
+    places: dict[str, str],
+    entry: Entry,
+    beginning: bool,
+    restarted: bool,
 ) -> tuple[bool, str | None]:
-    """Whether a parent has gone back, and a key that outlasts an edit of a parent's state."""
-    parts, astray, by_edges = own.split("|"), False, True
+    """Whether a parent has gone back, and a place that outlasts an edit of a parent's state."""
+    parts, astray, by_edges = task.split("|"), False, True
     key: list[Any] = [history.thread, [part.partition(":")[0] for part in parts]]
     for ns, id in sorted(places.items()):
         trail = await history.trail(ns, id, whole=True)
@@ -116,6 +132,7 @@ async def _parents(
         passed = bool(trail.children[id]) if beginning else trail.order[0] != id
         astray |= trail.branches or (passed and entry.chosen is not None)
         astray |= trail.redoes(("fork",) if by_edges else _BY_HAND)
+        astray |= restarted and _source(trail.line[0]) == "fork"
         steps = sum(_source(saved) == "loop" for saved in trail.turn)
         key.append([steps, None if ns else _id(trail.turn[-1])])
     return astray, digest(key) if by_edges else None

@@ -78,11 +78,13 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         known, commanded = merged["configurable"], isinstance(input, Command)
         nested = "__pregel_task_id" in known
         chosen = known.get("checkpoint_id") or (nested and merged["metadata"].get("checkpoint_id"))
+        running = getattr(known.get("__pregel_runtime"), "execution_info", None)
         entry = Entry(
             fresh=not (nested or commanded or input is None),
             chosen=str(chosen) if chosen else None,
             steered=commanded and bool(input.update or input.goto),
             parent_saves=known.get("__pregel_durability") != "exit",
+            retried=running is not None and running.node_attempt > 1,
         )
         if known.get(CHECKPOINTER, self.checkpointer):
             if not (nested or known.get("thread_id")):

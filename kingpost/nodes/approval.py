@@ -21,6 +21,12 @@ HOW = (
 )
 _SHOWN = ("id", "kind", "step", "tool", "args", "draft", "reason", "deadline")
 _FIELDS = ("id", "action", "args", "value", "reason", "by")
+_ACTIONS = {
+    "call": ("approve", "reject"),
+    "review": ("approve", "reject"),
+    "question": ("answer", "reject"),
+    "doubt": ("answer",),
+}
 _WORDS = {
     **dict.fromkeys(("approve", "yes", "true", "批准", "同意"), "approve"),
     **dict.fromkeys(("reject", "no", "false", "拒绝"), "reject"),
@@ -44,7 +50,8 @@ async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "")
     if len(wanted) > len(shown):
         asked["more"] = len(wanted) - len(shown)
     simulated = run.site.simulation is not None
-    answer = interrupt({**asked, "how": HOW, "run": run.record.id, "simulated": simulated})
+    asked |= {"how": HOW, "run": run.record.id, "simulated": simulated}
+    answer = interrupt(asked, response_schema=_form(shown))
     try:
         decisions = [_understood(given, shown) for given in _each(answer)]
     except KingpostError as error:
@@ -56,6 +63,23 @@ async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "")
 
 def _readable(ask: Approval) -> Json:
     return {key: value for key, value in asdict(ask).items() if key in _SHOWN and value is not None}
+
+
+def _form(shown: list[Approval]) -> Json:
+    """The schema from which a client draws a form. Answers are not held to it."""
+    kinds = {ask.kind for ask in shown}
+    fields: Json = {"id": {"enum": [ask.id for ask in shown]}} if len(shown) > 1 else {}
+    actions = [a for a in ("approve", "answer", "reject") if any(a in _ACTIONS[k] for k in kinds)]
+    required = [*fields, "action"]
+    fields["action"] = {"type": "string", "enum": actions}
+    if "call" in kinds:
+        fields["args"] = {"type": "object", "description": "Arguments to change, if any."}
+    if kinds - {"call"}:
+        fields["value"] = {"description": "The answer, or a rewritten draft."}
+    fields["reason"] = {"type": "string", "description": "Why, for the record."}
+    fields["by"] = {"type": "string", "description": "Who decides."}
+    one = {"type": "object", "properties": fields, "required": required}
+    return one if len(shown) == 1 else {"type": "array", "items": one}
 
 
 def _is_decision(given: Any) -> bool:
@@ -88,6 +112,7 @@ def _understood(given: Any, shown: list[Approval]) -> Json:
 
 
 async def _apply(run: Execution, given: Json) -> str:
+    given = {key: value for key, value in given.items() if value != ""}  # a form's empty fields
     value = given.get("value") if given.get("args") is None else given["args"]
     by, note = given.get("by", "graph"), str(given.get("reason", ""))
     try:

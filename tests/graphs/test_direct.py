@@ -1,0 +1,132 @@
+"""`team.graph`, called with no `Team.run` and no parent."""
+
+import asyncio
+
+import pytest
+from langgraph.types import Command
+
+from kingpost import KingpostError, Team, Worker, tool
+from kingpost.testing import ScriptedModel, call
+
+THREAD = {"configurable": {"thread_id": "t"}}
+APPROVE = Command(resume="approve")
+
+
+def asked(result):
+    return result["__interrupt__"][0].value
+
+
+async def test_an_approved_run_pays_once(team, books):
+    paused = await team.graph.ainvoke({"input": "A"}, THREAD)
+    assert paused["status"] == "waiting"
+    assert asked(paused)["approvals"][0]["request"] == 'Allow pay(order="A", cents=5)?'
+    done = await team.graph.ainvoke(APPROVE, THREAD)
+    assert (done["status"], done["run"]) == ("done", paused["run"])
+    await team.graph.ainvoke(APPROVE, THREAD)
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_with_no_thread_it_is_approved_from_python(team, books):
+    paused = await team.graph.ainvoke({"input": "A"})
+    assert (await team.approve(asked(paused)["approvals"][0]["id"], by="ops")).status == "done"
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_a_run_that_the_team_began_is_resumed_on_its_thread(team, books):
+    await team.run("A", id="t")
+    assert (await team.graph.ainvoke(APPROVE, THREAD))["run"] == "t"
+    assert books.of("A") == ["hold", 5]
+
+
+@pytest.mark.parametrize("input", ["A", {}, {"user": "ann"}, {"task": "A"}])
+async def test_an_input_with_no_task_does_not_run_the_last_one_again(team, books, input):
+    await team.graph.ainvoke({"input": "A"}, THREAD)
+    with pytest.raises(KingpostError, match='takes {"input"'):
+        await team.graph.ainvoke(input, THREAD)
+    assert books.of("A") == ["hold"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"),
+    [
+        ("aprove", "not a decision"),
+        ({"action": "approve", "arg": {"cents": 1}}, 'Did you mean "args"'),
+        ({"action": "approve", "args": {"cents": "lots"}}, "cents"),
+        ({"action": "approve", "id": "other"}, "No request shown here"),
+        ({"action": "approve", "by": 3}, "who decides"),
+        ([], "not a decision"),
+    ],
+)
+async def test_a_bad_answer_is_explained_and_asked_again(team, books, answer, mistake):
+    await team.graph.ainvoke({"input": "A"}, THREAD)
+    assert mistake in asked(await team.graph.ainvoke(Command(resume=answer), THREAD))["mistake"]
+    await team.graph.ainvoke(Command(resume={"action": "approve", "args": {"cents": 2}}), THREAD)
+    assert books.of("A") == ["hold", 2]
+
+
+async def test_a_list_can_answer_a_question(team):
+    await team.graph.ainvoke({"input": "vague"}, THREAD)
+    paused = await team.graph.ainvoke(Command(resume=["top", "low"]), THREAD)
+    assert (await team.get(paused["run"])).results["reserve"] == ["top", "low"]
+
+
+async def test_racing_resumes_pay_once(team, books):
+    await team.graph.ainvoke({"input": "A"}, THREAD)
+    ends = await asyncio.gather(*(team.graph.ainvoke(APPROVE, THREAD) for _ in range(3)))
+    assert [end["status"] for end in ends] == ["done"] * 3
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_a_command_that_edits_or_jumps_is_a_fork(team, books):
+    await team.graph.ainvoke({"input": "A"}, THREAD)
+    edit = Command(resume="approve", update={"results": {"reserve": "other"}})
+    assert asked(await team.graph.ainvoke(edit, THREAD))["simulated"]
+    assert (await team.graph.ainvoke(APPROVE, THREAD))["reason"].startswith("Simulated")
+    assert asked(await team.graph.ainvoke(Command(goto="intake"), THREAD))["simulated"]
+    assert books.of("A") == ["hold"]
+
+
+async def test_model_and_tool_activity_is_streamed(db):
+    @tool(risk="read")
+    def stock(item: str) -> int:
+        """Count an item."""
+        return 3
+
+    model = ScriptedModel([call("stock", item="pens"), "There are 3."])
+    async with Team([Worker("clerk", "Count.", tools=[stock])], model, db=db) as team:
+        stream = team.graph.astream({"input": "Count pens."}, stream_mode=["custom", "messages"])
+        chunks = [chunk async for chunk in stream]
+        assert not team.store.watchers
+    events = [chunk["event"] for mode, chunk in chunks if mode == "custom"]
+    assert events == ["StepStarted", "ToolCalled", "Tokens", "StepFinished"]
+    messages = [chunk for mode, chunk in chunks if mode == "messages"]
+    assert [message.text for message, _ in messages if message.text] == ["3", "There are 3."]
+    assert {about["langgraph_node"] for _, about in messages} == {"clerk"}
+
+
+def test_it_can_be_invoked_with_no_event_loop(team, books):
+    team.graph.invoke({"input": "A"}, THREAD)
+    assert team.graph.invoke(APPROVE, THREAD)["status"] == "done"
+    assert books.of("A") == ["hold", 5]
+
+
+@pytest.mark.parametrize("by_graph", [True, False])
+async def test_a_worker_calls_another_team(team, books, tmp_path, by_graph):
+    @tool(risk="write")
+    async def delegate(order: str) -> str:
+        """Hand an order to the shop."""
+        if by_graph:
+            return (await team.graph.ainvoke({"input": order}))["status"]
+        return (await team.run(order)).status
+
+    async def boss(ctx):
+        return await ctx.call(delegate, order=ctx.input)
+
+    async with Team([Worker("boss", tools=[delegate], run=boss)], db=tmp_path / "o.db") as outer:
+        assert (await outer.run("A")).output == "waiting"
+        assert (await outer.graph.ainvoke({"input": "B"}, THREAD))["output"] == "waiting"
+        for state in [state async for state in outer.graph.aget_state_history(THREAD)]:
+            await outer.graph.ainvoke(None, state.config)
+    for request in await team.approvals():
+        await team.approve(request.id, by="ops")
+    assert books.of("A") == books.of("B") == ["hold", 5]

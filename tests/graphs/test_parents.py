@@ -1,0 +1,202 @@
+"""`team.graph` as a node of a user's own graph."""
+
+import asyncio
+import operator
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command, RetryPolicy, Send, interrupt
+from typing_extensions import TypedDict
+
+from tests.graphs import shop
+
+THREAD = {"configurable": {"thread_id": "t"}}
+APPROVE = Command(resume="approve")
+
+
+class Ticket(TypedDict, total=False):
+    input: str
+    note: str
+    output: Any
+    status: str
+    run: str
+    runs: Annotated[list, operator.add]
+
+
+def around(node, saver=None, before=lambda state: {"note": "seen"}, **options):
+    graph = StateGraph(Ticket).add_node("before", before).add_node("team", node, **options)
+    return graph.add_edge(START, "before").add_edge("before", "team").compile(saver)
+
+
+def wrapped(team):
+    async def ask_team(state):
+        return await team.graph.ainvoke({"input": state["input"]})
+
+    return ask_team
+
+
+@pytest.fixture(params=["node", "wrapped", "deep"])
+def node(request, team):
+    return {"node": team.graph, "wrapped": wrapped(team), "deep": around(team.graph)}[request.param]
+
+
+async def to_the_end(graph, input, config, **options):
+    result = await graph.ainvoke(input, config, **options)
+    for _ in range(4):
+        if "__interrupt__" not in result:
+            return result
+        result = await graph.ainvoke(APPROVE, THREAD, **options)
+    raise AssertionError("It keeps asking.")
+
+
+@pytest.mark.parametrize("durability", ["async", "exit"])
+async def test_each_turn_is_approved_through_the_parent(node, books, durability):
+    parent = around(node, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD, durability=durability)
+    head = (await parent.aget_state(THREAD)).config
+    assert (await parent.ainvoke(APPROVE, head, durability=durability))["status"] == "done"
+    head = (await parent.aget_state(THREAD)).config
+    await to_the_end(parent, {"input": "A"}, head, durability=durability)
+    assert books.of("A") == ["hold", 5, "hold", 5]
+
+
+async def test_a_parent_with_no_checkpointer_leaves_the_run_waiting(node, team, books):
+    for _ in range(2):
+        paused = await around(node).ainvoke({"input": "A"})
+        await team.approve(paused["__interrupt__"][0].value["approvals"][0]["id"], by="ops")
+    assert books.of("A") == ["hold", 5, "hold", 5]
+
+
+async def test_an_answer_that_comes_too_late_does_not_approve_the_next_request(node, team, books):
+    parent = around(node, InMemorySaver())
+    await parent.ainvoke({"input": "twice"}, THREAD)
+    await team.approve((await team.approvals())[0].id, by="ops")
+    assert "__interrupt__" in await parent.ainvoke(APPROVE, THREAD)
+    assert books.of("twice") == ["hold", 5]
+
+
+@pytest.mark.parametrize("finished", [True, False])
+async def test_the_parents_time_travel_never_writes(node, books, finished):
+    parent = around(node, InMemorySaver(), lambda state: {"note": interrupt("Go on?")})
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await parent.ainvoke(APPROVE, THREAD)
+    if finished:
+        await parent.ainvoke(APPROVE, THREAD)
+    before = books.of("A")
+    assert before == ["hold", 5][: 1 + finished]
+    for state in [state async for state in parent.aget_state_history(THREAD) if state.next]:
+        assert (await to_the_end(parent, None, state.config))["run"].startswith("fork-")
+        await to_the_end(parent, APPROVE, state.config)
+        await to_the_end(parent, {"input": "B"}, state.config)
+        edited = await parent.aupdate_state(state.config, {"input": "B"}, as_node="before")
+        assert (await to_the_end(parent, None, edited))["run"].startswith("fork-")
+    assert (books.of("A"), books.of("B")) == (before, [])
+    await to_the_end(parent, {"input": "C"}, THREAD)
+    assert books.of("C") == ["hold", 5]
+
+
+@pytest.mark.parametrize("durability", ["async", "exit"])
+async def test_going_back_inside_the_team_never_writes(team, books, durability):
+    parent = around(team.graph, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD)
+    inner = (await parent.aget_state(THREAD)).tasks[0].state
+    for state in [state async for state in parent.aget_state_history(inner)]:
+        end = await to_the_end(parent, None, state.config, durability=durability)
+        assert end["run"].startswith("fork-")
+    assert books.of("A") == ["hold"]
+
+
+async def test_editing_the_parent_while_the_team_waits_goes_on_with_the_same_run(node, books):
+    parent = around(node, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await parent.aupdate_state(THREAD, {"note": "urgent"}, as_node="before")
+    await to_the_end(parent, None, THREAD)
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_racing_resumes_of_the_parent_pay_once(node, books):
+    parent = around(node, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await asyncio.gather(parent.ainvoke(APPROVE, THREAD), parent.ainvoke(APPROVE, THREAD))
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_a_fan_out_and_a_loop_give_each_use_its_own_run(team, books):
+    async def twice(state):
+        return {"runs": [(await team.graph.ainvoke({"input": "broken"}))["run"] for _ in "12"]}
+
+    graph = StateGraph(Ticket).add_node("fan", twice).add_node("loop", twice)
+    graph.add_conditional_edges(START, lambda _: [Send("fan", {}), Send("fan", {})])
+    graph.add_edge("fan", "loop")
+    graph.add_conditional_edges("loop", lambda state: "loop" if len(state["runs"]) < 8 else [])
+    runs = (await graph.compile(InMemorySaver()).ainvoke({"input": ""}, THREAD))["runs"]
+    assert len(set(runs)) == len(books.of("broken")) == 8
+
+
+async def test_a_retried_node_does_not_write_again(team, books):
+    tries = []
+
+    async def flaky(state):
+        tries.append(await team.graph.ainvoke({"input": "broken"}))
+        if len(tries) == 1:
+            raise ConnectionError
+
+    retry = RetryPolicy(initial_interval=0, jitter=False)
+    await around(flaky, InMemorySaver(), retry_policy=retry).ainvoke({"input": ""}, THREAD)
+    assert (len(tries), books.of("broken")) == (2, ["hold"])
+
+
+async def test_a_cancelled_parent_leaves_no_task_and_can_go_on(tmp_path, books):
+    reached, go_on = asyncio.Event(), asyncio.Event()
+
+    async def linger():
+        reached.set()
+        await go_on.wait()
+
+    async with shop.build(tmp_path, after_hold=linger) as team:
+        parent, before = around(team.graph, InMemorySaver()), asyncio.all_tasks()
+        running = asyncio.create_task(parent.ainvoke({"input": "A"}, THREAD))
+        await reached.wait()
+        running.cancel()
+        await asyncio.wait([running])
+        assert asyncio.all_tasks() <= before
+        go_on.set()
+        await to_the_end(parent, None, THREAD)
+    assert books.of("A") == ["hold", 5]
+
+
+CRASH = """
+import os, sys
+from langgraph.checkpoint.sqlite import SqliteSaver
+from tests.graphs import shop, test_parents as here
+
+async def die():
+    os._exit(9)
+
+with SqliteSaver.from_conn_string(sys.argv[1] + "/parent.db") as saver:
+    here.around(shop.build(sys.argv[1], after_hold=die).graph, saver).invoke(
+        {"input": "A"}, here.THREAD
+    )
+"""
+
+
+def test_a_blocking_parent_that_crashed_goes_on_and_never_writes_twice(team, tmp_path, books):
+    root = Path(__file__).parents[2]
+    assert subprocess.run([sys.executable, "-c", CRASH, tmp_path], cwd=root).returncode == 9
+    with SqliteSaver.from_conn_string(str(tmp_path / "parent.db")) as saver:
+        parent = around(team.graph, saver)
+        assert "__interrupt__" in parent.invoke(None, THREAD)
+        assert parent.invoke(APPROVE, THREAD)["status"] == "done"
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_the_teams_activity_reaches_the_parents_stream(team):
+    stream = around(team.graph).astream({"input": "A"}, stream_mode="custom", subgraphs=True)
+    events = [event["event"] async for _, event in stream]
+    assert events[:2] == ["StepStarted", "ToolCalled"] and events[-1] == "ApprovalNeeded"
