@@ -2,12 +2,11 @@
 
 import asyncio
 import random
-import subprocess
-import sys
 from collections import Counter
-from contextlib import contextmanager
 
 from aiohttp import web
+
+from benchmarks.serving import served
 
 
 def application():
@@ -30,24 +29,6 @@ def application():
     return app
 
 
-@contextmanager
 def running():
     """Start the bank, and give its URL."""
-    command = [sys.executable, __file__]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield f"http://127.0.0.1:{process.stdout.readline().strip()}"
-        finally:
-            process.kill()
-
-
-async def serve():
-    runner = web.AppRunner(application(), access_log=None)
-    await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
-    print(runner.addresses[0][1], flush=True)
-    await asyncio.Future()
-
-
-if __name__ == "__main__":
-    asyncio.run(serve())
+    return served(__name__)

@@ -1,0 +1,87 @@
+"""The refund task on one framework, in a process of its own. It prints its figures as JSON.
+
+python -m benchmarks.contenders FRAMEWORK TASKS AT_ONCE
+"""
+
+import asyncio
+import json
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import asynccontextmanager
+
+INSTRUCTIONS = "Look the order up, refund it, and say what you did."
+paid = Counter()
+
+
+async def lookup_order(order_id: str) -> dict:
+    """Return an order's status and total."""
+    return {"order_id": order_id, "status": "delivered", "cents": 1200}
+
+
+async def refund(order_id: str, cents: int) -> dict:
+    """Return money to the customer."""
+    paid[order_id] += 1
+    return {"order_id": order_id, "refunded": cents}
+
+
+def refund_team(db, model="m", refund=refund, **options):
+    from kingpost import Team, Worker, tool
+
+    tools = [tool(risk="read")(lookup_order), tool(risk="write")(refund)]
+    return Team([Worker("clerk", INSTRUCTIONS, tools=tools)], model=model, db=db, **options)
+
+
+@asynccontextmanager
+async def kingpost(db):
+    async with refund_team(db) as team:
+
+        async def answer(text, id):
+            return (await team.run(text, id=id)).output
+
+        yield answer
+
+
+@asynccontextmanager
+async def langgraph(db):
+    from langchain.agents import create_agent
+    from langchain_openai import ChatOpenAI
+    from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+
+    async with AsyncSqliteSaver.from_conn_string(db) as saver:
+        tools = [lookup_order, refund]
+        agent = create_agent(
+            ChatOpenAI(model="m"), tools, system_prompt=INSTRUCTIONS, checkpointer=saver
+        )
+
+        async def answer(text, id):
+            thread = {"configurable": {"thread_id": id}}
+            state = await agent.ainvoke({"messages": text}, thread, durability="sync")
+            return state["messages"][-1].text
+
+        yield answer
+
+
+async def race(contender, tasks, at_once):
+    turns = asyncio.Semaphore(at_once)
+
+    async def is_right(order):
+        async with turns:
+            said = await answer(f"Please refund order {order}.", order)
+        return paid[order] == 1 and order in said
+
+    with tempfile.TemporaryDirectory() as folder:
+        async with contender(f"{folder}/runs.db") as answer:
+            await is_right("ORD999999")  # imports and connections are not part of a task
+            started = time.process_time(), time.perf_counter()
+            checks = (is_right(f"ORD{number:06}") for number in range(tasks))
+            ends = await asyncio.gather(*checks, return_exceptions=True)
+            cpu, wall = time.process_time() - started[0], time.perf_counter() - started[1]
+    right = ends.count(True)
+    return {"right": right, "cpu_ms_per_task": 1000 * cpu / tasks, "right_per_s": right / wall}
+
+
+if __name__ == "__main__":
+    chosen = {"kingpost": kingpost, "langgraph": langgraph}[sys.argv[1]]
+    print(json.dumps(asyncio.run(race(chosen, int(sys.argv[2]), int(sys.argv[3])))))

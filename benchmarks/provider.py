@@ -1,0 +1,75 @@
+"""A scripted provider that can be slow, full, flaky or down. It says nothing about quality.
+
+It has the model look an order up, refund it and answer. POST /weather sets how it behaves, and
+returns and clears its counts.
+"""
+
+import asyncio
+import json
+import random
+import re
+import time
+from collections import Counter
+
+from aiohttp import web
+
+CALM = {
+    "latency": 0,
+    "capacity": 10**9,
+    "errors": 0,
+    "change_at": None,
+    "then": {},
+    "lasting": 10**9,
+}
+
+
+def next_turn(request):
+    order = re.search(r"ORD\d{6}", request["messages"][1]["content"])[0]
+    done = sum(message["role"] == "tool" for message in request["messages"])
+    if done == 2:
+        return "stop", {"content": f"Refunded 1200 cents on {order}."}
+    name, args = [("lookup_order", {}), ("refund", {"cents": 1200})][done]
+    function = {"name": name, "arguments": json.dumps({"order_id": order, **args})}
+    call = {"id": f"call_{done}", "type": "function", "function": function}
+    return "tool_calls", {"content": None, "tool_calls": [call]}
+
+
+def application():
+    weather, counts, dice = dict(CALM), Counter(), random.Random(0)
+
+    async def set_weather(request):
+        before = dict(counts)
+        counts.clear()
+        weather.update(CALM, **await request.json(), changed=None)
+        return web.json_response(before)
+
+    def now():
+        """Once `change_at` requests are served, the weather is `then` for `lasting` seconds."""
+        if weather["changed"] is None and counts["served"] == weather["change_at"]:
+            weather["changed"] = time.monotonic()
+        changed = weather["changed"] and time.monotonic() - weather["changed"] < weather["lasting"]
+        counts["after the change"] += bool(changed)
+        return {**weather, **weather["then"]} if changed else weather
+
+    async def complete(request):
+        body, state = await request.read(), now()
+        counts["requests"] += 1
+        if counts["open"] >= state["capacity"]:
+            counts["throttled"] += 1
+            full = {"error": {"message": "Too many requests", "code": "rate_limit_exceeded"}}
+            return web.json_response(full, status=429, headers={"Retry-After": "1"})
+        if dice.random() < state["errors"]:
+            return web.json_response({"error": {"message": "Server error"}}, status=500)
+        counts.update(open=1, served=1, bytes=len(body))
+        await asyncio.sleep(state["latency"])
+        counts["open"] -= 1
+        finish, message = next_turn(json.loads(body))
+        choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", **message}}
+        sent = len(body) // 4
+        usage = {"prompt_tokens": sent, "completion_tokens": 20, "total_tokens": sent + 20}
+        about = {"id": f"r{counts['requests']}", "object": "chat.completion", "created": 0}
+        return web.json_response({**about, "model": "m", "choices": [choice], "usage": usage})
+
+    app = web.Application()
+    app.add_routes([web.post("/v1/chat/completions", complete), web.post("/weather", set_weather)])
+    return app
