@@ -135,9 +135,7 @@ def facts(value: Any) -> Iterator[tuple[str, Fact]]:
             for fact in scan(normal(leaf)):
                 whole = fact.kind == "number" and len(fact.text) == len(leaf.lstrip("-"))
                 yield key, _typed(key, fact.text, fact.value, record) if whole else fact
-        elif type(leaf) is int and leaf.bit_length() < 256:
-            yield key, _typed(key, str(leaf), abs(leaf), record)
-        elif type(leaf) is float and math.isfinite(leaf):
+        elif (type(leaf) is int and leaf.bit_length() < 256) or (type(leaf) is float and math.isfinite(leaf)):
             yield key, _typed(key, str(leaf), abs(leaf), record)
 
 
