@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from fastembed.common.preprocessor_utils import load_tokenizer
@@ -23,11 +23,12 @@ class Bert:
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._tokenizer, _ = load_tokenizer(folder)
         self._tokenizer.enable_truncation(max_length=MAX_TOKENS)
-        self._file: Any = safe_open(folder / "model.safetensors", framework="numpy")
+        file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
+        self._file = file
         # The table of words is four fifths of the file. It stays on disk and is read by the row.
-        self._words = self._file.get_slice(_WORDS)
-        names = set(self._file.keys()) - {_WORDS}
-        self._weights: dict[str, Floats] = {name: self._file.get_tensor(name) for name in names}
+        self._words = file.get_slice(_WORDS)
+        names = set(file.keys()) - {_WORDS}
+        self._weights: dict[str, Floats] = {name: file.get_tensor(name) for name in names}
 
     def encode(self, texts: list[str]) -> Floats:
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)

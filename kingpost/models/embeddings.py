@@ -27,7 +27,7 @@ MAX_CHARACTERS = 4000
 
 _WEIGHTS = {ENGLISH: "onnx/model_quantized.onnx", MULTILINGUAL: "model.safetensors"}
 _BESIDE = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
-_loading = threading.Lock()
+_loading = {model: threading.Lock() for model in _WEIGHTS}
 
 
 class ModelUnavailable(KingpostError):
@@ -55,7 +55,7 @@ class LocalEmbeddings(Embeddings):
         """One row of length 1 for each text. It blocks, so call it in a thread."""
         if not texts:
             return np.empty((0, WIDTH), np.float32)
-        with _loading:
+        with _loading[self.name]:
             encoder = _load(self.name, cache_dir() / "models")
         # Tokenisers refuse the lone surrogates that broken JSON can hold.
         return normalised(
