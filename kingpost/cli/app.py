@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kingpost.cli import approvals, batch, memory, repairs, run, runs, teams
+from kingpost.cli import approvals, batch, evals, memory, repairs, run, runs, teams
 
 # Plain help, since Rich's takes longer to import than all the rest.
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.add_typer(teams.app)
 app.add_typer(run.app)
 app.add_typer(batch.app)
+app.add_typer(evals.app)
 app.add_typer(runs.app)
 app.add_typer(approvals.app)
 app.add_typer(repairs.app)

@@ -26,7 +26,7 @@ STATUS_COLOURS = {
 
 _WIDTH, _HEIGHT = 440, 240
 _ROW = 26
-_CHARACTER = 7.2
+_CHARACTER = 7.6
 _LONGEST_LABEL = 28
 _MOST_DOTS = 60
 
@@ -152,7 +152,11 @@ def _round_numbers(low: float, high: float) -> list[float]:
 
 
 def _length(text: str) -> float:
-    return sum(2 if east_asian_width(c) in "WF" else 1 for c in text) * _CHARACTER
+    """A generous guess at the width, since the reader's font is not known."""
+    return _CHARACTER * sum(
+        2 if east_asian_width(c) in "WF" else 1.8 if c in "mwMW%@" else 1.3 if c.isupper() else 1
+        for c in text
+    )
 
 
 def _cut(text: str) -> str:

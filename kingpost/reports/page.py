@@ -32,15 +32,19 @@ class Report:
 
     def chart(self, title: str, svg: Markup, caption: str = "") -> Self:
         """A chart from `bar_chart` or `line_chart`."""
-        if not self._parts or self._parts[-1]["kind"] != "charts":
-            self._add("charts", charts=[])
-        self._parts[-1]["charts"].append((title, svg, caption))
-        return self
+        return self._add("chart", title=title, svg=svg, caption=caption)
 
     def table(
-        self, title: str, headers: Sequence[str], rows: Iterable[Sequence[Any]], caption: str = ""
+        self,
+        title: str,
+        headers: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        caption: str = "",
+        *,
+        narrow: bool = False,
     ) -> Self:
-        """A column of numbers is aligned right, and a status or a verdict is coloured."""
+        """A column of numbers is aligned right, and a status or a verdict is coloured. A
+        `narrow` table takes half the page, as a chart does."""
         cells = [list(row) for row in rows]
         numeric = [
             bool(cells) and all(type(row[place]) in (int, float) for row in cells)
@@ -51,7 +55,13 @@ class Report:
             for row in cells
         ]
         return self._add(
-            "table", title=title, headers=headers, rows=shown, numeric=numeric, caption=caption
+            "table",
+            title=title,
+            headers=headers,
+            rows=shown,
+            numeric=numeric,
+            caption=caption,
+            narrow=narrow,
         )
 
     def html(self) -> str:

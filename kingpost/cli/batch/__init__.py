@@ -1,8 +1,9 @@
 """`kingpost batch`: every row of a file, resumably."""
 
+import re
 import sys
 import time
-from contextlib import closing, redirect_stdout
+from contextlib import closing, redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -89,20 +90,15 @@ def batch(
         return print_json(summary)
     tell(summary)
     if "waiting" in summary["status"]:
-        own = db or (None if team.store.database.location == "kingpost.db" else _database(team))
+        database = team.store.database
+        own = db or (None if database.location == "kingpost.db" else database.backend.name)
         listing = command("approvals", *team_options(None, own, None))
         say(f"See what waits with `{listing}`. Once it is decided, run this command again.")
     say(f"Results: {out}" + (f"  Report: {report}" if report else ""))
 
 
-def _database(team: "Team") -> str:
-    return team.store.database.backend.name
-
-
 def _check_targets(out: Path, report: Path | None, inputs: list[Path]) -> None:
     """Refuse now what could not be written at the end, or would replace an input."""
-    import os
-
     from kingpost.files import check_writable
 
     targets = {"--out": check_writable(out)}
@@ -111,9 +107,10 @@ def _check_targets(out: Path, report: Path | None, inputs: list[Path]) -> None:
 
         targets["--report"] = check_report(report)
     for option, target in targets.items():
-        for source in map(os.path.expanduser, inputs):
-            if os.path.exists(source) and target.exists() and target.samefile(source):  # noqa: PTH110
-                raise KingpostError(f"{option} {target} is an input file. Name another.")
+        for source in inputs:
+            with suppress(OSError, RuntimeError):  # most settings name no file
+                if target.resolve().samefile(source.expanduser()):
+                    raise KingpostError(f"{option} {target} is an input file. Name another.")
 
 
 def _read(team: "Team", file: Path, rename: dict[str, str], sheet: str | None) -> "Intake":
@@ -125,8 +122,6 @@ def _read(team: "Team", file: Path, rename: dict[str, str], sheet: str | None) -
     try:
         intake = Intake(team.name, rows)
     except KingpostError as error:
-        import re
-
         raise KingpostError(re.sub(r"\((\w+=[^()]+)\)", r"(--column \1)", str(error))) from None
     if not intake.count:
         raise KingpostError(f"{file} has no rows below its header. Export it again.")

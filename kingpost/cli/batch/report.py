@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from kingpost.team import Team
 
 _MOST_BARS = 15
-_MOST_REASONS = 25
+_MOST_REASONS = 12
 _SEVERITIES = {"critical": BAD, "urgent": BAD, "high": PALETTE[1], "medium": WARNING, "low": QUIET}
 
 
@@ -50,6 +50,7 @@ def write_batch_report(path: Path, summary: dict[str, Any], team: "Team", file: 
             ["Rows", "Reason"],
             [(n, reason) for reason, n in reasons[:_MOST_REASONS]],
             f"Other reasons: {count(rest, 'row')}." if rest else "",
+            narrow=True,
         )
         listed = summary["first_for_a_person"]
         report.table(
