@@ -22,6 +22,7 @@ _KINDS: dict[str, Any] = {
     "select": Mapping,
     "soft": bool,
     "open": bool,
+    "interim": bool,
     "max_attempts": int,
     "timeout": int | float | None,
     "min_confidence": int | float | None,
@@ -56,6 +57,8 @@ class Step:
     """A result less sure than this goes to a person when no worker does better."""
     open: bool = False
     """The planner breaks it into steps once those before it are done."""
+    interim: bool = False
+    """Its result is the run's output while the run waits for a person."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not 0 < len(self.id) <= 200 or "[" in self.id:
@@ -179,8 +182,9 @@ class Plan:
     @cached_property
     def finals(self) -> list[str]:
         """The steps that no other comes after."""
-        inner = {id for step in self.steps if step.id not in self.guards for id in step.after}
-        return [step.id for step in self.steps if step.id not in inner]
+        steps = [step for step in self.steps if not step.interim]
+        inner = {id for step in steps if step.id not in self.guards for id in step.after}
+        return [step.id for step in steps if step.id not in inner]
 
     def _problems(self, step: Step) -> Iterator[str]:
         for other in (*step.after, *filter(None, [step.on_failure])):

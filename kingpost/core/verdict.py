@@ -96,6 +96,12 @@ def waiting_for(recording: Recording) -> list[Approval]:
     return [recording.asks[subject] for subject in recording.pending.values()]
 
 
+def interim_output(recording: Recording) -> Any:
+    steps = recording.plans[-1].data["plan"]["steps"]
+    results = (recording.tracks[step["id"]].result for step in steps if step.get("interim"))
+    return next((result.data["data"] for result in results if result), None)
+
+
 def why_waiting(recording: Recording) -> str:
     return "Waiting for a person. " + _some([a.summary[:300] for a in waiting_for(recording)])
 

@@ -70,9 +70,10 @@ class Engine:
         """Run the team's `prepare` once, before any step's clock starts."""
         if self.prepare is None:
             return
-        if self._preparing is None or self._preparing.done():
-            self._preparing = asyncio.ensure_future(self.prepare())
-        await asyncio.shield(self._preparing)
+        task = self._preparing
+        if task is None or task.done() or task.get_loop() is not asyncio.get_running_loop():
+            task = self._preparing = asyncio.ensure_future(self.prepare())
+        await asyncio.shield(task)
         self.prepare = None
 
     def record_for(self, task: Task) -> RunRecord:

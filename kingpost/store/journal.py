@@ -13,7 +13,7 @@ from kingpost.core.errors import LeaseLost
 from kingpost.core.jsonish import dumps
 from kingpost.core.recording import Event, Json, Recording
 from kingpost.core.run import Approval, Run, Status
-from kingpost.core.verdict import Verdict, waiting_for, why_waiting
+from kingpost.core.verdict import Verdict, interim_output, waiting_for, why_waiting
 from kingpost.store import approvals
 from kingpost.store.leases import Taken
 from kingpost.store.tables.runs import events, runs
@@ -113,6 +113,7 @@ class Journal:
         """Release the run to wait for a person. If one has just decided, it stays `running`."""
         waits = {"approvals": [request.id for request in waiting_for(self.recording)]}
         event, row = self._event("pause", "", waits)
+        self.record.output = interim_output(self.recording)
 
         def job(conn: Connection) -> Status:
             signal = conn.execute(select(runs.c.signal).where(_THIS), {"run": event.run}).scalar()

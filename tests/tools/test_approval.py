@@ -221,3 +221,14 @@ async def test_a_waiting_run_whose_code_changed_is_refused_and_kept(db, bank, ch
     with pytest.raises(KingpostError, match=named):
         await make(**change).approve(id, by="ops")
     assert (await make().approve(id, by="ops")).status == "done"
+
+
+async def test_an_interim_result_is_the_output_only_while_the_run_waits(db, bank):
+    async def work(ctx):
+        return "We are on it." if ctx.step.interim else await paying()(ctx)
+
+    plan = Plan([Step("pay"), Step("hold", interim=True)])
+    team = solo(db, work, bank.refund(approval=True), plan=plan)
+    run = await team.get((await team.run("x")).id)
+    assert (run.status, run.output) == ("waiting", "We are on it.")
+    assert (await team.approve(run.approvals[0].id, by="ops")).output == {"refunded": 1200}
