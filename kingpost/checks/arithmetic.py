@@ -135,7 +135,8 @@ _SPAN = re.compile(
     re.IGNORECASE,
 )
 _RELATIVE = re.compile(
-    r"tomorrow|yesterday|(?:next|following|previous) day|day (?:after|before|later|earlier)|[明昨][天日]|次日"
+    r"tomorrow|yesterday|(?:next|following|previous) day"
+    r"|day (?:after|before|later|earlier)|[明昨][天日]|次日"
 )
 _UNITS = {"business day": "work", "working day": "work", "工作日": "work", "week": "week"}
 _UNITS |= {"周": "week", "month": "month", "月": "month", "year": "year", "年": "year"}

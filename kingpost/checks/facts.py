@@ -80,7 +80,8 @@ _NOT_ID = re.compile(
     r"|(?:mid|pre|post|late|early)-\d{4}|(?i:covid-19|utf-?\d+|sha-?\d+|base64|ipv\d|iso-?\d{4})"
 )
 _NAMES_ID = re.compile(
-    r"(?:#|(?<![a-z])(?:id|no\.|number|order|ticket|invoice|account|reference|code|ending(?: in| with)?)"
+    r"(?:#|(?<![a-z])(?:id|no\.|number|order|ticket|invoice|account|reference|code"
+    r"|ending(?: in| with)?)"
     r"|[单尾编账卡]号|订单|工单|\*\*\*|•)(?: is|[是为])?[ :#*]{0,4}$",
     re.IGNORECASE,
 )
@@ -135,7 +136,9 @@ def facts(value: Any) -> Iterator[tuple[str, Fact]]:
             for fact in scan(normal(leaf)):
                 whole = fact.kind == "number" and len(fact.text) == len(leaf.lstrip("-"))
                 yield key, _typed(key, fact.text, fact.value, record) if whole else fact
-        elif (type(leaf) is int and leaf.bit_length() < 256) or (type(leaf) is float and math.isfinite(leaf)):
+        elif (type(leaf) is int and leaf.bit_length() < 256) or (
+            type(leaf) is float and math.isfinite(leaf)
+        ):
             yield key, _typed(key, str(leaf), abs(leaf), record)
 
 

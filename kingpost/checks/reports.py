@@ -30,7 +30,8 @@ _VERB = re.compile(
 _OWN = re.compile(rf"\b(?:i|we) {_ADVERBS}$|\b(?:i|we)(?:'ve| {_ADVERBS}have) {_ADVERBS}$")
 _FRESH = re.compile(
     rf"(?:(?:\bhas|\bhave|'s|'ve) {_ADVERBS}been|(?:\bis|\bare|'s) {_ADVERBS}being) {_ADVERBS}$"
-    rf"|\b(?:is|are) now {_ADVERBS}$|(?:\b(?:is|are|was|were|has|have) {_ADVERBS}|^\W*)successfully $"
+    rf"|\b(?:is|are) now {_ADVERBS}$"
+    rf"|(?:\b(?:is|are|was|were|has|have) {_ADVERBS}|^\W*)successfully $"
 )
 _STATE = re.compile(rf"\b(?:(?P<present>is|are)|was|were|got) {_ADVERBS}$")
 _JOINED = re.compile(rf"(?:\band|,) {_ADVERBS}$")
@@ -46,7 +47,8 @@ _UNREAL = re.compile(
     r"|would|should|could|might|must|will have|may have|cannot|can't|unable"
     r"|(?:not|n't) (?:confirm|say|sure|think|true|show|see|mean|appear|look|seem)"
     r"|(?:you|customer|user|they|he|she) (?:\w+ )?(?:sa(?:y|ys|id)|claim\w*|mention\w*|stat\w+"
-    r"|report\w*|believe\w*|think\w*|wrote|told|asks?)|according to (?:you|the customer)|sorry (?:to hear|that))\b"
+    r"|report\w*|believe\w*|think\w*|wrote|told|asks?)"
+    r"|according to (?:you|the customer)|sorry (?:to hear|that))\b"
     r"|(?:^\W*|\bthat |\bas |\bsince |: )(?:no(?! problem| worries| longer)|none|nothing|neither)\b"
     r"|\b(?:once|when|after|before|as soon as) (?![a-z]+ing\b|(?:a |careful |our )*review)"
     r"|\b(?:have|had|get|want|like) (?:it|them|this|that) $"

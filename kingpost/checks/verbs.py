@@ -9,7 +9,8 @@ from kingpost.checks.walking import name_words
 _FAMILIES = {
     "refund": "refund reimburse reimbursement repay 退款 退还 退回 退费 退钱 退给 返还 退到 退至",
     "cancel": "cancel cancellation cancelation void terminate unsubscribe 取消 撤销 作废 退订 注销",
-    "send": "send resend email notify notification forward mail text reply 发送 发出 通知 发给 发到 发至",
+    "send": "send resend email notify notification forward mail text reply "
+    "发送 发出 通知 发给 发到 发至",
     "ship": "ship reship dispatch shipment 发货 补发 寄出",
     "return": "return 退货",
     "exchange": "exchange replace replacement swap 换货 更换",
@@ -25,7 +26,8 @@ _FAMILIES = {
     "restart": "restart reboot 重启",
     "reset": "reset 重置",
     "block": "block freeze lock suspend disable deactivate ban 冻结 锁定 停用 封禁 挂失",
-    "unblock": "unblock unfreeze unlock resume enable activate reactivate restore 解冻 解锁 开通 恢复",
+    "unblock": "unblock unfreeze unlock resume enable activate reactivate restore "
+    "解冻 解锁 开通 恢复",
     "publish": "publish deploy deployment post release 发布 部署 上线 上架",
     "approve": "approve approval authorize 批准",
     "close": "close resolve 关闭",
