@@ -1,22 +1,41 @@
 """Turns a driver's errors into ones that say what happened and what to do."""
 
+import random
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from kingpost.core.errors import StoreError
+from kingpost.core.errors import KingpostError, StoreError
+
+T = TypeVar("T")
 
 _ADVICE = {
     "full": "Free some space and run the same command again; what was stored is intact.",
+    "no space": "Free some space and run the same command again; what was stored is intact.",
     "i/o error": "Check that the disk has space and is sound, then run the same command again.",
     "malformed": "It is damaged, and was left as it is. Restore a backup, or try sqlite3 .recover.",
     "not a database": "It is damaged or is another kind of file, and was left as it is.",
     "locked": "Another process has held it for a minute; see whether one is frozen.",
+    "lock timeout": "Another session has held a lock for a minute; see pg_stat_activity.",
     "readonly": "Check the permissions of the file and its folder.",
     "unable to open": "Check that the path names a file in a folder that you can write.",
+    "password": "Check the user and the password, which may also be given as PGPASSWORD.",
+    "too many clients": "Raise max_connections on the server, or run fewer processes.",
+    "connection": "Check that the server is up, and has that user and that database.",
 }
+# Postgres's codes for a deadlock, a serialization failure and a transaction that stood idle.
+_ROLLED_BACK = ("40P01", "40001", "25P03")
+# Its classes of codes for a value that does not fit.
+_UNFIT = ("22", "54")
+_TRIES = 8
+
+
+class RolledBack(StoreError):
+    """The server gave a transaction up before its commit, so the same work can be tried again."""
 
 
 @contextmanager
@@ -27,7 +46,25 @@ def translated(name: str) -> Iterator[None]:
     except IntegrityError:
         raise
     except (DBAPIError, sqlite3.DatabaseError, OSError) as error:
+        original = getattr(error, "orig", error)
+        code = getattr(original, "sqlstate", None) or ""
+        if code.startswith(_UNFIT):
+            # Not a `StoreError`, so that the writes that share its commit are tried without it.
+            kind = type(original).__name__
+            raise KingpostError(f"The database {name} cannot take a value ({kind}).") from None
         # The driver's own message, since SQLAlchemy's would quote the users' data.
-        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        cause = str(original).strip().partition("\n")[0]
         advice = next((text for sign, text in _ADVICE.items() if sign in cause.lower()), "")
-        raise StoreError(f"Cannot use the database {name}: {cause}. {advice}".strip()) from error
+        # A commit has no statement, and one that is cut off may have happened.
+        cut_off = isinstance(error, DBAPIError) and error.connection_invalidated and error.statement
+        fault = RolledBack if cut_off or code in _ROLLED_BACK else StoreError
+        raise fault(f"Cannot use the database {name}: {cause}. {advice}".strip()) from error
+
+
+def retrying(work: Callable[[], T]) -> T:
+    """Run a whole transaction, and run it again if it was rolled back. It blocks."""
+    for attempt in range(_TRIES - 1):
+        with suppress(RolledBack):
+            return work()
+        time.sleep(random.uniform(0, 0.02 * 2**attempt))
+    return work()
