@@ -62,6 +62,10 @@ class AnswerCache:
         answer = Answer(key, user, dumps(input), dumps(output), run, now + self._ttl)
         await self._database.write(lambda conn: conversations.keep_answer(conn, answer, now))
 
+    async def drop(self, user: str | None) -> None:
+        """Forget a user's answers, since something that they rest on may have changed."""
+        await self._database.write(lambda conn: conversations.drop_answers(conn, user))
+
     def _alike(self, one: str, other: str) -> bool:
         from kingpost.memory.embedder import Embedder
         from kingpost.models import embeddings as local

@@ -52,7 +52,8 @@ def _scope_for(run: Execution, write: Write) -> Scope | None:
 
 async def _remember(run: Execution, verdict: Verdict) -> None:
     record, recording, memory = run.record, run.recording, run.engine.memory
-    if verdict.status in ("done", "partial"):
+    # What an anonymous visitor says must not become a memory of the whole team.
+    if verdict.status in ("done", "partial") and (record.user or not record.session):
         results = [track.result for track in recording.tracks.values() if track.result]
         for event in sorted(results, key=lambda event: event.seq):
             for number, fact in enumerate(event.data.get("facts", ())):

@@ -61,6 +61,10 @@ def find_answer(conn: Connection, key: str, now: float) -> Answer | None:
     return Answer(*row) if row else None
 
 
+def drop_answers(conn: Connection, user: str | None) -> None:
+    conn.execute(answers.delete().where(answers.c.user == user))
+
+
 def keep_answer(conn: Connection, answer: Answer, now: float) -> None:
     conn.execute(answers.delete().where(answers.c.expires <= now))
     row = answer._asdict()
