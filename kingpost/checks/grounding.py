@@ -88,9 +88,9 @@ def _among(fact: Fact, days: Collection[Day], yearless: Collection[tuple[int, in
 
 def _dates(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator[str]:
     dates = [fact for fact in found if fact.kind == "date"]
-    for known in (lambda: evidence.index(Figures).days, lambda: reachable_days(answer, evidence)):
+    for derived in (False, True):
         if dates:
-            days = known()
+            days = reachable_days(answer, evidence) if derived else evidence.index(Figures).days
             yearless = {day[1:] for day in days}
             dates = [fact for fact in dates if not _among(fact, days, yearless)]
     for fact in dates:

@@ -67,7 +67,8 @@ def _mask_text(text: str, key: str = "") -> str:
         spans += [(*match.span(), "[email]") for match in _EMAIL.finditer(plain)]
     if _ENOUGH.search(plain):
         spans += [(*m.span(), label) for m in _NUMBERS.finditer(plain) if (label := _label(m, key))]
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
         if start >= at:
             parts += text[at:start], label
