@@ -52,13 +52,15 @@ class DirectVisit(Visit):
         id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
         task = Task(input, id=id, user=user, session=session)
         if not (lineage.rewound or lineage.astray):
+            real = replace(task, id=id or await self._id_for(task, lineage))
             try:
-                real = replace(task, id=id or await self._id_for(task, lineage))
-                return await self._hold(await self._start(real))
+                journal = await self._start(real)
             except Conflict:
                 if id:
                     raise
                 # This place in the thread has its real run already, made from another input.
+            else:
+                return await self._hold(journal)
         child = replace(task, id=f"fork-{new_id()[:14]}", simulation=Simulation("fork"))
         return await self._hold(await self._start(child))
 

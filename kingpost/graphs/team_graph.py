@@ -72,8 +72,9 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         """The visit of a caller that is not `Team`: Studio, a parent graph, or a user's code."""
         if VISIT in ensure_config(config)["configurable"]:
             # Another team's step is no node of that team's graph, and cannot be interrupted.
-            own = {k: v for k, v in config["configurable"].items() if not k.startswith("__")}
+            own = {} if VISIT in config["configurable"] else config["configurable"]
             config["configurable"] = {"thread_id": new_id(), **own}
+            config["configurable"].pop(CHECKPOINTER, None)
         merged = ensure_config(self.config, config)
         known, commanded = merged["configurable"], isinstance(input, Command)
         nested = "__pregel_task_id" in known
@@ -103,11 +104,14 @@ def _whole(input: Any) -> Any:
     """A new input with every field, so that none is left over from the thread's last task."""
     if input is None or isinstance(input, Command):
         return input
-    if not isinstance(input, dict) or not (input.get("input") is not None or input.get("replay")):
+    # A parent's state may be a dataclass or a pydantic model.
+    read = input.get if isinstance(input, dict) else lambda key: getattr(input, key, None)
+    fields = {key: read(key) for key in StudioInput.__annotations__}
+    if fields["input"] is None and not fields["replay"]:
         raise KingpostError(
             f'A team\'s graph takes {{"input": text or a dict}}, not {repr(input)[:80]}.'
         )
-    return {**dict.fromkeys(StudioInput.__annotations__), **input}
+    return fields
 
 
 async def _to_the_end(work: Awaitable[None]) -> None:

@@ -86,6 +86,27 @@ async def test_a_command_that_edits_or_jumps_is_a_fork(team, books):
     assert books.of("A") == ["hold"]
 
 
+async def test_a_run_stepped_through_breakpoints_is_real_and_writes_once(team, books):
+    await team.graph.ainvoke({"input": "A"}, THREAD, interrupt_before="*")
+    for _ in range(20):
+        if (state := await team.graph.aget_state(THREAD)).next:
+            input = APPROVE if state.interrupts else None
+            await team.graph.ainvoke(input, state.config, interrupt_before="*")
+    assert ((await team.get(state.values["run"])).status, books.of("A")) == ("done", ["hold", 5])
+
+
+async def test_an_edited_result_is_what_the_fork_goes_on_with(team, books):
+    real = (await team.graph.ainvoke({"input": "A"}, THREAD))["run"]
+    edited = await team.graph.aupdate_state(THREAD, {"results": {"reserve": "lost"}})
+    child = await team.get((await team.graph.ainvoke(None, edited))["run"])
+    assert (child.mode, child.parent, child.results["reserve"]) == ("fork", real, "lost")
+    await team.graph.ainvoke(APPROVE, THREAD)
+    assert ((await team.get(real)).status, books.of("A")) == ("waiting", ["hold"])
+    await team.graph.ainvoke({"input": "A", "run_id": real}, THREAD)
+    assert (await team.graph.ainvoke(APPROVE, THREAD))["run"] == real
+    assert books.of("A") == ["hold", 5]
+
+
 async def test_model_and_tool_activity_is_streamed(db):
     @tool(risk="read")
     def stock(item: str) -> int:

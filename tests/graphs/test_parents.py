@@ -12,6 +12,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, RetryPolicy, Send, interrupt
+from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from tests.graphs import shop
@@ -71,6 +72,16 @@ async def test_a_parent_with_no_checkpointer_leaves_the_run_waiting(node, team, 
         paused = await around(node).ainvoke({"input": "A"})
         await team.approve(paused["__interrupt__"][0].value["approvals"][0]["id"], by="ops")
     assert books.of("A") == ["hold", 5, "hold", 5]
+
+
+async def test_the_parents_state_can_be_a_pydantic_model(team):
+    class Case(BaseModel):
+        input: str
+        status: str = ""
+
+    parent = StateGraph(Case).add_node("team", team.graph).add_edge(START, "team")
+    end = await to_the_end(parent.compile(InMemorySaver()), Case(input="A"), THREAD)
+    assert end["status"] == "done"
 
 
 async def test_an_answer_that_comes_too_late_does_not_approve_the_next_request(node, team, books):

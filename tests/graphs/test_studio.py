@@ -14,12 +14,20 @@ import psutil
 import pytest
 from langgraph_sdk import get_client
 
+from kingpost.store.store import Store
 from kingpost.teams.loading import bundled, load_team
 from kingpost.teams.studio import project_files
 from tests.graphs import shop
 from tests.provider import Provider
 
 ROOT = Path(__file__).parents[2]
+GOALS = {
+    "competitors": "What do rivals charge for headphones?",
+    "desk": "Two mugs in order A10000000001 were cracked. Please refund me.",
+    "invoices": "Put these invoices in one table",
+    "operations": "Write today's report",
+    "support": "How long do I have to return an order?",
+}
 TEAM = """
 from kingpost import Model
 from tests.graphs import shop
@@ -138,6 +146,17 @@ async def test_a_bundled_team_shows_its_workers_and_a_form(client, name):
     assert list(fields) == ["input", "run_id", "user", "session", "replay"]
     assert all(field["description"] for field in fields.values())
     assert "results" in schemas["state_schema"]["properties"]
+
+
+@pytest.mark.parametrize("name", bundled())
+async def test_a_bundled_team_does_its_work_with_no_blocking_call(client, folder, name):
+    thread = await (await Thread.new(client, {"input": GOALS[name]}, name)).approve_all()
+    store = Store(folder / "kingpost.db")
+    events = await store.runs.events(thread.values["run"])
+    await store.database.close()
+    assert [event.data for event in events if "Blocking" in json.dumps(event.data)] == []
+    assert "Blocking call" not in (folder / "server.log").read_text()
+    assert thread.values["output"], thread.values["reason"]
 
 
 async def test_activity_is_streamed_and_an_approval_is_answered(client, books):
