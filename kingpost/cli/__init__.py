@@ -1,5 +1,6 @@
 """The `kingpost` command."""
 
+import errno
 from collections.abc import Sequence
 
 
@@ -19,7 +20,11 @@ def main(args: Sequence[str] | None = None) -> int:
         resumes = "same command" in str(error)
         complain(str(error) if resumes else f"{error} The same command again resumes.")
         return 1
-    except KingpostError as error:
+    except (KingpostError, OSError) as error:
+        cause = error if isinstance(error, OSError) else error.__cause__
+        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
+            complain("The disk is full. Free some space; the same command again resumes.")
+            return 1
         complain(str(error))
         return 2
     except typer.TyperException as error:

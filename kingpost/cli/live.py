@@ -119,7 +119,7 @@ class Display:
             self._line(step, (one_line(line), "italic"))
 
     def _line(self, step: str, *parts: str | tuple[str, str]) -> None:
-        say((f"{one_line(step)}: ", "cyan"), *parts, stderr=True)
+        say((f"{one_line(step or 'planner')}: ", "cyan"), *parts, stderr=True)
 
 
 def _short(value: object) -> str:

@@ -64,7 +64,8 @@ def blaming(name: str) -> Iterator[None]:
         import traceback
         from pathlib import Path
 
-        libraries = (*map(sysconfig.get_path, ("stdlib", "purelib")), Path(__file__).parents[1])
+        libraries = [Path(sysconfig.get_path(kind)) for kind in ("stdlib", "purelib")]
+        libraries.append(Path(__file__).parents[1])
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         problem = str(error)
         if isinstance(error, SyntaxError) and error.filename:

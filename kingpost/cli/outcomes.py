@@ -12,6 +12,11 @@ from kingpost.cli.terminal import coloured, command, one_line, print_output, say
 if TYPE_CHECKING:
     from kingpost.core.run import Approval, Run
 
+_WAYS = {
+    "question": [["answer", "YOUR ANSWER"], ["reject"]],
+    "doubt": [["answer", "yes"], ["answer", "no"]],
+}
+
 
 def tell_request(request: "Approval", *, stderr: bool = True) -> None:
     """The exact request, neither masked nor cut, since a person decides on what they see."""
@@ -40,11 +45,7 @@ def tell_outcome(run: "Run", team: str, options: Sequence[str], as_json: bool) -
     say(f"Run {run.id}: ", coloured(run.status), f"{cost}. {reason}".rstrip(), stderr=True)
     for request in run.approvals:
         tell_request(request)
-        ways = {
-            "question": [("answer", "YOUR ANSWER"), ("reject",)],
-            "doubt": [("answer", "yes"), ("answer", "no")],
-        }.get(request.kind, [("approve",), ("reject",)])
-        for verb, *value in ways:
+        for verb, *value in _WAYS.get(request.kind, [["approve"], ["reject"]]):
             say("  ", command(verb, team, request.id, *value, *options), stderr=True)
     if run.output is not None:
         print_output(run.output)

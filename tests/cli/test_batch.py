@@ -84,6 +84,25 @@ def test_other_settings_are_never_passed_off_as_new(cli, batch, bank):
     assert len(bank()) == 1
 
 
+def test_running_afresh_resumes_where_it_was_halted(cli, batch):
+    Path("keyed.py").write_text(
+        "import os\nfrom kingpost import Team, Worker\n"
+        "from kingpost.core.errors import ProviderRefused\n"
+        "async def work(ctx):\n"
+        "    if os.path.exists(ctx.input['text']): raise ProviderRefused('The quota is spent.')\n"
+        "    return 1\n"
+        "team = Team([Worker('w', run=work)])\n"
+    )
+    first = [line["run"] for line in batch("text\na\nb\nc\n", team="keyed.py")[0]]
+    Path("b").touch()
+    afresh = "--afresh", "--concurrency", "1"
+    assert cli("batch", "keyed.py", "in.csv", "--out", "out.jsonl", *afresh).status == 1
+    Path("b").unlink()
+    for suffix in (".2", ".3"):
+        lines, _ = batch(None, *afresh, team="keyed.py")
+        assert [line["run"] for line in lines] == [run + suffix for run in first]
+
+
 def test_edited_code_is_noticed(batch):
     batch("id,text\n1,ann\n")
     Path("shop.py").write_text(Path("shop.py").read_text().replace('"Hello"', '"Howdy"'))
@@ -110,9 +129,9 @@ def test_a_decision_shows_in_the_results_of_the_next_call(cli, batch, bank):
 
 
 def test_retry_does_only_the_rows_that_failed(batch, bank):
-    batch("id,text,cents\n1,ann,10\n2,crash,20\n")
+    batch("id,text,cents\n1,ann,10\n2,crash,20\n2,crash,20\n")
     Path("mended").touch()
-    assert [line["status"] for line in batch(None, "--retry")[0]] == ["done", "done"]
+    assert [line["status"] for line in batch(None, "--retry")[0]] == ["done"] * 3
     assert [line["cents"] for line in bank()] == [10, 20]
 
 

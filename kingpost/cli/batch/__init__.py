@@ -22,7 +22,7 @@ from kingpost.cli.options import (
     with_team,
 )
 from kingpost.cli.terminal import command, complain, say
-from kingpost.core.errors import KingpostError
+from kingpost.core.errors import Halted, KingpostError
 
 if TYPE_CHECKING:
     from kingpost.cli.batch.intake import Intake
@@ -114,6 +114,8 @@ def _check_targets(out: Path, report: Path | None, inputs: list[Path]) -> None:
 
 
 def _read(team: "Team", file: Path, rename: dict[str, str], sheet: str | None) -> "Intake":
+    import sqlite3
+
     from kingpost.cli.batch.intake import Intake
     from kingpost.files import USUAL_NAMES, read_rows
 
@@ -121,6 +123,8 @@ def _read(team: "Team", file: Path, rename: dict[str, str], sheet: str | None) -
     rows = read_rows(file, columns=columns, required=team.required, rename=rename, sheet=sheet)
     try:
         intake = Intake(team.name, rows)
+    except sqlite3.OperationalError as error:
+        raise Halted(f"The rows cannot be kept in the temporary folder: {error}.") from None
     except KingpostError as error:
         raise KingpostError(re.sub(r"\((\w+=[^()]+)\)", r"(--column \1)", str(error))) from None
     if not intake.count:

@@ -67,12 +67,14 @@ class Batch:
         if self.afresh:
             self._stale_before = await self._batches.open_pass(this_pass)
         work = in_order(self._rows(), lambda row: self._result(*row), self.concurrency)
+        left = self.intake.count
         try:
             async for result in work:
+                left -= 1
                 yield result
         finally:
             await work.aclose()  # type: ignore[attr-defined]
-        if not self.stopping:
+        if not left:
             await self._batches.close_pass(this_pass)
 
     async def _rows(self) -> AsyncIterator[tuple[Entry, list[Earlier]]]:
@@ -114,13 +116,15 @@ class Batch:
                 return await self.team.wait(id)
 
     async def _continued(self, entry: Entry, record: RunRecord) -> Result:
-        if self.retry and record.status in ("failed", "escalated") and not entry.repeats:
+        ended_before = (record.ended or self._started) < self._started
+        if self.retry and ended_before and record.status in ("failed", "escalated"):
             await self._ready()
-            with suppress(Conflict):  # it was undone or pruned, and stays as it ended
+            with suppress(Conflict):  # it was undone or pruned, or another row has just retried it
                 return _of(entry, await self.team.retry(record.id), record.usage)
+            record = await self.team.store.runs.record(record.id)
         if record.status not in OPEN:
             result = _of(entry, record, record.usage)
-            if record.created < self._started:
+            if ended_before:
                 result.notes.add("earlier")
             return result
         await self._ready()

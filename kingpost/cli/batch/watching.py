@@ -11,7 +11,6 @@ from typing import IO
 from kingpost.cli.batch.running import Batch
 from kingpost.cli.batch.summary import Summary
 from kingpost.cli.terminal import console, say
-from kingpost.core.errors import Halted
 from kingpost.core.jsonish import dumps
 
 GRACE_SECONDS = 5.0
@@ -26,10 +25,7 @@ async def see_through(batch: Batch, lines: IO[bytes]) -> Summary:
         with _progress(batch.intake.count) as show:
             async with aclosing(batch.results()) as results:
                 async for result in results:
-                    try:
-                        lines.write(dumps(result.line()).encode() + b"\n")
-                    except OSError as error:
-                        raise Halted(f"The temporary folder: {error.strerror}.") from None
+                    lines.write(dumps(result.line()).encode() + b"\n")
                     summary.add(result)
                     show(summary.rows)
 
