@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from kingpost.checks import mask
@@ -21,6 +21,7 @@ from kingpost.nodes.spec import Spec
 from kingpost.nodes.spending import Spending
 from kingpost.nodes.staff import Staff
 from kingpost.store.journal import Journal
+from kingpost.store.rates import SharedLimiter
 from kingpost.store.roster import version_row
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
@@ -41,7 +42,7 @@ class Engine:
         prepare: Callable[[], Awaitable[object]] | None = None,
     ) -> None:
         self.spec, self.store, self.prepare = spec, store, prepare
-        self.gateway = ModelGateway()
+        self.gateway = ModelGateway(partial(SharedLimiter, store.database))
         self.spending = Spending(spec, store, self.gateway)
         self.staff = Staff(spec, store)
         self.threads = ThreadPoolExecutor(256, "kingpost-tool")

@@ -4,10 +4,11 @@ import time
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from kingpost.core.errors import KingpostError, did_you_mean
-from kingpost.core.gate import Gate
 from kingpost.core.health import Health
+from kingpost.core.jsonish import dumps
 from kingpost.core.worker import Worker
 from kingpost.nodes.spec import Spec
+from kingpost.store.slots import Slots
 from kingpost.store.store import Store
 
 _FRESH_SECONDS = 1.0
@@ -17,7 +18,11 @@ class Staff:
     def __init__(self, spec: Spec, store: Store) -> None:
         self._spec, self._store = spec, store
         self.health = Health()
-        self._gates = {w.name: Gate(w.concurrency) for w in spec.workers if w.concurrency}
+        self._gates = {
+            worker.name: Slots(store, dumps([spec.name, worker.name]), worker.concurrency)
+            for worker in spec.workers
+            if worker.concurrency
+        }
         self._offline: frozenset[str] = frozenset()
         self._read_at = self._asked_at = -float("inf")
 

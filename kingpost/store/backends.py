@@ -79,9 +79,26 @@ def _lock(path: Path) -> AbstractContextManager[object]:
     return FileLock(f"{path}.lock", timeout=BUSY_SECONDS, mode=0o600)
 
 
+@contextmanager
+def needing_cluster(what: str) -> Iterator[None]:
+    """Around the import of something that only the `cluster` extra installs."""
+    try:
+        yield
+    except ImportError as error:
+        raise KingpostError(
+            f'{what} needs more packages: pip install "kingpost[cluster]".'
+        ) from error
+
+
 def backend_for(location: str | os.PathLike[str]) -> Backend:
     """The back end for a SQLite path or a Postgres URL."""
     place = os.fspath(location)
+    if place.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+        with needing_cluster("A Postgres database"):
+            from kingpost.store.postgres import Postgres
+        return Postgres(place)
+    if "://" not in place and "password=" in place:
+        raise KingpostError("Give a Postgres database as postgresql://user:password@host/name.")
     if "://" in place or place in ("", ":memory:"):
         raise KingpostError(
             f'db="{place.partition("://")[0]}" is neither a file nor a postgresql:// URL. '

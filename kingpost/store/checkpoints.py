@@ -60,7 +60,11 @@ class _InTransaction(SqliteSaver):
 
 def stock_saver(conn: Connection) -> BaseCheckpointSaver[Any]:
     """The database's stock saver, working inside the caller's transaction."""
-    return _InTransaction(conn.connection.driver_connection)
+    if conn.dialect.name == "sqlite":
+        return _InTransaction(conn.connection.driver_connection)
+    from kingpost.store.postgres import Saver
+
+    return Saver(conn, _SERDE)
 
 
 class Checkpointer(BaseCheckpointSaver[str]):

@@ -20,6 +20,7 @@ from kingpost.core.recording import Event
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
 from kingpost.store.tables.base import upsert
+from kingpost.store.tables.cluster import NOW
 from kingpost.store.tables.runs import holders, runs
 from kingpost.store.writer import LEASE_STATE, Lease, Row
 
@@ -38,6 +39,7 @@ _CREATE = text(
     "ON CONFLICT DO NOTHING"
 )
 _HELD = LEASE_STATE.where(runs.c.holder == bindparam("me"))
+_BEATING = select(holders).where(holders.c.until >= NOW)
 
 
 @cache
@@ -47,9 +49,13 @@ def _host() -> str:
     return f"{socket.gethostname()} {namespace.readlink() if namespace.is_symlink() else ''}"
 
 
-def _alive(holder: Any) -> bool:
-    if holder is None or holder.until < time.time():
-        return False
+def live_holders(conn: Connection, only: str | None = None) -> list[str]:
+    """The processes whose heartbeat lasts, less those on this machine that are seen to be dead."""
+    query = _BEATING if only is None else _BEATING.where(holders.c.id == only)
+    return [holder.id for holder in conn.execute(query) if _running(holder)]
+
+
+def _running(holder: Any) -> bool:
     try:
         return holder.host != _host() or psutil.Process(holder.pid).status() != psutil.STATUS_ZOMBIE
     except psutil.Error as error:
@@ -100,10 +106,8 @@ class Leases:
             record = read_record(conn, id)
             if row is None or record is None:
                 return None
-            if row.holder not in (None, self.holder):
-                other = conn.execute(select(holders).where(holders.c.id == row.holder)).first()
-                if _alive(other):
-                    return None
+            if row.holder not in (None, self.holder) and live_holders(conn, row.holder):
+                return None
             mine = runs.update().values(holder=self.holder, epoch=row.epoch + 1)
             conn.execute(mine.where(runs.c.id == id))
             return (
@@ -137,8 +141,7 @@ class Leases:
         """The team's real, unfinished runs that nobody is working on, most urgent first."""
 
         def find(conn: Connection) -> list[str]:
-            live = [row.id for row in conn.execute(select(holders)) if _alive(row)]
-            others = [id for id in live if id != self.holder]
+            others = [id for id in live_holders(conn) if id != self.holder]
             free = runs.c.holder.is_(None) | runs.c.holder.not_in(others)
             ours = (runs.c.team == team) & (runs.c.mode == "live")
             query = select(runs.c.id).where(runs.c.status == "running", ours, free)
@@ -184,13 +187,12 @@ class Leases:
         self._next_beat = time.monotonic() + LEASE_SECONDS / 5
 
         def beat(conn: Connection) -> None:
-            now = time.time()
-            until = {"until": now + LEASE_SECONDS}
+            until = {"until": NOW + LEASE_SECONDS}
             me = upsert(conn, holders).values(
                 id=self.holder, host=_host(), pid=os.getpid(), **until
             )
             conn.execute(me.on_conflict_do_update(index_elements=["id"], set_=until))
-            conn.execute(holders.delete().where(holders.c.until < now - 3600))
+            conn.execute(holders.delete().where(holders.c.until < NOW - 3600))
 
         self._database.defer(beat)
 

@@ -1,0 +1,156 @@
+"""Postgres as the database, for processes on many machines."""
+
+import selectors
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from langgraph.checkpoint.postgres import PostgresSaver
+from langgraph.checkpoint.serde.base import SerializerProtocol
+from platformdirs import user_data_path
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import dict_row
+from sqlalchemy import Connection, Engine, create_engine, event, func, inspect, select
+from sqlalchemy.exc import DBAPIError, DisconnectionError
+
+from kingpost.core.errors import KingpostError, StoreError
+from kingpost.core.jsonish import digest
+from kingpost.store import wire
+from kingpost.store.faults import translated
+from kingpost.store.tables.base import format_version
+
+IDLE_SECONDS = 5
+"""How long a process that froze inside a transaction keeps its locks. A lease lasts longer."""
+RESTART_SECONDS = 30.0
+"""How long a server that has answered before is waited for."""
+LOCK_SECONDS = 60
+
+_SESSION = (
+    f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s';"
+    f"SET lock_timeout = '{LOCK_SECONDS}s';"
+    # For a client that stops reading halfway through a large result.
+    f"SET tcp_user_timeout = '{IDLE_SECONDS}s'"
+)
+_DEFAULTS = {
+    "application_name": "kingpost",
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 20_000,
+}
+_SET_UP_LOCK = int.from_bytes(b"kingpost")
+
+
+class Postgres:
+    """A database on a server. Its URL is libpq's, and PGPASSWORD and the like apply."""
+
+    def __init__(self, url: str) -> None:
+        given = _parsed(url)
+        self._settings = {**_DEFAULTS, **given, "client_encoding": "utf8"}
+        port = f":{given['port']}" if "port" in given else ""
+        self.name = f"postgresql://{given.get('host', '')}{port}/{given.get('dbname', '')}"
+        self.folder = user_data_path("kingpost") / digest(self.name)[:12]
+        self._reached = False
+
+    def exists(self) -> bool:
+        engine = self._engine()
+        try:
+            with translated(self.name), engine.connect() as conn:
+                return inspect(conn).has_table(format_version.name)
+        finally:
+            engine.dispose()
+
+    def connect(self) -> Engine:
+        with suppress(OSError):  # a container may have no home, and most teams need no files
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+        return self._engine()
+
+    def _engine(self) -> Engine:
+        engine = create_engine(
+            "postgresql+psycopg://",
+            creator=self._connection,
+            isolation_level="AUTOCOMMIT",
+            use_native_hstore=False,
+            hide_parameters=True,
+            pool_size=6,
+            max_overflow=-1,
+        )
+        event.listen(engine, "checkout", _still_open)
+        return engine
+
+    def _connection(self) -> wire.Connection:
+        patience = time.monotonic() + (RESTART_SECONDS if self._reached else 0)
+        while True:
+            try:
+                conn = wire.Connection.to(**self._settings)
+                conn.execute(_SESSION)
+            except psycopg.OperationalError:
+                if time.monotonic() >= patience:
+                    raise
+                time.sleep(0.25)
+            else:
+                self._reached = True
+                return conn
+
+    @contextmanager
+    def setting_up(self, conn: Connection) -> Iterator[None]:
+        # Asked again and again: the saver builds its indexes concurrently, which would deadlock
+        # with a statement that waited for the lock.
+        patience = time.monotonic() + LOCK_SECONDS
+        while not conn.scalar(select(func.pg_try_advisory_lock(_SET_UP_LOCK))):
+            if time.monotonic() > patience:
+                raise StoreError(f"Another process has been setting up {self.name} for a minute.")
+            time.sleep(0.05)
+        try:
+            Saver(conn, None).setup()
+            yield
+        finally:
+            conn.invalidate()  # which gives the lock up, whatever state the session is in
+
+    def begin(self, conn: Connection) -> None:
+        # Whatever the server's default: a row that was locked must be read as it is now.
+        conn.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
+
+
+def _parsed(url: str) -> dict[str, Any]:
+    rest = url.partition("://")[2]
+    credentials = rest.rpartition("@")[0]
+    # libpq would take part of such a password for the host, and its errors quote what they find.
+    if "@" not in credentials and "/" not in credentials:
+        with suppress(psycopg.Error, UnicodeError):
+            given = conninfo_to_dict(f"postgresql://{rest}")
+            if not str(given.get("port", "")).strip("0123456789,"):
+                return given
+    raise KingpostError(
+        "The database's URL should look like postgresql://user:password@host:5432/name. In a "
+        'password, write "@" as %40, "/" as %2F and "%" as %25, or set PGPASSWORD instead.'
+    )
+
+
+def _still_open(conn: wire.Connection, *_: object) -> None:
+    """All that a server says unasked is goodbye, so this needs no round trip."""
+    with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
+        selector.register(conn.fileno(), selectors.EVENT_READ)
+        if selector.select(0):
+            raise DisconnectionError
+
+
+class Saver(PostgresSaver):
+    """The stock saver on a connection whose owner commits."""
+
+    def __init__(self, conn: Connection, serde: SerializerProtocol | None) -> None:
+        self._owner = conn
+        self._wire: Any = conn.connection.driver_connection
+        self.pipe, self.serde = None, serde or self.serde
+
+    @contextmanager
+    def _cursor(self, *, pipeline: bool = False) -> Iterator[Any]:
+        cursor = wire.QueueingCursor if pipeline else wire.Cursor
+        try:
+            yield cursor(self._wire, row_factory=dict_row)
+        except psycopg.Error as error:
+            if lost := self._wire.broken:
+                self._owner.invalidate()
+            raise DBAPIError("checkpoints", None, error, connection_invalidated=lost) from None
