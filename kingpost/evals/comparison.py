@@ -123,9 +123,11 @@ def _difference(
 
 
 def _judged(found: Sequence[tuple[Metric, Difference]], counters: Counters) -> list[Difference]:
-    # Success is the question that was asked. The rest are looked at in passing, and pay for it.
+    # Success is the question that was asked. The rest are looked at in passing, and pay for it:
+    # beside success they share 1% of false alarms, and without it 5%.
     looked_at = {m.name: d.p for m, d in found if d.p < 1 and m.name != "success"}
-    p_values = corrected(looked_at)
+    price = 5 if any(m.name == "success" for m, _ in found) else 1
+    p_values = {name: min(p * price, 1.0) for name, p in corrected(looked_at).items()}
     gain = {m.name: m.better * (d.after.value - d.before.value) for m, d in found}
     judged = []
     for metric, difference in found:

@@ -1,0 +1,138 @@
+"""`kingpost eval` and `kingpost load`, which run suites, and `kingpost evals` for the results."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kingpost.cli import evals_shown as shown
+from kingpost.cli import evals_stored
+from kingpost.cli.evals_shown import Concurrency, JudgeName, ReportPath, Seed
+from kingpost.cli.options import (
+    AsJson,
+    Db,
+    Settings,
+    TeamName,
+    blaming,
+    open_team,
+    pairs,
+    with_team,
+)
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from kingpost.evals import Suite
+    from kingpost.team import Team
+
+app = typer.Typer()
+app.add_typer(evals_stored.app, name="evals")
+
+SuiteName = Annotated[
+    str, typer.Argument(metavar="SUITE", help="A file, or a name in the team's evals folder.")
+]
+
+
+@app.command("eval")
+def eval_(
+    team: TeamName,
+    suite: SuiteName,
+    sample: Annotated[int | None, typer.Option(help="Run only this many cases.")] = None,
+    seed: Seed = 0,
+    gate: Annotated[
+        list[str] | None, typer.Option(metavar="METRIC=LIMIT", help="Set a gate; off drops it.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(help="An evaluation or version that it must not be worse than.")
+    ] = None,
+    prompt: Annotated[
+        list[str] | None, typer.Option(metavar="WORKER=FILE", help="Try other instructions.")
+    ] = None,
+    judge: JudgeName = None,
+    concurrency: Concurrency = 8,
+    report: ReportPath = None,
+    settings: Settings = None,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
+    """Score a team on a suite, with no real write. It exits 1 if a gate fails."""
+    from kingpost import evals
+    from kingpost.files import read_text
+
+    shown.check(report)
+    cases = _suite(team, suite)
+    gates = {k: None if v == "off" else v for k, v in pairs(gate, "--gate").items()}
+    prompts = {worker: read_text(Path(file)) for worker, file in pairs(prompt, "--prompt").items()}
+
+    async def work(opened: "Team") -> bool:
+        baseline = None
+        if against is not None:
+            baseline = await evals.load_evaluation(opened.store, against, cases.name)
+        await _prepare(opened, team)
+        with shown.progress() as progress:
+            options: dict[str, Any] = {"gates": gates, "judge": judge, "prompts": prompts}
+            options |= {"sample": sample, "seed": seed, "concurrency": concurrency}
+            found = await evals.evaluate(opened, cases, progress=progress, **options)
+        if baseline is None:
+            shown.evaluation(found, report, json)
+            return found.passed
+        if not json:
+            shown.evaluation(found, None, False)
+        return await shown.comparison(opened.store, baseline, found, report, json) and found.passed
+
+    raise typer.Exit(0 if with_team(open_team(team, settings, db, None), work) else 1)
+
+
+@app.command()
+def load(
+    team: TeamName,
+    suite: SuiteName,
+    concurrency: Annotated[
+        str, typer.Option(metavar="N,N,...", help="Runs at once. By default 1,4,16,64,256.")
+    ] = "",
+    rate: Annotated[str, typer.Option(metavar="N,N,...", help="Arrivals a second.")] = "",
+    normal: Annotated[
+        float | None, typer.Option(help="Your usual arrivals a second: try 50%, 100% and 150%.")
+    ] = None,
+    runs: Annotated[int, typer.Option(help="Runs at each setting.")] = 1000,
+    p95: Annotated[float | None, typer.Option(help="The latency to keep, in seconds.")] = None,
+    seed: Seed = 0,
+    report: ReportPath = None,
+    settings: Settings = None,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
+    """Find the best concurrency or arrival rate, and the bottleneck. It makes no real write."""
+    from kingpost.evals import sweep
+
+    shown.check(report)
+    cases, clients = _suite(team, suite), _numbers(concurrency, "--concurrency", int)
+    rates = _numbers(rate, "--rate", float)
+    rates += [] if normal is None else [normal * share for share in (0.5, 1, 1.5)]
+
+    async def work(opened: "Team") -> bool:
+        await _prepare(opened, team)
+        options: dict[str, Any] = {"concurrency": clients, "rates": rates, "runs": runs}
+        found = await sweep(opened, cases, target=p95, seed=seed, on_level=shown.level, **options)
+        shown.sweep(found, report, json)
+        return found.best is not None
+
+    raise typer.Exit(0 if with_team(open_team(team, settings, db, None), work) else 1)
+
+
+def _suite(team: str, suite: str) -> "Suite":
+    from kingpost.evals.cases import find_suite, load_suite
+    from kingpost.teams.loading import team_file
+
+    return load_suite(find_suite(suite, team_file(team)))
+
+
+async def _prepare(team: "Team", name: str) -> None:
+    with blaming(name):
+        await team.engine.ready()
+
+
+def _numbers(text: str, option: str, kind: type) -> list[Any]:
+    try:
+        return [kind(part) for part in text.split(",")] if text else []
+    except ValueError:
+        raise KingpostError(f'{option} takes numbers such as 1,4,16, not "{text}".') from None

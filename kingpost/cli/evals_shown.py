@@ -1,0 +1,106 @@
+"""How the eval commands show their results: in the terminal, as JSON, or as a report."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kingpost.cli.options import print_json
+from kingpost.cli.terminal import console, print_table, say
+
+if TYPE_CHECKING:
+    from kingpost.evals import Evaluation, Sweep
+    from kingpost.evals.load import Level
+    from kingpost.evals.reporting import Table
+    from kingpost.store.store import Store
+
+ReportPath = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report.")]
+Seed = Annotated[int, typer.Option(help="The same seed chooses the same cases.")]
+Concurrency = Annotated[int, typer.Option(help="Cases at once.")]
+JudgeName = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="A model that also grades, by the rubric.")
+]
+
+_MOST_ROWS = 20
+
+
+def check(report: Path | None) -> None:
+    from kingpost.reports import check_report
+
+    if report is not None:
+        check_report(report)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int, int], object] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Cases", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def evaluation(found: "Evaluation", report: Path | None, json: bool) -> None:
+    from kingpost.evals import reporting
+
+    if report is not None:
+        reporting.evaluation_report(found).write(report)
+    if json:
+        return print_json(found.to_json())
+    say((f"{found.team} on {found.suite}. ", "bold"), f"{reporting.describe(found)}.\n")
+    _table(reporting.metrics_table(found))
+    _table(reporting.cases_table(found), _MOST_ROWS)
+    say((reporting.verdict_of(found), "green" if found.passed else "red"))
+
+
+async def comparison(
+    store: "Store", baseline: "Evaluation", candidate: "Evaluation", report: Path | None, json: bool
+) -> bool:
+    """Compare, store and show. False means that the candidate is worse in some way."""
+    from kingpost.core.jsonish import plain
+    from kingpost.evals import record_comparison, reporting
+
+    found = await record_comparison(store, baseline, candidate)
+    if report is not None:
+        reporting.comparison_report(baseline, candidate, found).write(report)
+    sound = found.verdict in ("better", "same")
+    if json:
+        sides = {"baseline": baseline.to_json(), "candidate": candidate.to_json()}
+        print_json({"verdict": found.verdict, "reason": found.reason, **plain(found), **sides})
+        return sound
+    say(("Baseline:  ", "bold"), f"{reporting.describe(baseline)}.")
+    say(("Candidate: ", "bold"), f"{reporting.describe(candidate)}.\n")
+    _table(reporting.differences_table(found))
+    _table(reporting.changes_table(baseline, candidate, found), _MOST_ROWS)
+    say((f"Verdict: {found.verdict}. {found.reason}", "green" if sound else "red"))
+    return sound
+
+
+def level(found: "Level") -> None:
+    say((f"At {found.setting:g}: {found.throughput:,.1f} runs a second", "dim"), stderr=True)
+
+
+def sweep(found: "Sweep", report: Path | None, json: bool) -> None:
+    from kingpost.core.jsonish import plain
+    from kingpost.evals import reporting
+
+    if report is not None:
+        reporting.load_report(found).write(report)
+    if json:
+        best = found.best and found.best.setting
+        return print_json({**plain(found), "best": best, "bottleneck": found.bottleneck})
+    _table(reporting.levels_table(found))
+    say(found.conclusion)
+
+
+def _table(table: "Table", most: int | None = None) -> None:
+    if table.rows:
+        print_table(table.headers, table.rows[:most])
+        more = len(table.rows[most:]) if most else 0
+        say(f"And {more:,} more, which --json and --report show.\n" if more else "")

@@ -1,0 +1,195 @@
+"""`kingpost evals`: compare stored results, and add what people know to them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kingpost.cli import evals_shown as shown
+from kingpost.cli.evals_shown import Concurrency, JudgeName, ReportPath, Seed
+from kingpost.cli.options import (
+    AsJson,
+    Db,
+    RunId,
+    Settings,
+    TeamName,
+    open_team,
+    print_json,
+    text_or_json,
+    whoever,
+    with_store,
+    with_team,
+)
+from kingpost.cli.terminal import print_table, say, when
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from kingpost.store.store import Store
+    from kingpost.team import Team
+
+app = typer.Typer(help="List, compare and grade evaluations.", no_args_is_help=True)
+
+_NAME = "An evaluation's id, or a version for its latest."
+Name = Annotated[str | None, typer.Argument(help=f"{_NAME} By default, the newest.")]
+
+
+@app.command("list")
+def list_(
+    team: Annotated[str | None, typer.Option(help="Only this team's.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=100_000)] = 50,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
+    """List evaluations, newest first."""
+    from kingpost.store.evals import Evals
+
+    rows = with_store(db, lambda store: Evals(store.database).list(team=team, limit=limit))
+    if json:
+        return print_json(rows)
+    lines = []
+    for row in rows:
+        success, verdict = row.summary["metrics"].get("success"), row.summary["passed"]
+        score = f"{success['hits']:,g} of {success['n']:,}" if success else ""
+        gates = ("passed" if verdict else "failed") if row.summary["gates"] else ""
+        lines.append([row.id, when(row.created), row.team, row.version, row.suite, score, gates])
+    print_table(["Id", "When", "Team", "Version", "Suite", "Success", "Gates"], lines)
+
+
+@app.command()
+def show(name: Name = None, report: ReportPath = None, db: Db = None, json: AsJson = False) -> None:
+    """Show an evaluation, with the grades and outcomes that were given since."""
+    from kingpost.evals import load_evaluation
+
+    async def work(store: "Store") -> None:
+        shown.evaluation(await load_evaluation(store, name or await _newest(store)), report, json)
+
+    with_store(db, work)
+
+
+@app.command()
+def compare(
+    baseline: Annotated[
+        str | None, typer.Argument(help=f"{_NAME} By default, the one before.")
+    ] = None,
+    candidate: Name = None,
+    report: ReportPath = None,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
+    """Compare two evaluations case by case. It exits 1 if the candidate is worse in any way."""
+    from kingpost.evals import load_evaluation
+    from kingpost.store.evals import Evals
+
+    async def work(store: "Store") -> bool:
+        new = await load_evaluation(store, candidate or await _newest(store))
+        latest = await Evals(store.database).list(team=new.team, suite=new.suite, limit=2)
+        if baseline is None and len(latest) < 2:
+            raise KingpostError(f'"{new.suite}" was evaluated only once. Run it again first.')
+        old = await load_evaluation(store, baseline or latest[1].id, new.suite)
+        return await shown.comparison(store, old, new, report, json)
+
+    raise typer.Exit(0 if with_store(db, work) else 1)
+
+
+@app.command()
+def rerun(
+    team: TeamName,
+    last: Annotated[int, typer.Option(help="How many finished runs.")] = 100,
+    judge: JudgeName = None,
+    rubric: Annotated[str | None, typer.Option(help="What the judge looks for.")] = None,
+    concurrency: Concurrency = 8,
+    report: ReportPath = None,
+    settings: Settings = None,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
+    """Compare today's team with its past real runs, on their inputs, with no real write."""
+    from kingpost import evals
+
+    shown.check(report)
+    if bool(judge) != bool(rubric):
+        raise KingpostError("Give --judge and --rubric together.")
+    grader = evals.Judge(rubric, judge) if judge and rubric else None
+
+    async def work(opened: "Team") -> bool:
+        with shown.progress() as progress:
+            old, new = await evals.rerun(
+                opened, last=last, judge=grader, concurrency=concurrency, progress=progress
+            )
+        return await shown.comparison(opened.store, old, new, report, json)
+
+    raise typer.Exit(0 if with_team(open_team(team, settings, db, None), work) else 1)
+
+
+@app.command()
+def case(
+    run: RunId,
+    file: Annotated[Path, typer.Argument(help="A .yaml or .jsonl suite, which may be new.")],
+    unmasked: Annotated[
+        bool, typer.Option("--unmasked", help="Keep email addresses, phone and card numbers.")
+    ] = False,
+    db: Db = None,
+) -> None:
+    """Turn a stored run into a case that expects what the run did."""
+    from kingpost.checks import mask
+    from kingpost.evals import add_case, case_from_run
+
+    whole = with_store(db, lambda store: case_from_run(store, run, masked=False))
+    kept = whole if unmasked else {**mask(whole), "id": run}
+    add_case(file, kept)
+    say(f'Added the case "{run}" to {file}. Where the run was wrong, correct its "expect".')
+    if kept != whole:
+        say("Personal details were masked. If the case depends on them, put in made-up ones.")
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="A new .csv, .xlsx or .jsonl file.")],
+    name: Name = None,
+    sample: Annotated[int, typer.Option(help="How many beside the disputed cases.")] = 20,
+    seed: Seed = 0,
+    db: Db = None,
+) -> None:
+    """Export disputed and sampled cases, masked, for a person to grade."""
+    from kingpost.evals import export_runs, load_evaluation, to_grade
+
+    async def work(store: "Store") -> int:
+        found = await load_evaluation(store, name or await _newest(store))
+        return await export_runs(store, to_grade(found, sample, seed), file)
+
+    rows = with_store(db, work)
+    say(f"Rows in {file}: {rows:,}. Grade each as right, partly useful or wrong, then import it.")
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="An exported file, with its grades filled in.")],
+    by: Annotated[str | None, typer.Option(help="Who graded. By default, your login name.")] = None,
+    db: Db = None,
+) -> None:
+    """Store a person's grades. They show as the metric "graded"."""
+    from kingpost.evals import import_grades
+
+    say(f"Grades stored: {with_store(db, lambda s: import_grades(s, file, whoever(by))):,}.")
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # so that -5 is a value
+def outcome(
+    run: RunId,
+    name: Annotated[str, typer.Argument(help="Such as reopened, or csat.")],
+    value: Annotated[str, typer.Argument(help="A number, true or false.")] = "true",
+    db: Db = None,
+) -> None:
+    """Report a business outcome against a run."""
+    from kingpost.evals import report_outcome
+
+    with_store(db, lambda store: report_outcome(store, run, name, text_or_json(value.lower())))
+    say(f'Stored outcome:{name} for run "{run}".')
+
+
+async def _newest(store: "Store") -> str:
+    from kingpost.store.evals import Evals
+
+    if not (rows := await Evals(store.database).list(limit=1)):
+        raise KingpostError("There is no evaluation yet. Run `kingpost eval TEAM SUITE`.")
+    return rows[0].id
