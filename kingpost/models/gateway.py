@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from kingpost.core.chat import Reply, Request, Usage
 from kingpost.core.errors import ContextOverflow, KingpostError, ModelError
+from kingpost.core.jsonish import digest
 from kingpost.models import actions, dialect, prices, replies
 from kingpost.models.dialect import Dialect
 from kingpost.models.endpoint import Endpoint, Waiting
@@ -240,9 +241,9 @@ class ModelGateway:
                 classify=lambda error: _classify(connection, error),
             )
         if endpoint.limiter is None and (model.requests_per_minute or model.tokens_per_minute):
-            endpoint.limiter = self._limiter(
-                connection.name, model.requests_per_minute, model.tokens_per_minute
-            )
+            metered = f"{connection.name} {digest(connection.key)}"  # providers count by key
+            rates = model.requests_per_minute, model.tokens_per_minute
+            endpoint.limiter = self._limiter(metered, *rates)
         sees_tools = connection.official or model.tool_calling != "auto"
         route = _Route(model, connection, endpoint, connection.first_dialect(), sees_tools)
         self._routes[model] = route

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Engine
 
 from kingpost.store import format
 from kingpost.store.backends import backend_for
-from kingpost.store.faults import translated
+from kingpost.store.faults import retrying, translated
 from kingpost.store.writer import Change, Lease, Row, Writer
 
 T = TypeVar("T")
@@ -47,8 +47,12 @@ class Database:
 
     def read_now(self, job: Job[T]) -> T:
         """`read`, for a caller that may block."""
-        with self.connection() as conn:
-            return job(conn)
+
+        def read() -> T:
+            with self.connection() as conn:
+                return job(conn)
+
+        return retrying(read)
 
     async def write(self, job: Job[T] | None, *rows: Row, lease: Lease | None = None) -> T:
         """Run `job`, and return once it and all earlier writes are on disk.

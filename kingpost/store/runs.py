@@ -154,7 +154,7 @@ class Runs:
             query = query.where(runs.c.created < before)
         if containing:
             columns = (runs.c.id, runs.c.input)
-            query = query.where(or_(*(c.contains(containing, autoescape=True) for c in columns)))
+            query = query.where(or_(*(c.icontains(containing, autoescape=True) for c in columns)))
         return await self._database.read(lambda c: list(map(RunRecord.from_row, c.execute(query))))
 
     def _found(self, id: str, record: RunRecord | None) -> RunRecord:

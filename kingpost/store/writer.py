@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Executable, bindparam, select
 
 from kingpost.core.errors import Halted, LeaseLost, StoreError
+from kingpost.store.faults import retrying
 from kingpost.store.tables.runs import runs
 
 LINGER = 0.05
@@ -104,9 +105,12 @@ class Writer:
             _announce(self._attempt(batch))
 
     def _attempt(self, batch: list[Change]) -> list[_Outcome]:
-        try:
+        def commit() -> list[_Outcome]:
             with self._transaction() as conn:
                 return _apply(conn, batch)
+
+        try:
+            return retrying(commit)
         except Exception as error:
             groups = defaultdict(list)
             for change in batch:
