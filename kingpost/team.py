@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any, Self
 from kingpost.control import reopening, replaying, stopping
 from kingpost.control.batching import in_order
 from kingpost.control.driver import CONTINUING, Driver, is_overdue
+from kingpost.control.remote import RemoteDriver
 from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
@@ -108,7 +109,8 @@ class Team:
         memory, prepare, max_running, max_queued = self._parts
         self.store = Store(self._db)
         self.engine = Engine(self.spec, self.store, memory, prepare)
-        self.driver = Driver(self.engine, max_running, max_queued)
+        limits = self.engine, max_running, max_queued
+        self.driver = RemoteDriver(*limits, self.temporal) if self.temporal else Driver(*limits)
 
     @property
     def name(self) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kingpost.cli import approvals, batch, evals, memory, repairs, run, runs, teams
+from kingpost.cli import approvals, batch, cluster, evals, memory, repairs, run, runs, teams
 
 # Plain help, since Rich's takes longer to import than all the rest.
 app = typer.Typer(
@@ -21,6 +21,7 @@ app.add_typer(evals.app)
 app.add_typer(runs.app)
 app.add_typer(approvals.app)
 app.add_typer(repairs.app)
+app.add_typer(cluster.app)
 app.add_typer(memory.app, name="memory")
 
 

@@ -1,0 +1,81 @@
+"""`kingpost worker` and `kingpost copy`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kingpost.cli.options import (
+    AsJson,
+    Db,
+    Settings,
+    TeamName,
+    Temporal,
+    open_team,
+    print_json,
+    with_team,
+)
+
+if TYPE_CHECKING:
+    from kingpost.team import Team
+
+app = typer.Typer()
+
+
+@app.command()
+def worker(
+    team: TeamName,
+    temporal: Temporal = None,
+    db: Db = None,
+    settings: Settings = None,
+    slots: Annotated[int, typer.Option(help="How many runs this process works on at once.")] = 100,
+    drain: Annotated[
+        float, typer.Option(help="Seconds that runs get to reach a pause, after SIGTERM or Ctrl-C.")
+    ] = 25,
+) -> None:
+    """Take a team's runs from Temporal, until stopped."""
+    import asyncio
+    import signal
+
+    from kingpost.store.backends import needing_cluster
+
+    with needing_cluster("A worker"):
+        from kingpost.cluster.worker import work
+
+    async def serve(opened: "Team") -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def on_signal(number: int, _: object) -> None:
+            signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+            loop.call_soon_threadsafe(stop.set)
+
+        def on_ready() -> None:
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, on_signal)
+            place = opened.store.database.backend.name
+            typer.echo(f'Working for "{opened.name}" on {place}, with {slots} slots.')
+
+        await work(opened, stop, slots=slots, drain=drain, on_ready=on_ready)
+
+    with_team(open_team(team, settings, db, temporal), serve)
+
+
+@app.command()
+def copy(
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A SQLite database.")],
+    target: Annotated[str, typer.Argument(metavar="URL", help="An empty Postgres database.")],
+    as_json: AsJson = False,
+) -> None:
+    """Copy a SQLite database into Postgres, where its waiting runs can go on."""
+    from kingpost.store import copying
+    from kingpost.store.database import Database
+
+    old, new = Database(source), Database(target)
+    counts = copying.copy(old, new)
+    if as_json:
+        print_json(counts)
+    else:
+        typer.echo(
+            f"Copied {counts['runs']:,} runs, {sum(counts.values()):,} rows in all, to "
+            f"{new.backend.name}.\nStop using {old.backend.name}: a run that went on in both "
+            "would make its writes twice."
+        )

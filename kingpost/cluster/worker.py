@@ -1,0 +1,135 @@
+"""A process that takes a team's runs from Temporal, and drives each to its next pause."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
+
+from kingpost.checks import mask, redact
+from kingpost.cluster.workflow import LONGEST_WAIT, PROCEED, RunWorkflow
+from kingpost.control.driver import Driver
+from kingpost.control.remote import RemoteDriver
+from kingpost.control.temporal import Temporal
+from kingpost.core.errors import KingpostError, NotFound, StoreError
+from kingpost.team import Team
+
+BEAT_SECONDS = 1.0
+SWEEP_SECONDS = 2.0
+
+log = logging.getLogger("kingpost")
+
+
+async def work(
+    team: Team,
+    stop: asyncio.Event,
+    *,
+    slots: int = 100,
+    drain: float = 25.0,
+    on_ready: Callable[[], object] = lambda: None,
+) -> None:
+    """Work on up to `slots` runs at once until `stop` is set. The runs in hand then have `drain`
+    seconds to reach a pause, and those that do not are left for other workers."""
+    if not isinstance(team.driver, RemoteDriver):
+        raise KingpostError("A worker needs Temporal's address: give --temporal HOST:PORT.")
+    if slots < 1 or not drain >= 0:
+        raise KingpostError(
+            f"A worker needs 1 slot or more and a drain of 0 or more, not {slots} and {drain:g}."
+        )
+    temporal = await team.driver.temporal()
+    shift = _Shift(team, temporal, slots)
+    # Before any run is taken, since these can block the loop and with it the heartbeats.
+    shift.driver.graph  # noqa: B018
+    await team.engine.ready()
+    worker = Worker(
+        temporal.client,
+        task_queue=temporal.queue,
+        workflows=[RunWorkflow],
+        activities=[shift.proceed],
+        max_concurrent_activities=slots,
+        # A cached workflow's next move would wait for this process, though it had died.
+        max_cached_workflows=0,
+        # Temporal hands tasks to the open polls of a frozen process too, so there are few.
+        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
+        activity_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
+        # An eager activity would jump the queue, whatever its priority.
+        disable_eager_activity_execution=True,
+        max_heartbeat_throttle_interval=timedelta(seconds=BEAT_SECONDS),
+        graceful_shutdown_timeout=timedelta(seconds=drain),
+    )
+    async with worker:
+        sweeping = asyncio.create_task(_sweep(temporal))
+        on_ready()
+        try:
+            await stop.wait()
+        finally:
+            sweeping.cancel()
+            shift.ends = time.monotonic() + drain
+
+
+class _Shift:
+    def __init__(self, team: Team, temporal: Temporal, slots: int) -> None:
+        self.driver = Driver(team.engine, slots, 0)
+        self.ends = float("inf")
+        self._handovers = temporal.handovers
+
+    @activity.defn(name=PROCEED)
+    async def proceed(self, id: str) -> float | None:
+        visit = asyncio.create_task(self._visit(id))
+        while not visit.done():
+            activity.heartbeat()
+            # Temporal also cancels when it has merely missed some heartbeats. Stopping then would
+            # leave a write in doubt, so the lease alone says whether this process may go on.
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([visit], timeout=BEAT_SECONDS)
+            if time.monotonic() >= self.ends and not visit.cancelling():
+                visit.cancel()
+        if visit.cancelled():
+            return 0
+        if (error := visit.exception()) is not None:
+            # Only its kind, since the message may quote a customer.
+            raise ApplicationError(type(error).__name__)
+        return visit.result()
+
+    async def _visit(self, id: str) -> float | None:
+        try:
+            run = await self.driver.proceed(id)
+        except NotFound:
+            return None
+        except Exception as error:
+            said = str(redact(f"{type(error).__name__}: {error}", self.driver.engine.spec.secrets))
+            trouble = f'A worker cannot go on with run "{id}". {mask(said[:2000])}'
+            log.warning("%s", trouble)
+            if not isinstance(error, StoreError):
+                await self._handovers.report(id, trouble)
+            raise
+        finally:
+            self.driver.stop_timers()  # deadlines are Temporal's to watch
+        if run.status != "waiting":
+            return None
+        left = (ask.deadline - time.time() for ask in run.approvals if ask.deadline)
+        return min([LONGEST_WAIT, *left])
+
+
+async def _sweep(temporal: Temporal) -> None:
+    """Tell Temporal of what was stored without its knowledge."""
+    while True:
+        pause = SWEEP_SECONDS
+        try:
+            began = time.monotonic()
+            await temporal.handovers.tidy()
+            errands = await temporal.handovers.untold()
+            # However long the backlog, looking through it takes a small share of the time.
+            pause = min(max(pause, 20 * (time.monotonic() - began)), 30)
+            if errands and await temporal.tell(errands[0]):
+                await asyncio.gather(*map(temporal.tell, errands[1:]))
+                pause = SWEEP_SECONDS
+        except KingpostError as error:
+            log.warning("%s", error)
+        await asyncio.sleep(pause * random.uniform(0.5, 1.5))

@@ -1,0 +1,192 @@
+"""The driver of a team that is given `temporal=`: it stores runs, and workers do them."""
+
+import asyncio
+import logging
+import re
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+from kingpost.control.driver import CONTINUING, Driver, is_overdue
+from kingpost.core.errors import Halted, KingpostError, StoreError
+from kingpost.core.recording import Event, Recording
+from kingpost.core.run import Run
+from kingpost.core.task import Task
+from kingpost.nodes.engine import Engine
+from kingpost.store.backends import needing_cluster
+from kingpost.store.handovers import Errand, Handovers
+from kingpost.store.runs import RunRecord
+
+if TYPE_CHECKING:
+    from kingpost.control.temporal import Temporal
+
+T = TypeVar("T")
+_Waiters = dict[asyncio.Future[None], str]
+
+POLL_SECONDS = 0.1
+_SUSPICIOUS_SECONDS = 5.0
+_ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}")
+
+log = logging.getLogger("kingpost")
+
+
+class RemoteDriver(Driver):
+    """Replays, forks and evaluations stay in this process, since they are about its code."""
+
+    def __init__(self, engine: Engine, max_running: int, max_queued: int, address: str) -> None:
+        if not isinstance(address, str) or not _ADDRESS.fullmatch(address):
+            shown = str(address).rpartition("@")[2][:80]
+            raise KingpostError(f'temporal="{shown}" should be HOST:PORT, such as localhost:7233.')
+        super().__init__(engine, max_running, max_queued)
+        self.address = address
+        self._handovers = Handovers(engine.store.database, engine.spec.name)
+        self._temporal: Temporal | None = None
+        self._connecting: asyncio.Future[Temporal] | None = None
+        self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
+        self._checked_workers = False
+        engine.store.listeners.append(self._hear)
+
+    async def temporal(self) -> "Temporal":
+        """The server, connected on first use."""
+        if self._temporal is None:
+            with needing_cluster("Temporal"):
+                from kingpost.control.temporal import Temporal
+            begun = self._connecting
+            if begun is None or begun.done() or begun.get_loop() is not asyncio.get_running_loop():
+                begun = asyncio.ensure_future(Temporal.connect(self.address, self._handovers))
+            self._connecting = begun
+            self._temporal = await asyncio.shield(begun)
+        return self._temporal
+
+    async def run(self, task: Task) -> Run:
+        if task.simulation is not None:
+            return await super().run(task)
+        record = self.engine.record_for(task)
+        with self._admitted():
+            if await self._store(record):
+                await self._rest(record.id)
+            return await self.proceed(record.id)
+
+    async def submit(self, task: Task) -> Run:
+        if task.simulation is not None:
+            return await super().submit(task)
+        record = self.engine.record_for(task)
+        if await self._store(record):
+            return record.to_run(Recording())
+        self.in_background(record.id)
+        return await self.engine.store.runs.get(record.id)
+
+    def in_background(self, id: str) -> None:
+        async def hand_over() -> None:
+            record = await self.engine.store.runs.record(id)
+            if record.mode != "live":
+                Driver.in_background(self, id)
+            elif record.ended is None:
+                await self._tell(id)
+
+        self.engine.spawn(hand_over(), "Telling Temporal")
+
+    async def proceed(self, id: str) -> Run:
+        while True:
+            record, events = await self.engine.store.runs.load(id)
+            if record.mode != "live":
+                return await super().proceed(id)
+            self.engine.check_owner(record)
+            run = record.to_run(Recording(events))
+            if run.status != "running" and not is_overdue(run):
+                return run
+            await self._tell(id)
+            await self._rest(id)
+
+    async def unattended(self) -> list[str]:
+        return [errand.run for errand in await self._handovers.untold()]
+
+    def stop_timers(self) -> None:
+        super().stop_timers()
+        self._stop_watching()
+
+    async def _store(self, record: RunRecord) -> bool:
+        """Store a run and hand it over. False means that the same run is stored already."""
+        temporal = await self.temporal()
+        if await _twice(lambda: self.engine.begin(record, hold=False)) is None:
+            return False
+        await temporal.tell(Errand(record.id, record.priority, 0))
+        return True
+
+    async def _tell(self, id: str) -> None:
+        temporal = await self.temporal()
+        await temporal.tell(await self._handovers.errand(id))
+        # So that the trouble of an earlier try is gone before anyone looks for it.
+        await _twice(lambda: self.engine.store.database.write(None))
+
+    async def _rest(self, id: str) -> None:
+        """Wait until a run needs no work. One query serves all who wait."""
+        loop = asyncio.get_running_loop()
+        if (waiters := self._waiters.get(loop)) is None:
+            waiters = self._waiters[loop] = {}
+            self.engine.spawn(self._watch(waiters), CONTINUING)
+        rested: asyncio.Future[None] = loop.create_future()
+        waiters[rested] = id
+        try:
+            await rested
+        finally:
+            del waiters[rested]
+
+    async def _watch(self, waiters: _Waiters) -> None:
+        began, took = time.monotonic(), 0.0
+        try:
+            while waiters:
+                await asyncio.sleep(max(POLL_SECONDS, min(4 * took, 2)))
+                asked = time.monotonic()
+                await self._look(dict(waiters))
+                took = time.monotonic() - asked
+                if asked - began > _SUSPICIOUS_SECONDS and not self._checked_workers:
+                    await self._check_workers()
+        finally:
+            if self._waiters.get(asyncio.get_running_loop()) is waiters:
+                self._stop_watching()
+
+    def _stop_watching(self) -> None:
+        for rested in self._waiters.pop(asyncio.get_running_loop(), {}):
+            rested.cancel()
+
+    async def _look(self, waiters: _Waiters) -> None:
+        errors: dict[str, Exception | None]
+        try:
+            busy = await self._handovers.busy(set(waiters.values()))
+            errors = {id: None for id in waiters.values() if id not in busy}
+            errors |= {id: Halted(trouble) for id, trouble in busy.items() if trouble}
+        except Exception as error:
+            errors = dict.fromkeys(waiters.values(), error)
+        for rested, id in waiters.items():
+            if id in errors and not rested.done():
+                if problem := errors[id]:
+                    rested.set_exception(problem)
+                else:
+                    rested.set_result(None)
+
+    async def _check_workers(self) -> None:
+        self._checked_workers = True
+        if await (await self.temporal()).lacks_workers():
+            log.warning(
+                'No worker has the team "%s" on %s, so its runs wait. Start one with '
+                "`kingpost worker TEAM --temporal %s` and the same --db.",
+                self.engine.spec.name,
+                self.engine.store.database.backend.name,
+                self.address,
+            )
+
+    def _hear(self, event: Event) -> None:
+        async def dismiss() -> None:
+            await (await self.temporal()).dismiss(event.run)
+
+        if event.kind == "end" and event.data["status"] == "cancelled":
+            self.engine.spawn(dismiss(), "Telling Temporal")
+
+
+async def _twice(write: Callable[[], Awaitable[T]]) -> T:
+    """For a write that is safe to repeat, whose commit a restart of the server may cut off."""
+    with suppress(StoreError):
+        return await write()
+    return await write()
