@@ -102,3 +102,13 @@ async def test_a_model_maps_what_words_miss_but_cannot_invent_a_figure(db, tmp_p
     output = (await brief(db, source=tmp_path / "a.csv", model=model)).output
     assert (output["markets"][0]["now"]["median"], output["unmapped"]) == (20, ["Toaster"])
     assert output["summary_by"] == "code" and "4,321" not in output["brief"]
+
+
+async def test_unclear_dates_need_a_setting_and_a_bad_row_is_not_called_gone(db, tmp_path):
+    (file := tmp_path / "a.csv").write_text(
+        "date,title,price\n01/03/2025,Kettle A,10\n01/03/2025,Kettle B,20\n"
+        "02/03/2025,Kettle A,9\n02/03/2025,Kettle B,n/a\n"
+    )
+    assert "dates=day-first" in (await brief(db, source=file)).reason
+    output = (await brief(db, source=file, dates="day-first")).output
+    assert (output["day"], output["gone"], len(output["problems"])) == ("2025-03-02", [], 1)

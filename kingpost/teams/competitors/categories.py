@@ -14,9 +14,9 @@ from kingpost.teams.desk.policy import Strict, load
 
 
 class Category(Strict):
-    words: list[str] = Field([])
-    without: list[str] = Field([], alias="not")
-    bands: list[PositiveFloat] = Field([])
+    words: list[str] = Field(default=[])
+    without: list[str] = Field(default=[], alias="not")
+    bands: list[PositiveFloat] = Field(default=[])
 
 
 def _pattern(words: list[str]) -> re.Pattern[str]:

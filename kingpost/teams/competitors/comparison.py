@@ -11,10 +11,10 @@ from kingpost.teams.parts.prose import plain_text, table
 
 
 def compare(
-    now: list[Json], before: list[Json], bands: Sequence[float], unseen: list[Json]
+    now: list[Json], before: list[Json], bands: Sequence[float], unseen: list[Sequence[str]]
 ) -> Json:
-    """`unseen` are still listed but have no price today, so they count on neither side."""
-    skipped = {key_of(row) for row in unseen}
+    """`unseen` are the keys of listings with no usable row today, which count on neither side."""
+    skipped = set(map(tuple, unseen))
     before = [row for row in before if row["price"] and key_of(row) not in skipped]
     old, new = ({key_of(row): row for row in rows} for rows in (before, now))
     moves = [

@@ -33,7 +33,7 @@ LISTINGS = {
 
 
 def key_of(listing: Json) -> tuple[str, str]:
-    return listing["competitor"] or "", listing["id"] or listing["title"]
+    return listing.get("competitor") or "", listing.get("id") or listing.get("title", "")
 
 
 def sort_out(table: Table, categories: Categories, category: str, today: str) -> Json:
@@ -48,16 +48,22 @@ def sort_out(table: Table, categories: Categories, category: str, today: str) ->
         if row["date"] in last_two[row["competitor"]]:
             groups[row["date"], key_of(row)].append(row)
     found: Json = {"listings": [], "earlier": [], "unmapped": []}
+    found["unseen"] = [key_of(cells) for cells in table.faulty]
     for row, *others in groups.values():
         if any(other["price"] != row["price"] for other in others):
             for each in (row, *others):
                 table.refuse(each["line"], "another row has another price for the same listing.")
+            found["unseen"].append(key_of(row))
             continue
         fits = categories.of(row["title"], row["category"])
         current = row["date"] == last_two[row["competitor"]][0]
-        if fits == [category]:
-            found["listings" if current else "earlier"].append(row)
-        elif current and (not fits or category in fits):
+        if fits and category not in fits:
+            continue
+        if not current:
+            found["earlier"].append({**row, "fits": fits == [category]})
+        elif fits == [category]:
+            found["listings"].append(row)
+        else:
             found["unmapped"].append({**row, "out": categories.rules_out(category, row["title"])})
     day = max((seen[0] for seen in last_two.values()), default=today)
     return {**found, "category": category, "day": day, "problems": table.problems}

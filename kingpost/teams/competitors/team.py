@@ -35,11 +35,21 @@ from kingpost.teams.competitors.listings import (
     Json,
     as_list,
     join_details,
+    key_of,
     sort_out,
 )
-from kingpost.teams.parts.goals import field_of, goal_of, in_chinese, model_of, number, today_of
+from kingpost.teams.parts.goals import (
+    day_first_of,
+    field_of,
+    goal_of,
+    in_chinese,
+    model_of,
+    number,
+    today_of,
+)
 from kingpost.teams.parts.prose import ask_model, plain_text
 from kingpost.teams.parts.sources import download, follow, is_url, load_table, table_in
+from kingpost.teams.parts.tables import dated
 
 HERE = Path(__file__).parent
 SLOW = 1800
@@ -88,6 +98,7 @@ def build(
     categories: str | Path | None = None,
     min_coverage: str | float = 80,
     timeout: str | float = 10,
+    dates: str = "auto",
     model: Any = None,
     db: str | None = None,
 ) -> Team:
@@ -98,7 +109,7 @@ def build(
     origin, seconds = str(source or HERE / "listings.csv"), number("timeout", timeout, 0.01)
     return Team(
         [
-            collector(origin, str(details or ""), categories, seconds),
+            collector(origin, str(details or ""), categories, seconds, day_first_of(dates)),
             Worker("mapper", MAP, tags={"map"}, run=map_listings),
             *fetchers(origin, str(details or ""), seconds),
             writer(folder, number("min_coverage", min_coverage, 1, 100)),
@@ -111,7 +122,9 @@ def build(
     )
 
 
-def collector(source: str, details: str, file: str | Path | None, timeout: float) -> Worker:
+def collector(
+    source: str, details: str, file: str | Path | None, timeout: float, day_first: bool | None
+) -> Worker:
     @tool(risk="read", timeout=SLOW)
     async def collect_listings(goal: str, today: str) -> Json:
         """Give the source's listings in the category that a goal names."""
@@ -123,7 +136,7 @@ def collector(source: str, details: str, file: str | Path | None, timeout: float
         except KingpostError as error:
             raise ToolError(str(error)) from None
         where = source.replace("{category}", quote(category, safe="")) if is_url(source) else source
-        table = await load_table(where, LISTINGS, timeout)
+        table = await load_table(where, dated(LISTINGS, day_first), timeout)
         if details and "{id}" not in details:
             priced = await load_table(details, DETAILS_FILE, timeout)
             join_details(table, priced)
@@ -151,8 +164,11 @@ async def map_listings(ctx: Context) -> Json:
             f'No listing is in the category "{found["category"]}", so there is no brief. '
             "Name it by a word of its titles, or give its words in categories=FILE."
         )
+    keys = {key_of(row) for row in listings}
     return {
         **found,
+        "earlier": [row for row in found["earlier"] if row["fits"] or key_of(row) in keys],
+        "unseen": [*found["unseen"], *map(key_of, unmapped.values())],
         "priced": [row for row in listings if row["price"]],
         "bare": [row for row in listings if not row["price"]],
         "unmapped": [row["title"] for row in unmapped.values()],
@@ -237,7 +253,7 @@ def writer(name: str, min_coverage: float) -> Worker:
         before = max(stored, [row for row in found["earlier"] if row["price"]], key=newest)
         brief = {key: found[key] for key in ("category", "day", "unmapped", "problems")}
         brief |= {"compared_with": newest(before) or None}
-        brief |= compare(now, before, found["bands"], lost)
+        brief |= compare(now, before, found["bands"], [*found["unseen"], *map(key_of, lost)])
         brief["no_details"] = [{key: row[key] for key in ("id", "title", "reason")} for row in lost]
         facts = {key: brief[key][:10] for key in ("markets", "moves", "new", "gone")}
         ask = f"Write the opening, in {'Chinese' if chinese else 'English'}."

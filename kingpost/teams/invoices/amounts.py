@@ -52,6 +52,8 @@ _CAPITALS = re.compile(
     r"负?[零壹贰叁肆伍陆柒捌玖拾][零壹贰叁肆伍陆柒捌玖拾佰仟万亿]{0,30}[圆元][零壹贰叁肆伍陆柒捌玖角分]{0,6}"
 )
 _SLACK = Decimal("0.02")
+_MOST = 12
+"""Totals, or labels in a run, that one invoice is taken to have."""
 
 
 class NoTotal(KingpostError):
@@ -136,7 +138,7 @@ class Amounts:
                 else:
                     bare.append((kind, rest))
             only_labels = bare and not _FILLER.sub("", _LABEL.sub("", line))
-            waiting = [*waiting, *bare] if only_labels else []
+            waiting = [*waiting[-_MOST:], *bare] if only_labels else []
 
     @staticmethod
     def _after(rest: str) -> list[re.Match[str]]:
@@ -176,10 +178,11 @@ class Amounts:
                 continue
             if kind == "amount" and self._taxes():
                 break  # It may be the sum before tax.
-            if kind == "total" and (due := self._due_with_tax(list(totals))):
+            if kind == "total" and (due := self._due_with_tax(list(totals)[-_MOST:])):
                 totals = {due.value: due}
             if len(totals) > 1:
-                fitting = [m for m in totals.values() if self._parts(m.value, list(totals))]
+                few = list(totals.values()) if len(totals) <= _MOST else []
+                fitting = [money for money in few if self._parts(money.value, list(totals))]
                 if len(fitting) != 1:
                     shown = ", ".join(map(str, list(totals)[:5]))
                     raise KingpostError(
@@ -194,7 +197,7 @@ class Amounts:
 
     def _before_payments(self, due: Money) -> Sums:
         """What is still due is not what was invoiced."""
-        for paid in self.labelled["other"]:
+        for paid in self.labelled["other"][-_MOST:]:
             whole = Money(due.value + abs(paid.value), due.text)
             if self._parts(whole.value) or whole.value in self._values("subtotal"):
                 return self.checked(whole)
@@ -206,7 +209,9 @@ class Amounts:
         """Some invoices call the net sum "total", and the gross one "due"."""
         if any(self._parts(total) for total in totals):
             return None
-        return next((m for m in self.labelled["due"] if self._parts(m.value, totals)), None)
+        return next(
+            (m for m in self.labelled["due"][-_MOST:] if self._parts(m.value, totals)), None
+        )
 
     def _values(self, kind: str) -> list[Decimal]:
         return list(dict.fromkeys(money.value for money in self.labelled[kind]))[-5:]

@@ -13,6 +13,7 @@ from kingpost.files import day_first_in, parse_date
 from kingpost.teams.invoices.amounts import Amounts, Sums
 from kingpost.teams.parts.goals import FULL_DATE
 from kingpost.teams.parts.money import SHARED_SIGNS, currencies_in
+from kingpost.teams.parts.tables import ORDER_HINT
 
 Json = dict[str, Any]
 
@@ -56,7 +57,8 @@ _ELSEWHERE = re.compile(r"\b(?:GST|HST|ABN|Canada|Australia|New Zealand|Singapor
 
 
 class Document:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, day_first: bool | None = None) -> None:
+        self._day_first = day_first
         if len(text) > MAX_CHARACTERS:
             raise KingpostError(
                 f"It has over {MAX_CHARACTERS:,} characters, too many for an invoice."
@@ -128,10 +130,13 @@ class Document:
         alone = len(set(dates)) == 1 and not re.search(r"(?i)\bdue (?:date|by|on)|到期", self.text)
         if not (written := labelled or (dates[0] if alone else None)):
             return None, ""
+        shown = day_first_in(dates)
         try:
-            return parse_date(written, day_first=day_first_in(dates)).isoformat(), ""
+            return parse_date(
+                written, day_first=self._day_first if shown is None else shown
+            ).isoformat(), ""
         except KingpostError:
-            return None, f'Its date "{written}" is unclear.'
+            return None, f'Its date "{written}" is unclear. {ORDER_HINT}'
 
     def _seller(self) -> str | None:
         if named := _SELLER.search(self.text):

@@ -18,7 +18,7 @@ from kingpost.files import check_writable, read_document, write_rows
 from kingpost.teams.invoices.amounts import NoTotal
 from kingpost.teams.invoices.reading import Document, Json
 from kingpost.teams.invoices.table import summary, tabulate
-from kingpost.teams.parts.goals import field_of, goal_of, in_chinese, model_of
+from kingpost.teams.parts.goals import day_first_of, field_of, goal_of, in_chinese, model_of
 from kingpost.teams.parts.money import exact
 from kingpost.teams.parts.prose import ask_model
 
@@ -53,13 +53,14 @@ class Total(BaseModel):
 def build(
     folder: str | Path | None = None,
     out: str | None = None,
+    dates: str = "auto",
     model: Any = None,
     db: str | None = None,
 ) -> Team:
     """A run may name a folder inside `folder` or, without that setting, inside the working
     directory. If neither names one, it reads the samples."""
     return Team(
-        [finder(folder), reader(), tabulator(out)],
+        [finder(folder), reader(day_first_of(dates)), tabulator(out)],
         name="invoices",
         plan=PLAN,
         model=model_of(model),
@@ -128,7 +129,7 @@ def folder_in(goal: str, root: Path) -> str:
     )
 
 
-def reader() -> Worker:
+def reader(day_first: bool | None) -> Worker:
     @tool(risk="read", retries=0)
     def read_invoice(folder: str, file: str, total: float | None = None) -> Json:
         """Read one invoice. `total` is a reader's word for its total, which has to stand in it."""
@@ -138,7 +139,7 @@ def reader() -> Worker:
                 raise KingpostError("It is a link to another place, which is not followed.")
             if path.suffix.lower() not in SUFFIXES:
                 raise KingpostError("It is not a PDF or a text file. A picture needs OCR first.")
-            document = Document(read_document(path))
+            document = Document(read_document(path), day_first)
             document.check_kind()
         except KingpostError as error:
             return {"reason": str(error).replace(str(path), "It")}

@@ -32,9 +32,10 @@ from kingpost.teams.operations.archive import Archive
 from kingpost.teams.operations.report import gather, headline, names_in, render, unknown_ids
 from kingpost.teams.operations.shop import Json, days_before
 from kingpost.teams.operations.themes import ticket_themes
-from kingpost.teams.parts.goals import day_in, in_chinese, model_of, number, today_of
+from kingpost.teams.parts.goals import day_first_of, day_in, in_chinese, model_of, number, today_of
 from kingpost.teams.parts.prose import ask_model, plain_text
 from kingpost.teams.parts.sources import file_table, is_url, load_table
+from kingpost.teams.parts.tables import dated
 
 HERE = Path(__file__).parent
 SAMPLE_DAY = "2025-03-10"
@@ -77,6 +78,7 @@ def build(
     clearance_off: str | float = 30,
     max_changes: str | int = 20,
     timeout: str | float = 20,
+    dates: str = "auto",
     model: Any = None,
     db: str | None = None,
 ) -> Team:
@@ -102,9 +104,12 @@ def build(
     return Team(
         [
             calendar(
-                files, archive, repr((rules, least, horizon)), SAMPLE_DAY if samples else None
+                files,
+                archive,
+                repr((rules, least, horizon, dates)),
+                SAMPLE_DAY if samples else None,
             ),
-            *analysts(files, least, horizon, number("timeout", timeout, 0.01)),
+            *analysts(files, least, horizon, number("timeout", timeout, 0.01), day_first_of(dates)),
             adviser(rules, archive),
             pricer(rules, archive),
             reporter(archive, least, horizon),
@@ -142,7 +147,9 @@ def checksum(source: str | Path | None) -> str:
         return file_digest(file, "sha256").hexdigest()
 
 
-def analysts(files: Json, least: float, hours: float, timeout: float) -> list[Worker]:
+def analysts(
+    files: Json, least: float, hours: float, timeout: float, day_first: bool | None
+) -> list[Worker]:
     def catalogue() -> Any:
         return shop.read_products(Path(files["products"]))
 
@@ -151,7 +158,7 @@ def analysts(files: Json, least: float, hours: float, timeout: float) -> list[Wo
         """Give the competitors' price moves."""
         if not files["prices"]:
             return {"as_of": None, "moves": [], "problems": []}
-        seen = await load_table(files["prices"], shop.PRICES, timeout)
+        seen = await load_table(files["prices"], dated(shop.PRICES, day_first), timeout)
         return await asyncio.to_thread(lambda: shop.price_moves(seen, catalogue(), day, least))
 
     @tool(risk="read", timeout=SLOW)
@@ -159,7 +166,9 @@ def analysts(files: Json, least: float, hours: float, timeout: float) -> list[Wo
         """Give every product, and those that will soon run out."""
         products = catalogue()
         if files["sales"]:
-            shop.with_sales(products, file_table(Path(files["sales"]), shop.SALES), day)
+            shop.with_sales(
+                products, file_table(Path(files["sales"]), dated(shop.SALES, day_first)), day
+            )
         return shop.stock_risk(products, hours)
 
     @tool(risk="read", timeout=SLOW)
@@ -168,7 +177,9 @@ def analysts(files: Json, least: float, hours: float, timeout: float) -> list[Wo
         if not files["tickets"]:
             return {"as_of": None, "themes": [], "problems": []}
         known = {row["product_id"] for row in catalogue().rows}
-        return ticket_themes(file_table(Path(files["tickets"]), shop.TICKETS), known, day)
+        return ticket_themes(
+            file_table(Path(files["tickets"]), dated(shop.TICKETS, day_first)), known, day
+        )
 
     def analyst(tag: str, analysis: Tool) -> Worker:
         async def run(ctx: Context) -> Json:

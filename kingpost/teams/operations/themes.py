@@ -9,7 +9,7 @@ from kingpost.teams.parts.tables import Table
 
 MAX_CLUSTERED = 2000
 """Clustering costs the square of its size, so further tickets join the nearest theme."""
-_APART = {"meaning": 0.6, "words": 0.88}
+_APART = {"meaning": 0.55, "words": 0.88}
 """The mean cosine distance past which two groups are different themes."""
 _REFERENCE = re.compile(r"[A-Za-z0-9_#-]+")
 

@@ -83,6 +83,14 @@ def number(name: str, value: str | float, low: float, high: float = math.inf) ->
     raise KingpostError(f"{name}={value} must be a number {span}.")
 
 
+def day_first_of(dates: str) -> bool | None:
+    """The `dates` setting. With "auto", each file has to show the order by its own dates."""
+    orders = {"auto": None, "day-first": True, "month-first": False}
+    if dates not in orders:
+        raise KingpostError(f"dates={dates} must be one of {', '.join(orders)}.")
+    return orders[dates]
+
+
 def model_of(setting: Any) -> Any:
     """The `model` setting, or else KINGPOST_MODEL, or else none."""
     return setting or os.environ.get("KINGPOST_MODEL") or None

@@ -89,6 +89,7 @@ async def load_table(source: str | Path, columns: Mapping[str, Column], timeout:
         table = await asyncio.to_thread(table_in, body, columns, name)
         whole.rows += table.rows
         whole.problems += table.problems
+        whole.faulty += table.faulty
         if not (link := link or await asyncio.to_thread(_next_page, body)):
             return whole
         if len(whole.rows) > MAX_ROWS:

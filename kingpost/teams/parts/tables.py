@@ -1,7 +1,7 @@
 """A user's table as typed rows. A row that cannot be used is listed, with its line and why."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +11,7 @@ from kingpost.files import day_first_in, decimal_mark_in, parse_amount, parse_da
 from kingpost.teams.parts.money import currency_of
 
 MAX_ROWS = 1_000_000
+ORDER_HINT = "The setting dates=day-first or dates=month-first settles it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,12 @@ class Column:
     """The file must have the column, and each row a value in it."""
     whole: bool = False
     """If the file has the column, each row must have a value in it."""
+    day_first: bool | None = None
+
+
+def dated(columns: Mapping[str, Column], day_first: bool | None) -> dict[str, Column]:
+    """The same columns, told how to read a date such as 01/02/2025."""
+    return {key: replace(column, day_first=day_first) for key, column in columns.items()}
 
 
 @dataclass(slots=True)
@@ -32,6 +39,8 @@ class Table:
     name: str
     rows: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    faulty: list[dict[str, str]] = field(default_factory=list)
+    """The cells of the rows that hold a bad value."""
 
     def refuse(self, line: int, why: str) -> None:
         self.problems.append(f"{self.name}, line {line}: {why}")
@@ -51,8 +60,7 @@ def read_table(path: Path, columns: Mapping[str, Column], name: str = "") -> Tab
         if row.problem:
             table.problems.append(f"{table.name}: {row.problem}")
         else:
-            cells = ((key, cell) for key, cell in row.values.items() if key in columns)
-            rows.append((row.line, {key: _cell(cell) for key, cell in cells}))
+            rows.append((row.line, {k: _cell(v) for k, v in row.values.items() if k in columns}))
         if len(rows) + len(table.problems) > MAX_ROWS:
             raise KingpostError(f"{table.name} has over {MAX_ROWS:,} rows. Export a shorter span.")
     present = {key for _, cells in rows for key, cell in cells.items() if cell != ""}
@@ -67,7 +75,9 @@ def read_table(path: Path, columns: Mapping[str, Column], name: str = "") -> Tab
                     raise KingpostError("it is empty.")
                 typed[key] = None if cell == "" else parsers[key](cell)
         except KingpostError as error:
-            table.refuse(line, f"{key}: {error}")
+            hint = f" {ORDER_HINT}" if columns[key].kind == "date" and "could" in str(error) else ""
+            table.refuse(line, f"{key}: {error}{hint}")
+            table.faulty.append({key: str(cell) for key, cell in cells.items()})
             continue
         if "currency" in columns:
             shown = currency_of(typed["currency"]) or (typed["currency"] or "").upper()
@@ -94,6 +104,7 @@ def _parsers(
         return {row[key] for row in rows for key in keys if row.get(key)}
 
     mark, day_first = decimal_mark_in(cells("number", "price")), day_first_in(cells("date"))
+    day_first = next((c.day_first for c in columns.values() if c.day_first is not None), day_first)
 
     @cache
     def number(cell: Any) -> float:
