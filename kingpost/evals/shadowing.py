@@ -1,0 +1,116 @@
+"""Plays finished real runs again on a candidate version, whose writes are only recorded."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from contextvars import Context
+
+from kingpost.checks import mask
+from kingpost.control.batching import in_order
+from kingpost.control.driver import CONTINUING
+from kingpost.core.jsonish import digest
+from kingpost.core.plan import Plan
+from kingpost.core.recording import Event
+from kingpost.core.run import Simulation
+from kingpost.core.task import Task
+from kingpost.core.worker import Worker
+from kingpost.nodes.staff import Staff
+from kingpost.store.rollouts import RolloutState
+from kingpost.store.watching import Selection, finished
+from kingpost.team import Team
+
+log = logging.getLogger("kingpost")
+
+_PREFIX = "shadow-"
+_PRIORITY = -2_000_000
+"""Below any that a real run can have."""
+_MOST_QUEUED = 10_000
+
+
+class StaffBesideShadows(Staff):
+    """A shadow takes none of a worker's slots, since a real run would have to wait for it."""
+
+    def slot(self, worker: Worker, priority: int) -> AbstractAsyncContextManager[None]:
+        return nullcontext() if priority == _PRIORITY else super().slot(worker, priority)
+
+
+class Shadows:
+    """A listener. What it has no time for stays in the database, for `catch_up`."""
+
+    def __init__(
+        self, candidate: Team, state: Callable[[], Awaitable[RolloutState]], at_once: int
+    ) -> None:
+        self._team, self._state, self._at_once = candidate, state, at_once
+        self._queue: deque[str] = deque(maxlen=_MOST_QUEUED)
+        self._working: set[asyncio.Task[None]] = set()
+
+    def __call__(self, event: Event) -> None:
+        if event.kind != "end" or event.run.startswith(_PREFIX):
+            return
+        self._queue.append(event.run)
+        if len(self._working) < self._at_once:
+            self._start()
+
+    async def finish(self, patience: float) -> None:
+        """Give what is queued this many seconds."""
+        loop = asyncio.get_running_loop()
+        if self._queue and not self._working:
+            self._start()
+        if mine := [done for done in self._working if done.get_loop() is loop]:
+            await asyncio.wait(mine, timeout=patience)
+
+    async def catch_up(self, last: int) -> int:
+        """Play those of the `last` real runs that have no finished shadow, and count them."""
+        state, database = await self._state(), self._team.store.database
+        real = Selection(state.team, state.baseline)
+        played = Selection(state.team, state.candidate, "shadow")
+        done = {row.parent for row in await database.read(lambda c: finished(c, played))}
+        rows = await database.read(lambda conn: finished(conn, real, last))
+        ids = [row.id for row in rows if row.id not in done]
+        return sum([made async for made in in_order(ids, self._play, self._at_once)])
+
+    def _start(self) -> None:
+        background = self._team.engine.background
+        task = asyncio.create_task(self._work(), name=CONTINUING, context=Context())
+        for tasks in (background, self._working):
+            tasks.add(task)
+            task.add_done_callback(tasks.discard)
+
+    async def _work(self) -> None:
+        while self._queue:
+            id = self._queue.popleft()
+            try:
+                await self._play(id)
+            except Exception as error:
+                log.warning("A shadow run failed: %s", mask(f"{type(error).__name__}: {error}"))
+        # At once, or a run that ends before the callback would count on this task.
+        self._working.discard(asyncio.current_task())
+
+    async def _play(self, id: str) -> bool:
+        team, state = self._team, await self._state()
+        if state.stage != "shadow":
+            return False
+        real, events = await team.store.runs.load(id)
+        unfit = real.pruned or real.ended is None or real.status == "cancelled"
+        if unfit or (real.mode, real.version) != ("live", state.baseline):
+            return False
+        if not state.includes(real.user or real.session or id):
+            return False
+        if any(event.kind == "cached" for event in events):
+            return False  # the baseline did no work to compare with
+        task = Task(
+            real.input,
+            id=_PREFIX + digest(id, team.version)[:20],
+            plan=Plan.from_json(real.options["plan"]) if "plan" in real.options else None,
+            user=real.user,
+            session=real.session,
+            simulation=Simulation("shadow", source=id, approvals="approve"),
+        )
+        record = team.engine.record_for(task)
+        record.priority = _PRIORITY
+        await team.engine.ready()
+        journal = await team.engine.begin(record)
+        await (team.driver.drive(journal) if journal else team.wait(record.id))
+        return True

@@ -1,0 +1,1 @@
+"""Watching a team at work: stats, alert rules, blind samples and the review of a rollout."""

@@ -1,0 +1,137 @@
+"""Reading many runs at once, and what alerts and blind samples keep."""
+
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, case, false, or_, select
+
+from kingpost.core.jsonish import loads
+from kingpost.core.recording import Event
+from kingpost.store.database import Database
+from kingpost.store.runs import RunRecord
+from kingpost.store.tables.base import upsert
+from kingpost.store.tables.runs import events, runs
+from kingpost.store.tables.watching import alerts, samples
+
+Loaded = tuple[RunRecord, list[Event]]
+
+_AT_ONCE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Runs by team, version and mode that began within one of the `periods`, if it is given."""
+
+    team: str | None = None
+    version: str | None = None
+    mode: str = "live"
+    periods: Sequence[tuple[float, float]] | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        equal = {"team": self.team, "version": self.version, "mode": self.mode}
+        found = [runs.c[name] == value for name, value in equal.items() if value]
+        if self.periods is not None:
+            found.append(or_(false(), *(runs.c.created.between(*span) for span in self.periods)))
+        return found
+
+
+def finished(conn: Connection, which: Selection, limit: int | None = None) -> Sequence[Row[Any]]:
+    """Rows of `id`, `parent`, `version`, `status` and `ended` for the runs that have ended and
+    still have their journal, the last begun first."""
+    query = select(runs.c.id, runs.c.parent, runs.c.version, runs.c.status, runs.c.ended)
+    query = query.where(*which.conditions(), runs.c.ended.is_not(None), ~runs.c.pruned)
+    return conn.execute(query.order_by(runs.c.created.desc()).limit(limit)).all()
+
+
+def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
+    """The rows and journals of these runs, less any that were pruned, a few at a time."""
+    for at in range(0, len(ids), _AT_ONCE):
+        some = ids[at : at + _AT_ONCE]
+        query = select(events).where(events.c.run.in_(some)).order_by(events.c.run, events.c.seq)
+        journals = {
+            run: [Event(*row[:5], loads(row.data)) for row in rows]
+            for run, rows in groupby(conn.execute(query), lambda row: row[0])
+        }
+        for row in conn.execute(select(runs).where(runs.c.id.in_(some), ~runs.c.pruned)).all():
+            yield RunRecord.from_row(row), journals.get(row.id, [])
+
+
+def run_rows(conn: Connection, which: Selection) -> Iterator[Any]:
+    """Each run's id, team, version, status, start, end, tokens, cost, whether it is pruned, and
+    its output if that may ask for a person."""
+    flagged = case((runs.c.output.contains('"needs_human":true'), runs.c.output))
+    about = [runs.c[name] for name in ("id", "team", "version", "status", "created", "ended")]
+    spent = runs.c.input_tokens + runs.c.output_tokens, runs.c.cost
+    query = select(*about, *spent, runs.c.pruned, flagged).where(*which.conditions())
+    return iter(conn.execute(query.execution_options(yield_per=2000)))
+
+
+def event_rows(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterator[Any]:
+    """The run, kind and unparsed data of each event of these kinds."""
+    query = select(events.c.run, events.c.kind, events.c.data).join(runs, runs.c.id == events.c.run)
+    query = query.where(*which.conditions(), events.c.kind.in_(kinds))
+    return iter(conn.execute(query.execution_options(yield_per=2000)))
+
+
+def waits(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterator[Any]:
+    """The run and kind of each event of these kinds, and the seconds since the one before it."""
+    before = events.alias()
+    previous = (before.c.run == events.c.run) & (before.c.seq == events.c.seq - 1)
+    query = select(events.c.run, events.c.kind, events.c.at - before.c.at)
+    query = query.join(runs, runs.c.id == events.c.run).join(before, previous)
+    return iter(conn.execute(query.where(*which.conditions(), events.c.kind.in_(kinds))))
+
+
+@dataclass(frozen=True, slots=True)
+class Firing:
+    """A rule that has tripped, and has not yet recovered."""
+
+    team: str
+    rule: str
+    since: float
+    message: str
+
+
+class Alerts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def firing(self, team: str | None = None) -> Sequence[Firing]:
+        query = select(alerts).order_by(alerts.c.since)
+        query = query.where(alerts.c.team == team) if team else query
+        return await self._database.read(lambda c: [Firing(*row) for row in c.execute(query)])
+
+    async def trip(self, team: str, rule: str, message: str) -> bool:
+        """Say whether this caller is the first, of all processes, to see the rule trip."""
+
+        def job(conn: Connection) -> bool:
+            row = upsert(conn, alerts).on_conflict_do_nothing()
+            row = row.values(team=team, rule=rule, since=time.time(), message=message)
+            return conn.execute(row.returning(alerts.c.rule)).first() is not None
+
+        return await self._database.write(job)
+
+    async def clear(self, team: str, rule: str) -> None:
+        gone = alerts.delete().where(alerts.c.team == team, alerts.c.rule == rule)
+        await self._database.write(lambda conn: conn.execute(gone).rowcount)
+
+
+class Samples:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def of(self, team: str, version: str) -> dict[str, str | None]:
+        """The runs that were drawn, each with a judge's grade if it has one."""
+        query = select(samples).where(samples.c.team == team, samples.c.version == version)
+        return await self._database.read(lambda c: {r.run: r.judged for r in c.execute(query)})
+
+    async def add(self, team: str, version: str, drawn: Mapping[str, str | None]) -> None:
+        rows = [{"run": r, "team": team, "version": version, "judged": g} for r, g in drawn.items()]
+
+        def job(conn: Connection) -> None:
+            conn.execute(upsert(conn, samples).on_conflict_do_nothing(), rows)
+
+        await self._database.write(job)
