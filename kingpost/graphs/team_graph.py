@@ -105,8 +105,10 @@ def _whole(input: Any) -> Any:
     if input is None or isinstance(input, Command):
         return input
     # A parent's state may be a dataclass or a pydantic model.
-    read = input.get if isinstance(input, dict) else lambda key: getattr(input, key, None)
-    fields = {key: read(key) for key in StudioInput.__annotations__}
+    fields = {
+        key: input.get(key) if isinstance(input, dict) else getattr(input, key, None)
+        for key in StudioInput.__annotations__
+    }
     if fields["input"] is None and not fields["replay"]:
         raise KingpostError(
             f'A team\'s graph takes {{"input": text or a dict}}, not {repr(input)[:80]}.'

@@ -14,7 +14,7 @@ _CLEAN = {"run_id": None, "user": None, "session": None, "output": None, "reason
 
 async def intake(visit: Visit, state: Json) -> Json:
     await visit.begin(state)
-    stale = {key: value for key, value in _CLEAN.items() if visit.direct or state.get(key)}
+    stale: Json = {key: value for key, value in _CLEAN.items() if visit.direct or state.get(key)}
     if visit.direct:
         stale |= {"next": {"to": "planner"}, "replay": None}
     return {**stale, **await visit.update(), "status": "running"}

@@ -70,7 +70,7 @@ async def _connect(
     except ImportError:
         raise KingpostError("MCP tools need an extra: pip install 'kingpost[mcp]'.") from None
     if not isinstance(server, str):
-        command, *args = map(os.fspath, server)
+        command, *args = (os.fspath(part) for part in server)
         started = StdioServerParameters(command=command, args=args, env=dict(env or {}))
         return await stack.enter_async_context(Client(started))
     # Each tool has a timeout of its own.

@@ -41,7 +41,7 @@ async def test_a_run_that_the_team_began_is_resumed_on_its_thread(team, books):
 @pytest.mark.parametrize("input", ["A", {}, {"user": "ann"}, {"task": "A"}])
 async def test_an_input_with_no_task_does_not_run_the_last_one_again(team, books, input):
     await team.graph.ainvoke({"input": "A"}, THREAD)
-    with pytest.raises(KingpostError, match='takes {"input"'):
+    with pytest.raises(KingpostError, match="text or a dict"):
         await team.graph.ainvoke(input, THREAD)
     assert books.of("A") == ["hold"]
 

@@ -138,6 +138,13 @@ async def test_racing_resumes_of_the_parent_pay_once(node, books):
     assert books.of("A") == ["hold", 5]
 
 
+async def test_racing_resumes_before_the_team_start_one_real_run(node, books):
+    parent = around(node, InMemorySaver(), lambda state: {"note": interrupt("Go on?")})
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await asyncio.gather(parent.ainvoke(APPROVE, THREAD), parent.ainvoke(APPROVE, THREAD))
+    assert books.of("A") == ["hold"]
+
+
 async def test_a_fan_out_and_a_loop_give_each_use_its_own_run(team, books):
     async def twice(state):
         return {"runs": [(await team.graph.ainvoke({"input": "broken"}))["run"] for _ in "12"]}
