@@ -1,7 +1,5 @@
 """Saying is not doing: an action that an answer reports must be among the run's writes."""
 
-import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,8 +7,20 @@ from typing import Any
 from kingpost.checks.evidence import Evidence, Figures, Names, cents, squash
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
-from kingpost.checks.reports import ANYTHING, Report, field_report, reports
-from kingpost.checks.verbs import ALSO, ALWAYS, COMMON, MONEY, THING, VAGUE, meaning, stem, verb
+from kingpost.checks.reports import ANYTHING, field_report, reports
+from kingpost.checks.states import States, flat_facts, shape
+from kingpost.checks.verbs import (
+    ALSO,
+    ALWAYS,
+    COMMON,
+    MONEY,
+    THING,
+    VAGUE,
+    Report,
+    meaning,
+    stem,
+    verb,
+)
 from kingpost.checks.walking import leaves, name_words, normal, parsed
 
 
@@ -36,6 +46,9 @@ def unbacked_claims(
         if report in judged or not _counts(report, offered):
             continue
         judged.add(report)
+        # After any write, such as a cancellation, money may well be on its way.
+        if report.frame == "promise" and (done or report.action not in offered):
+            continue
         ids = {squash(f.text): f.text for f in found if f.kind in ("id", "email")}
         fault = _fault(report, ids, found, done, available)
         if fault and (report.frame == "own" or not evidence.index(States).shows(report, ids)):
@@ -50,7 +63,7 @@ def _claims(answer: Any, offered: Collection[str]) -> Iterator[tuple[Report, lis
     for key, leaf, record in leaves(answer):
         if key and (action := field_report(key, leaf)):
             if id(record) not in beside:
-                beside[id(record)] = _flat_facts(record)
+                beside[id(record)] = flat_facts(record)
             found = beside[id(record)]
             named = "".join(f" for {f.text}" for f in found[:3] if f.kind == "id")
             yield Report(action, "state", f"{key}: {leaf}{named}"), found
@@ -58,15 +71,6 @@ def _claims(answer: Any, offered: Collection[str]) -> Iterator[tuple[Report, lis
             for report in reports(normal(leaf), offered):
                 addresses = [Fact("email", address) for address in emails(report.clause)]
                 yield report, [*scan(report.clause), *addresses]
-
-
-def _flat_facts(record: Mapping[str, Any]) -> list[Fact]:
-    flat = {
-        k: v
-        for k, v in record.items()
-        if not isinstance(v, dict | list) and not (isinstance(v, str) and len(v) > 64)
-    }
-    return [fact for _, fact in facts(flat)][:50]
 
 
 def _counts(report: Report, offered: Collection[str]) -> bool:
@@ -113,8 +117,8 @@ def _writes_for(
         ):
             writes.append(action)
     # update_address does not bear out "the price was updated" where update_price exists.
-    words = {stem(word) for word in name_words(report.clause)}
     if len(tools) > 1 and writes:
+        words = {stem(word) for word in name_words(report.clause)}
         made = [meaning(action.name, action.description).things for action in writes]
         shared = frozenset.intersection(*(tool.things for tool in tools))
         given = {stem(w) for a in writes for key in a.args for w in name_words(key)}
@@ -136,13 +140,6 @@ def _outcome_shows(action: str, write: Action) -> bool:
     )
 
 
-def _shape(name: str) -> str:
-    if "@" in name:
-        return "@"
-    prefix = name.rstrip("0123456789")
-    return prefix or str(len(name)) if prefix.isalpha() or not prefix else f"mixed {len(name)}"
-
-
 def _fault(
     report: Report,
     ids: Mapping[str, str],
@@ -154,22 +151,30 @@ def _fault(
     if not writes:
         return "this run made no such write"
     if ids:
-        targets = [_targets(write.args) for write in writes]
-        shapes = {_shape(name) for names in targets for name in names}
-        touched = Names()
-        touched.read([[dict(w.args), parsed(w.result)] for w in writes], True)
-        for name, text in ids.items():
-            known = name in touched.ids or text in touched.emails or f"*{name}" in touched.ids
-            if not known and _shape(name) in shapes:
-                return (
-                    f"this run made no such write for {text.upper() if '@' not in text else text}"
-                )
-        writes = [
-            w for w, names in zip(writes, targets, strict=True) if names & ids.keys()
-        ] or writes
+        # Most claims name just what a write was given.
+        given = [w for w in writes if all(_is_argument(name, w) for name in ids)]
+        if not given and (other := _other_target(ids, writes)):
+            return f"this run made no such write for {other if '@' in other else other.upper()}"
+        writes = given or [w for w in writes if _targets(w.args) & ids.keys()] or writes
     amounts = [fact for fact in found if fact.kind == "amount"]
     if amounts and not _moved(amounts, writes, report.action):
         return "the write was for another amount"
+    return ""
+
+
+def _is_argument(name: str, write: Action) -> bool:
+    return any(isinstance(value, str) and squash(value) == name for value in write.args.values())
+
+
+def _other_target(ids: Mapping[str, str], writes: Sequence[Action]) -> str:
+    """An id of a kind that the writes were aimed at, which none of them touched."""
+    shapes = {shape(name) for write in writes for name in _targets(write.args)}
+    touched = Names()
+    touched.read([[dict(w.args), parsed(w.result)] for w in writes], True)
+    for name, text in ids.items():
+        known = name in touched.ids or text in touched.emails or f"*{name}" in touched.ids
+        if not known and shape(name) in shapes:
+            return text
     return ""
 
 
@@ -184,8 +189,12 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
     asked = [
         fact
         for write in writes
-        for key, fact in facts(dict(write.args))
-        if fact.kind == "amount" and role(key) in ("money", "minor")
+        for key, leaf, record in leaves(dict(write.args))
+        if role(key) in ("money", "minor")
+        for _, fact in facts(
+            {key: leaf, "unit": record["unit"]} if "unit" in record else {key: leaf}
+        )
+        if fact.kind == "amount"
     ]
     if asked:
         sums = {cents(f.value) for f in asked} | {sum(cents(f.value) for f in asked)}
@@ -197,67 +206,3 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
     if action not in MONEY or not results.index(Figures).money:
         return True
     return any(not ungrounded(f"${fact.value:.2f}", results) for fact in amounts[:5])
-
-
-_IMPLIED = {"deliver": ("ship", "send", "pay"), "ship": ("send", "pay"), "refund": ("return",)}
-_STATUS_IN_TEXT = re.compile(
-    r"(\w{0,20}(?:status|state|状态))['\"]? ?(?:[:=]|is) ?['\"]?(\w{1,30})"
-)
-
-
-class States:
-    """What trusted sources show to have happened, and to which ids."""
-
-    def __init__(self) -> None:
-        self.targets: dict[str, list[frozenset[str]]] = defaultdict(list)
-
-    def read(self, source: Any, trusted: bool) -> None:
-        stack: list[tuple[str, Any, frozenset[str]]] = (
-            [("", source, frozenset())] if trusted else []
-        )
-        while stack:
-            key, item, ids = stack.pop()
-            if isinstance(item, dict):
-                own = {squash(f.text) for f in _flat_facts(item) if f.kind == "id"}
-                ids = ids | own if len(ids) < 100 else frozenset(own)
-                stack += [(str(k), v, ids | _ids(str(k))) for k, v in item.items()]
-            elif isinstance(item, list):
-                stack += [(key, v, ids) for v in item]
-            for action, named in _shown(key, item):
-                for implied in (action, *_IMPLIED.get(action, ())):
-                    self.targets[implied].append(named or ids)
-
-    def shows(self, report: Report, ids: Collection[str]) -> bool:
-        """Whether the action happened to each of the ids that are of a kind it happened to."""
-        if report.action == ANYTHING:
-            return any(action in COMMON or action == "proces" for action in self.targets)
-        if report.action not in self.targets:
-            return False
-        known = frozenset().union(*self.targets[report.action])
-        shapes = {_shape(name) for name in known}
-        return all(name in known or _shape(name) not in shapes for name in ids)
-
-
-def _ids(text: str) -> frozenset[str]:
-    return frozenset(squash(fact.text) for fact in scan(text) if fact.kind == "id")
-
-
-def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
-    words, nothing = name_words(key), frozenset[str]()
-    if not item or isinstance(item, dict):
-        return
-    if isinstance(item, list):
-        if words in (("refunds",), ("payments",), ("charges",), ("shipments",)):
-            yield verb(words[0]), nothing
-    elif action := field_report(key, item):
-        yield action, nothing
-    elif words[:1] == ("tracking",) or words == ("refund", "id"):
-        yield "ship" if words[0] == "tracking" else "refund", nothing
-    elif isinstance(item, str):
-        if words[:1] in (("transaction",), ("event",)):
-            yield from ((verb(word), nothing) for word in name_words(item[:40]))
-        for line in normal(item).splitlines():
-            actions = [field_report(*pair) for pair in _STATUS_IN_TEXT.findall(line)]
-            if any(actions):
-                yield from ((action, _ids(line)) for action in set(actions) if action)
-            yield from ((r.action, _ids(r.clause)) for r in reports(line))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, role
+from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, role, typed
 from kingpost.checks.walking import containers, leaves, normal, parsed
 
 T = TypeVar("T")
@@ -15,6 +15,7 @@ _TOKEN = re.compile(rf"(?<![A-Za-z0-9])(?=[A-Za-z_-]{{0,64}}+[0-9]){TOKEN}")
 _PART = re.compile(r"[a-z0-9]+")
 _DIGITS = re.compile(r"[0-9]{3,}")
 _SPACED = re.compile(r"(?<![0-9])[0-9]{2,6}(?:\)? [0-9]{2,6}(?:-[0-9]{2,6})?){1,7}")
+_DOTTED = re.compile(r"(?<![0-9])[0-9]{1,4}(?:\.[0-9]{1,5}){2,3}")
 _TIME_KEY = re.compile(r"(?i:time|date|created|updated|expire|_at$|^ts$|时间)|At$")
 _COMPACT_DAY = re.compile(r"(?<![0-9])(20[0-9]{2})([01][0-9])([0-3][0-9])(?![0-9])")
 
@@ -27,6 +28,27 @@ def cents(value: float) -> int:
 def squash(text: str) -> str:
     """An id without its case and separators."""
     return text.lower().replace("-", "").replace("_", "")
+
+
+class Fields:
+    """The ids and amounts that are whole fields. Most answers quote only these, and are then
+    checked without any text being parsed."""
+
+    def __init__(self) -> None:
+        self.texts: set[str] = set()
+        self.amounts: set[int] = set()
+        self.currencies: set[str] = set()
+
+    def read(self, source: Any, trusted: bool) -> None:
+        for key, leaf, record in leaves(source):
+            if type(leaf) is str:
+                self.texts.add(leaf)
+                if len(leaf) == 3 and ("urrency" in key or key == "币种"):
+                    self.currencies.add(leaf.upper())
+            elif type(leaf) in (int, float) and 0 < leaf < 1e15:
+                fact = typed(key, str(leaf), leaf, record)
+                if fact.kind == "amount" and not fact.unitless:
+                    self.amounts.add(cents(fact.value))
 
 
 class Names:
@@ -49,6 +71,7 @@ class Names:
         # People quote a part of an id: 4923227 for #W4923227, or a card by its last four digits.
         runs = _DIGITS.findall(joined)
         self.ids.update(squash(joined).split(), _PART.findall(joined), runs)
+        self.ids.update(_DOTTED.findall(text))
         self.ids.update([f"*{run[-4:]}" for run in runs])
         self.ids.update(["".join(_PART.findall(spaced)) for spaced in _SPACED.findall(text)])
 
@@ -58,6 +81,7 @@ class Figures:
 
     def __init__(self) -> None:
         self.stated: set[int] = set()
+        self.tallies: set[int] = set()
         self.money: set[int] = set()
         self.minor: set[int] = set()
         self.major: set[int] = set()
@@ -69,6 +93,12 @@ class Figures:
     def read(self, source: Any, trusted: bool) -> None:
         for key, fact in facts(source):
             self._note(key, fact)
+        # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
+        for record in containers(source):
+            for key, inner in record.items() if isinstance(record, dict) else ():
+                if isinstance(inner, dict) and role(str(key)) in ("money", "minor"):
+                    numbers = [v for k, v in inner.items() if type(v) is int and not role(str(k))]
+                    self.read({key: numbers}, trusted)
 
     def _note(self, key: str, fact: Fact) -> None:
         amount = cents(fact.value)
@@ -76,6 +106,10 @@ class Figures:
             self.days.update(fact.days)
         elif fact.kind == "percent":
             self.percents.add(fact.value)
+            if role(key) == "rate" and fact.text[-1].isdigit():  # a hotel's "rate" is its price
+                self.stated.add(amount)
+                if fact.value > 30:
+                    self.money.add(amount)
         elif fact.kind == "amount":
             self.stated.add(amount)
             self.money.add(amount)
@@ -85,7 +119,8 @@ class Figures:
                 # Payment APIs give a plain "amount" in cents.
                 self.stated.add(amount // 100)
         elif role(key) != "id":
-            self.stated.add(amount)
+            counted = role(key) in ("quantity", "judgement") and amount % 100 == 0
+            (self.tallies if counted else self.stated).add(amount)
             if amount % 100:
                 self.money.add(amount)
             elif 2 <= fact.value <= 1000 and role(key) == "quantity":
@@ -108,7 +143,7 @@ class Figures:
 
 
 class Evidence:
-    """The texts and plain JSON that an answer may draw on. Nothing is read until a check asks."""
+    """The texts and plain JSON that an answer may draw on. Each is indexed when a check asks."""
 
     def __init__(self) -> None:
         self._sources: list[tuple[Any, bool]] = []
@@ -118,12 +153,12 @@ class Evidence:
         """Add a source. `trusted` marks tool results and earlier steps' results: only they can
         show that something happened, whereas a customer can claim anything."""
         if value is not None:
-            self._sources.append((value, trusted))
+            self._sources.append((parsed(value), trusted))
 
     def index(self, kind: Callable[[], T]) -> T:
         """The index of that class, after its `read(source, trusted)` has seen each source once."""
         index, seen = self._indexes.get(kind) or (kind(), 0)
         for source, trusted in self._sources[seen:]:
-            index.read(parsed(source), trusted)  # type: ignore[union-attr]
+            index.read(source, trusted)  # type: ignore[union-attr]
         self._indexes[kind] = index, len(self._sources)
         return index

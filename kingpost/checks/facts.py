@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import leaves, name_words, normal
 
 Kind = Literal["id", "email", "date", "amount", "number", "percent"]
@@ -63,6 +64,7 @@ _FACT = re.compile(
       |(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of\ )?(?P<m4>{_MONTH})(?![A-Za-z]|\ \d\d?(?![\d:]))
         (?:\.?,?[ -](?P<y4>(?:19|20)\d\d)(?!\d))?
       |(?P<m5>\d\d?)[-/.](?P<d5>\d\d?)[-/.](?P<y5>(?:19|20)\d\d)(?!\d)
+      |(?<![0-9]\.)[vV]?(?P<dotted>\d{{1,4}}(?:\.\d{{1,5}}){{2,3}})(?!\.?\d|,\d)
       |(?P<n2>{_EUROPEAN}(?=\ ?(?:€|EUR))|{_NUMBER})(?P<s2>{_SCALE})?
         (?:\ ?(?:(?P<unit>{_UNIT})|(?P<cents>{_CENTS})|(?P<percent>%|percent|折))
           |(?![A-Za-z0-9]|[_-][A-Za-z0-9]))
@@ -76,9 +78,13 @@ _EMAIL = re.compile(rf"(?<![A-Za-z0-9._%+-]){EMAIL}")
 _NOT_ID = re.compile(
     r"\d+(?:[a-z]{1,5}|[KMGT](?:B|Hz|bps)|mAh|[AP]M|MP|RPM|DPI|[A-Z])"
     r"|\d+(?:-\d+)?(?:-[A-Za-z][a-z]+)+|\d{1,4}-\d{1,4}[a-z]*|\d+x\d+[a-z]*"
-    r"|(?:FY|CY|[QH]\d-?)\d{2,4}|\d{4}-?[QHW]\d\d?|[A-Za-z][a-z]+(?:-[a-z]+)*-\d{1,2}"
+    r"|(?:FY|CY|[QH]\d-?)\d{2,4}|\d{4}-?[QHW]\d\d?|[A-Za-z][a-z]+(?:-[a-z]+)*-[1-9]\d?"
     r"|(?:mid|pre|post|late|early)-\d{4}|(?i:covid-19|utf-?\d+|sha-?\d+|base64|ipv\d|iso-?\d{4})"
 )
+# Not a version or an address: 1.234.567, 555.123.4567, 20.05.25.
+_NOT_VERSION = re.compile(r"\d{1,3}(?:\.\d{3})+|\d{3}\.\d{3}\.\d{4}|[0-3]\d\.[01]\d\.\d\d")
+_TABLE_RULE = re.compile(r"^[ |:]{0,8}+-{2,}+[ :]{0,4}+\|", re.MULTILINE)
+_NOT_PLAIN_MONEY = re.compile(r"[%万千亿]|\b(?:[km]|000s?|thousands|millions)\b|^total$|^合计$")
 _NAMES_ID = re.compile(
     r"(?:#|(?<![a-z])(?:id|no\.|number|order|ticket|invoice|account|reference|code"
     r"|ending(?: in| with)?)"
@@ -103,8 +109,12 @@ _COUNTED = re.compile(r" ?[件个笔次天人张份条]| (?!(?:is|was|has)\b)[a-
 _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     ("id", re.compile(r"\b(ids?|uuid|sku|ref|reference|no|number)$|(号|编码)$")),
     ("minor", re.compile(r"\b(cents?|pence|fen|minor)\b|(^|\s|[额价款费])分$")),
+    ("money", re.compile(r"\b(night|nightly|hourly|daily|day|room|weekly|monthly) rate$")),
     ("rate", re.compile(r"\b(rate|percent|percentage|pct|ratio)\b|率|折扣")),
-    ("quantity", re.compile(r"\b(qty|quantity|units|nights|seats|hours)$|数量|件数")),
+    (
+        "quantity",
+        re.compile(r"\b(qty|quantity|units|nights|seats|hours|guests|passengers)$|数量|[件人晚]数"),
+    ),
     (
         "judgement",
         re.compile(
@@ -116,6 +126,7 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
         "money",
         re.compile(
             r"\b(amount|price|total|subtotal|cost|fee|balance|refund|refunded|paid|charge|revenue"
+            r"|fare|deposit|premium|rent|vat|gmv"
             r"|tax|due|credit|salary|dollar|usd|eur|gbp|cny|rmb|yuan)s?\b|额|价|费|款|元|合计"
         ),
     ),
@@ -133,16 +144,44 @@ def facts(value: Any) -> Iterator[tuple[str, Fact]]:
     """The facts of a text or of plain JSON, each with the key that it stands under."""
     for key, leaf, record in leaves(value):
         if isinstance(leaf, str):
-            for fact in scan(normal(leaf)):
+            text = in_digits(normal(leaf))
+            if "|" in text and _TABLE_RULE.search(text):
+                yield from ((key, fact) for fact in _tabled(text))
+                continue
+            for fact in scan(text):
                 whole = fact.kind == "number" and len(fact.text) == len(leaf.lstrip("-"))
-                yield key, _typed(key, fact.text, fact.value, record) if whole else fact
+                yield key, typed(key, fact.text, fact.value, record) if whole else fact
         elif (type(leaf) is int and leaf.bit_length() < 256) or (
             type(leaf) is float and math.isfinite(leaf)
         ):
-            yield key, _typed(key, str(leaf), abs(leaf), record)
+            yield key, typed(key, str(leaf), abs(leaf), record)
 
 
-def _typed(key: str, text: str, number: float, record: dict[str, Any]) -> Fact:
+def _tabled(text: str) -> Iterator[Fact]:
+    """The facts of a text with Markdown tables, where a column's heading says what is money."""
+    headings: list[str] = []
+    cells: list[str] = []
+    for line in text.splitlines():
+        if _TABLE_RULE.match(line):
+            headings = ["" if _NOT_PLAIN_MONEY.search(cell.lower()) else cell for cell in cells]
+            continue
+        cells = [cell.strip(" *") for cell in line.strip().strip("|").split("|")]
+        if "|" not in line or len(cells) != len(headings):
+            yield from scan(line)
+            continue
+        for heading, cell in zip(headings, cells, strict=True):
+            for fact in scan(cell):
+                # A small whole number under "Refunds" is as likely a count.
+                bare = fact.kind == "number" and fact.text == cell
+                money = bare and (fact.value >= 100 or "." in cell)
+                if money and role(heading[:80]) in ("money", "minor"):
+                    yield typed(heading[:80], cell.replace(",", ""), fact.value, {})
+                else:
+                    yield fact
+
+
+def typed(key: str, text: str, number: float, record: dict[str, Any]) -> Fact:
+    """A bare number, read by the name of its field."""
     kind = role(key)
     if kind == "id":
         return Fact("id", text, number)
@@ -170,6 +209,11 @@ def scan(text: str) -> list[Fact]:
         if token := match["token"]:
             if _is_id(token) and not _is_example(text, match.start()):
                 found.append(Fact("id", token))
+        elif dotted := match["dotted"]:
+            before = text[max(0, match.start() - 8) : match.start()]
+            heading = before.rstrip(" #*-")[-1:] in ("", "\n") and match.end() < len(text)
+            if not heading and not _NOT_VERSION.fullmatch(dotted):
+                found.append(Fact("id", dotted))
         elif digits := match["n1"] or match["n2"]:
             found.append(_figure(match, digits, text))
         else:
@@ -184,7 +228,7 @@ def _is_example(text: str, start: int) -> bool:
 
 
 def _is_id(token: str) -> bool:
-    if _NOT_ID.fullmatch(token):
+    if len(token) <= 64 and _NOT_ID.fullmatch(token):
         return False
     digits = len(_DIGIT.findall(token))
     return digits >= 3 or (len(token) >= 5 and (digits >= 2 or token.isupper() or "_" in token))

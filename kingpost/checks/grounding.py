@@ -4,13 +4,21 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from kingpost.checks.arithmetic import follows, reachable_days
-from kingpost.checks.evidence import Evidence, Figures, Names, cents, squash
+from kingpost.checks.arithmetic import MAX_FACTORS, MAX_OPERANDS, Arithmetic
+from kingpost.checks.dates import reachable_days
+from kingpost.checks.evidence import Evidence, Fields, Figures, Names, cents, squash
 from kingpost.checks.facts import Day, Fact, emails, facts, role
+from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import leaves, normal, parsed
 
 MAX_PROBLEMS = 20
 _SOURCES = "the input, memory or any tool result"
+_CURRENCIES = {
+    "EUR": re.compile(r"€|eur|欧元", re.IGNORECASE),
+    "GBP": re.compile(r"£|gbp|pound|英镑", re.IGNORECASE),
+    "USD": re.compile(r"\$|usd|dollar|美元", re.IGNORECASE),
+    "CNY": re.compile(r"¥|cny|rmb|yuan|(?<![美欧日港])元|人民币", re.IGNORECASE),
+}
 
 
 def ungrounded(answer: Any, evidence: Evidence) -> list[str]:
@@ -20,11 +28,15 @@ def ungrounded(answer: Any, evidence: Evidence) -> list[str]:
     found = [fact for _, fact in facts(answer)]
     if not found:
         return []
+    fields = evidence.index(Fields)
+    if not fields.currencies and all(_is_field(fact, fields) for fact in found):
+        return []
     problems: dict[str, None] = {}
     for check in (
         _ids(found, evidence),
         _dates(found, answer, evidence),
-        _amounts(found, evidence),
+        _amounts(found, answer, evidence),
+        _currencies(found, evidence),
     ):
         for problem in check:
             problems[problem] = None
@@ -33,11 +45,19 @@ def ungrounded(answer: Any, evidence: Evidence) -> list[str]:
     return list(problems)
 
 
+def _is_field(fact: Fact, fields: Fields) -> bool:
+    if fact.kind == "amount":
+        return cents(fact.value) in fields.amounts
+    return fact.kind in ("number", "percent") or fact.text in fields.texts
+
+
 def ungrounded_arguments(args: Any, evidence: Evidence) -> list[str]:
     """One sentence for each id or email address in a write's arguments that the evidence lacks."""
     problems: dict[str, None] = {}
     for key, leaf, _ in leaves(args):
         for kind, text in _named(key, leaf):
+            if text in evidence.index(Fields).texts:
+                continue
             names = evidence.index(Names)
             if text.lower() not in names.emails and squash(text) not in names.ids:
                 problems[f'The {kind} {text} in "{key}" is not in {_SOURCES}.'] = None
@@ -64,19 +84,29 @@ def _named(key: str, leaf: Any) -> Iterator[tuple[str, str]]:
 
 
 def _ids(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
-    for fact in found:
-        if fact.kind == "id":
-            known, name = evidence.index(Names).ids, squash(fact.text)
-            if name in known or f"*{name}" in known:
+    arithmetic = None
+    for text in dict.fromkeys(fact.text for fact in found if fact.kind == "id"):
+        known, name = evidence.index(Names).ids, squash(text)
+        if name in known or f"*{name}" in known:
+            continue
+        # A bare number of five or six digits may as well be a total.
+        if name.isdigit() and 5 <= len(name) < 7:
+            arithmetic = arithmetic or Arithmetic(evidence)
+            if arithmetic.follows(int(name) * 100):
                 continue
-            # A bare number of five or six digits may as well be a total.
-            if (
-                name.isdigit()
-                and len(name) < 7
-                and follows(int(name) * 100, 0, [], set(), set(), evidence)
-            ):
-                continue
-            yield f"The id {fact.text} is not in {_SOURCES}."
+        yield f"The id {text} is not in {_SOURCES}."
+
+
+def _currencies(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
+    """Amounts in a currency that no source mentions, where the records name another."""
+    fields = evidence.index(Fields)
+    if not fields.currencies or not fields.currencies <= _CURRENCIES.keys():
+        return
+    for code, sign in _CURRENCIES.items():
+        used = next((f for f in found if f.kind == "amount" and sign.search(f.text)), None)
+        if used and code not in fields.currencies and not any(map(sign.search, fields.texts)):
+            given = " and ".join(sorted(fields.currencies))
+            yield f"The amount {used.text} is in the wrong unit: the source gives {given}."
 
 
 def _among(fact: Fact, days: Collection[Day], yearless: Collection[tuple[int, int]]) -> bool:
@@ -97,11 +127,11 @@ def _dates(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator[s
         yield f"The date {fact.text} is not in {_SOURCES}, and does not follow from them."
 
 
-def _amounts(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
-    amounts = [fact for fact in found if fact.kind == "amount"]
-    if not amounts:
+def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator[str]:
+    places = [at for at, fact in enumerate(found) if fact.kind == "amount"]
+    if not places:
         return
-    figures = evidence.index(Figures)
+    amounts, figures = [found[at] for at in places], evidence.index(Figures)
     values = [cents(fact.value) for fact in amounts]
     units = [_wrong_unit(fact, figures) for fact in amounts]
     sound = [
@@ -109,26 +139,43 @@ def _amounts(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
     ]
     if all(sound):
         return
-    counts = {int(f.value) for f in found if f.kind == "number" and f.value in range(2, 1000)}
-    percents = {f.value for f in found if f.kind == "percent"}
-    judged: dict[int, bool] = {}
-    for at, (fact, value) in enumerate(zip(amounts, values, strict=True)):
-        if sound[at]:
-            continue
-        if units[at]:
-            yield f"The amount {fact.text} is in the wrong unit: the source gives {units[at]}."
-            continue
-        if value not in judged:
-            around = [*range(min(at + 8, len(values) - 1), at, -1), *range(max(0, at - 60), at)]
-            shown = [values[i] for i in around if sound[i]]
-            readings = (value, value // 100) if fact.unitless and figures.minor else (value,)
-            judged[value] = any(
-                follows(reading, cents(fact.slack), shown, counts, percents, evidence)
-                for reading in readings
-            )
-        sound[at] = judged[value]
+    arithmetic = Arithmetic(evidence)
+    prose = normal(" ".join(leaf for _, leaf, _ in leaves(answer) if isinstance(leaf, str)))
+    worded = sorted(counts_in_words(prose))[:MAX_FACTORS]
+    derived: set[int] = set()
+
+    def follows(at: int) -> bool:
+        fact, value = amounts[at], values[at]
+        later = range(min(at + 8, len(values) - 1), at, -1)
+        shown = [values[i] for i in (*later, *range(max(0, at - MAX_OPERANDS), at)) if sound[i]]
+        near = found[max(0, places[at] - MAX_OPERANDS) : places[at] + 8][::-1]
+        counts = {int(f.value): 0 for f in near if f.kind == "number" and f.value % 1 == 0}
+        percents = {f.value: 0 for f in near if f.kind == "percent"}
+        factors = [*worded, *list(counts)[:MAX_FACTORS]], list(percents)[:MAX_FACTORS]
+        readings = (value, value // 100) if fact.unitless and figures.minor else (value,)
+        return any(arithmetic.follows(r, cents(fact.slack), shown, *factors) for r in readings)
+
+    # A total may come before the figures that it is worked out from, so failures get a second look.
+    failed = []
+    for at, value in enumerate(values):
+        if not sound[at] and not units[at] and (value in derived or follows(at)):
+            sound[at] = True
+            derived.add(value)
         if not sound[at]:
-            yield f"The amount {fact.text} is not in {_SOURCES}, and does not follow from them."
+            failed.append(at)
+            if len(failed) == MAX_OPERANDS * 5:
+                break
+    wrong = False
+    for at in failed:
+        text = amounts[at].text
+        if units[at]:
+            wrong = True
+            yield f"The amount {text} is in the wrong unit: the source gives {units[at]}."
+        elif not (values[at] in derived or (derived and follows(at))):
+            wrong = True
+            yield f"The amount {text} is not in {_SOURCES}, and does not follow from them."
+    if len(failed) == MAX_OPERANDS * 5 and not wrong:
+        yield "Too many amounts come before the figures they follow from. Give those first."
 
 
 def _is_stated(fact: Fact, figures: Figures) -> bool:
@@ -137,6 +184,7 @@ def _is_stated(fact: Fact, figures: Figures) -> bool:
         value == 0
         or value in figures.stated
         or (fact.minor and value * 100 in figures.stated)
+        or (fact.unitless and value in figures.tallies)
         or (fact.unitless and value // 100 in figures.money)
         or (fact.slack > 0 and figures.near(value, cents(fact.slack)))
     )

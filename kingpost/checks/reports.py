@@ -2,38 +2,51 @@
 
 import re
 from collections.abc import Collection, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from kingpost.checks.verbs import CHINESE, FAMILY, LIGHT, NOUNS, PAST, is_past, stem, verb
+from kingpost.checks.chinese import chinese_reports
+from kingpost.checks.verbs import (
+    CHINESE,
+    FAMILY,
+    LIGHT,
+    NOUNS,
+    PAST,
+    Frame,
+    Report,
+    is_past,
+    stem,
+    verb,
+)
 from kingpost.checks.walking import name_words
-
-Frame = Literal["own", "fresh", "state"]
-"""I have done it; it has just been done; it was or is done."""
 
 ANYTHING = "*"
 """The action of "your request has been processed"."""
 REACH = 240
 
-
-class Report(NamedTuple):
-    """An action said to be done, and the clause that says so."""
-
-    action: str
-    frame: Frame
-    clause: str
-
-
 _ADVERBS = r"(?:(?:[a-z]{2,15}ly|now|just|already|also|all|both|since|then|therefore) ){0,3}"
-_VERB = re.compile(
-    rf"(?<![\w-])(?:{PAST}|successful|success|complete|on (?:its|the) way)(?![\w-])", re.ASCII
+# Like "processed", these leave it to a noun to say what was done.
+_IDIOM = r"on (?:its|the|their) way|(?:went|gone|put) through|(?:taken|took) care of"
+_VERB = re.compile(rf"(?<![\w-])(?:{_IDIOM}|{PAST}|successful|success|complete)(?![\w-])", re.ASCII)
+_PROMISE = re.compile(
+    r"\b(?:i|we)(?: am|'m| are|'re) (?:now )?(?:processing|issuing|initiating) [^.\n]{0,30}refund"
+    r"|\b(?:i|we)(?: will|'ll| am|'m) (?:now )?(?:refund(?:ing)?|(?:process|issue) (?:\w+ ){1,2}refund)"
+    r"|\byou(?: will|'ll| should) (?:see|get|receive) (?:the |your |a (?:full )?refund of )?"
+    r"(?:(?<=of )[$€£¥]|[$€£¥][\d.,]{1,20} (?:back|refund)|money back)"
+    r"|\d (?:\w+ )?will be (?:refunded|returned|credited back)"
+    r"|正在[为帮给][您你](?:办理|处理)?退款|\d ?元[将会]{1,2}[^,。]{0,16}退[回还]"
 )
+_OPEN = re.compile(
+    r"\?|\b(?:if|once|when|after|confirm\w*|would|yes|approv\w+|upon|proceed|not|cannot|unable)\b"
+    r"|n't|[吗如若后未]|确认|无法|不能"
+)
+_FUNDS = re.compile(r"\b(?:money|funds|amount)\b|[$€£¥]\d")
 _OWN = re.compile(rf"\b(?:i|we) {_ADVERBS}$|\b(?:i|we)(?:'ve| {_ADVERBS}have) {_ADVERBS}$")
 _FRESH = re.compile(
     rf"(?:(?:\bhas|\bhave|'s|'ve) {_ADVERBS}been|(?:\bis|\bare|'s) {_ADVERBS}being) {_ADVERBS}$"
-    rf"|\b(?:is|are) now {_ADVERBS}$"
+    rf"|(?:\bis|\bare|'s|'re) now {_ADVERBS}$|\byou(?:'re| are) all $"
     rf"|(?:\b(?:is|are|was|were|has|have) {_ADVERBS}|^\W*)successfully $"
 )
-_STATE = re.compile(rf"\b(?:(?P<present>is|are)|was|were|got) {_ADVERBS}$")
+_STATE = re.compile(rf"\b(?:(?P<present>is|are|you're)|was|were|got) {_ADVERBS}$")
 _JOINED = re.compile(rf"(?:\band|,) {_ADVERBS}$")
 _ADJECTIVE = re.compile(r" [a-z]+s (?:are|have|will|can)\b")
 _ABLE = re.compile(r"\b(?:i|we)(?: was| were|'ve| have)? (?:able|managed) to ([a-z]+)")
@@ -62,6 +75,8 @@ _HEADLINE_END = re.compile(r"\W*$| (?:successfully|for|to|of|in full)\b|[,:] [a-
 _OBJECT = re.compile(r"\W*$|:? (?:the|your|an?|order|successfully|[$€£¥#]|[a-z_-]*\d)")
 _EARLIER = re.compile(r"\b(?:last (?:week|month|year|time)|yesterday|ago|previously|earlier)\b")
 _PAPER = re.compile(r"e-?mail|confirmation|message|label|form|link|request|ticket|notif|team|polic")
+_NOT_THROUGH = r"\b(?:not|never|you|be|to|can|will)\b|n't"
+_MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
 _WORDS = re.compile(r"[a-z]+")
 _GENERAL = re.compile(r"\b(?:within|usually|normally|typically|automatically|only|always)\b")
 
@@ -72,12 +87,16 @@ def reports(text: str, acts: Collection[str] = ()) -> Iterator[Report]:
         text.lower().replace("*", "").replace("gone ahead and ", "").replace("went ahead and ", "")
     )
     chinese = not text.isascii()
+    promising = chinese or "ll " in text or "ing " in text or "should " in text
+    if promising and (promise := _PROMISE.search(text)) and not _OPEN.search(text):
+        _, before, after, _ = _around(text, *promise.span())
+        yield Report("refund", "promise", before + promise[0] + after)
     if not chinese and not _VERB.search(text) and " to " not in text:
         return
     for sentence in _SENTENCE.findall(text):
         yield from _english(sentence)
         if chinese:
-            yield from _chinese(sentence, acts)
+            yield from chinese_reports(sentence, acts)
 
 
 def _around(sentence: str, start: int, end: int) -> tuple[str, str, str, bool]:
@@ -111,13 +130,15 @@ def _english(sentence: str) -> Iterator[Report]:
 
 
 def _frame(word: str, earlier: str, before: str, after: str) -> Frame | None:
+    if not earlier:
+        return "fresh" if _OBJECT.match(after) else None
     tail = before[-60:]
     frame: Frame
     if found := _OWN.search(tail):
         lead = before[: len(before) - len(found[0])]
         direct = re.search(r"\b(?:have|had|did|should|shall) $", lead)
         return None if direct or _UNREAL.search(lead[-40:] + "i") else "own"
-    if _FRESH.search(tail):
+    if _FRESH.search(tail) or (word.endswith(" through") and not re.search(_NOT_THROUGH, tail)):
         frame = "fresh"
     elif state := _STATE.search(tail):
         if after.startswith(" successfully") or word.startswith(("success", "on ")):
@@ -154,11 +175,14 @@ def _action(word: str, frame: Frame, earlier: str, before: str, after: str) -> s
     root = stem(word)
     near = " ".join(after.split()[:5])
     noun = _noun(near) if frame == "own" or not before else _noun(before)
-    if root not in LIGHT and not word.startswith("on "):
+    if " back" in after and _FUNDS.search(before + near) and (" " in word or verb(word) in _MOVES):
+        return "refund"
+    if word.startswith("on ") and re.search(r"e-?mail|confirmation", before):
+        return "send"
+    if root not in LIGHT and " " not in word:
         # A refund that "has been sent" or "credited" is a refund; a refund email is not.
-        moved = verb(word) in ("send", "credit", "pay", "return", "transfer", "create", "ship")
-        paper = _PAPER.search(before + near)
-        return noun if moved and noun in ("refund", "credit") and not paper else verb(word)
+        moved = verb(word) in _MOVES and noun in ("refund", "credit")
+        return noun if moved and not _PAPER.search(before + near) else verb(word)
     if root in (stem("approve"), stem("confirm")) or (root == "request" and frame == "state"):
         return verb(word) if root != "request" else None
     if not noun and frame != "own" and before:
@@ -166,64 +190,7 @@ def _action(word: str, frame: Frame, earlier: str, before: str, after: str) -> s
     if noun:
         return noun
     vague = root in (stem("process"), stem("submit")) and re.search("request|order", before + near)
-    return ANYTHING if vague else None if word.startswith(("success", "on ")) else verb(word)
-
-
-_FILLER = "(?:已经?|成功|[为帮给替][您你]|全额|全部|原路|被|自动|立即|顺利|正式|重新| )"
-_LIGHT_ZH = "处理|完成|办理|提交|发起|受理|到账|安排|执行|生效|办好|操作|申请"
-_DONE_ZH = re.compile(
-    rf"(?:已(?:经)?|成功|(?<=[我们])[为帮给替][您你](?=[^,]{{2,12}}了)){_FILLER}{{0,5}}"
-)
-_KNOWN_ZH = re.compile(CHINESE)
-_OUTCOME_ZH = re.compile(r"(?:已经?)?(?:成功|完成|完毕|好了)(?![后时的率前])|了(?![解吗])")
-_FRONTED_ZH = re.compile(r"[将把向给为对于在按通从]")
-_UNREAL_ZH = re.compile(
-    r"如果|如(?![下您])|若|是否|一旦|假如|等到|无法|不能|没有?|未|并非|不是|[您你户](?:说|称|提到|表示|反馈)|才|需要|将会"
-)
-_READING_ZH = frozenset(
-    {"查询", "查看", "确认", "核实", "收到", "了解", "检查", "找到", "订单", "客户"}
-)
-
-
-def _chinese(sentence: str, acts: Collection[str]) -> Iterator[Report]:
-    for clause in sentence.split(","):
-        clause = clause[: REACH * 2]
-        if re.search(r"[吗呢么]\W*$|\?$|没有\W*$", clause):
-            continue
-        found = [(m.start(), _verb_after(clause, m, acts)) for m in _DONE_ZH.finditer(clause)]
-        for outcome in _OUTCOME_ZH.finditer(clause):
-            word = clause[: outcome.start()].removesuffix("操作").removesuffix("处理")[-2:]
-            if word in FAMILY or (word in acts and word not in _READING_ZH and outcome[0] != "了"):
-                found.append((outcome.start(), FAMILY.get(word, word)))
-        for at, action in found:
-            lead = re.sub("没问题|未发货|未使用|未付款", "", clause[:at])
-            later = re.search(r"(?<![售稍])后\W*$|的话", clause[at:])
-            if action and not later and not _UNREAL_ZH.search(lead):
-                own = re.search("[为帮替][您你]|我们?已", clause)
-                past = re.search("上周|上个?月|昨天|之前|此前|去年", clause)
-                if own and not past:
-                    yield Report(action, "own", clause)
-                elif not re.search("[您你](?:已经?)?$", lead):
-                    yield Report(action, "state" if past else "fresh", clause)
-
-
-def _verb_after(clause: str, marker: re.Match[str], acts: Collection[str]) -> str | None:
-    rest = clause[marker.end() :][:60]
-    if rest[2:3] == "的" and not _FRONTED_ZH.match(rest):
-        return None  # 已取消的订单 describes; it does not report.
-    if known := _KNOWN_ZH.match(rest):
-        return FAMILY[known[0]]
-    if rest[:2] in acts and rest[:2] not in _READING_ZH:
-        return rest[:2]
-    if re.match(_LIGHT_ZH, rest):
-        known = _KNOWN_ZH.search(rest) or _KNOWN_ZH.search(clause)
-        return FAMILY[known[0]] if known else None
-    if _FRONTED_ZH.match(rest):
-        if verbs := _KNOWN_ZH.findall(rest):
-            return FAMILY[verbs[0] if rest[0] in "向给为对" else verbs[-1]]
-        last = re.sub(r"[\W了]+$", "", rest)[-2:]
-        return last if last in acts and last not in _READING_ZH else None
-    return None
+    return ANYTHING if vague else None if " " in word or word.startswith("success") else verb(word)
 
 
 _STATUS_KEY = re.compile(r"status|state|result|outcome|action|resolution|decision|状态|结果")
@@ -257,6 +224,6 @@ def field_report(key: str, value: Any) -> str | None:
             if word not in _SUCCESS and stem(word) not in LIGHT:
                 return verb(word)
             if stem(word) not in (stem("request"), stem("approve")):
-                known = _KNOWN_ZH.search(key)
+                known = re.search(CHINESE, key)
                 return FAMILY[known[0]] if known else _noun(" ".join(words)) or verb(word)
     return None

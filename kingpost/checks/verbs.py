@@ -2,12 +2,25 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kingpost.checks.walking import name_words
 
+Frame = Literal["own", "fresh", "state", "promise"]
+"""I have done it; it has just been done; it was or is done; it is under way or sure to come."""
+
+
+class Report(NamedTuple):
+    """An action said to be done, and the clause that says so."""
+
+    action: str
+    frame: Frame
+    clause: str
+
+
 _FAMILIES = {
-    "refund": "refund reimburse reimbursement repay 退款 退还 退回 退费 退钱 退给 返还 退到 退至",
+    "refund": "refund reimburse reimbursement repay 退款 退还 退回 退费 退钱 退给 返还 退到 退至 "
+    "退了 退好 退掉",
     "cancel": "cancel cancellation cancelation void terminate unsubscribe 取消 撤销 作废 退订 注销",
     "send": "send resend email notify notification forward mail text reply "
     "发送 发出 通知 发给 发到 发至",
@@ -16,14 +29,15 @@ _FAMILIES = {
     "exchange": "exchange replace replacement swap 换货 更换",
     "update": "update change modify modification edit set adjust adjustment amend switch correct "
     "upgrade downgrade reschedule rebook rename move reprice lower raise reduce increase extend "
-    "修改 更新 更改 变更 调整 改为 改成 改到 改价 调价 降价 设置 设为 改签 下调 上调 改好",
-    "delete": "delete deletion remove removal erase purge wipe revoke 删除 移除 清除 删掉",
+    "修改 更新 更改 变更 调整 改为 改成 改到 改价 调价 降价 设置 设为 改签 下调 上调 改好 改了",
+    "delete": "delete deletion remove removal erase purge wipe revoke 删除 移除 清除 删掉 删了",
     "create": "create open file add register log record save 创建 新建 添加 登记 记录 保存",
     "book": "book reserve schedule 预订 预约 预定 下单",
     "pay": "pay payment payout charge wire debit 支付 付款 扣款 打款 转账 汇款",
     "credit": "credit compensate compensation waive voucher coupon 补偿 赔付 赔偿 减免 发放",
     "transfer": "transfer escalate escalation handoff 转接 转交 转人工 上报",
     "restart": "restart reboot 重启",
+    "rollback": "rollback roll revert 回滚",
     "reset": "reset 重置",
     "block": "block freeze lock suspend disable deactivate ban 冻结 锁定 停用 封禁 挂失",
     "unblock": "unblock unfreeze unlock resume enable activate reactivate restore "
@@ -90,13 +104,15 @@ FAMILY = {word: family for family, words in _FAMILIES.items() for word in _stems
 CHINESE = "|".join(word for word in FAMILY if not word.isascii())
 LIGHT = _stems(
     "process issue initiate complete submit start make do apply place execute perform handle "
-    "arrange give grant request finish trigger run successful success succeed approve confirm"
+    "arrange give grant request finish trigger run successful success succeed approve confirm sort "
+    "finalize finalise"
 )
 """Verbs that leave the action to a noun: the refund has been processed."""
 NOUNS = _stems(
     "refund reimbursement cancellation cancelation return exchange replacement update change "
     "modification adjustment upgrade deletion removal payment payout charge credit compensation "
-    "voucher coupon transfer escalation restart reboot reset deployment shipment notification"
+    "voucher coupon transfer escalation restart reboot reset deployment shipment notification "
+    "booking rollback"
 )
 _PAPERS = _stems("email message ticket note notification notice approval review sms draft case")
 _CHINESE = re.compile(CHINESE)

@@ -5,8 +5,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
+_NESTED = (dict, list, tuple)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[\u4e00-\u9fff]+")
 
 
@@ -27,15 +29,25 @@ def parsed(value: Any) -> Any:
 
 def leaves(value: Any) -> Iterator[tuple[str, Any, dict[str, Any]]]:
     """Each scalar in order, with the key it stands under and the object that holds that key."""
-    stack: list[tuple[str, Any, dict[str, Any]]] = [("", value, {})]
+    if not isinstance(value, _NESTED):
+        yield "", value, {}
+        return
+    stack: list[tuple[Iterator[tuple[Any, Any]], dict[str, Any]]] = [
+        (iter(value.items()), value) if isinstance(value, dict) else (zip(repeat(""), value), {})
+    ]
     while stack:
-        key, item, record = stack.pop()
-        if isinstance(item, dict):
-            stack += [(str(k), v, item) for k, v in reversed(item.items())]
-        elif isinstance(item, list | tuple):
-            stack += [(key, v, record) for v in reversed(item)]
+        pairs, record = stack[-1]
+        for key, item in pairs:
+            if not isinstance(item, _NESTED):
+                yield str(key), item, record
+                continue
+            if isinstance(item, dict):
+                stack.append((iter(item.items()), item))
+            else:
+                stack.append((zip(repeat(key), item), record))
+            break
         else:
-            yield key, item, record
+            stack.pop()
 
 
 def containers(value: Any) -> Iterator[dict[str, Any] | list[Any]]:

@@ -1,0 +1,84 @@
+"""Amounts and dates that are written in words, turned into digits."""
+
+import re
+
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: n for n, word in enumerate(_ONES.split())}
+_VALUES |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
+_SMALL = "|".join(sorted(_VALUES, key=len, reverse=True))
+_ENGLISH = re.compile(
+    rf"(?<![\w-])(?<!hundred )(?<!thousand )(?<!million )(?<!and )(?:{_SMALL})"
+    rf"(?:(?: and |[ -])(?:{_SMALL}|hundred|thousand)){{0,10}}(?= (?:dollar|euro|buck|yuan))",
+    re.IGNORECASE,
+)
+_VALUES |= {
+    "hundred": 100,
+    "thousand": 1000,
+    "两": 2,
+    "十": 10,
+    "百": 100,
+    "千": 1000,
+    "万": 10_000,
+}
+_VALUES |= {word: n for n, word in enumerate("零一二三四五六七八九")}
+_DIGIT = "[一二两三四五六七八九]"
+_DAY = "[一二三四五六七八九十]{1,3}"
+# 两三百 and 几十 are guesses, and 一块钱 is as often a figure of speech.
+_CHINESE = re.compile(
+    rf"(?<![0-9几数点零一二两三四五六七八九十百千万亿])(?:(?P<month>{_DAY})月(?P<day>{_DAY})(?=[日号])"
+    rf"|(?!一[元块])(?=[^零百千万])(?:{_DIGIT}(?!{_DIGIT})|[零十百千万]){{1,16}}(?=元|块钱))"
+)
+_COUNT = re.compile(
+    rf"(?i:\b(?:{_SMALL}|twice|double|both|half|daily|per day|a day)\b)|[两二三四五六七八九十半]|日均"
+)
+_COUNTS = {"twice": (2,), "double": (2,), "both": (2,), "half": (2,), "半": (2,)}
+_PER_DAY = (7, 30, 31)
+
+
+def _english(match: re.Match[str]) -> str:
+    total = part = 0
+    for word in re.split(r" and |[ -]", match[0].lower()):
+        if word == "thousand":
+            total, part = part * 1000, 0
+        else:
+            part = part * 100 if word == "hundred" else part + _VALUES[word]
+    return str(total + part)
+
+
+def _number(text: str) -> int:
+    total = part = digit = 0
+    for value in map(_VALUES.__getitem__, text):
+        if value == 10_000:
+            total, part, digit = (part + digit) * value, 0, 0
+        elif value >= 10:
+            part, digit = part + (digit or 1) * value, 0
+        else:
+            digit = value
+    # 一千五 is 1500.
+    return total + part + digit * (max(1, _VALUES[text[-2]] // 10) if len(text) > 2 else 1)
+
+
+def _chinese(match: re.Match[str]) -> str:
+    if match["month"]:
+        return f"{_number(match['month'])}月{_number(match['day'])}"
+    return str(_number(match[0]))
+
+
+def in_digits(text: str) -> str:
+    """The text with "forty dollars", 八百元 and 六月二十日 in digits."""
+    if " dollar" in text or " euro" in text or " buck" in text or " yuan" in text:
+        text = _ENGLISH.sub(_english, text)
+    return text if text.isascii() else _CHINESE.sub(_chinese, text)
+
+
+def counts_in_words(text: str) -> set[int]:
+    """What a text multiplies or divides by without digits: "three bags", 两件, "per day"."""
+    words = {word.lower() for word in _COUNT.findall(text)}
+    found = {
+        n for w in words for n in ((_VALUES[w],) if w in _VALUES else _COUNTS.get(w, _PER_DAY))
+    }
+    return found - {0, 1}

@@ -1,0 +1,141 @@
+"""What the evidence shows to have happened already, so that an answer may report it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from kingpost.checks.evidence import squash
+from kingpost.checks.facts import Fact, facts, scan
+from kingpost.checks.reports import ANYTHING, field_report, reports
+from kingpost.checks.verbs import COMMON, Report, is_past, verb
+from kingpost.checks.walking import leaves, name_words, normal
+
+
+def flat_facts(record: Mapping[str, Any]) -> list[Fact]:
+    """The facts in a record's own short fields."""
+    flat = {
+        k: v
+        for k, v in record.items()
+        if not isinstance(v, dict | list) and not (isinstance(v, str) and len(v) > 64)
+    }
+    return [fact for _, fact in facts(flat)][:50]
+
+
+def shape(name: str) -> str:
+    """What ids of one kind have in common."""
+    if "@" in name:
+        return "@"
+    prefix = name.rstrip("0123456789")
+    return prefix or str(len(name)) if prefix.isalpha() or not prefix else f"mixed {len(name)}"
+
+
+_IMPLIED = {"deliver": ("ship", "send", "pay"), "ship": ("send", "pay"), "refund": ("return",)}
+_STATUS_IN_TEXT = re.compile(
+    r"(\w{0,20}(?:status|state|状态))['\"]? ?(?:[:=]|is) ?['\"]?(\w{1,30})"
+)
+
+
+_PRESUPPOSED = {"reservation": "book", "booking": "book", "appointment": "book", "id": "create"}
+_PRESUPPOSED |= {"payment": "pay", "transaction": "pay", "transactions": "pay"}
+_LOG_KEY = re.compile(r"(?:logs?|events?|history|timeline|日志)$", re.IGNORECASE)
+_TIME = re.compile(r"[0-9]:[0-9][0-9]")
+_NEGATED = re.compile(r"\b(?:not|no|never|be|if|failed)\b|n't")
+_SELF_HELP = frozenset({"reset", "restart", "unblock", "block"})
+_LITTLE = frozenset({"the", "and", "have", "has", "been", "was", "now", "just", "your", "you"})
+
+
+def _subjects(clause: str) -> set[str]:
+    return {w for w in name_words(clause) if len(w) > 2 and not is_past(w)} - _LITTLE
+
+
+class States:
+    """What trusted sources show to have happened, and to which ids."""
+
+    def __init__(self) -> None:
+        self.targets: dict[str, set[str]] = defaultdict(set)
+        self._shapes: dict[str, set[str]] = defaultdict(set)
+        self._history: set[str] = set()
+        self._self_help: dict[str, set[str]] = defaultdict(set)
+
+    def read(self, source: Any, trusted: bool) -> None:
+        if not trusted:
+            self._read_customer(source)
+            return
+        # A record's ids are parsed only if it shows something, and once for each action.
+        noted: set[tuple[str, int]] = set()
+        stack: list[tuple[str, Any, tuple[Any, ...]]] = [("", source, ())]
+        while stack:
+            key, item, owners = stack.pop()
+            words = name_words(key)
+            if item:
+                self._history.update(_PRESUPPOSED[w] for w in words if w in _PRESUPPOSED)
+            if isinstance(item, dict):
+                inside = (*owners[-8:], key, item)
+                stack += [(str(k), v, inside) for k, v in item.items()]
+            elif isinstance(item, list):
+                stack += [(key, v, owners) for v in item]
+            elif isinstance(item, str) and " " in item:
+                self._read_log(key, item)
+            for action, named in _shown(key, item):
+                ids = set(named)
+                for owner in () if named else (*owners, key):
+                    if (action, id(owner)) not in noted or isinstance(owner, str):
+                        noted.add((action, id(owner)))
+                        ids |= _ids(owner)
+                for implied in (action, *_IMPLIED.get(action, ())):
+                    self.targets[implied] |= ids
+                    self._shapes[implied].update(map(shape, ids))
+
+    def _read_log(self, key: str, text: str) -> None:
+        for line in text.lower().splitlines():
+            if (_LOG_KEY.search(key) or _TIME.search(line)) and not _NEGATED.search(line):
+                self._history.update(verb(w) for w in re.findall("[a-z]+", line) if is_past(w))
+
+    def _read_customer(self, source: Any) -> None:
+        """A customer's "I restarted the phone" may be said back; a refund takes more."""
+        for _, leaf, _ in leaves(source):
+            for report in reports(normal(leaf)) if isinstance(leaf, str) else ():
+                if report.frame == "own" and report.action in _SELF_HELP:
+                    self._self_help[report.action] |= _subjects(report.clause)
+
+    def shows(self, report: Report, ids: Collection[str]) -> bool:
+        """Whether the action happened to each of the ids that are of a kind it happened to."""
+        action = report.action
+        if action == ANYTHING:
+            return any(action in COMMON or action == "proces" for action in self.targets)
+        # A reservation that exists "was booked", though it has not "just been booked".
+        if report.frame == "state" and action in self._history:
+            return True
+        if action in self._self_help and self._self_help[action] & _subjects(report.clause):
+            return True
+        if action not in self.targets:
+            return False
+        known, shapes = self.targets[action], self._shapes[action]
+        return all(name in known or shape(name) not in shapes for name in ids)
+
+
+def _ids(source: str | Mapping[str, Any]) -> frozenset[str]:
+    found = scan(source) if isinstance(source, str) else flat_facts(source)
+    return frozenset(squash(fact.text) for fact in found if fact.kind == "id")
+
+
+def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
+    words, nothing = name_words(key), frozenset[str]()
+    if not item or isinstance(item, dict):
+        return
+    if isinstance(item, list):
+        if words in (("refunds",), ("payments",), ("charges",), ("shipments",)):
+            yield verb(words[0]), nothing
+    elif action := field_report(key, item):
+        yield action, nothing
+    elif words[:1] == ("tracking",) or words == ("refund", "id"):
+        yield "ship" if words[0] == "tracking" else "refund", nothing
+    elif isinstance(item, str):
+        if words[:1] in (("transaction",), ("event",)):
+            yield from ((verb(word), nothing) for word in name_words(item[:40]))
+        for line in normal(item).splitlines():
+            actions = [field_report(*pair) for pair in _STATUS_IN_TEXT.findall(line)]
+            if any(actions):
+                yield from ((action, _ids(line)) for action in set(actions) if action)
+            yield from ((r.action, _ids(r.clause)) for r in reports(line) if r.frame != "promise")
