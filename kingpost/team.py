@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from kingpost.control import reopening, replaying, stopping
+from kingpost.control import erasing, reopening, replaying, stopping
 from kingpost.control.batching import in_order
 from kingpost.control.driver import CONTINUING, Driver, is_overdue
 from kingpost.control.remote import RemoteDriver
@@ -260,6 +260,16 @@ class Team:
     async def set_offline(self, worker: str, offline: bool = True) -> None:
         """Take a worker out of routing in every process, or put it back."""
         await self.engine.staff.set_offline(worker, offline)
+
+    async def prune(self, days: float = erasing.DAYS) -> erasing.Pruned:
+        """Erase the content of the runs that ended more than `days` ago, and shrink the file."""
+        return await erasing.prune(self.store, self.memory, self.name, days)
+
+    async def forget_user(
+        self, user: str, *, force: bool = False, scrub: bool = True
+    ) -> erasing.Forgotten:
+        """Erase a user's runs and memories. `force` first cancels their unfinished runs."""
+        return await erasing.forget_user(self.store, [self.memory], user, force, scrub)
 
     async def aclose(self) -> None:
         """Release what the team holds. Runs in the background are kept, for `recover`."""

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kingpost.cli.options import AsJson, Db
+from kingpost.cli.options import AsJson, Db, with_store
 from kingpost.core.errors import KingpostError, did_you_mean
 
 if TYPE_CHECKING:
     from kingpost.memory import Memory, Record
+    from kingpost.store.store import Store
 
 T = TypeVar("T")
 
@@ -92,11 +93,35 @@ def forget(
 
 @app.command()
 def forget_user(
-    user: str, db: Db = None, team: Team = None, chroma_url: Chroma = None, json: AsJson = False
+    user: str,
+    force: Annotated[bool, typer.Option("--force", help="Cancel their unfinished runs.")] = False,
+    scrub: Annotated[bool, typer.Option(help="Rewrite a SQLite file, to leave no copy.")] = True,
+    db: Db = None,
+    team: Annotated[str | None, typer.Option(help="Only in this team, not in all.")] = None,
+    chroma_url: Chroma = None,
+    json: AsJson = False,
 ) -> None:
-    """Delete a user's memories, sessions, cached answers and vectors."""
-    count = _with(lambda memory: memory.forget_user(user), db, team, chroma_url)
-    _say({"memories": count}, f"Forgot {user}. Memories deleted: {count}.", json)
+    """Erase a user's runs, memories, sessions, cached answers and vectors."""
+    from kingpost.control import erasing
+    from kingpost.memory import Memory
+    from kingpost.store.retention import teams_of
+
+    async def work(store: "Store") -> erasing.Forgotten:
+        known = await store.database.read(lambda conn: teams_of(conn, user))
+        if team and known and team not in known:
+            raise KingpostError(f'"{user}" is known to {", ".join(known)}, and not to "{team}".')
+        names = [team] if team else known or ["team"]
+        memories = [Memory(store.database, team=name, chroma_url=chroma_url) for name in names]
+        try:
+            return await erasing.forget_user(store, memories, user, force, scrub)
+        finally:
+            for memory in memories:
+                await memory.aclose()
+
+    done = with_store(db, work)
+    counts = f"Runs erased: {done.runs:,}. Memories deleted: {done.memories:,}."
+    lead = "Forgot" if done.runs or done.memories else "No run or memory was found for"
+    _say(done, f"{lead} {_line(user)}. {counts}", json)
 
 
 @app.command()

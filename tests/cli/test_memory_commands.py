@@ -19,7 +19,7 @@ def test_a_memory_is_added_found_corrected_and_forgotten(call):
     assert json.loads(call("search", "home town", "--user", "ana", "--json"))[0]["id"] == id
     assert "York" in call("list") and "\x1b" not in call("list")
     call("forget", id, "--user", "ana")
-    assert json.loads(call("forget-user", "ana", "--json")) == {"memories": 1}
+    assert json.loads(call("forget-user", "ana", "--json"))["memories"] == 1
     assert json.loads(call("list", "--json")) == []
 
 

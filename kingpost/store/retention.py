@@ -1,0 +1,161 @@
+"""Erasing what runs hold. A run's row stays, so that its id is never run a second time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, column, func, or_, select, table
+
+from kingpost.core.jsonish import dumps, loads
+from kingpost.core.recording import Event, Recording
+from kingpost.core.run import OPEN
+from kingpost.store.tables.cluster import handovers
+from kingpost.store.tables.evals import evaluation_cases, grades
+from kingpost.store.tables.memories import scopes
+from kingpost.store.tables.runs import approvals, events, runs, spend
+
+PRUNED = "This run was pruned, so its input, output and journal are gone. It is not run again."
+FORGOTTEN = "This run's user was forgotten, so its content is gone. It is not run again."
+
+_RUNS_AT_ONCE, _EVENTS_AT_ONCE = 200, 4000
+_FINISHED = runs.c.status.not_in(OPEN)
+_THREAD = table("checkpoints", column("thread_id")).c.thread_id
+
+
+def of_team(team: str | None) -> list[ColumnElement[bool]]:
+    return [] if team is None else [runs.c.team == team]
+
+
+def _due(before: float) -> list[ColumnElement[bool]]:
+    return [_FINISHED, ~runs.c.pruned, runs.c.ended < before]
+
+
+def next_due(conn: Connection, team: str | None, before: float, after: str) -> list[str]:
+    """The next batch of the runs that ended before then, by id. It is small enough for one
+    commit that live runs share."""
+    size = select(func.max(events.c.seq)).where(events.c.run == runs.c.id).scalar_subquery()
+    query = select(runs.c.id, size).where(runs.c.id > after, *_due(before), *of_team(team))
+    batch, total = list[str](), 0
+    for id, length in conn.execute(query.order_by(runs.c.id).limit(_RUNS_AT_ONCE)).all():
+        if batch and total + (length or 0) > _EVENTS_AT_ONCE:
+            break
+        batch.append(id)
+        total += length or 0
+    return batch
+
+
+def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
+    """Those of the runs that began a real write, or its undoing, whose outcome is unknown."""
+    recordings = defaultdict[str, Recording](Recording)
+    query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
+    for some in batches(ids):
+        for row in conn.execute(query.where(events.c.run.in_(some)).order_by("run", "seq")):
+            recordings[row.run].apply(Event(*row[:5], loads(row.data)))
+    return {
+        id
+        for id, recording in recordings.items()
+        if any("open" in (w.status, w.undo) and not w.simulated for w in recording.writes.values())
+    }
+
+
+def sources_in_use(conn: Connection) -> set[str]:
+    """The runs whose recording an unfinished replay, fork or shadow reads."""
+    query = select(runs.c.parent).where(runs.c.status.in_(OPEN), runs.c.parent.is_not(None))
+    return set(conn.scalars(query))
+
+
+def abandoned(conn: Connection, team: str | None, before: float) -> Sequence[str]:
+    """Simulated runs that were cut off before then. Nothing recovers those."""
+    stale = runs.c.status == "running", runs.c.mode != "live", runs.c.created < before
+    return conn.scalars(select(runs.c.id).where(*stale, *of_team(team))).all()
+
+
+def prune(conn: Connection, ids: Sequence[str], before: float) -> int:
+    """Erase those of the runs that are still due, and count them."""
+    return len(_erase(conn, ids, _due(before), reason=PRUNED))
+
+
+def forget(conn: Connection, ids: Sequence[str]) -> int:
+    """Erase those of the runs that have ended, with whose they were and what was said of them."""
+    gone = _erase(conn, ids, [_FINISHED], reason=FORGOTTEN, user_id=None, session=None)
+    conn.execute(grades.update().where(grades.c.run.in_(gone)).values(note=""))
+    cases = evaluation_cases
+    for row in conn.execute(select(cases).where(cases.c.run.in_(gone))).all():
+        result = loads(row.result)
+        result |= {"problems": [FORGOTTEN] if result["problems"] else [], "notes": []}
+        this = cases.c.evaluation == row.evaluation, cases.c.position == row.position
+        conn.execute(cases.update().where(*this).values(result=dumps(result)))
+    return len(gone)
+
+
+def _erase(
+    conn: Connection, ids: Sequence[str], only: list[ColumnElement[bool]], **left: Any
+) -> Sequence[str]:
+    from kingpost.store.checkpoints import stock_saver
+
+    # A new epoch fences off a process that has just taken the run to retry it.
+    empty = {"input": "null", "output": "null", "options": "{}", "epoch": runs.c.epoch + 1}
+    change = runs.update().where(runs.c.id.in_(ids), *only)
+    change = change.values(pruned=True, holder=None, **empty, **left)
+    gone = conn.scalars(change.returning(runs.c.id)).all()
+    for held in (events, approvals, handovers):
+        conn.execute(held.delete().where(held.c.run.in_(gone)))
+    saver = stock_saver(conn)
+    for id in gone:
+        saver.delete_thread(id)
+    return gone
+
+
+def runs_of(conn: Connection, team: str | None, user: str) -> list[Any]:
+    """Rows of `id`, `mode` and `status`, for a user's runs and all that were made from them."""
+    about = select(runs.c.id, runs.c.mode, runs.c.status, runs.c.parent)
+    found = list(conn.execute(about.where(runs.c.user_id == user, *of_team(team))))
+    children = defaultdict(list)
+    strangers = runs.c.parent.is_not(None), ~runs.c.pruned, runs.c.user_id.is_distinct_from(user)
+    for row in conn.execute(about.where(*strangers)) if found else ():
+        children[row.parent].append(row)
+    for row in found:
+        found += children.pop(row.id, ())
+    return found
+
+
+def teams_of(conn: Connection, user: str) -> list[str]:
+    """The teams that have runs or memories of a user."""
+    having = select(runs.c.team).where(runs.c.user_id == user)
+    return sorted(conn.scalars(having.union(select(scopes.c.team).where(scopes.c.user == user))))
+
+
+def close_accounts(conn: Connection, teams: Collection[str], user: str) -> None:
+    """Delete what a user has spent of their budgets, since an account's name holds theirs."""
+    starts = [f'["user",{dumps(user)},', f'["session",[{dumps(user)},']
+    theirs = or_(*(func.substr(spend.c.scope, 1, len(start)) == start for start in starts))
+    names = [n for n in conn.scalars(select(spend.c.scope).where(theirs)) if loads(n)[2] in teams]
+    for some in batches(names):
+        conn.execute(spend.delete().where(spend.c.scope.in_(some)))
+
+
+def other_threads(conn: Connection) -> dict[str, set[str]]:
+    """The runs on each thread that a caller of the graph named, as Studio does."""
+    from kingpost.store.checkpoints import stock_saver
+
+    threads = select(_THREAD).distinct().subquery()
+    query = select(threads).where(~select(runs.c.id).where(runs.c.id == threads.c[0]).exists())
+    saver, found = stock_saver(conn), {}
+    for thread in conn.scalars(query).all():
+        saved = saver.list({"configurable": {"thread_id": thread}})
+        states = (each.checkpoint["channel_values"] for each in saved)
+        found[thread] = {state["run"] for state in states if isinstance(state.get("run"), str)}
+    return found
+
+
+def drop_thread(conn: Connection, thread: str, unless_kept: Sequence[str] = ()) -> None:
+    """Delete a thread's checkpoints, unless one of these runs still has its journal."""
+    from kingpost.store.checkpoints import stock_saver
+
+    kept = select(runs.c.id).where(~runs.c.pruned)
+    if not any(conn.scalar(kept.where(runs.c.id.in_(some))) for some in batches(unless_kept)):
+        stock_saver(conn).delete_thread(thread)
+
+
+def batches(ids: Sequence[str]) -> list[Sequence[str]]:
+    return [ids[at : at + _RUNS_AT_ONCE] for at in range(0, len(ids), _RUNS_AT_ONCE)]
