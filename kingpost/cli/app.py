@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from kingpost.cli import approvals, batch, cluster, evals, memory, repairs, run, runs, teams
+from kingpost.cli import (
+    approvals,
+    audit,
+    batch,
+    cluster,
+    evals,
+    memory,
+    repairs,
+    rollout,
+    run,
+    runs,
+    teams,
+    watch,
+)
 
 # Plain help, since Rich's takes longer to import than all the rest.
 app = typer.Typer(
@@ -22,6 +35,9 @@ app.add_typer(runs.app)
 app.add_typer(approvals.app)
 app.add_typer(repairs.app)
 app.add_typer(cluster.app)
+app.add_typer(watch.app)
+app.add_typer(rollout.app, name="rollout")
+app.add_typer(audit.app, name="audit")
 app.add_typer(memory.app, name="memory")
 
 

@@ -148,6 +148,11 @@ class Rollout(Team):
 
     def _share(self, store: Store) -> None:
         """Put both teams on one store, so that they commit together and listeners hear both."""
+        if self.temporal or self.candidate.temporal:
+            raise KingpostError(
+                "A rollout cannot run on Temporal, whose workers each hold one version. "
+                "Leave temporal= out; several processes can still share the database."
+            )
         for team in self._teams:
             memory, prepare, *limits = team._parts
             team._db, team.temporal, team.store = self._db, self.temporal, store

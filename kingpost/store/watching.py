@@ -46,6 +46,13 @@ def finished(conn: Connection, which: Selection, limit: int | None = None) -> Se
     return conn.execute(query.order_by(runs.c.created.desc()).limit(limit)).all()
 
 
+def last_ended(conn: Connection, team: str, count: int) -> list[tuple[str, float]]:
+    """The ids and ends of a team's real runs that ended last, the latest first."""
+    query = select(runs.c.id, runs.c.ended).where(*Selection(team).conditions(), ~runs.c.pruned)
+    query = query.where(runs.c.ended.is_not(None)).order_by(runs.c.ended.desc()).limit(count)
+    return [(id, ended) for id, ended in conn.execute(query)]
+
+
 def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
     """The rows and journals of these runs, less any that were pruned, a few at a time."""
     for at in range(0, len(ids), _AT_ONCE):
@@ -60,10 +67,10 @@ def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
 
 
 def run_rows(conn: Connection, which: Selection) -> Iterator[Any]:
-    """Each run's id, team, version, status, start, end, tokens, cost, whether it is pruned, and
+    """Each run's id, version, status, start, end, tokens, cost, whether it is pruned, and
     its output if that may ask for a person."""
     flagged = case((runs.c.output.contains('"needs_human":true'), runs.c.output))
-    about = [runs.c[name] for name in ("id", "team", "version", "status", "created", "ended")]
+    about = [runs.c[name] for name in ("id", "version", "status", "created", "ended")]
     spent = runs.c.input_tokens + runs.c.output_tokens, runs.c.cost
     query = select(*about, *spent, runs.c.pruned, flagged).where(*which.conditions())
     return iter(conn.execute(query.execution_options(yield_per=2000)))

@@ -1,0 +1,184 @@
+"""`kingpost rollout`: see how a candidate is doing, and decide what it may take."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kingpost.cli.acting import Acting
+from kingpost.cli.options import AsJson, By, Db, Settings, TeamName, print_json, whoever, with_store
+from kingpost.cli.terminal import print_table, say, when
+from kingpost.cli.watch import OnlyTeam
+from kingpost.core.errors import KingpostError
+
+if TYPE_CHECKING:
+    from kingpost.evals.watching.review import Review
+    from kingpost.store.rollouts import RolloutState, Stage
+    from kingpost.store.store import Store
+    from kingpost.team import Team
+
+app = typer.Typer(help="Review, promote and roll back a candidate version.", no_args_is_help=True)
+
+Candidate = Annotated[str | None, typer.Option(help="Its version. By default, the latest.")]
+Note = Annotated[str, typer.Option(help="Why, for the record.")]
+
+_ADVICE = {
+    "wait": "wait for more runs",
+    "inspect": "look at the differences before going on",
+    "canary": "try it as a canary",
+    "promote": "promote it",
+    "roll_back": "roll it back",
+    "keep": "nothing to do",
+}
+
+
+@app.command()
+def status(
+    last: Annotated[int, typer.Option(min=1, help="How many runs of each version.")] = 2000,
+    team: OnlyTeam = None,
+    candidate: Candidate = None,
+    db: Db = None,
+    json: AsJson = False,
+) -> None:
+    """Compare the candidate with the current version, and recommend."""
+    from kingpost.evals.reporting import differences_table
+    from kingpost.evals.watching.review import review
+    from kingpost.store.rollouts import Rollouts
+
+    async def work(store: "Store") -> "Review":
+        return await review(store, await Rollouts(store.database).get(team, candidate), last)
+
+    found = with_store(db, work)
+    if json:
+        return print_json(found.to_json())
+    say((_standing(found.state), "bold"))
+    say(f"Compared as a {found.basis}: {found.runs[0]:,} current runs, {found.runs[1]:,} new.\n")
+    if found.comparison:
+        table = differences_table(found.comparison)
+        print_table(table.headers, table.rows)
+        say("")
+    if found.other_writes:
+        print_table(["Real run", "Its shadow, with other writes"], found.other_writes[:10])
+        say("")
+    say((f"Advice: {_ADVICE[found.advice]}. ", "bold"), found.reason)
+
+
+@app.command()
+def history(team: OnlyTeam = None, db: Db = None, json: AsJson = False) -> None:
+    """List every change of stage, and who made it."""
+    from kingpost.store.rollouts import Rollouts
+
+    states = with_store(db, lambda store: Rollouts(store.database).list(team))
+    if json:
+        return print_json(states)
+    rows = [
+        [when(c.at), state.team, state.candidate, c.stage, f"{c.share * 100:g}%", c.by, c.note]
+        for state in states
+        for c in reversed(state.changes)
+    ]
+    print_table(["When", "Team", "Candidate", "Stage", "Share", "By", "Note"], rows)
+
+
+@app.command()
+def shadow(
+    share: Annotated[str, typer.Argument(help="Of users, such as 20%.")] = "100%",
+    by: By = None,
+    note: Note = "",
+    team: OnlyTeam = None,
+    candidate: Candidate = None,
+    db: Db = None,
+) -> None:
+    """Have the candidate play real runs again, with its writes only recorded."""
+    _move("shadow", _share(share), by, note, team, candidate, db)
+
+
+@app.command()
+def canary(
+    share: Annotated[str, typer.Argument(help="Of users, such as 5%.")] = "5%",
+    by: By = None,
+    note: Note = "",
+    team: OnlyTeam = None,
+    candidate: Candidate = None,
+    db: Db = None,
+) -> None:
+    """Have the candidate really serve a share of users."""
+    _move("canary", _share(share), by, note, team, candidate, db)
+
+
+@app.command()
+def promote(
+    by: By = None,
+    note: Note = "",
+    team: OnlyTeam = None,
+    candidate: Candidate = None,
+    db: Db = None,
+) -> None:
+    """Give the candidate every new run."""
+    _move("promoted", None, by, note, team, candidate, db)
+
+
+@app.command()
+def rollback(
+    by: By = None,
+    note: Note = "",
+    team: OnlyTeam = None,
+    candidate: Candidate = None,
+    db: Db = None,
+) -> None:
+    """Give the current version every new run, in every process, at once."""
+    _move("rolled_back", None, by, note, team, candidate, db)
+
+
+@app.command()
+def catch_up(
+    team: TeamName,
+    last: Annotated[int, typer.Option(min=1, help="How many real runs to look at.")] = 1000,
+    settings: Settings = None,
+    db: Db = None,
+) -> None:
+    """Shadow the finished real runs that have no shadow yet."""
+    from kingpost.evals.rollout import Rollout
+
+    async def work(opened: "Team") -> int:
+        if not isinstance(opened, Rollout):
+            raise KingpostError(f"{team} must define team = Rollout(current, candidate).")
+        return await opened.catch_up(last)
+
+    say(f"Runs shadowed: {Acting(team, settings, db).do(work, prepared=False):,}.")
+
+
+def _move(
+    stage: "Stage",
+    share: float | None,
+    by: str | None,
+    note: str,
+    team: str | None,
+    candidate: str | None,
+    db: str | None,
+) -> None:
+    from kingpost.store.rollouts import Rollouts
+
+    async def work(store: "Store") -> "RolloutState":
+        stored = Rollouts(store.database)
+        return await stored.move(await stored.get(team, candidate), stage, whoever(by), share, note)
+
+    say(_standing(with_store(db, work)))
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise KingpostError(f'A share is written as 5% or 0.05, not "{text[:80]}".') from None
+
+
+def _standing(state: "RolloutState") -> str:
+    new, old, share = state.candidate, state.baseline, f"{state.share * 100:g}%"
+    return (
+        f"{state.team}: "
+        + {
+            "shadow": f"{new} shadows {share} of the users of {old}.",
+            "canary": f"{new} serves {share} of users, and {old} the rest.",
+            "promoted": f"{new} takes every new run. {old} finishes those that it began.",
+            "rolled_back": f"{old} takes every new run. {new} finishes those that it began.",
+        }[state.stage]
+    )

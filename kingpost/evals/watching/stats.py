@@ -1,0 +1,178 @@
+"""Totals of real runs by version, period, worker and tool, in one pass over the journal."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cache, partial
+from typing import Any, Literal, get_args
+
+import orjson
+from sqlalchemy import Connection
+
+from kingpost.core.errors import KingpostError
+from kingpost.evals.measures import _HANDED_ON
+from kingpost.store.store import Store
+from kingpost.store.watching import Selection, event_rows, run_rows, waits
+
+Per = Literal["hour", "day", "week"]
+
+_BY_A_PERSON = ("decision", "retry", "recall", "resolve")
+_COUNTED = ("call", "outcome", "result", "failure", "model")
+_FAILED_CALLS = ("error", "refused")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Runs, a worker's attempts or a tool's calls. `endings` counts them by how they ended, and
+    the percentiles are seconds of work."""
+
+    name: str
+    count: int
+    endings: dict[str, int]
+    failures: int
+    p50: float | None
+    p95: float | None
+    tokens: int
+    cost: float
+
+
+@dataclass(frozen=True, slots=True)
+class RunsLine(Line):
+    """`escalations` also counts the runs that a person resolved, or that set `needs_human`."""
+
+    escalations: int
+    tool_calls: int
+    tool_failures: int
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """A period is named by its start, in local time."""
+
+    total: RunsLine
+    versions: Sequence[RunsLine]
+    periods: Sequence[RunsLine]
+    workers: Sequence[Line]
+    tools: Sequence[Line]
+
+
+@dataclass(slots=True)
+class _Sum:
+    endings: Counter[str] = field(default_factory=Counter)
+    seconds: list[float] = field(default_factory=list)
+    failures: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    escalations: int = 0
+    tool_calls: int = 0
+    tool_failures: int = 0
+
+
+_Sums = defaultdict[Any, _Sum]
+
+
+async def stats(
+    store: Store,
+    *,
+    team: str | None = None,
+    version: str | None = None,
+    since: float | None = None,
+    per: Per = "day",
+) -> Stats:
+    """Of the real runs that began after the Unix time `since`. A pruned run still counts, less
+    its time, workers and tools."""
+    if per not in get_args(Per):
+        raise KingpostError(f"A period is an hour, a day or a week, not {per!r}.")
+    which = Selection(team, version, periods=None if since is None else [(since, 1e18)])
+    return await store.database.read(partial(_stats, which, per))
+
+
+def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
+    cells, cell_of = _runs(conn, which, per)
+    workers, tools = _Sums(_Sum), _Sums(_Sum)
+    for run, kind, text in event_rows(conn, which, _COUNTED):
+        if (cell := cell_of.get(run)) is None:
+            continue  # it began while this was being read
+        data = orjson.loads(text)
+        if kind == "model":
+            worker, usage = workers[data.get("worker") or "(planner)"], data["reply"]["usage"]
+            worker.tokens += usage["input_tokens"] + usage["output_tokens"]
+            worker.cost += usage["cost"]
+            continue
+        if kind in ("result", "failure"):
+            if "seconds" not in data:
+                continue  # the supervisor settled the step, with no attempt
+            into, ending = workers[data["worker"]], data.get("kind", "done")
+            into.failures += ending != "done" and ending != "rejected" and ending not in _HANDED_ON
+        elif (ending := data["status"]) == "absent":
+            continue
+        else:
+            into, failed = tools[data["tool"]], ending in _FAILED_CALLS
+            into.failures += failed
+            cell.tool_calls += 1
+            cell.tool_failures += failed
+        into.endings[ending] += 1
+        if "seconds" in data:
+            into.seconds.append(data["seconds"])
+    versions, periods = defaultdict(list), defaultdict(list)
+    for (version, period), cell in sorted(cells.items(), key=lambda item: item[0][1]):
+        versions[version].append(cell)
+        periods[period].append(cell)
+    return Stats(
+        _runs_line("all", list(cells.values())),
+        *([_runs_line(*group) for group in groups.items()] for groups in (versions, periods)),
+        *([Line(*_line(n, [sums[n]])) for n in sorted(sums)] for sums in (workers, tools)),
+    )
+
+
+def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str, _Sum]]:
+    """The sum for each version and period, and the one that each run went into."""
+    waited, resolved = defaultdict[str, float](float), set()
+    for run, kind, seconds in waits(conn, which, _BY_A_PERSON):
+        waited[run] += max(seconds, 0.0)
+        resolved |= {run} if kind == "resolve" else set()
+    cells, cell_of, period_of = _Sums(_Sum), {}, cache(partial(_period, per))
+    for id, version, status, began, ended, tokens, cost, pruned, output in run_rows(conn, which):
+        cell = cell_of[id] = cells[version, period_of(began // 900)]
+        cell.endings[status] += 1
+        cell.failures += status == "failed"
+        cell.escalations += status == "escalated" or id in resolved or _needs_human(output)
+        cell.tokens += tokens
+        cell.cost += cost
+        if ended is not None and not pruned:
+            cell.seconds.append(max(ended - began - waited.get(id, 0.0), 0.0))
+    return cells, cell_of
+
+
+def _needs_human(output: str | None) -> bool:
+    value = output and orjson.loads(output)
+    return isinstance(value, dict) and value.get("needs_human") is True
+
+
+def _period(per: Per, quarter: float) -> str:
+    """Every time zone's hours start on a quarter of an hour, so one answer serves a quarter."""
+    moment = datetime.fromtimestamp(quarter * 900)
+    if per == "hour":
+        return f"{moment:%Y-%m-%d %H}:00"
+    return f"{moment - timedelta(moment.weekday() if per == 'week' else 0):%Y-%m-%d}"
+
+
+def _line(
+    name: str, sums: Sequence[_Sum]
+) -> tuple[str, int, dict[str, int], int, float | None, float | None, int, float]:
+    endings = sum((each.endings for each in sums), Counter[str]())
+    ordered = sorted(seconds for each in sums for seconds in each.seconds)
+    p50, p95 = (ordered[math.ceil(p * len(ordered)) - 1] if ordered else None for p in (0.5, 0.95))
+    failures, tokens, cost = _totals(sums, "failures", "tokens", "cost")
+    return name, endings.total(), dict(endings), failures, p50, p95, tokens, cost
+
+
+def _runs_line(name: str, sums: Sequence[_Sum]) -> RunsLine:
+    more = _totals(sums, "escalations", "tool_calls", "tool_failures")
+    return RunsLine(*_line(name, sums), *more)
+
+
+def _totals(sums: Sequence[_Sum], *names: str) -> list[Any]:
+    return [sum(getattr(each, name) for each in sums) for name in names]

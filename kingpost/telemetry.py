@@ -1,0 +1,209 @@
+"""OpenTelemetry spans in the GenAI conventions, made from the journal's events."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from opentelemetry import trace
+from opentelemetry.trace import Span, SpanKind, StatusCode, TracerProvider
+
+from kingpost.checks import mask
+from kingpost.core.jsonish import as_text, dumps
+from kingpost.core.recording import Event, Json
+from kingpost.team import Team
+
+__all__ = ["instrument"]
+
+_MOST_OPEN = 20_000
+"""A halted run never says that it has ended, so past this many the oldest is closed."""
+_MOST_CHARACTERS = 20_000
+_FINISH = {"filter": "content_filter"}
+
+
+def instrument(
+    team: Team, tracer_provider: TracerProvider | None = None, *, content: bool = False
+) -> None:
+    """Trace the team's runs in this process, through the provider or else the global one.
+    `content` adds messages, tool arguments and results, masked."""
+    listeners = team.store.listeners
+    listeners[:] = [listener for listener in listeners if not isinstance(listener, _Spans)]
+    listeners.append(_Spans(team, trace.get_tracer("kingpost", None, tracer_provider), content))
+
+
+@dataclass(slots=True)
+class _Visit:
+    """A run from its start, or from where it went on, to its end or its next pause."""
+
+    span: Span
+    steps: dict[str, Span] = field(default_factory=dict)
+    settings: dict[str, Json] = field(default_factory=dict)
+
+
+class _Spans:
+    def __init__(self, team: Team, tracer: trace.Tracer, content: bool) -> None:
+        self._team, self._tracer, self._content = team, tracer, content
+        self._visits: dict[str, _Visit] = {}
+
+    def __call__(self, event: Event) -> None:
+        kind, data = event.kind, event.data
+        visit = self._visits.get(event.run) or self._begin(event)
+        if kind in ("end", "pause"):
+            self._end(event)
+        elif not visit.span.is_recording():
+            pass
+        elif kind == "route":
+            self._step(visit, event)
+        elif kind == "model" and not data.get("recorded"):
+            self._chat(visit, event)
+        elif kind in ("call", "outcome") and data["status"] != "absent":
+            self._tool(visit, event)
+        elif kind in ("result", "failure", "wait") and "seconds" in data:
+            span = self._step(visit, event)
+            if kind == "failure":
+                _failed(span, data["kind"])
+            visit.steps.pop(event.step).end(_nanoseconds(event.time))
+        elif kind in ("ask", "decision", "undo", "alert"):
+            about = {"kingpost.step": event.step, "kingpost.status": data.get("status", "raised")}
+            visit.span.add_event(f"kingpost.{kind}", about, _nanoseconds(event.time))
+
+    def _begin(self, event: Event) -> _Visit:
+        if len(self._visits) >= _MOST_OPEN:
+            self._visits.pop(next(iter(self._visits))).span.end()
+        name = self._team.name
+        about = {"gen_ai.workflow.name": name, "kingpost.run.id": event.run}
+        visit = self._visits[event.run] = _Visit(
+            self._start("invoke_workflow", name, None, event.time, about)
+        )
+        return visit
+
+    def _end(self, event: Event) -> None:
+        visit, status = self._visits.pop(event.run), event.data.get("status", "waiting")
+        span, ended = visit.span, _nanoseconds(event.time)
+        for step in visit.steps.values():
+            step.end(ended)
+
+        async def close() -> None:
+            try:
+                record = await self._team.store.runs.record(event.run)
+                span.set_attribute("kingpost.run.mode", record.mode)
+                span.set_attribute("kingpost.run.version", record.version)
+                if self._content and record.session:
+                    span.set_attribute("gen_ai.conversation.id", mask(record.session))
+            finally:
+                span.end(ended)
+
+        if span.is_recording():
+            span.set_attribute("kingpost.run.status", status)
+            if status == "failed":
+                _failed(span, status)
+            self._team.engine.spawn(close(), "Closing a span")
+
+    def _step(self, visit: _Visit, event: Event) -> Span:
+        """A step that goes on after a pause has no `route` here, so any event may open its span."""
+        if not (event.step and (worker := event.data.get("worker"))):
+            return visit.span
+        if event.step not in visit.steps:
+            about = {
+                "gen_ai.agent.name": worker,
+                "kingpost.step": event.step,
+                "kingpost.attempt": event.data.get("attempt"),
+            }
+            began = event.time - _seconds(event)
+            visit.steps[event.step] = self._start("invoke_agent", worker, visit.span, began, about)
+        return visit.steps[event.step]
+
+    def _chat(self, visit: _Visit, event: Event) -> None:
+        data, reply, known = event.data, event.data["reply"], visit.settings
+        settings = known[event.step] = data.get("settings") or known.get(event.step, {})
+        model = settings.get("name") or reply["model"]
+        finish = "tool_call" if reply["calls"] else _FINISH.get(reply["finish"], reply["finish"])
+        about = {
+            # Any server that speaks OpenAI's protocol counts as "openai" in the conventions.
+            "gen_ai.provider.name": settings.get("class", "openai") if settings else None,
+            "gen_ai.request.model": model,
+            "gen_ai.request.temperature": settings.get("temperature"),
+            "gen_ai.request.max_tokens": settings.get("max_tokens"),
+        }
+        if "error" not in data:
+            about |= {
+                "gen_ai.response.model": reply["model"] or None,
+                "gen_ai.response.finish_reasons": [finish],
+                "gen_ai.usage.input_tokens": reply["usage"]["input_tokens"],
+                "gen_ai.usage.output_tokens": reply["usage"]["output_tokens"],
+                "kingpost.cost": reply["usage"]["cost"],
+            }
+        if self._content:
+            said = _message("assistant", reply["text"], reply["calls"]) | {"finish_reason": finish}
+            about["gen_ai.input.messages"] = dumps([*map(_sent, data["messages"])])
+            about["gen_ai.output.messages"] = dumps([said])
+        self._call(visit, event, "chat", model, about, "model" if "error" in data else None)
+
+    def _tool(self, visit: _Visit, event: Event) -> None:
+        data, status = event.data, event.data["status"]
+        # A model may put anything where the name of a tool belongs.
+        name = mask(data["tool"])[:100]
+        about = {
+            "gen_ai.tool.name": name,
+            "gen_ai.tool.type": "function",
+            "gen_ai.tool.call.id": data.get("key"),
+            "kingpost.tool.write": event.kind == "outcome",
+        }
+        if self._content:
+            about["gen_ai.tool.call.arguments"] = _shown(data["args"])
+            about["gen_ai.tool.call.result"] = _shown(data["result"]) if "result" in data else None
+        self._call(visit, event, "execute_tool", name, about, None if status == "ok" else status)
+
+    def _call(
+        self, visit: _Visit, event: Event, operation: str, name: str, about: Json, error: str | None
+    ) -> None:
+        parent = self._step(visit, event)
+        span = self._start(operation, name, parent, event.time - _seconds(event), about)
+        if error:
+            _failed(span, error)
+        span.end(_nanoseconds(event.time))
+
+    def _start(
+        self, operation: str, name: str, parent: Span | None, at: float, about: Json
+    ) -> Span:
+        attributes = {key: value for key, value in about.items() if value is not None}
+        return self._tracer.start_span(
+            f"{operation} {name}".strip(),
+            None if parent is None else trace.set_span_in_context(parent),
+            SpanKind.CLIENT if operation == "chat" else SpanKind.INTERNAL,
+            {"gen_ai.operation.name": operation, **attributes},
+            start_time=_nanoseconds(at),
+        )
+
+
+def _sent(message: Json) -> Json:
+    if message["role"] == "tool":
+        part = {"id": message.get("tool_call_id"), "response": _shown(message.get("content"))}
+        return {"role": "tool", "parts": [{"type": "tool_call_response", **part}]}
+    calls = [{"id": call["id"], **call["function"]} for call in message.get("tool_calls", ())]
+    return _message(message["role"], message.get("content"), calls)
+
+
+def _message(role: str, text: Any, calls: list[Json]) -> Json:
+    parts = [{"type": "text", "content": _shown(text)}] if text else []
+    parts += [
+        {"type": "tool_call", "id": c["id"], "name": c["name"], "arguments": _shown(c["arguments"])}
+        for c in calls
+    ]
+    return {"role": role, "parts": parts}
+
+
+def _shown(value: Any) -> str:
+    return as_text(mask(value))[:_MOST_CHARACTERS]
+
+
+def _failed(span: Span, kind: str) -> None:
+    """Only its kind, since the message may quote a customer."""
+    span.set_attribute("error.type", kind)
+    span.set_status(StatusCode.ERROR)
+
+
+def _seconds(event: Event) -> float:
+    return float(event.data.get("reply", event.data).get("seconds", 0.0))
+
+
+def _nanoseconds(moment: float) -> int:
+    return int(moment * 1e9)
