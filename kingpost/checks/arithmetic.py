@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
-from itertools import accumulate, combinations
+from itertools import accumulate
 from typing import Any
 
 from kingpost.checks.evidence import Evidence, Figures, cents
@@ -73,7 +73,7 @@ class Records:
 
     def _record(self, record: dict[str, Any]) -> dict[str, int]:
         """Note what follows within a record, and return its amounts by field."""
-        found = list(facts({k: v for k, v in record.items() if not isinstance(v, dict | list)}))
+        found = list(facts({k: v for k, v in record.items() if _is_figure(v)}))
         amounts = {
             key: cents(f.value)
             for key, f in found
@@ -81,7 +81,7 @@ class Records:
         }
         counts = [(role(key), f.value) for key, f in found if f.kind == "number" and f.value >= 1]
         divisors = [n for kind, n in counts if kind in ("quantity", "judgement") and n % 1 == 0]
-        if len(amounts) <= 5 and len(self.parts) < MAX_PARTS:
+        if divisors and len(amounts) <= 5 and len(self.parts) < MAX_PARTS:
             self.parts.update(round(a / n) for a in amounts.values() for n in divisors[:3])
         if quantity := next((n for kind, n in counts if kind == "quantity"), None):
             amounts |= {f"{key} x quantity": round(a * quantity) for key, a in amounts.items()}
@@ -92,6 +92,12 @@ class Records:
             with suppress(ValueError):
                 self.counts.add(abs((date(*days[0]) - date(*days[1])).days))
         return amounts
+
+
+def _is_figure(value: Any) -> bool:
+    if isinstance(value, str):
+        return len(value) <= 40 and not (value[:1].isalpha() and " " not in value)
+    return isinstance(value, int | float)
 
 
 def _sums(amounts: Sequence[int], signed: bool) -> set[int]:
@@ -186,8 +192,8 @@ class Arithmetic:
         if len(money) * len(factors) <= MAX_OPERANDS * 30:
             yield _Results(_scaled(money, factors))
         if len(money) <= MAX_SUBSET:
-            subsets = (c for n in range(3, len(money) + 1) for c in combinations(money, n))
-            yield _Results({sum(subset) for subset in subsets})
+            yield _Results(_sums(list(money), signed=False))
+            yield _Results(_sums(list(money), signed=True))
             products = _scaled(money, [n for n in self._implied if n > 1])
             yield _Results(products)
             yield _Results(_pairs(products, last[:2]) | _scaled(products, factors))

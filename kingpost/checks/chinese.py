@@ -12,6 +12,7 @@ _LIGHT = "处理|完成|办理|提交|发起|受理|到账|安排|执行|生效|
 _DONE = re.compile(
     rf"(?:已(?:经)?|成功|(?:^|(?<=[我们]))[为帮给替][您你](?=[^,]{{1,12}}了)){_FILLER}{{0,5}}"
 )
+_JOINED = re.compile(f"并且?{_FILLER}{{0,3}}")
 _KNOWN = re.compile(CHINESE)
 _OUTCOME = re.compile(r"(?:已经?)?(?:成功|完成|完毕|好了)(?![后时的率前])|了(?![解吗])")
 _FRONTED = re.compile(r"[将把向给为对于在按通从]")
@@ -30,6 +31,8 @@ def chinese_reports(sentence: str, acts: Collection[str]) -> Iterator[Report]:
         if re.search(r"[吗呢么]\W*$|\?$|没有\W*$", clause):
             continue
         found = [(m.start(), _verb_after(clause, m, acts)) for m in _DONE.finditer(clause)]
+        if found:  # 已冻结卡片并完成退款: the one 已 covers both.
+            found += [(m.start(), _verb_after(clause, m, acts)) for m in _JOINED.finditer(clause)]
         for outcome in _OUTCOME.finditer(clause):
             word = clause[: outcome.start()].removesuffix("操作").removesuffix("处理")[-2:]
             if word in FAMILY or (word in acts and word not in _READING and outcome[0] != "了"):
@@ -39,7 +42,7 @@ def chinese_reports(sentence: str, acts: Collection[str]) -> Iterator[Report]:
             later = re.search(r"(?<![售稍])后\W*$|的话", clause[at:])
             if action and not later and not _UNREAL.search(lead):
                 own = re.search("[为帮替][您你]|我们?已", clause)
-                past = re.search("上周|上个?月|昨天|之前|此前|去年", clause)
+                past = re.search("[0-9][日号]|上周|上个?月|昨天|之前|此前|去年", clause)
                 if own and not past:
                     yield Report(action, "own", clause)
                 elif not re.search("[您你](?:已经?)?$", lead):
@@ -56,6 +59,8 @@ def _verb_after(clause: str, marker: re.Match[str], acts: Collection[str]) -> st
         return rest[:2]
     if re.match(_LIGHT, rest):
         known = _KNOWN.search(rest) or _KNOWN.search(clause)
+        if not known and "工单" in clause and rest.startswith(("提交", "发起")):
+            return "create"
         return FAMILY[known[0]] if known else None
     if _FRONTED.match(rest):
         if verbs := _KNOWN.findall(rest):

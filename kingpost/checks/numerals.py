@@ -33,10 +33,13 @@ _CHINESE = re.compile(
     rf"|(?!一[元块])(?=[^零百千万])(?:{_DIGIT}(?!{_DIGIT})|[零十百千万]){{1,16}}(?=元|块钱))"
 )
 _COUNT = re.compile(
-    rf"(?i:\b(?:{_SMALL}|twice|double|both|half|daily|per day|a day)\b)|[两二三四五六七八九十半]|日均"
+    rf"(?i:\b(?:{_SMALL}|twice|double|both|half|daily|(?:per|a) (?:day|year)|annual|yearly)\b)"
+    r"|[两二三四五六七八九十半]|日均|[每全一]年"
 )
-_COUNTS = {"twice": (2,), "double": (2,), "both": (2,), "half": (2,), "半": (2,)}
-_PER_DAY = (7, 30, 31)
+_COUNTS: dict[str, tuple[int, ...]] = {"twice": (2,), "double": (2,)}
+_COUNTS |= {"both": (2,), "half": (2,), "半": (2,)}
+_COUNTS |= dict.fromkeys(("daily", "per day", "a day", "日均"), (7, 30, 31))
+_MONTHS = (12,)
 
 
 def _english(match: re.Match[str]) -> str:
@@ -78,7 +81,5 @@ def in_digits(text: str) -> str:
 def counts_in_words(text: str) -> set[int]:
     """What a text multiplies or divides by without digits: "three bags", 两件, "per day"."""
     words = {word.lower() for word in _COUNT.findall(text)}
-    found = {
-        n for w in words for n in ((_VALUES[w],) if w in _VALUES else _COUNTS.get(w, _PER_DAY))
-    }
+    found = {n for w in words for n in ((_VALUES[w],) if w in _VALUES else _COUNTS.get(w, _MONTHS))}
     return found - {0, 1}

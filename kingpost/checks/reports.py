@@ -25,7 +25,8 @@ REACH = 240
 
 _ADVERBS = r"(?:(?:[a-z]{2,15}ly|now|just|already|also|all|both|since|then|therefore) ){0,3}"
 # Like "processed", these leave it to a noun to say what was done.
-_IDIOM = r"on (?:its|the|their) way|(?:went|gone|put) through|(?:taken|took) care of"
+_IDIOM = r"on (?:its|the|their) way|(?:went|gone|put) through|(?:taken|took) care of|set up"
+_IDIOM += "|in progress|under ?way"
 _VERB = re.compile(rf"(?<![\w-])(?:{_IDIOM}|{PAST}|successful|success|complete)(?![\w-])", re.ASCII)
 _PROMISE = re.compile(
     r"\b(?:i|we)(?: am|'m| are|'re) (?:now )?(?:processing|issuing|initiating) [^.\n]{0,30}refund"
@@ -33,7 +34,7 @@ _PROMISE = re.compile(
     r"|\byou(?: will|'ll| should) (?:see|get|receive) (?:the |your |a (?:full )?refund of )?"
     r"(?:(?<=of )[$€£¥]|[$€£¥][\d.,]{1,20} (?:back|refund)|money back)"
     r"|\d (?:\w+ )?will be (?:refunded|returned|credited back)"
-    r"|正在[为帮给][您你](?:办理|处理)?退款|\d ?元[将会]{1,2}[^,。]{0,16}退[回还]"
+    r"|正在[为帮给][您你](?:办理|处理)?退款|退款(?:正在|已在)?(?:处理|办理)中|\d ?元[将会]{1,2}[^,。]{0,16}退[回还]"
 )
 _OPEN = re.compile(
     r"\?|\b(?:if|once|when|after|confirm\w*|would|yes|approv\w+|upon|proceed|not|cannot|unable)\b"
@@ -43,7 +44,7 @@ _FUNDS = re.compile(r"\b(?:money|funds|amount)\b|[$€£¥]\d")
 _OWN = re.compile(rf"\b(?:i|we) {_ADVERBS}$|\b(?:i|we)(?:'ve| {_ADVERBS}have) {_ADVERBS}$")
 _FRESH = re.compile(
     rf"(?:(?:\bhas|\bhave|'s|'ve) {_ADVERBS}been|(?:\bis|\bare|'s) {_ADVERBS}being) {_ADVERBS}$"
-    rf"|(?:\bis|\bare|'s|'re) now {_ADVERBS}$|\byou(?:'re| are) all $"
+    rf"|(?:\bis|\bare|'s|'re) now {_ADVERBS}$|\byou(?:'re| are) all $|\bconsider (?:it|that) $"
     rf"|(?:\b(?:is|are|was|were|has|have) {_ADVERBS}|^\W*)successfully $"
 )
 _STATE = re.compile(rf"\b(?:(?P<present>is|are|you're)|was|were|got) {_ADVERBS}$")
@@ -76,6 +77,7 @@ _OBJECT = re.compile(r"\W*$|:? (?:the|your|an?|order|successfully|[$€£¥#]|[a
 _EARLIER = re.compile(r"\b(?:last (?:week|month|year|time)|yesterday|ago|previously|earlier)\b")
 _PAPER = re.compile(r"e-?mail|confirmation|message|label|form|link|request|ticket|notif|team|polic")
 _NOT_THROUGH = r"\b(?:not|never|you|be|to|can|will)\b|n't"
+_VISIT = re.compile(r"\b(?:appointment|inspection|visit|pick-?up|call-?back|meeting)\b")
 _MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
 _WORDS = re.compile(r"[a-z]+")
 _GENERAL = re.compile(r"\b(?:within|usually|normally|typically|automatically|only|always)\b")
@@ -177,8 +179,12 @@ def _action(word: str, frame: Frame, earlier: str, before: str, after: str) -> s
     noun = _noun(near) if frame == "own" or not before else _noun(before)
     if " back" in after and _FUNDS.search(before + near) and (" " in word or verb(word) in _MOVES):
         return "refund"
+    if word == "underway":
+        return noun
     if word.startswith("on ") and re.search(r"e-?mail|confirmation", before):
         return "send"
+    if (root in LIGHT or word == "set up") and _VISIT.search(near if frame == "own" else before):
+        return "book" if root not in (stem("confirm"), stem("complete")) else None
     if root not in LIGHT and " " not in word:
         # A refund that "has been sent" or "credited" is a refund; a refund email is not.
         moved = verb(word) in _MOVES and noun in ("refund", "credit")

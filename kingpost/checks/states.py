@@ -37,7 +37,13 @@ _STATUS_IN_TEXT = re.compile(
 
 
 _PRESUPPOSED = {"reservation": "book", "booking": "book", "appointment": "book", "id": "create"}
-_PRESUPPOSED |= {"payment": "pay", "transaction": "pay", "transactions": "pay"}
+_PRESUPPOSED |= {
+    "payment": "pay",
+    "transaction": "pay",
+    "transactions": "pay",
+    "流水": "pay",
+    "交易": "pay",
+}
 _LOG_KEY = re.compile(r"(?:logs?|events?|history|timeline|日志)$", re.IGNORECASE)
 _TIME = re.compile(r"[0-9]:[0-9][0-9]")
 _NEGATED = re.compile(r"\b(?:not|no|never|be|if|failed)\b|n't")
@@ -63,13 +69,14 @@ class States:
             self._read_customer(source)
             return
         # A record's ids are parsed only if it shows something, and once for each action.
+        keys: set[str] = set()
         noted: set[tuple[str, int]] = set()
         stack: list[tuple[str, Any, tuple[Any, ...]]] = [("", source, ())]
         while stack:
             key, item, owners = stack.pop()
-            words = name_words(key)
-            if item:
-                self._history.update(_PRESUPPOSED[w] for w in words if w in _PRESUPPOSED)
+            if item and key not in keys:
+                keys.add(key)
+                self._history.update(_PRESUPPOSED[w] for w in name_words(key) if w in _PRESUPPOSED)
             if isinstance(item, dict):
                 inside = (*owners[-8:], key, item)
                 stack += [(str(k), v, inside) for k, v in item.items()]
@@ -134,7 +141,9 @@ def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
     elif isinstance(item, str):
         if words[:1] in (("transaction",), ("event",)):
             yield from ((verb(word), nothing) for word in name_words(item[:40]))
-        for line in normal(item).splitlines():
+        for line in (
+            normal(item).splitlines() if not item.isidentifier() or not item.isascii() else ()
+        ):
             actions = [field_report(*pair) for pair in _STATUS_IN_TEXT.findall(line)]
             if any(actions):
                 yield from ((action, _ids(line)) for action in set(actions) if action)
