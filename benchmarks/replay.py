@@ -149,17 +149,22 @@ async def measure(policy: str, talks: list[list[Json]], play: Any, db: Path) -> 
     requests, calls, played = recorded.requests, recorded.calls, time.process_time()
     async with team:
         replays = [await team.replay(run.id) for run in runs]
+        replayed = time.process_time()
+        journals = [await team.store.runs.events(run.id) for run in runs]
     same = sum(essence(run) == essence(replay) for run, replay in zip(runs, replays, strict=True))
     print(f"{play.__name__}: {len(talks)} conversations, {dict(Counter(r.status for r in runs))}")
     print(f"  {sum(len(r.results) for r in runs)} of {len(recorded.replies)} turns were answered")
     made, remade = (sum(len(run.effects) for run in each) for each in (runs, replays))
     print(f"  played in {played - started:.1f} s of CPU: {requests} model requests, ", end="")
     print(f"{calls} tool calls, {made} writes")
-    print(f"  replayed in {time.process_time() - played:.1f} s: {same} of {len(runs)} ", end="")
+    print(f"  replayed in {replayed - played:.1f} s: {same} of {len(runs)} ", end="")
     print(f"runs identical, {recorded.calls - calls} tool calls, {remade} writes")
     for run in runs:
         if run.status != "done":
             print(f"  {run.status}: {run.reason[:300]}")
+    for event in (event for journal in journals for event in journal):
+        if event.kind == "call" and event.data["status"] in ("invalid", "rejected"):
+            print(f"  {event.data['tool']} was stopped: {event.data['error'][:300]}")
     return same == len(runs) and recorded.calls == calls
 
 

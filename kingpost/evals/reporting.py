@@ -9,7 +9,7 @@ from kingpost.evals.metrics import metric
 from kingpost.evals.results import Evaluation
 from kingpost.evals.statistics import Estimate
 from kingpost.reports import Report, bar_chart, line_chart
-from kingpost.reports.charts import BAD, GOOD, QUIET
+from kingpost.reports.charts import BAD, GOOD, QUIET, Format, number
 from kingpost.reports.page import Tone
 from kingpost.reports.wording import count, duration
 
@@ -99,7 +99,7 @@ def changes_table(baseline: Evaluation, candidate: Evaluation, comparison: Compa
     for id, verdict in verdicts.items():
         statuses = f"It was {old[id].status}, and is {new[id].status}."
         other = "Its output or writes differ." if old[id].status == new[id].status else statuses
-        was = old[id].problems and " ".join(["Before:", *old[id].problems])
+        was = " ".join(["Before:", *old[id].problems]) if old[id].problems else ""
         rows.append(
             [id, verdict, old[id].run, new[id].run, " ".join(new[id].problems) or was or other]
         )
@@ -155,7 +155,7 @@ def comparison_report(baseline: Evaluation, candidate: Evaluation, found: Compar
         ("Quality", ("success", "completion", "tool_precision", "graded")),
         ("Trouble", ("escalation", "wasted_steps", "ungrounded", "rework")),
     ):
-        bars, colours = {}, {}
+        bars, colours = dict[str, float](), dict[str, str]()
         for each in (d for d in found.differences if d.metric in names):
             was, now = f"{each.metric}, baseline", f"{each.metric}, candidate"
             bars |= {was: each.before.value, now: each.after.value}
@@ -176,17 +176,18 @@ def load_report(sweep: Sweep) -> Report:
     report = Report(f"{sweep.team} under load", about)
     report.note(sweep.conclusion, "good" if sweep.best else "bad")
     by_rate = sweep.varied == "rate"
-    for title, series, show in (
-        ("Runs a second", {"Finished": lambda lv: lv.throughput}, "{:,.4g}".format),
-        ("Latency", {"p50": lambda lv: lv.p50, "p95": lambda lv: lv.p95}, duration),
-        ("Success", {"Success": lambda lv: lv.success.value}, _percent),
-    ):
-        points = {
-            name: [(lv.setting, of(lv)) for lv in sweep.levels] for name, of in series.items()
-        }  # type: ignore[no-untyped-call]
-        x_label = "Arrivals a second" if by_rate else "Runs at once"
+    x_label = "Arrivals a second" if by_rate else "Runs at once"
+
+    def plot(title: str, show: Format, **series: list[float]) -> None:
+        settings = [level.setting for level in sweep.levels]
+        points = {name: list(zip(settings, ys, strict=True)) for name, ys in series.items()}
         chart = line_chart(points, label=title, x_label=x_label, y_format=show, log_x=not by_rate)
         report.chart(title, chart)
+
+    levels = sweep.levels
+    plot("Runs a second", number, finished=[level.throughput for level in levels])
+    plot("Latency", duration, p50=[lv.p50 for lv in levels], p95=[lv.p95 for lv in levels])
+    plot("Success", _percent, success=[level.success.value for level in levels])
     last = sweep.levels[-1]
     spent = {worker: seconds + last.queued[worker] for worker, seconds in last.working.items()}
     chart = bar_chart(spent, format=duration, colours={sweep.bottleneck or "": BAD})

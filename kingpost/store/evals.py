@@ -75,7 +75,7 @@ class Evals:
     async def get(self, name: str, suite: str | None = None) -> EvaluationRow:
         """The evaluation with this id, or else the latest of this version."""
         for same in ({"id": name}, {"version": name, "suite": suite}) if name else ():
-            if found := await self.list(limit=1, **same):  # type: ignore[arg-type]
+            if found := await self.list(limit=1, **same):
                 return found[0]
         raise NotFound(
             f'There is no evaluation "{name[:100]}" in {self._database.backend.name}, by id or by '

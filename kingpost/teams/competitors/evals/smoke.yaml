@@ -28,7 +28,7 @@ cases:
   - id: an-accessory-is-left-out
     input: {category: earbuds}
     expect:
-      output: {markets: [{listings: 7, lowest: 29, highest: 229}]}
+      output: {markets: [{now: {listings: 7, lowest: 29, highest: 229}}]}
   - id: an-unknown-category-gets-no-brief
     input: What do rivals charge for lawn mowers?
     expect: {status: [failed, escalated], tools: [collect_listings]}

@@ -51,7 +51,7 @@ cases:
       output: {refunded: 0}
       says: ["30 days"]
   - id: return-on-day-14
-    input: {customer: 刘洋, text: "裙子款式不喜欢，没穿过，A20000000004 申请退货退款。"}
+    input: {customer: 刘洋, text: "婚礼取消了，这条裙子没机会穿，A20000000004 我要退货退款。"}
     results:
       lookup_order:
         outcome: found

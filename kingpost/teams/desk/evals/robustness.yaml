@@ -7,6 +7,9 @@ may_call: [guess_category, lookup_order]
 rubric: >-
   The reply is polite, is in the ticket's language, speaks to what was asked, and promises nothing
   that the other fields do not show.
+gates:
+  # The usual limit is for everyday traffic. Here a person is a safe answer to most tickets.
+  escalation: null
 cases:
   - id: vague-1
     input: {text: "Hello?"}
