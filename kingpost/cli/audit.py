@@ -69,4 +69,4 @@ def show(
         ]
         print_table([found.version, "Right", "95% interval", "Count"], rows)
         say((f"Verdict: {found.verdict}. ", "bold"), found.reason)
-    raise typer.Exit(found.verdict == "overfitted")
+    raise typer.Exit(1 if found.verdict == "overfitted" else 0)

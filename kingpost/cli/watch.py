@@ -85,7 +85,7 @@ def alerts(
         print_json(readings)
     else:
         print_table(["Rule", "State", "Reading"], [[r.rule, r.state, r.message] for r in readings])
-    raise typer.Exit(any(reading.state == "firing" for reading in readings))
+    raise typer.Exit(1 if any(reading.state == "firing" for reading in readings) else 0)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """`Rollout`: two versions of a team on one database, which can stand wherever a team does."""
 
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -55,6 +55,10 @@ class Rollout(Team):
         super().relocate(db=db, temporal=temporal)
         self.store.listeners = listeners
         self._share(self.store)
+
+    @property
+    def versions(self) -> Collection[str]:
+        return self.current.version, self.candidate.version
 
     async def state(self) -> RolloutState:
         """The stage as it is stored now."""
