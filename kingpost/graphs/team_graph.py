@@ -59,6 +59,9 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         if visit.run is not None:
             leases[visit.token] = visit.run.journal.lease
         try:
+            if visit.is_first and isinstance(self.checkpointer, Checkpointer):
+                await self.checkpointer.begin_thread(config, await nodes.opening(visit))
+                input = Command(goto="supervisor")
             stream: Any = super().astream(input, config, **options)
             async with aclosing(stream):
                 async for chunk in stream:
@@ -66,7 +69,7 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         finally:
             del self.visits[visit.token]
             leases.pop(visit.token, None)
-            await _to_the_end(visit.close())
+            await (_to_the_end(visit.close()) if visit.is_busy else visit.close())
 
     def _direct(self, input: Any, config: RunnableConfig, options: dict[str, Any]) -> Visit:
         """The visit of a caller that is not `Team`: Studio, a parent graph, or a user's code."""
@@ -127,6 +130,8 @@ async def _to_the_end(work: Awaitable[None]) -> None:
 
 
 async def _from_supervisor(state: State) -> str | list[Send]:
+    if state["next"]["to"] == "end":
+        return []
     if state["next"]["to"] != "workers":
         return str(state["next"]["to"])
     return [Send(worker, {"take": ids}) for worker, ids in state["next"]["steps"].items()]

@@ -25,9 +25,18 @@ async def planner(visit: Visit, state: Json) -> Json:
     return await visit.update()
 
 
+async def opening(visit: Visit) -> Json:
+    """Intake and the planner at once. A superstep costs more than both, so `Team` enters the
+    graph at the supervisor, and leaves it there too. Other callers see every node."""
+    await plan_run(await visit.begin({}))
+    return await intake(visit, {})
+
+
 async def supervisor(visit: Visit, state: Json) -> Json:
     run = await visit.resume(state)
     next, visit.pictured = await supervise(run), False
+    if run.verdict is not None and not visit.direct:
+        return {**await finish(visit, state), "next": {"to": "end"}}
     update = {**await visit.update(), "next": next}
     if next["to"] == "approval":
         mistake = state["next"].get("mistake") if "next" in state else None

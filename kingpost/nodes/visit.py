@@ -1,13 +1,13 @@
 """One invocation of the graph. It holds its run from first node to last, however it ends."""
 
 import asyncio
-import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from kingpost.core.errors import Halted
 from kingpost.core.recording import Json
+from kingpost.core.task import new_id
 from kingpost.core.verdict import Verdict
 from kingpost.nodes.engine import Engine
 from kingpost.nodes.execution import Execution
@@ -24,11 +24,21 @@ class Visit:
     engine: Engine
     run: Execution | None = None
     direct: ClassVar[bool] = False
-    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    token: str = field(default_factory=new_id)
     pictured: bool = False
     parks: bool = False
     verdict: Verdict | None = None
     _shown: Json = field(default_factory=dict)
+
+    @property
+    def is_first(self) -> bool:
+        """Whether it brings a run that no other visit has worked on."""
+        run = self.run
+        return run is not None and (run.journal.lease.epoch == 1 or not run.recording.seq)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.run is not None and bool(self.run.tasks or self.run.recording.pending)
 
     async def begin(self, state: Json) -> Execution:
         """The run for a new input."""

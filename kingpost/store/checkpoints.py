@@ -5,18 +5,22 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
+from random import getrandbits
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
+    WRITES_IDX_MAP,
     BaseCheckpointSaver,
     ChannelVersions,
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
+    copy_checkpoint,
 )
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.pregel._checkpoint import empty_checkpoint
 from sqlalchemy import Connection
 
 from kingpost.store.database import Database
@@ -70,18 +74,33 @@ def stock_saver(conn: Connection) -> BaseCheckpointSaver[Any]:
 class Checkpointer(BaseCheckpointSaver[str]):
     """A run's checkpoints go to disk in order with its journal, and only while its lease holds."""
 
-    get_next_version = SqliteSaver.get_next_version
-
     def __init__(self, database: Database) -> None:
         super().__init__(serde=_SERDE)
         self._database = database
         self.leases: dict[str, Lease] = {}
         """By visit. Whoever adds one flushes before releasing it, so `aput` need not wait."""
+        self._first: dict[str, CheckpointTuple] = {}
+
+    def get_next_version(self, current: str | None, channel: None) -> str:
+        """The stock form, a count and a random part, made without formatting a float."""
+        count = int(str(current or 0).partition(".")[0])
+        return f"{count + 1:032}.{getrandbits(48)}"
+
+    async def begin_thread(self, config: RunnableConfig, state: dict[str, Any]) -> None:
+        """Save a new thread's first checkpoint, which this visit then need not read back."""
+        versions: ChannelVersions = dict.fromkeys(state, self.get_next_version(None, None))
+        checkpoint = empty_checkpoint()
+        checkpoint["channel_values"], checkpoint["channel_versions"] = state, versions
+        about: CheckpointMetadata = {"source": "input", "step": -1, "parents": {}}
+        thread: RunnableConfig = {"configurable": {**config["configurable"], "checkpoint_ns": ""}}
+        saved = await self.aput(thread, copy_checkpoint(checkpoint), about, dict(versions))
+        self._first[config["configurable"][VISIT]] = CheckpointTuple(
+            saved, checkpoint, about, None, []
+        )
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        lease = self._lease(config)
-        if lease is not None and lease.epoch == 1:
-            return None  # the run was made by this visit
+        if first := self._first.pop(config["configurable"].get(VISIT, ""), None):
+            return first
         return await self._database.read(lambda conn: stock_saver(conn).get_tuple(config))
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -117,6 +136,9 @@ class Checkpointer(BaseCheckpointSaver[str]):
         task_path: str = "",
     ) -> None:
         kept = tuple(writes)
+        # Under a lease, the journal already has what a node did; only interrupts and errors count.
+        if self._lease(config) and not any(channel in WRITES_IDX_MAP for channel, _ in kept):
+            return
         await self._write(config, lambda saver: saver.put_writes(config, kept, task_id, task_path))
 
     async def adelete_thread(self, thread_id: str) -> None:
