@@ -107,7 +107,11 @@ class Team:
         """Use another database or Temporal server. Call it before the first run."""
         self._db, self.temporal = self._db if db is None else db, temporal or self.temporal
         memory, prepare, max_running, max_queued = self._parts
+        # Tracing and alert rules move with the team; a driver's own listener does not.
+        listeners = self.store.listeners if "store" in vars(self) else []
+        heard = [x for x in listeners if not isinstance(getattr(x, "__self__", None), Driver)]
         self.store = Store(self._db)
+        self.store.listeners += heard
         self.engine = Engine(self.spec, self.store, memory, prepare)
         limits = self.engine, max_running, max_queued
         self.driver = RemoteDriver(*limits, self.temporal) if self.temporal else Driver(*limits)

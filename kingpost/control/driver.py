@@ -33,6 +33,8 @@ class Driver:
         self._max_queued, self._callers = max_queued, 0
         self._deadlines: dict[asyncio.AbstractEventLoop, dict[str, asyncio.TimerHandle]] = {}
         self._in_background: Counter[str] = Counter()
+        self.draining = False
+        """While it is set, runs that have not started stay stored, for the next process."""
 
     @cached_property
     def graph(self) -> "TeamGraph":
@@ -85,6 +87,8 @@ class Driver:
                     await self.engine.check_unchanged(record, recording)
                 return run
             async with self._gate.slot(record.priority):
+                if self.draining:
+                    return run
                 journal = await self.engine.take(id)
                 if journal and (ended := await self._visit(journal)):
                     return ended

@@ -6,6 +6,12 @@ from kingpost.store.tables.base import metadata
 
 _HELD = text("holder IS NOT NULL")
 _HAS_USER = text("user_id IS NOT NULL")
+HANDED_OVER = text(
+    "(status = 'escalated' OR reason LIKE 'Resolved by %' "
+    """OR output LIKE '%"needs_human":true%')"""
+)
+"""A run that went to a person. A query must use these very words for its index to serve."""
+_COUNTED = ("team", "mode", "created")
 
 runs = Table(
     "runs",
@@ -35,6 +41,8 @@ runs = Table(
     Column("input", Text, nullable=False),
     Column("output", Text, nullable=False, server_default="null"),
     Index("runs_by_time", "created"),
+    Index("runs_by_team", *_COUNTED, "status", "input_tokens", "output_tokens", "cost"),
+    Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER, postgresql_where=HANDED_OVER),
     Index("runs_by_status", "status", "created"),
     Index("runs_by_holder", "holder", sqlite_where=_HELD, postgresql_where=_HELD),
     Index("runs_by_user", "user_id", sqlite_where=_HAS_USER, postgresql_where=_HAS_USER),
