@@ -136,18 +136,21 @@ def planted_dates(policy: str, messages: list[Any], tally: Tally, rng: random.Ra
 
 def cost() -> float:
     """Microseconds for all checks on a short answer, with evidence that is not yet indexed."""
-    refund = Action(
-        "refund", "Return money.", {"order_id": "ORD000123", "cents": 1200}, {"ok": True}
-    )
-    answer = "I have refunded $12.00 for order ORD000123."
+    instructions = "Look up the order, then refund its total. Be brief and polite."
     start = time.process_time()
-    for _ in range(2000):
+    for n in range(2000):
+        order, cents = f"ORD{n:06}", 1200 + n
+        args, result = {"order_id": order, "cents": cents}, {"order_id": order, "refunded": cents}
+        refund = Action("refund", "Return money.", args, result)
+        answer = f"Refunded {cents} cents on {order}."
         evidence = Evidence()
-        evidence.add("Please refund order ORD000123.")
-        evidence.add({"id": "ORD000123", "cents": 1200, "status": "paid"}, trusted=True)
+        evidence.add(f"Please refund order {order}.")
+        evidence.add(instructions)
+        evidence.add({"id": order, "cents": cents, "status": "paid"}, trusted=True)
+        evidence.add(result, trusted=True)
         ungrounded(answer, evidence)
         unbacked_claims(answer, [refund], [refund], evidence)
-        leaks(answer, "Look up the order, then refund its total. Be brief and polite.", [])
+        leaks(answer, instructions, [])
     return (time.process_time() - start) / 2000 * 1e6
 
 

@@ -28,8 +28,12 @@ def main(folder: Path, embeddings: bool) -> None:
     index = ToolIndex(list(tools.values()), embeddings=embeddings)
     found = [(index.search(query, 15), name) for query, name in cases]
     print(f"{len(tools)} tools, {len(cases)} questions")
-    for k in (1, 14, 15):
-        print(f"among {k}: {sum(name in shown[:k] for shown, name in found) / len(found):.1%}")
+    halves = {"all": found, "tuning half": found[0::2], "held-out half": found[1::2]}
+    for title, part in halves.items():
+        shares = {
+            k: sum(name in shown[:k] for shown, name in part) / len(part) for k in (1, 14, 15)
+        }
+        print(f"{title}:", ", ".join(f"{share:.1%} among {k}" for k, share in shares.items()))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from typing import Any
 from kingpost.checks.evidence import Evidence, Figures, cents
 from kingpost.checks.facts import facts, role
 from kingpost.checks.numerals import counts_in_words
-from kingpost.checks.walking import containers, leaves
+from kingpost.checks.walking import containers, leaves, unpacked
 
 MAX_OPERANDS = 60
 MAX_SUBSET = 8
@@ -42,6 +42,8 @@ class Records:
     def read(self, source: Any, trusted: bool) -> None:
         for _, leaf, _ in leaves(source):
             if isinstance(leaf, str):
+                if (records := unpacked(leaf)) is not leaf:
+                    self.read(records, trusted)
                 if lines := [int(n) * cents(float(price)) for n, price in _LINE.findall(leaf)]:
                     self._column(lines, True)
                 if len(leaf) < 500 and not trusted:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from kingpost.checks.numerals import in_digits
-from kingpost.checks.walking import leaves, name_words, normal
+from kingpost.checks.walking import leaves, name_words, normal, unpacked
 
 Kind = Literal["id", "email", "date", "amount", "number", "percent"]
 Role = Literal["id", "minor", "money", "quantity", "rate", "judgement", ""]
@@ -44,7 +44,7 @@ _SCALES = {"k": 1e3, "thousand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million
 _SCALES |= {"b": 1e9, "bn": 1e9, "billion": 1e9}
 _SCALE = r"(?:[kKMB]|bn|m|\ thousand|\ million|\ billion)(?![A-Za-z])|\ ?[千万亿]"
 _UNIT = (
-    rf"(?:{_CODES}|(?i:dollars?|euros?|yuan|yen|bucks))(?![A-Za-z])|[美欧日港]?元|块钱|人民币|英镑"
+    rf"(?:{_CODES}|(?i:dollars?|euros?|yuan|yen|bucks))(?![A-Za-z0-9])|[美欧日港]?元|块钱|人民币|英镑"
     r"|块(?![\u4e00-\u9fff])|[€$](?!\ ?\d)"
 )
 _CENTS = r"(?:cents?|pence|fen)(?![A-Za-z])|¢|美分|分钱|分(?![钟之别数店类析期贝米页组])"
@@ -144,6 +144,9 @@ def facts(value: Any) -> Iterator[tuple[str, Fact]]:
     """The facts of a text or of plain JSON, each with the key that it stands under."""
     for key, leaf, record in leaves(value):
         if isinstance(leaf, str):
+            if (records := unpacked(leaf)) is not leaf:
+                yield from facts(records)
+                continue
             text = in_digits(normal(leaf))
             if "|" in text and _TABLE_RULE.search(text):
                 yield from ((key, fact) for fact in _tabled(text))

@@ -30,11 +30,13 @@ _IDIOM += "|in progress|under ?way"
 _VERB = re.compile(rf"(?<![\w-])(?:{_IDIOM}|{PAST}|successful|success|complete)(?![\w-])", re.ASCII)
 _PROMISE = re.compile(
     r"\b(?:i|we)(?: am|'m| are|'re) (?:now )?(?:processing|issuing|initiating) [^.\n]{0,30}refund"
-    r"|\b(?:i|we)(?: will|'ll| am|'m) (?:now )?(?:refund(?:ing)?|(?:process|issue) (?:\w+ ){1,2}refund)"
+    r"|\b(?:i|we)(?: will|'ll| am|'m) (?:now )?"
+    r"(?:refund(?:ing)?|(?:process|issue) (?:\w+ ){1,2}refund)"
     r"|\byou(?: will|'ll| should) (?:see|get|receive) (?:the |your |a (?:full )?refund of )?"
     r"(?:(?<=of )[$€£¥]|[$€£¥][\d.,]{1,20} (?:back|refund)|money back)"
     r"|\d (?:\w+ )?will be (?:refunded|returned|credited back)"
-    r"|正在[为帮给][您你](?:办理|处理)?退款|退款(?:正在|已在)?(?:处理|办理)中|\d ?元[将会]{1,2}[^,。]{0,16}退[回还]"
+    r"|正在[为帮给][您你](?:办理|处理)?退款|退款(?:正在|已在)?(?:处理|办理)中"
+    r"|\d ?元[将会]{1,2}[^,。]{0,16}退[回还]"
 )
 _OPEN = re.compile(
     r"\?|\b(?:if|once|when|after|confirm\w*|would|yes|approv\w+|upon|proceed|not|cannot|unable)\b"

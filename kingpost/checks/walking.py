@@ -1,5 +1,6 @@
 """Reading plain JSON as named leaves, and names as words."""
 
+import csv
 import json
 import re
 import unicodedata
@@ -9,6 +10,7 @@ from itertools import repeat
 from typing import Any
 
 _NESTED = (dict, list, tuple)
+_CSV_HEADING = re.compile(r"[^\W\d][\w ]{0,40}+(?:,[^\W\d][\w ]{0,40}+)++\r?\n")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[\u4e00-\u9fff]+")
 
 
@@ -25,6 +27,21 @@ def parsed(value: Any) -> Any:
         except (ValueError, RecursionError):
             pass
     return value
+
+
+def unpacked(text: str) -> Any:
+    """The records that a text holds as JSON or CSV, as a file's text may; else the text."""
+    if "\n" not in text or not _CSV_HEADING.match(text):
+        return parsed(text)
+    try:
+        heading, *rows = filter(None, csv.reader(text.splitlines()))
+    except csv.Error:
+        return text
+    # A page of a long file ends in mid-row.
+    cut = rows.pop() if len(rows) > 1 and len(rows[-1]) < len(heading) else []
+    if len(set(heading)) < len(heading) or {len(row) for row in rows} != {len(heading)}:
+        return text
+    return [*(dict(zip(heading, row, strict=True)) for row in rows), *cut]
 
 
 def leaves(value: Any) -> Iterator[tuple[str, Any, dict[str, Any]]]:

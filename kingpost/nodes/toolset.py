@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from kingpost.core.recording import Json
 from kingpost.core.tool import tool
@@ -48,9 +49,12 @@ class Toolset:
 
     async def _search(self, query: str, count: int) -> list[str]:
         scope = self._scope
-        found: list[str] = await scope.once(
-            "tools", lambda: scope.run(lambda: _index(scope.worker).search(query[:4000], count))
-        )
+
+        async def look_up() -> Any:
+            with scope.clock.waiting():  # the first search may load the embedder
+                return await scope.run(lambda: _index(scope.worker).search(query, count))
+
+        found: list[str] = await scope.once("tools", look_up)
         return [name for name in found if name in scope.worker.toolbox]
 
     def _show(self, names: list[str], most: int) -> None:

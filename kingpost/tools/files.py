@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from kingpost.core.errors import KingpostError, ToolError
+from kingpost.core.jsonish import dumps
 from kingpost.core.tool import Tool, tool
+from kingpost.tools.trimming import MAX_CHARACTERS
 
 PAGE = 8000
 MAX_BYTES = 20_000_000
@@ -50,8 +52,13 @@ def file_tools(folders: str | Path | Sequence[str | Path], write: bool = False) 
         with _inside(roots, path) as place:
             if not place.is_file() or place.stat().st_size > MAX_BYTES or offset < 0:
                 raise ToolError(f'"{path}" must be a file of at most 20 MB, and offset at least 0.')
-            text, end = place.read_text(encoding="utf-8-sig"), offset + PAGE
-        return {"text": text[offset:end], "next_offset": end if end < len(text) else None}
+            text = place.read_text(encoding="utf-8-sig")
+        page = text[offset : offset + PAGE]
+        # Quotes and line breaks grow in JSON, and a page that is trimmed would skip text unseen.
+        while len(dumps(page)) > MAX_CHARACTERS - 100:
+            page = page[: len(page) * 3 // 4]
+        end = offset + len(page)
+        return {"text": page, "next_offset": end if end < len(text) else None}
 
     @tool(risk="write", idempotent=True, approval=lambda overwrite: overwrite)
     def write_file(path: str, text: str, overwrite: bool = False) -> dict[str, Any]:

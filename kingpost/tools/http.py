@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from kingpost.checks.walking import parsed
 from kingpost.core.errors import KingpostError, ToolError
 from kingpost.core.tool import Tool, tool
 
@@ -61,15 +62,20 @@ def http_tool(
                     text = body.decode(reply.charset or "utf-8", errors="replace")
                     if reply.status >= 400:
                         raise ToolError(f"{url.host} answered {reply.status}: {text[:300]}")
-                    return {"url": str(url), "status": reply.status, "text": text}
+                    # As records, JSON is trimmed by rows and its amounts keep their units.
+                    data = parsed(text) if reply.content_type.endswith("json") else text
+                    form = "text" if data is text else "json"
+                    return {"url": str(url), "status": reply.status, form: data}
         raise ToolError(f"There were more than {MAX_REDIRECTS} redirects.")
 
     async def get(ctx: Any, url: str) -> dict[str, Any]:
         try:
             async with asyncio.timeout(seconds):
                 return await follow(URL(url), ctx.credentials)
+        except TimeoutError:
+            raise TimeoutError(f"the page took over {seconds:g} s.") from None
         except (ValueError, LookupError) as error:
             raise ToolError(f"The page cannot be fetched: {error}") from None
 
-    about = f"Fetch a full URL with GET and return its text. Allowed hosts: {listed}."
+    about = f"Fetch a full URL with GET and return its text or JSON. Allowed hosts: {listed}."
     return tool(risk="read", name=name, description=about, timeout=seconds + 10)(get)

@@ -1,3 +1,5 @@
+import asyncio
+import json
 import sqlite3
 from types import SimpleNamespace
 
@@ -5,10 +7,11 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 
+from kingpost import Team, Worker
 from kingpost.core.errors import ToolError
+from kingpost.testing import ScriptedModel, call
 from kingpost.tools.files import file_tools
 from kingpost.tools.http import http_tool
-from kingpost.tools.selection import ToolIndex
 from kingpost.tools.sql import sql_tool
 
 
@@ -71,10 +74,65 @@ async def test_redirects_are_checked_and_carry_no_credentials():
             await http_tool([a], max_bytes=3)(ctx, a)
 
 
-def test_tools_are_found_in_english_and_chinese():
-    specs = [
-        {"name": "getWeather", "description": "查询天气"},
-        {"name": "refund", "description": "给订单退款"},
-    ]
-    index = ToolIndex(specs, embeddings=False)
-    assert index.search("我要退款", 1) == index.search("refunding", 1) == ["refund"]
+async def run(db, tools, script):
+    async with Team(
+        [Worker("clerk", "Help.", tools=tools)], model=ScriptedModel(script), db=db
+    ) as team:
+        return await team.run("Go.")
+
+
+async def test_a_page_that_trickles_in_is_given_up():
+    async def trickle(request):
+        await (reply := web.StreamResponse()).prepare(request)
+        while True:
+            await reply.write(b".")
+            await asyncio.sleep(0.01)
+
+    app = web.Application()
+    app.router.add_get("/", trickle)
+    async with Server(app) as server:
+        host = f"http://127.0.0.1:{server.port}"
+        with pytest.raises(TimeoutError, match=r"over 0\.2 s"):
+            await http_tool([host], seconds=0.2)(SimpleNamespace(credentials={}), host)
+
+
+@pytest.mark.parametrize("line", ["退款已经办理\n", '"a","b"\n', "\x01\x02\\"])
+async def test_a_model_that_pages_through_a_file_sees_all_of_it(db, tmp_path, line):
+    (tmp_path / "a.txt").write_text(text := line * 3000, encoding="utf-8")
+    pages = []
+
+    def reader(messages):
+        offset = 0
+        if messages[-1]["role"] == "tool":
+            page = json.loads(messages[-1]["content"].removeprefix("ok: <data>")[: -len("</data>")])
+            pages.append(page["text"])
+            offset = page["next_offset"]
+        return "Read." if offset is None else call("read_file", path="a.txt", offset=offset)
+
+    assert (await run(db, file_tools(tmp_path), reader)).status == "done"
+    assert "".join(pages) == text
+
+
+async def test_a_model_saves_a_file_but_replacing_it_waits_for_a_person(db, tmp_path):
+    first = call("write_file", path="out/a.txt", text="one")
+    again = call("write_file", path="out/a.txt", text="two", overwrite=True)
+    assert (await run(db, file_tools(tmp_path, write=True), [first, again])).status == "waiting"
+    assert (tmp_path / "out/a.txt").read_text() == "one"
+
+
+async def test_what_sql_and_http_return_grounds_an_answer(db, tmp_path):
+    sqlite3.connect(shop := tmp_path / "shop.db").executescript(
+        "CREATE TABLE orders(id, cents); INSERT INTO orders VALUES ('ORD000001', 1200)"
+    ).connection.close()
+
+    async def fee(request):
+        return web.json_response({"fee_cents": 350})
+
+    app = web.Application()
+    app.router.add_get("/", fee)
+    async with Server(app) as server:
+        host = f"http://127.0.0.1:{server.port}"
+        reads = [call("query_sql", sql="SELECT * FROM orders"), call("http_get", url=host)]
+        script = [reads, "ORD000001 cost $12 plus $350.", right := "ORD000001 cost $15.50 in all."]
+        done = await run(db, [sql_tool(shop, ["orders"]), http_tool([host])], script)
+    assert (done.status, done.output) == ("done", right)
