@@ -66,7 +66,7 @@ def test_another_format_and_empty_rows_resume_the_same_runs(batch, bank):
     for file in ("in.xlsx", "in.json", "in.jsonl"):
         write_rows(file, rows)
         assert batch(None, file=file)[0] == first
-    assert batch("ID;Text;cents\n;;\n1;退款;10.5\n\n2;bo;20\n")[0] == first
+    assert batch("ID;Text;CENTS\n;;\n1;退款;10.5\n\n2;bo;20\n")[0] == first
     assert len(bank()) == 2
 
 

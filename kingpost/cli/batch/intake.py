@@ -13,6 +13,7 @@ from kingpost.core.task import Task
 from kingpost.files import Row
 
 _DECIMAL = re.compile(r"-?\d+\.\d+")
+_SPACING = re.compile(r"[\s_-]+")
 _TABLES = """
 CREATE TABLE rows (number INTEGER PRIMARY KEY, id, key, input, problem, repeats);
 CREATE TABLE copies (content PRIMARY KEY, count) WITHOUT ROWID;
@@ -76,7 +77,8 @@ class Intake:
         if seen := self._db.execute("SELECT key FROM seen WHERE exact = ?", (exact,)).fetchone():
             return id, seen[0], input, "", True
         cells = {name: _spelt(v) for name, v in row.values.items() if v not in (None, "")}
-        content = digest(self._team, cells)
+        named = sorted((_SPACING.sub("", name.casefold()), v) for name, v in cells.items())
+        content = digest(self._team, named)
         # With no id to say otherwise, two rows that look alike are two pieces of work.
         (copy,) = self._db.execute(_ANOTHER, (content,)).fetchone()
         label = re.sub(r"[^\w.-]+", "_", cells.get("id", "")[:40]).strip("_.-") or "row"
