@@ -193,6 +193,11 @@ class Leases:
             )
             conn.execute(me.on_conflict_do_update(index_elements=["id"], set_=until))
             conn.execute(holders.delete().where(holders.c.until < NOW - 3600))
+            # Runs whose release was lost in an outage would be held for as long as this beats.
+            mine = conn.scalars(_HELD, {"me": self.holder}).all()
+            if strays := [id for id in mine if id not in self._held]:
+                free = runs.update().where(runs.c.id.in_(strays), runs.c.holder == self.holder)
+                conn.execute(free.values(holder=None))
 
         self._database.defer(beat)
 

@@ -85,6 +85,10 @@ class Connection(psycopg.Connection[Any]):
         set_json_loads(_json_in, conn)
         return conn
 
+    def cursor(self, *args: Any, **options: Any) -> Any:
+        # Outside a transaction, a cursor on the server lasts only if it is told to.
+        return super().cursor(*args, **{**options, "withhold": True})
+
     def send_queued(self) -> None:
         if self.queued:
             statements, self.queued = self.queued, []
