@@ -179,6 +179,7 @@ async def faults(postgres, temporal, refunds, plan=FAULTS, seconds=2, slots=5, w
                 landed[fault] += crew.busy()
                 waits = await asyncio.to_thread(strike, crew, fault)
                 takeovers.setdefault(fault, []).extend(waits)
+                print(fault, [round(wait, 1) for wait in waits], file=sys.stderr, flush=True)
             first, doubts = await batch, 0
             while asks := await team.approvals(1000):
                 paid = crew.ledger()

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
-from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
+from temporalio.worker import Worker
 
 from kingpost.checks import mask, redact
 from kingpost.cluster.workflow import LONGEST_WAIT, PROCEED, RunWorkflow
@@ -20,7 +20,8 @@ from kingpost.control.temporal import Temporal
 from kingpost.core.errors import KingpostError, NotFound, StoreError
 from kingpost.team import Team
 
-BEAT_SECONDS = 1.0
+BEAT_SECONDS = 2.0
+LOOK_SECONDS = 0.5
 SWEEP_SECONDS = 2.0
 
 log = logging.getLogger("kingpost")
@@ -44,8 +45,7 @@ async def work(
         )
     temporal = await team.driver.temporal()
     shift = _Shift(team, temporal, slots)
-    # Before any run is taken, since these can block the loop and with it the heartbeats.
-    shift.driver.graph  # noqa: B018
+    # Before any run is taken, since this can block the loop and with it the heartbeats.
     await team.engine.ready()
     worker = Worker(
         temporal.client,
@@ -55,41 +55,68 @@ async def work(
         max_concurrent_activities=slots,
         # A cached workflow's next move would wait for this process, though it had died.
         max_cached_workflows=0,
-        # Temporal hands tasks to the open polls of a frozen process too, so there are few.
-        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
-        activity_task_poller_behavior=PollerBehaviorSimpleMaximum(2),
+        # This turns off the deadlock detector, which takes a freeze for a deadlock and then
+        # raises errors in threads at random. The workflow has none of a user's code.
+        debug_mode=True,
         # An eager activity would jump the queue, whatever its priority.
         disable_eager_activity_execution=True,
         max_heartbeat_throttle_interval=timedelta(seconds=BEAT_SECONDS),
         graceful_shutdown_timeout=timedelta(seconds=drain),
     )
     async with worker:
-        sweeping = asyncio.create_task(_sweep(temporal))
+        chores = asyncio.create_task(_sweep(temporal)), asyncio.create_task(shift.pick_up())
         on_ready()
         try:
             await stop.wait()
         finally:
-            sweeping.cancel()
-            shift.ends = time.monotonic() + drain
+            for chore in chores:
+                chore.cancel()
+            asyncio.get_running_loop().call_later(drain, shift.end)
+    if shift.visits:
+        await asyncio.wait(shift.visits)
 
 
 class _Shift:
     def __init__(self, team: Team, temporal: Temporal, slots: int) -> None:
         self.driver = Driver(team.engine, slots, 0)
-        self.ends = float("inf")
+        self.visits: set[asyncio.Task[float | None]] = set()
+        self._spare, self._slots = Driver(team.engine, slots, 0), slots
+        self._spare.graph = self.driver.graph
         self._handovers = temporal.handovers
+        self._over = False
+
+    def end(self) -> None:
+        self._over = True
+        for visit in self.visits:
+            visit.cancel()
+
+    async def pick_up(self) -> None:
+        """Go on at once with the runs whose lease has run out. Temporal sends those too, but
+        only after its backlog of workflow tasks, and only to a worker with a free slot."""
+        before, taken = set[str](), dict[str, asyncio.Task[float | None]]()
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            try:
+                dropped = await self._handovers.dropped()
+            except KingpostError:
+                dropped = set()
+            taken = {id: visit for id, visit in taken.items() if not visit.done()}
+            # Seen twice, since after an outage every lease has run out until its next beat.
+            for id in list((dropped & before) - taken.keys())[: self._slots - len(taken)]:
+                taken[id] = self._begin(self._spare, id)
+            before = dropped
 
     @activity.defn(name=PROCEED)
     async def proceed(self, id: str) -> float | None:
-        visit = asyncio.create_task(self._visit(id))
+        if self._over:
+            return 0
+        visit = self._begin(self.driver, id)
         while not visit.done():
             activity.heartbeat()
             # Temporal also cancels when it has merely missed some heartbeats. Stopping then would
             # leave a write in doubt, so the lease alone says whether this process may go on.
             with suppress(asyncio.CancelledError):
                 await asyncio.wait([visit], timeout=BEAT_SECONDS)
-            if time.monotonic() >= self.ends and not visit.cancelling():
-                visit.cancel()
         if visit.cancelled():
             return 0
         if (error := visit.exception()) is not None:
@@ -97,20 +124,31 @@ class _Shift:
             raise ApplicationError(type(error).__name__)
         return visit.result()
 
-    async def _visit(self, id: str) -> float | None:
+    def _begin(self, driver: Driver, id: str) -> asyncio.Task[float | None]:
+        def done(visit: asyncio.Task[float | None]) -> None:
+            self.visits.discard(visit)
+            if not visit.cancelled():
+                visit.exception()  # it was logged, masked, and must not be logged whole
+
+        visit = asyncio.create_task(self._visit(driver, id))
+        self.visits.add(visit)
+        visit.add_done_callback(done)
+        return visit
+
+    async def _visit(self, driver: Driver, id: str) -> float | None:
         try:
-            run = await self.driver.proceed(id)
+            run = await driver.proceed(id)
         except NotFound:
             return None
         except Exception as error:
-            said = str(redact(f"{type(error).__name__}: {error}", self.driver.engine.spec.secrets))
+            said = str(redact(f"{type(error).__name__}: {error}", driver.engine.spec.secrets))
             trouble = f'A worker cannot go on with run "{id}". {mask(said[:2000])}'
             log.warning("%s", trouble)
             if not isinstance(error, StoreError):
                 await self._handovers.report(id, trouble)
             raise
         finally:
-            self.driver.stop_timers()  # deadlines are Temporal's to watch
+            driver.stop_timers()  # deadlines are Temporal's to watch
         if run.status != "waiting":
             return None
         left = (ask.deadline - time.time() for ask in run.approvals if ask.deadline)
@@ -129,7 +167,7 @@ async def _sweep(temporal: Temporal) -> None:
             pause = min(max(pause, 20 * (time.monotonic() - began)), 30)
             if errands and await temporal.tell(errands[0]):
                 await asyncio.gather(*map(temporal.tell, errands[1:]))
-                pause = SWEEP_SECONDS
+                pause = SWEEP_SECONDS / 10
         except KingpostError as error:
             log.warning("%s", error)
         await asyncio.sleep(pause * random.uniform(0.5, 1.5))

@@ -11,7 +11,7 @@ from temporalio.exceptions import TimeoutError as TimedOut
 from kingpost.control.temporal import WAKE, WORKFLOW
 
 PROCEED = "kingpost.proceed"
-HEARTBEAT_TIMEOUT = timedelta(seconds=5)
+HEARTBEAT_TIMEOUT = timedelta(seconds=8)
 LONGEST_WAIT = 86_400.0
 """Seconds. A run that was ended where Temporal is unknown has its workflow closed by then."""
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from kingpost.control.driver import CONTINUING, Driver, is_overdue
 from kingpost.core.errors import Halted, KingpostError, StoreError
+from kingpost.core.gate import Gate
 from kingpost.core.recording import Event, Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
@@ -25,6 +26,7 @@ T = TypeVar("T")
 _Waiters = dict[asyncio.Future[None], str]
 
 POLL_SECONDS = 0.1
+_STORED_AT_ONCE = 32
 _SUSPICIOUS_SECONDS = 5.0
 _ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}")
 
@@ -44,6 +46,7 @@ class RemoteDriver(Driver):
         self._temporal: Temporal | None = None
         self._connecting: asyncio.Future[Temporal] | None = None
         self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
+        self._storing = Gate(_STORED_AT_ONCE)
         self._checked_workers = False
         engine.store.listeners.append(self._hear)
 
@@ -109,9 +112,11 @@ class RemoteDriver(Driver):
     async def _store(self, record: RunRecord) -> bool:
         """Store a run and hand it over. False means that the same run is stored already."""
         temporal = await self.temporal()
-        if await _twice(lambda: self.engine.begin(record, hold=False)) is None:
-            return False
-        await temporal.tell(Errand(record.id, record.priority, 0))
+        # Few at a time, or the workers would find a burst of runs untold and each tell it too.
+        async with self._storing.slot(record.priority):
+            if await _twice(lambda: self.engine.begin(record, hold=False)) is None:
+                return False
+            await temporal.tell(Errand(record.id, record.priority, 0))
         return True
 
     async def _tell(self, id: str) -> None:

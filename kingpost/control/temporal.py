@@ -22,7 +22,7 @@ WAKE = "wake"
 
 _PATIENCE = timedelta(seconds=10)
 # How long a worker that froze can sit on a workflow's next move.
-_TASK_TIMEOUT = timedelta(seconds=3)
+_TASK_TIMEOUT = timedelta(seconds=6)
 _CALLS_AT_ONCE = 16
 
 log = logging.getLogger("kingpost")

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, text
 
 from kingpost.core.task import new_id
 from kingpost.store.database import Database
+from kingpost.store.leases import live_holders
 from kingpost.store.tables.base import upsert
 from kingpost.store.tables.cluster import NOW, handovers, queues
 from kingpost.store.tables.runs import approvals, holders, runs
@@ -60,7 +61,7 @@ class Handovers:
         row = {"run": errand.run, "signal": errand.signal, "at": time.time()}
         self._database.defer(None, (_TOLD, row))
 
-    async def untold(self, limit: int = 500, grace: float = 2.0) -> Sequence[Errand]:
+    async def untold(self, limit: int = 100, grace: float = 2.0) -> Sequence[Errand]:
         """Real runs that need work, which nobody is doing and Temporal may not know of. Whoever
         stored a run has `grace` seconds to tell it."""
         now = time.time()
@@ -83,6 +84,14 @@ class Handovers:
             return [Errand(*row) for row in (*late, *rest)]
 
         return await self._database.read(find)
+
+    async def dropped(self) -> set[str]:
+        """Real runs in the hands of a process whose lease has run out."""
+        query = select(runs.c.id).where(runs.c.holder.is_not(None), runs.c.ended.is_(None))
+        query = query.where(runs.c.team == self._team, runs.c.mode == "live")
+        return await self._database.read(
+            lambda conn: set(conn.scalars(query.where(runs.c.holder.not_in(live_holders(conn)))))
+        )
 
     async def tidy(self) -> None:
         """Forget the runs that have come to rest."""
