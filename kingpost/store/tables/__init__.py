@@ -1,6 +1,6 @@
 """Every table, written once for SQLite and Postgres."""
 
-from kingpost.store.tables import batches, cluster, evals, memories, runs, watching
+from kingpost.store.tables import batches, cluster, evals, memories, runs, tokens, watching
 from kingpost.store.tables.base import metadata
 
-__all__ = ["batches", "cluster", "evals", "memories", "metadata", "runs", "watching"]
+__all__ = ["batches", "cluster", "evals", "memories", "metadata", "runs", "tokens", "watching"]
