@@ -14,7 +14,7 @@ from kingpost.evals.watching.review import Review, review
 from kingpost.nodes.decisions import Action
 from kingpost.nodes.engine import Engine
 from kingpost.store.rollouts import Change, Rollouts, RolloutState, Stage
-from kingpost.store.store import Store
+from kingpost.store.store import Listener, Store
 from kingpost.team import Team
 
 _CLOSING_PATIENCE = 30.0
@@ -23,6 +23,8 @@ _CLOSING_PATIENCE = 30.0
 class Rollout(Team):
     """The current team and a candidate, on the current team's database. `stage` and `share` say
     how a new pair of versions begins; from then on only a person changes them."""
+
+    _state: RolloutState | None
 
     def __init__(
         self,
@@ -44,16 +46,18 @@ class Rollout(Team):
         self._shadows = Shadows(candidate, self.state, max_shadows)
         # All that is not routed, such as the columns of a batch, is the current team's.
         vars(self).update(vars(current))
-        heard = [*current.store.listeners, *candidate.store.listeners, self._shadows]
+        heard: list[Listener] = [
+            *current.store.listeners,
+            *candidate.store.listeners,
+            self._shadows,
+        ]
         self.store.listeners[:] = dict.fromkeys(heard)
         self._share(self.store)
 
     def relocate(
         self, *, db: str | os.PathLike[str] | None = None, temporal: str | None = None
     ) -> None:
-        listeners = self.store.listeners
         super().relocate(db=db, temporal=temporal)
-        self.store.listeners = listeners
         self._share(self.store)
 
     @property
@@ -97,8 +101,8 @@ class Rollout(Team):
         await self._shadows.finish(_CLOSING_PATIENCE)
         return await self._shadows.catch_up(last)
 
-    async def retry(self, id: str) -> Run:
-        return await (await self._owner(id)).retry(id)
+    async def retry(self, id: str, **options: Any) -> Run:
+        return await (await self._owner(id)).retry(id, **options)
 
     async def undo(self, id: str, by: str) -> Run:
         return await (await self._owner(id)).undo(id, by)
@@ -163,8 +167,9 @@ class Rollout(Team):
             team.engine = Engine(team.spec, store, memory, prepare)
             team.driver = _OneVersion(team.engine, *limits, owner=self._owner)
         self.candidate.engine.staff = StaffBesideShadows(self.candidate.spec, store)
+        self.candidate.engine.background = self.current.engine.background
         self.engine, self.driver = self.current.engine, _BothVersions(self)
-        self._state: RolloutState | None = None
+        self._state = None
 
 
 class _OneVersion(Driver):
@@ -180,8 +185,16 @@ class _OneVersion(Driver):
 
 class _BothVersions(Driver):
     def __init__(self, rollout: Rollout) -> None:
-        super().__init__(rollout.current.engine, 1, 0)
         self._rollout, self._current = rollout, rollout.current.driver
+        super().__init__(rollout.current.engine, 1, 0)
+
+    @property
+    def draining(self) -> bool:
+        return self._current.draining
+
+    @draining.setter
+    def draining(self, value: bool) -> None:
+        self._current.draining = self._rollout.candidate.driver.draining = value
 
     async def run(self, task: Task) -> Run:
         task = _with_id(task)

@@ -7,12 +7,13 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, column, func, or_, select, table
 
 from kingpost.core.jsonish import dumps, loads
-from kingpost.core.recording import Event, Recording
+from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
 from kingpost.store.tables.memories import scopes
 from kingpost.store.tables.runs import approvals, events, runs, spend
+from kingpost.store.watching import event_of
 
 PRUNED = "This run was pruned, so its input, output and journal are gone. It is not run again."
 FORGOTTEN = "This run's user was forgotten, so its content is gone. It is not run again."
@@ -50,7 +51,7 @@ def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
     query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
     for some in batches(ids):
         for row in conn.execute(query.where(events.c.run.in_(some)).order_by("run", "seq")):
-            recordings[row.run].apply(Event(*row[:5], loads(row.data)))
+            recordings[row.run].apply(event_of(row))
     return {
         id
         for id, recording in recordings.items()

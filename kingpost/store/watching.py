@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, case, false, or_, select
+from sqlalchemy import ColumnElement, Connection, case, false, or_, select
 
 from kingpost.core.jsonish import loads
 from kingpost.core.recording import Event
@@ -38,7 +38,12 @@ class Selection:
         return found
 
 
-def finished(conn: Connection, which: Selection, limit: int | None = None) -> Sequence[Row[Any]]:
+def event_of(row: Any) -> Event:
+    run, seq, kind, step, at, data = row
+    return Event(run, seq, kind, step, at, loads(data))
+
+
+def finished(conn: Connection, which: Selection, limit: int | None = None) -> Sequence[Any]:
     """Rows of `id`, `parent`, `version`, `status` and `ended` for the runs that have ended and
     still have their journal, the last begun first."""
     query = select(runs.c.id, runs.c.parent, runs.c.version, runs.c.status, runs.c.ended)
@@ -59,7 +64,7 @@ def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
         some = ids[at : at + _AT_ONCE]
         query = select(events).where(events.c.run.in_(some)).order_by(events.c.run, events.c.seq)
         journals = {
-            run: [Event(*row[:5], loads(row.data)) for row in rows]
+            run: [*map(event_of, rows)]
             for run, rows in groupby(conn.execute(query), lambda row: row[0])
         }
         for row in conn.execute(select(runs).where(runs.c.id.in_(some), ~runs.c.pruned)).all():
@@ -88,8 +93,12 @@ def waits(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterato
     before = events.alias()
     previous = (before.c.run == events.c.run) & (before.c.seq == events.c.seq - 1)
     query = select(events.c.run, events.c.kind, events.c.at - before.c.at)
-    query = query.join(runs, runs.c.id == events.c.run).join(before, previous)
-    return iter(conn.execute(query.where(*which.conditions(), events.c.kind.in_(kinds))))
+    query = query.join_from(events, before, previous)
+    # A decision signals its run, and all else that a person does takes its lease again.
+    touched = (runs.c.signal > 0) | (runs.c.epoch > 1)
+    chosen = select(runs.c.id).where(*which.conditions(), touched, ~runs.c.pruned)
+    query = query.where(events.c.run.in_(chosen), events.c.kind.in_(kinds))
+    return iter(conn.execute(query))
 
 
 @dataclass(frozen=True, slots=True)

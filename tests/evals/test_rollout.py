@@ -210,3 +210,25 @@ async def test_mistakes_are_refused(db, bank):
             pair(db, bank, stage="canary", share=share)
     with pytest.raises(KingpostError, match="who"):
         await pair(db, bank).promote(by=" ")
+
+
+async def test_a_retry_stays_with_the_version_that_failed(db):
+    async with plain_pair(db, lambda ctx: "old", escalate) as team:
+        await team.promote(by="ana")
+        run = await team.run("hi")
+        await team.roll_back(by="ana")
+        again = await team.retry(run.id)
+    assert (again.status, again.version) == ("escalated", team.candidate.version)
+
+
+async def test_a_server_that_drains_starts_no_run_of_the_candidate(db, bank):
+    async with pair(db, bank) as team:
+        await team.promote(by="ana")
+        team.driver.draining = True
+        assert (await team.wait((await team.submit("hi")).id)).status == "running"
+    assert bank.refunds == []
+
+
+def test_temporal_is_refused_and_not_ignored(db, bank):
+    with pytest.raises(KingpostError, match="Temporal"):
+        pair(db, bank).relocate(temporal="127.0.0.1:7233")

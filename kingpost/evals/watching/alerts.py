@@ -5,6 +5,7 @@ import inspect
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextvars import Context
 
 from sqlalchemy import Connection
 
@@ -73,7 +74,7 @@ class Watch:
             return
         self._news = True
         if self._checking is None or self._checking.done():
-            self._checking = asyncio.ensure_future(self._keep_up())
+            self._checking = asyncio.create_task(self._keep_up(), context=Context())
             self.team.engine.spawn(asyncio.wait_for(self._checking, None), "Checking alert rules")
 
     async def _keep_up(self) -> None:
