@@ -1,4 +1,6 @@
 import asyncio
+import sys
+from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -157,3 +159,30 @@ async def test_the_answer_cache_serves_only_the_same_harmless_request(db, bank):
         assert await is_fresh("Where is order 1?", session="the turns before it matter")
         assert [await is_fresh("refund it") for _ in range(2)] == [True, True]
         assert await is_fresh("Where is order 1?"), "a write may have changed the answer"
+
+
+async def test_a_team_of_the_same_name_does_not_finish_anothers_run(db):
+    async with solo(db, lambda ctx: asyncio.sleep(60)) as team:
+        await team.submit("x", id="T")
+    stranger = Team([Worker("mailer", run=echo)], db=db)
+    assert [run.status for run in await stranger.recover()] == ["running"]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda ctx: ctx.remember(""),
+        lambda ctx: next(iter([])),
+        lambda ctx: reduce(lambda inner, _: [inner], range(199), []),
+        lambda ctx: object(),
+        lambda ctx: sys.exit(3),
+    ],
+)
+async def test_whatever_a_worker_does_its_run_ends_with_a_reason(db, work):
+    run = await solo(db, work).run("x", user="ann")
+    assert run.status == "failed" and "cashier: " in run.reason
+
+
+async def test_a_credential_that_is_a_workers_name_breaks_nothing(db):
+    worker = Worker("billing", run=echo, credentials={"token": "billing", "user": "shop"})
+    assert (await Team([worker], db=db).run("the shop")).output == "the shop"

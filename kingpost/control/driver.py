@@ -48,7 +48,10 @@ class Driver:
             async with self._gate.slot(record.priority):
                 journal = await self.engine.begin(record)
                 run = journal and await self._visit(journal)
-            return run or await self.proceed(record.id)
+            run = run or await self.proceed(record.id)
+        if run.approvals and self.engine.spec.on_approval:
+            await self.engine.told(run.id)
+        return run
 
     async def submit(self, task: Task) -> Run:
         """Store a run, and go on with it in the background."""
@@ -76,19 +79,19 @@ class Driver:
 
     async def proceed(self, id: str) -> Run:
         """The run once it has ended or paused, here or in whichever process has it."""
-        pause = 0.02
+        runs, pause = self.engine.store.runs, 0.02
         while True:
-            record, events = await self.engine.store.runs.load(id)
+            record = await runs.record(id)
             self.engine.check_owner(record)
-            recording = Recording(events)
-            run = record.to_run(recording)
-            if run.status != "running" and not is_overdue(run):
-                if run.status == "waiting":
-                    await self.engine.check_unchanged(record, recording)
-                return run
+            if record.status != "running":
+                run = await runs.get(id)
+                if run.status != "running" and not is_overdue(run):
+                    if run.status == "waiting":
+                        await self.engine.check_unchanged(record)
+                    return run
             async with self._gate.slot(record.priority):
                 if self.draining:
-                    return run
+                    return await runs.get(id)
                 journal = await self.engine.take(id)
                 if journal and (ended := await self._visit(journal)):
                     return ended

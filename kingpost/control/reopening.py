@@ -1,5 +1,6 @@
 """What a person can do with a run that has ended: retry it, undo it, or close it themselves."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from graphlib import TopologicalSorter
@@ -9,7 +10,7 @@ from kingpost.core.board import FAILED
 from kingpost.core.errors import Conflict, Halted, KingpostError
 from kingpost.core.jsonish import plain
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Recording
+from kingpost.core.recording import Json, Recording
 from kingpost.core.verdict import Verdict
 from kingpost.nodes.engine import Engine
 from kingpost.nodes.visit import held
@@ -54,8 +55,8 @@ async def retry(engine: Engine, id: str) -> None:
             if write.status == "open" and (worker is None or write.tool not in worker.toolbox):
                 raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
         plans = recording.plans
-        again = _stale(spec.restore(plans[-1].data["plan"]), recording) if plans else []
-        await journal.reopen("retry", {"again": again}, spec.version)
+        stale = _stale(spec.restore(plans[-1].data["plan"]), recording) if plans else {}
+        await journal.reopen("retry", stale, spec.version)
 
 
 async def recall(engine: Engine, id: str, by: str) -> None:
@@ -87,22 +88,26 @@ def _named(by: str) -> str:
     return by
 
 
-def _stale(plan: Plan, recording: Recording) -> list[str]:
-    """The results that were made with data missing, and those made from them."""
-    lacking, whole, again = set[str](), set[str](), list[str]()
+def _stale(plan: Plan, recording: Recording) -> Json:
+    """What is done `again`: results made with data or a decision missing, and those made from
+    them. A fan-out is `relisted` if its list may change, so that no item keeps its result."""
+    items = defaultdict(list)
+    for id in recording.tracks:
+        items[id.partition("[")[0]] += [id] if "[" in id else []
+    expired = {ask.step for ask in recording.asks.values() if ask.status == "expired"}
+    again, relisted = [id for id in sorted(expired) if "[" in id], list[str]()
+    lacking = {id.partition("[")[0] for id in expired}
     for id in TopologicalSorter(plan.waits_for).static_order():
         step, track = plan.by_id[id], recording.tracks[id]
         sources = lacking.intersection(step.after)
-        if sources or track.status in (*FAILED, "blocked"):
+        incomplete = track.result is not None and track.result.data.get("missing")
+        if sources or incomplete or track.status in (*FAILED, "blocked"):
             lacking.add(id)
-        if track.result is None:
-            continue
-        if sources or track.result.data.get("missing"):
-            lacking.add(id)
+        if id in lacking and track.result is not None:
             again.append(id)
-        # Items that came one by one from a fan-out are sound, unless that is done again whole.
-        streamed = {s for s in sources if s == step.each and plan.by_id[s].each and s not in whole}
-        if step.each and sources - streamed:
-            whole.add(id)
-            again += [f"{id}[{index}]" for index in range(len(track.result.data["data"]))]
-    return again
+        # Items that came one by one from a fan-out are sound, unless that one is relisted.
+        streamed = {s for s in sources if s == step.each and plan.by_id[s].each}
+        if items[id] and sources - (streamed - set(relisted)):
+            relisted.append(id)
+            again += items[id]
+    return {"again": again, "relisted": relisted}

@@ -4,6 +4,7 @@ import inspect
 import re
 import typing
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -140,6 +141,21 @@ def explain(error: ValidationError, names: typing.Iterable[str] = ()) -> str:
             given = repr(problem["input"])[:80]
             problems.append(f"{place}{': ' if place else ''}{problem['msg']} (got {given}).")
     return " ".join(problems)
+
+
+def steady(value: Any) -> Any:
+    """A value without what differs between two equal calls: a decimal's trailing zeros, and the
+    fields of a model that a factory filled in."""
+    if isinstance(value, Decimal) and abs(value.adjusted()) < 100:
+        whole, _, fraction = f"{value:f}".partition(".")
+        return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
+    if isinstance(value, BaseModel):
+        fields = type(value).model_fields.items()
+        made = {name for name, field in fields if field.default_factory} - value.model_fields_set
+        value = value.model_dump(by_alias=True, exclude=made, round_trip=True)
+    if isinstance(value, dict):
+        return {key: steady(part) for key, part in value.items()}
+    return [steady(part) for part in value] if isinstance(value, list | tuple) else value
 
 
 def read_docstring(text: str) -> tuple[str, dict[str, str]]:

@@ -86,8 +86,8 @@ class Board:
         while self._queue:
             self._queue.popleft()()
 
-    def _end(self, job: Job, status: str, reason: str) -> None:
-        self._note("ending", job.id, {"status": status, "reason": reason})
+    def _end(self, job: Job, status: str, reason: str, **more: int) -> None:
+        self._note("ending", job.id, {"status": status, "reason": reason, **more})
         self._later(self._settled, job)
 
     def _source(self, step: Step) -> Step | None:
@@ -96,27 +96,35 @@ class Board:
         return source if source and source.each is not None else None
 
     def _open(self, step: Step) -> None:
-        job = Job(step.id, step)
+        job, size = Job(step.id, step), self._streamed(step)
         if self._tracks[step.id].settled:
             self._settled(job)
-        elif hindrance := self._hindrance(step):
+        elif hindrance := self._hindrance(step, but=None if size is None else step.each):
             self._end(job, *hindrance)
         elif step.each is None:
             self._offer(job)
-        elif (source := self._source(step)) and not self._tracks[source.id].settled:
-            self._streams.setdefault(source.id, []).append(step)
-            self._fan_out(step, self._sizes[source.id])
-            for index in range(self._sizes[source.id]):
-                if (track := self._tracks[f"{source.id}[{index}]"]).settled:
+        elif size is not None:
+            self._streams.setdefault(str(step.each), []).append(step)
+            self._fan_out(step, size)
+            for index in range(size):
+                if (track := self._tracks[f"{step.each}[{index}]"]).settled:
                     self._later(self._open_item, step, index, value_of(track))
         else:
             self._expand(job)
 
-    def _hindrance(self, step: Step) -> tuple[str, str] | None:
+    def _streamed(self, step: Step) -> int | None:
+        """How many items its source has, if they are to be taken one by one. Those that the
+        source finished go on even if it failed for another."""
+        if (source := self._source(step)) is None:
+            return None
+        track = self._tracks[source.id]
+        return (track.ending or {}).get("items") if track.settled else self._sizes[source.id]
+
+    def _hindrance(self, step: Step, but: object) -> tuple[str, str] | None:
         guarded = self.plan.guards.get(step.id, ())
         if guarded and not any(self._tracks[id].status in FAILED for id in guarded):
             return "skipped", "Nothing failed."
-        statuses = {id: self._tracks[id].status for id in step.after if id not in guarded}
+        statuses = {id: self._tracks[id].status for id in step.after if id not in (*guarded, but)}
         for id, status in statuses.items():
             if status in (*FAILED, "blocked") and not self.plan.by_id[id].soft:
                 return "blocked", f'It needs "{id}", which did not finish.'
@@ -200,9 +208,11 @@ class Board:
         if failed and not step.soft:
             index, first = min(failed, key=lambda f: FAILED.index(f[1]["status"]))
             reason = f"{len(failed)} of {len(items)} items did not finish. Item {index}: "
-            self._end(job, first["status"], reason + first["reason"])
+            self._end(job, first["status"], reason + first["reason"], items=len(items))
         elif source and not source.soft and any(item.status == "blocked" for item in items):
-            self._end(job, "blocked", f'It needs "{source.id}", which did not finish.')
+            self._end(
+                job, "blocked", f'It needs "{source.id}", which did not finish.', items=len(items)
+            )
         else:
             missing = sum(item.status in (*FAILED, "blocked") for item in items)
             data = {"worker": "", "data": [value_of(item) for item in items], "missing": missing}

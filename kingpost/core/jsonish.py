@@ -9,6 +9,10 @@ from pydantic_core import PydanticSerializationError, from_json, to_jsonable_pyt
 
 from kingpost.core.errors import KingpostError
 
+MAX_DEPTH = 100
+_PADDING = 90
+"""The parser stops at 200 levels, so it does the counting if given a head start."""
+
 
 def _encode(value: Any, option: int = 0) -> bytes:
     try:
@@ -41,9 +45,22 @@ def loads(text: str | bytes) -> Any:
     return from_json(text)
 
 
+def shallow(text: str) -> Any:
+    """`loads`, refusing what is so deep that it could not be read back from inside an event."""
+    if text.count("[") + text.count("{") <= MAX_DEPTH:
+        return from_json(text)
+    try:
+        value = from_json("[" * _PADDING + text + "]" * _PADDING)
+    except ValueError:
+        raise KingpostError(f"This value is nested more than {MAX_DEPTH} levels deep.") from None
+    for _ in range(_PADDING):
+        (value,) = value
+    return value
+
+
 def plain(value: Any) -> Any:
     """A copy of `value` made of dicts, lists, text, numbers, booleans and None."""
-    return from_json(_encode(value))
+    return shallow(dumps(value))
 
 
 def as_text(value: Any) -> str:

@@ -186,6 +186,18 @@ class Plan:
         inner = {id for step in steps if step.id not in self.guards for id in step.after}
         return [step.id for step in steps if step.id not in inner]
 
+    def stand_ins(self, id: str) -> set[str]:
+        """The steps that may have tried this one's work: those up and down its failure path."""
+        found, above, below = set[str](), [id], self.by_id[id].on_failure
+        while above:
+            new = set(self.guards.get(above.pop(), ())) - found
+            found |= new
+            above += new
+        while below is not None:
+            found.add(below)
+            below = self.by_id[below].on_failure
+        return found
+
     def _problems(self, step: Step) -> Iterator[str]:
         for other in (*step.after, *filter(None, [step.on_failure])):
             if other not in self.by_id:

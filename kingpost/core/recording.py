@@ -104,6 +104,8 @@ class Recording:
         self.calls: dict[str, Event] = {}
         """Finished model calls, tool calls and values, by the hash of what was asked."""
         self.writes: dict[str, Write] = {}
+        self.writes_of: defaultdict[str, dict[str, Write]] = defaultdict(dict)
+        """The same by step, with those of a fan-out's items under its id."""
         self.asks: dict[str, Approval] = {}
         """The latest request to a person about each subject."""
         self.pending: dict[str, str] = {}
@@ -123,6 +125,8 @@ class Recording:
         self.recalled_by: str | None = None
         """Who asked for the finished run to be undone."""
         self.retried_at = 0
+        self.relisted: dict[str, int] = {}
+        """When each fan-out was last begun afresh, after which its items may have moved."""
         self.cached: Json | None = None
         self.to_revise = ""
         """Why the planner should look at the remaining steps, if it should."""
@@ -191,6 +195,7 @@ class Recording:
         key = data["write"]
         self.writes.pop(key, None)  # a second try takes its place at the end of the order
         self.writes[key] = self.tracks[event.step].writes[key] = Write(event)
+        self.writes_of[event.step.partition("[")[0]][key] = self.writes[key]
         self.changes += 1
 
     def _on_outcome(self, event: Event, data: Json) -> None:
@@ -232,8 +237,9 @@ class Recording:
         self.end, self.retried_at = None, event.seq
         for track in self.tracks.values():
             _reopen(track)
-        for step in data["again"]:
+        for step in data.get("again", ()):
             _discard(self.tracks[step])
+        self.relisted |= dict.fromkeys(data.get("relisted", ()), event.seq)
         # What nobody decided may be asked again; what a person decided still binds.
         undecided = ("expired", "cancelled")
         self.asks = {k: a for k, a in self.asks.items() if a.status not in undecided}

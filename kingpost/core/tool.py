@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -15,8 +15,10 @@ from kingpost.core.arguments import (
     check_corrections,
     corrected,
     read_docstring,
+    steady,
 )
 from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.jsonish import plain
 
 Risk = Literal["read", "write", "irreversible"]
 Hook = Callable[..., Any]
@@ -117,6 +119,13 @@ class Tool:
     @cached_property
     def takes_context(self) -> bool:
         return "ctx" in inspect.signature(self.function).parameters
+
+    def canonical(self, values: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
+        """Accepted values as JSON that is equal whenever the call is the same."""
+        known = self.parameters.schema["properties"]
+        kept = {k: v for k, v in values.items() if k in given or "default" in known.get(k, ())}
+        result: dict[str, Any] = plain(steady(kept))
+        return result
 
     def accept(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """Correct and validate arguments, or raise `InvalidArguments`."""

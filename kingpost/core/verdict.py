@@ -1,6 +1,7 @@
 """How a run ends, and what a caller is told of it."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from kingpost.core.board import FAILED
@@ -54,8 +55,13 @@ def verdict(plan: Plan, recording: Recording) -> Verdict:
 
 
 def _output(plan: Plan, recording: Recording) -> Any:
-    done = {id: r.data["data"] for id in plan.finals if (r := recording.tracks[id].result)}
-    finals = [id for id in plan.finals if id in done or id not in plan.guards]
+    def counts(id: str) -> bool:
+        """A step on a failure path is final only while what it stands in for has failed."""
+        guarded = plan.guards.get(id, ())
+        return not guarded or any(recording.tracks[step].status in FAILED for step in guarded)
+
+    finals = list(filter(counts, plan.finals))
+    done = {id: r.data["data"] for id in finals if (r := recording.tracks[id].result)}
     return done.get(finals[0]) if len(finals) == 1 else done or None
 
 
@@ -82,12 +88,12 @@ def advice(recording: Recording) -> list[Json]:
 
 
 def doubts_left(recording: Recording) -> str:
-    """A sentence for each write whose outcome is unknown."""
+    """A sentence for each write whose outcome is unknown, or that broke off."""
     return _some(
         [
             f"Nobody knows whether {show_call(write.tool, write.args)} happened."
             for write in recording.writes.values()
-            if write.status == "open"
+            if write.status in ("open", "error")
         ]
     )
 
@@ -103,7 +109,11 @@ def interim_output(recording: Recording) -> Any:
 
 
 def why_waiting(recording: Recording) -> str:
-    return "Waiting for a person. " + _some([a.summary[:300] for a in waiting_for(recording)])
+    first = [
+        recording.asks[subject] for subject in islice(recording.pending.values(), _MOST_REASONS)
+    ]
+    more = f" (And {left} more.)" if (left := len(recording.pending) - len(first)) else ""
+    return "Waiting for a person. " + _some([a.summary[:300] for a in first]) + more
 
 
 def messages(run: str, version: str, recording: Recording) -> dict[str, Message]:

@@ -31,14 +31,13 @@ _WORDS = {
     **dict.fromkeys(("approve", "yes", "true", "批准", "同意"), "approve"),
     **dict.fromkeys(("reject", "no", "false", "拒绝"), "reject"),
 }
-_MOST_SHOWN = 50
 
 
 async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "") -> str:
     """Interrupt the graph with the requests, and on resuming decide those and no others.
     It returns what was wrong with the answer, if anything was."""
     wanted = set(ids)
-    shown = [ask for ask in run.recording.asks.values() if ask.id in wanted][:_MOST_SHOWN]
+    shown = [ask for ask in run.recording.asks.values() if ask.id in wanted]
     if run.verdict or not any(ask.status == "pending" for ask in shown):
         # Use the answer up, or a parent graph would hand it to the next request.
         with suppress(GraphInterrupt):

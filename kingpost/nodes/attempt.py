@@ -16,15 +16,19 @@ from kingpost.core.signals import Diverged, Pause, Stop
 from kingpost.core.worker import Worker
 from kingpost.nodes.answers import confidence_of, judge, own_problems
 from kingpost.nodes.duties import missing_calls
+from kingpost.nodes.fidelity import compare_attempt
 from kingpost.tools.approval import decision, refusal
 from kingpost.tools.builtin import MAX_SCRATCHPAD
 from kingpost.tools.context import Context, Notes
 from kingpost.tools.invoking import back_off, storable, text_of
-from kingpost.tools.scope import Scope, describe
+from kingpost.tools.scope import Scope
 from kingpost.tools.settling import settle_all
 
 if TYPE_CHECKING:
     from kingpost.nodes.execution import Execution
+
+GRACE = 3.0
+"""Seconds for which a run that is stopping waits for the writes that it has begun."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +68,24 @@ class Attempt:
             pass
         finally:
             scope.closed = True
-            if unfinished := [task for task in scope.writing.values() if task.cancel()]:
-                await asyncio.gather(*unfinished, return_exceptions=True)
+            await self._let_writes_end()
         if scope.paused_on:
             return Outcome("wait", scope.signed({}))
-        if run.site.replaying:
-            self._compare(outcome)
+        if run.site.replaying and run.site.source:
+            compare_attempt(scope, run.site.source, outcome.kind, outcome.data)
         return Outcome(outcome.kind, scope.signed({**outcome.data, "seconds": scope.clock.worked}))
+
+    async def _let_writes_end(self) -> None:
+        """When the run is stopping, a write that is about to answer is better than a doubt."""
+        scope = self.scope
+        if unfinished := [task for task in scope.writing.values() if not task.done()]:
+            scope.abandoned = True
+            try:
+                await asyncio.wait(unfinished, timeout=0 if scope.journal.lease.broken else GRACE)
+            finally:
+                for task in unfinished:
+                    task.cancel()
+                await asyncio.gather(*unfinished, return_exceptions=True)
 
     async def _tried(self) -> Outcome:
         scope, step = self.scope, self._job.step
@@ -111,7 +126,8 @@ class Attempt:
         if worker.run is None:
             answer = await self._run.briefing.work(scope)
         else:
-            answer = validated(worker.output, await scope.run(worker.run, scope.context))
+            async with scope.turn(worker.run):
+                answer = validated(worker.output, await scope.run(worker.run, scope.context))
             if missing := missing_calls(scope):
                 raise Escalate(f"The step must call {', '.join(missing)}, and did not.")
             if problems := await own_problems(scope, answer):
@@ -176,56 +192,24 @@ class Attempt:
         return data if ask.value is None else ask.value
 
     def _inherited(self) -> list[Write]:
+        """The writes of its stand-ins, and those made before its list or the plan changed."""
         recording = self._run.recording
-        guarded = self._run.board.plan.guards.get(self._job.step.id, ())
-        revised = max((e.seq for e in recording.plans if e.data["source"] == "revision"), default=0)
-        if not (guarded or revised):
-            return []
-        return [
-            write
-            for write in recording.writes.values()
-            if write.intent.step != self._job.id
-            and write.status in ("ok", "error")
-            and (write.intent.step in guarded or self._before_revision(write, revised))
-        ]
-
-    def _before_revision(self, write: Write, revised: int) -> bool:
-        return write.intent.seq < revised < self._track.routed_at
+        steps = self._run.board.plan.stand_ins(self._job.step.id)
+        found = {key: w for step in sorted(steps) for key, w in recording.writes_of[step].items()}
+        revisions = (e.seq for e in recording.plans if e.data["source"] == "revision")
+        if revised := max((seq for seq in revisions if seq < self._track.routed_at), default=0):
+            found |= {key: w for key, w in recording.writes.items() if w.intent.seq < revised}
+        if relisted := recording.relisted.get(self._job.step.id):
+            before = recording.writes_of[self._job.step.id].items()
+            found |= {key: w for key, w in before if w.intent.seq < relisted}
+        others = (write for write in found.values() if write.intent.step != self._job.id)
+        return [write for write in others if write.status in ("ok", "error")]
 
     def _watch_pace(self) -> None:
         run, name, id = self._run, self._worker.name, self._job.id
         if slow := run.engine.staff.health.slow_after(name, self._job.step.id):
             news = f'Step "{id}" has run {slow:.1f} s on {name}, three times its usual length.'
             self.scope.clock.alarm(slow, lambda: run.alert("slow", name, news, id))
-
-    def _compare(self, outcome: Outcome) -> None:
-        """Stop a replay whose attempt has ended otherwise than the recorded one."""
-        scope = self.scope
-        assert scope.site.source is not None
-        track = scope.site.source.tracks[scope.step]
-        if len(track.failures) >= scope.attempt:
-            then = Outcome("failure", track.failures[scope.attempt - 1])
-            if then.data["kind"] in ("timeout", "budget") and outcome.kind == "failure":
-                return
-        elif track.result is not None:
-            then = Outcome("result", track.result.data)
-        else:
-            scope.diverge(f"ends with {_shown(outcome)}")
-        place = f'at step "{scope.step}": today\'s code'
-        if skipped := scope.unmet_in_source():
-            raise Diverged(f"{place} ends with {_shown(outcome)} before {describe(skipped)}")
-        if _essence(outcome) != _essence(then):
-            raise Diverged(f"{place} ends with {_shown(outcome)}; the recording has {_shown(then)}")
-
-
-def _essence(outcome: Outcome) -> Any:
-    return outcome.kind, outcome.data["data" if outcome.kind == "result" else "kind"]
-
-
-def _shown(outcome: Outcome) -> str:
-    if outcome.kind == "result":
-        return f"the result {dumps(outcome.data['data'])[:300]}"
-    return f"the failure {outcome.data['reason'][:300]!r}"
 
 
 def _failure(error: BaseException) -> Outcome:

@@ -5,7 +5,6 @@ from typing import Any, Literal
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import plain
 from kingpost.core.outputs import stored, validated
-from kingpost.core.recording import Json, Recording
 from kingpost.core.run import Approval
 from kingpost.nodes.engine import Engine
 
@@ -22,8 +21,7 @@ async def decide(
     store = engine.store
     request = await store.approvals.get(id)
     if request.status == "pending":
-        record, events = await store.runs.load(request.run)
-        await engine.check_unchanged(record, Recording(events))
+        await engine.check_unchanged(await store.runs.record(request.run))
         decision = {"by": by, "value": _value(engine, request, action, value), "note": note}
         status = "rejected" if action == "reject" else "approved"
         if await store.approvals.decide(request, status, plain(decision)):
@@ -58,7 +56,6 @@ def _value(engine: Engine, request: Approval, action: Action, value: Any) -> Any
         return None
     if not isinstance(value, dict):
         raise KingpostError("Edited arguments are a mapping from their names to their values.")
-    edited: Json = plain(
-        worker.toolbox[request.tool or ""].accept({**(request.args or {}), **value})
-    )
+    tool, args = worker.toolbox[request.tool or ""], {**(request.args or {}), **value}
+    edited = tool.canonical(tool.accept(args), args)
     return None if edited == request.args else edited

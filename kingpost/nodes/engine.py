@@ -4,7 +4,6 @@ import asyncio
 import inspect
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from dataclasses import asdict
 from functools import cached_property, partial
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from kingpost.checks import mask
 from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.jsonish import digest, loads, plain
+from kingpost.core.jsonish import digest, plain, shallow
 from kingpost.core.recording import Recording
 from kingpost.core.shape import plan_changes, worker_changes
 from kingpost.core.task import Task, new_id
@@ -25,11 +24,13 @@ from kingpost.store.rates import SharedLimiter
 from kingpost.store.roster import version_row
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
+from kingpost.tools.threads import Threads
 
 if TYPE_CHECKING:
     from kingpost.memory import Memory
     from kingpost.memory.answers import AnswerCache
 
+_HOOK_SECONDS = 3.0
 log = logging.getLogger("kingpost")
 
 
@@ -45,7 +46,7 @@ class Engine:
         self.gateway = ModelGateway(partial(SharedLimiter, store.database))
         self.spending = Spending(spec, store, self.gateway)
         self.staff = Staff(spec, store)
-        self.threads = ThreadPoolExecutor(256, "kingpost-tool")
+        self.threads = Threads()
         self.background: set[asyncio.Task[Any]] = set()
         self._memory_options = memory_options
         self._version_stored = False
@@ -79,7 +80,7 @@ class Engine:
 
     def record_for(self, task: Task) -> RunRecord:
         """The row of a new run, once the task is known to be sound."""
-        input, options = loads(task.checked_input()), self.spec.options_for(task)
+        input, options = shallow(task.checked_input()), self.spec.options_for(task)
         record = RunRecord(
             task.id or new_id(),
             self.spec.name,
@@ -111,6 +112,9 @@ class Engine:
         ):
             if getattr(stored, part) != getattr(record, part):
                 raise Conflict(f'Run "{record.id}" exists with another {what}. Use a new id.')
+        plan = record.options.get("plan")
+        if plan and not stored.pruned and plan != stored.options.get("plan"):
+            raise Conflict(f'Run "{record.id}" exists with another plan or needs. Use a new id.')
         return None
 
     def version_rows(self) -> list[Any]:
@@ -128,18 +132,22 @@ class Engine:
                 f'Run "{record.id}" belongs to the team "{record.team}", not "{self.spec.name}".'
             )
 
-    async def check_unchanged(self, record: RunRecord, recording: Recording) -> None:
+    async def check_unchanged(self, record: RunRecord, recording: Recording | None = None) -> None:
         """Refuse to go on with a run if what a person saw, or a half-made write, rests on code
         that has changed since."""
         self.check_owner(record)
-        if record.version == self.spec.version or not recording.plans:
+        if record.version == self.spec.version:
             return
-        busy = [track for track in recording.tracks.values() if track.under_way]
-        if not (recording.asked or any(track.writes for track in busy)):
-            return
+        recording = recording or Recording(await self.store.runs.events(record.id))
         before, now = await self.store.roster.shape(record.version), self.spec.shape
-        changes = list(worker_changes(before, now, {track.routes[-1]["worker"] for track in busy}))
-        if recording.plans[0].data["source"] == "team":
+        busy = [track for track in recording.tracks.values() if track.under_way]
+        names = {track.routes[-1]["worker"] for track in busy}
+        if before["workers"].keys().isdisjoint(now["workers"]):
+            names = set(before["workers"])  # most likely another team of the same name
+        elif not (recording.asked or any(track.writes for track in busy)):
+            return
+        changes = list(worker_changes(before, now, names))
+        if recording.plans and recording.plans[0].data["source"] == "team":
             changes += plan_changes(before["plan"], now["plan"])
         if not changes:
             try:
@@ -164,7 +172,7 @@ class Engine:
         self.background.add(task)
         task.add_done_callback(done)
 
-    def tell(self, hook: Callable[..., Any] | None, news: Any) -> None:
+    def tell(self, hook: Callable[..., Any] | None, news: Any, about: str = "") -> None:
         """Call one of the team's hooks. It cannot hold up or fail a run."""
 
         async def call(hook: Callable[..., Any]) -> None:
@@ -174,4 +182,17 @@ class Engine:
                 await result
 
         if hook is not None:
-            self.spawn(call(hook), "A hook")
+            self.spawn(call(hook), _hook(about))
+
+    async def told(self, run: str) -> None:
+        """Give the hooks about a run time to finish, in case the caller's program ends next."""
+        loop = asyncio.get_running_loop()
+        mine = [
+            t for t in list(self.background) if t.get_loop() is loop and t.get_name() == _hook(run)
+        ]
+        if hooks := set(mine) - {asyncio.current_task()}:
+            await asyncio.wait(hooks, timeout=_HOOK_SECONDS)
+
+
+def _hook(run: str) -> str:
+    return f'A hook about run "{run}"' if run else "A hook"

@@ -13,7 +13,7 @@ from kingpost.core.run import Approval, Simulation
 from kingpost.core.signals import Diverged
 from kingpost.core.verdict import Verdict, waiting_for
 from kingpost.core.worker import Worker
-from kingpost.nodes.attempt import Attempt, Outcome
+from kingpost.nodes.attempt import GRACE, Attempt, Outcome
 from kingpost.nodes.briefing import Briefing
 from kingpost.nodes.engine import Engine
 from kingpost.store.journal import Journal
@@ -130,7 +130,7 @@ class Execution:
     async def stop_tasks(self) -> None:
         """Cancel every step and wait for it, so that nothing goes on without the lease."""
         while tasks := [task for task in self.tasks.values() if task.cancel()]:
-            await asyncio.wait(tasks, timeout=1)
+            await asyncio.wait(tasks, timeout=GRACE + 1)
         self.tasks.clear()
 
     def _time_to_decide(self) -> float | None:
@@ -144,7 +144,7 @@ class Execution:
     def _notify(self, request: Approval) -> None:
         self._news.set()
         if self.site.simulation is None:
-            self.engine.tell(self.engine.spec.on_approval, request)
+            self.engine.tell(self.engine.spec.on_approval, request, about=request.run)
 
     async def _see_to(self, job: Job, worker: Worker) -> None:
         try:

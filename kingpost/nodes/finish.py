@@ -1,5 +1,6 @@
 """The end of a run: stop what is left, undo if it failed, and leave its memories."""
 
+from kingpost.core.errors import Halted, KingpostError
 from kingpost.core.plan import Step
 from kingpost.core.recording import Write
 from kingpost.core.verdict import Verdict, doubts_left
@@ -21,10 +22,15 @@ async def wind_up(run: Execution) -> Verdict:
         verdict = verdict.adding(await undo_all(recording, lambda write: _scope_for(run, write)))
     verdict = verdict.adding(doubts_left(recording))
     record = run.record
-    if record.mode == "live" and (record.user or record.session or run.engine.spec.remembers):
-        await _remember(run, verdict)
-    if record.mode == "live" and run.engine.spec.cache:
-        await _cache(run, verdict)
+    try:
+        if record.mode == "live" and run.engine.spec.cache:
+            await _cache(run, verdict)
+        if record.mode == "live" and (record.user or record.session or run.engine.spec.remembers):
+            await _remember(run, verdict)
+    except Halted:
+        raise
+    except KingpostError as error:
+        return verdict.adding(f"It could not be remembered: {error}")
     return verdict
 
 

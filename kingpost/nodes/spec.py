@@ -17,6 +17,8 @@ from kingpost.core.worker import Worker
 from kingpost.models.model import Model, as_model
 
 ONLY_STEP = "main"
+_PUBLIC = ("user", "username", "host", "region")
+"""Credentials that are no secret, and may be ordinary words."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ class Spec:
     @cached_property
     def secrets(self) -> list[str]:
         keys = [model.api_key for model in self.models.values() if model and model.api_key]
-        given = [value for worker in self.workers for value in worker.credentials.values()]
+        given = [
+            v for w in self.workers for k, v in w.credentials.items() if k.lower() not in _PUBLIC
+        ]
         # A placeholder such as "none" would be struck out of ordinary text.
         return list(dict.fromkeys([*given, *(key for key in keys if len(key) >= 16)]))
 

@@ -1,11 +1,17 @@
 """The supervisor: it applies the routing rule to each ready step, and says where the graph goes."""
 
+from itertools import islice
+
 from kingpost.core.board import Job
 from kingpost.core.recording import Json, Track
-from kingpost.core.routing import GiveUp, Route, Settle, next_move
+from kingpost.core.routing import Route, Settle, next_move
 from kingpost.core.signals import Diverged
 from kingpost.core.verdict import Verdict, verdict
 from kingpost.nodes.execution import Execution
+from kingpost.nodes.fidelity import as_recorded, compare_end, recorded_route
+
+MOST_SHOWN = 50
+"""How many requests one interrupt holds."""
 
 
 async def supervise(run: Execution) -> Json:
@@ -24,18 +30,18 @@ async def supervise(run: Execution) -> Json:
             return {"to": "escalate" if run.verdict.status == "escalated" else "finish"}
         if run.wants_planner:
             return {"to": "planner"}
-        if run.board.ready:
-            try:
+        try:
+            if run.board.ready:
                 if steps := _dispatch(run, await run.engine.staff.offline()):
                     return {"to": "workers", "steps": steps}
-            except Diverged as error:
-                run.diverged(error)
-        elif run.tasks:
-            await run.until_news()
-        elif run.parked:
-            return {"to": "approval", "approvals": list(run.recording.pending)}
-        else:
-            run.verdict = verdict(run.board.plan, run.recording)
+            elif run.tasks:
+                await run.until_news()
+            elif run.parked:
+                return {"to": "approval", "approvals": [*islice(run.recording.pending, MOST_SHOWN)]}
+            else:
+                run.verdict = _verdict(run)
+        except Diverged as error:
+            run.diverged(error)
 
 
 def _dispatch(run: Execution, offline: frozenset[str]) -> dict[str, list[str]]:
@@ -65,8 +71,8 @@ def _route(run: Execution, job: Job, track: Track, offline: frozenset[str], turn
         failing = health.failing()
     failures = track.failures[track.forgiven :]
     move = next_move(job.step, failures, run.engine.spec.workers, offline, failing)
-    if site.replaying:
-        move = _as_recorded(run, job, track, move)
+    if site.replaying and site.source:
+        move = as_recorded(job.id, site.source.tracks[job.id], track, run.engine.spec.by_name, move)
     if isinstance(move, Route):
         name = move.worker.name
         route = {
@@ -91,30 +97,14 @@ def _route(run: Execution, job: Job, track: Track, offline: frozenset[str], turn
     return False
 
 
-def _recorded_route(run: Execution, job: Job, track: Track) -> Json | None:
-    routes = run.site.source.tracks[job.id].routes if run.site.source else []
-    return routes[len(track.routes)] if len(routes) > len(track.routes) else None
-
-
 def _scratchpad(run: Execution, job: Job, track: Track, worker: str) -> Json | None:
-    recorded = _recorded_route(run, job, track) if run.site.replaying else None
+    source = run.site.source if run.site.replaying else None
+    recorded = source and recorded_route(source.tracks[job.id], track)
     return recorded.get("scratchpad") if recorded else run.recording.scratchpads.get(worker)
 
 
-def _as_recorded(
-    run: Execution, job: Job, track: Track, today: Route | GiveUp | Settle
-) -> Route | GiveUp | Settle:
-    """A replay follows the recorded routing, which depended on the workers' health then."""
-    assert run.site.source is not None
-    then, place = run.site.source.tracks[job.id], f'at step "{job.id}"'
-    if route := _recorded_route(run, job, track):
-        if route["worker"] not in run.engine.spec.by_name:
-            raise Diverged(f'{place}: its worker "{route["worker"]}" is gone')
-        return Route(run.engine.spec.by_name[route["worker"]], route["reason"])
-    if then.result is not None and track.failures:
-        return Settle(then.result.data)
-    if then.ending and then.ending["status"] in ("failed", "escalated", "rejected"):
-        return GiveUp(then.ending["status"], then.ending["reason"], then.ending.get("work"))
-    if isinstance(today, Route):
-        raise Diverged(f"{place}: today's code runs it; in the recording it is {then.status}")
-    return today
+def _verdict(run: Execution) -> Verdict:
+    ending = verdict(run.board.plan, run.recording)
+    if run.site.replaying and run.site.source:
+        return compare_end(run.board.plan, run.site.source, run.recording, ending)
+    return ending

@@ -13,7 +13,7 @@ from kingpost.core.errors import LeaseLost
 from kingpost.core.jsonish import dumps
 from kingpost.core.recording import Event, Json, Recording
 from kingpost.core.run import Approval, Run, Status
-from kingpost.core.verdict import Verdict, interim_output, waiting_for, why_waiting
+from kingpost.core.verdict import Verdict, interim_output, why_waiting
 from kingpost.store import approvals
 from kingpost.store.leases import Taken
 from kingpost.store.tables.runs import events, runs
@@ -24,6 +24,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 log = logging.getLogger("kingpost")
+
+_OURS = frozenset(
+    {"id", "run", "step", "worker", "tool", "tags", "kind", "status", "key", "write", "subject"}
+    | {"continues", "plan", "request"}
+)
+"""Fields that hold the team's own names, or that are redacted already."""
 
 _APPEND = events.insert()
 _THIS = runs.c.id == bindparam("run")
@@ -72,7 +78,7 @@ class Journal:
 
     def ask(self, subject: str, request: Approval, decision: Json | None = None) -> None:
         """Put a request to people, or only record it if a simulation has its `decision`."""
-        data = redact(asdict(request), self.secrets)
+        data = self._redacted(asdict(request))
         rows = [] if decision else [approvals.new_row(request, dumps(data))]
         self.note("ask", request.step, {"subject": subject, "request": data}, *rows)
         if decision:
@@ -111,7 +117,7 @@ class Journal:
 
     async def park(self) -> None:
         """Release the run to wait for a person. If one has just decided, it stays `running`."""
-        waits = {"approvals": [request.id for request in waiting_for(self.recording)]}
+        waits = {"approvals": len(self.recording.pending)}
         event, row = self._event("pause", "", waits)
         self.record.output = interim_output(self.recording)
 
@@ -165,11 +171,14 @@ class Journal:
         if self._released:
             raise LeaseLost(f'Run "{self.record.id}" is no longer held by this process.')
         if self.secrets:
-            data = redact(data, self.secrets)
+            data = self._redacted(data)
         text, run, now = dumps(data), self.record.id, time.time()
         self._seq += 1
         values = {"run": run, "seq": self._seq, "kind": kind, "step": step, "at": now, "data": text}
         return Event(run, self._seq, kind, step, now, data, len(text)), (_APPEND, values)
+
+    def _redacted(self, data: Json) -> Json:
+        return {k: v if k in _OURS else redact(v, self.secrets) for k, v in data.items()}
 
     def _applied(self, event: Event) -> Event:
         self.recording.apply(event)

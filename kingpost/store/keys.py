@@ -20,10 +20,10 @@ class Holder:
     unsure: bool
 
 
-def claim(conn: Connection, key: str, run: str, write: str, overrule: bool) -> Holder | None:
-    """Take the key for this write, or name its holder. `overrule` takes it from an unsure one."""
+def claim(conn: Connection, key: str, run: str, write: str, overrule: str) -> Holder | None:
+    """Take the key for this write, or name its holder. The run `overrule` loses it if unsure."""
     mine = {"run": run, "call": write, "unsure": False}
-    free = (keys.c.call == write) | keys.c.unsure if overrule else keys.c.call == write
+    free = (keys.c.call == write) | (keys.c.unsure & (keys.c.run == overrule))
     insert = upsert(conn, keys).values(key=key, **mine)
     conn.execute(insert.on_conflict_do_update(index_elements=["key"], set_=mine, where=free))
     held = conn.execute(select(keys).where(keys.c.key == key)).one()

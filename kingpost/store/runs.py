@@ -79,7 +79,7 @@ class RunRecord:
             approvals=verdict.waiting_for(recording),
             effects=[write.effect() for write in made if not write.simulated],
             simulated=[write.effect() for write in made if write.simulated],
-            doubts=[w.effect() for w in recording.writes.values() if w.status == "open"],
+            doubts=[w.effect() for w in recording.writes.values() if w.status in ("open", "error")],
             advice=verdict.advice(recording),
             usage=self.usage if self.pruned else recording.usage,
             team=self.team,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from kingpost.core.errors import Rejected
-from kingpost.core.jsonish import digest, plain
+from kingpost.core.jsonish import digest
 from kingpost.core.run import Approval, show_call
 from kingpost.core.signals import Pause
 from kingpost.tools.scope import Call, Scope
@@ -44,7 +44,7 @@ def _standing_decision(scope: Scope, subject: str, request: Approval) -> Approva
     if before is not None and before.status in ("approved", "rejected", "expired"):
         outcome = {key: getattr(before, key) for key in ("status", "by", "value", "note")}
     elif scope.site.replaying:
-        scope.diverge(f"asks a person ({request.summary[:300]})")
+        scope.diverge(f"asks a person ({request.summary[:300]})", asked=before is not None)
     elif simulation.approvals == "ask":
         return None
     else:
@@ -76,9 +76,10 @@ def subject_of(scope: Scope, call: Call) -> str:
     return digest(scope.site.origin, scope.step, call.tool.name, call.args, nth)
 
 
-async def approve(scope: Scope, call: Call, concern: str = "") -> Call:
-    """The call as it may be made, which a person may have edited. Otherwise this raises."""
-    subject, tool = subject_of(scope, call), call.tool
+async def approve(scope: Scope, call: Call, concern: str = "", again: str = "") -> Call:
+    """The call as it may be made, which a person may have edited. Otherwise this raises.
+    With `again`, an earlier approval of the same call does not answer this concern."""
+    subject, tool = subject_of(scope, call) + (again and digest(again)), call.tool
     reason = ""
     if subject not in scope.recording.asks:
         overruled = scope.recording.overruled
@@ -97,7 +98,7 @@ async def approve(scope: Scope, call: Call, concern: str = "") -> Call:
     if ask.value is None:
         return call
     values = tool.accept(ask.value)
-    return replace(call, values=values, args=plain(values))
+    return replace(call, values=values, args=tool.canonical(values, ask.value))
 
 
 async def by_rule(scope: Scope, call: Call) -> str:

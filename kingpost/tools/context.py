@@ -18,8 +18,10 @@ from kingpost.core.signals import Stop
 from kingpost.core.tool import Tool
 from kingpost.core.worker import names
 from kingpost.tools.approval import decision, refusal
-from kingpost.tools.gateway import call_tool
+from kingpost.tools.gateway import call_tool, count_call
 from kingpost.tools.scope import Scope
+
+MAX_FACT = 10_000
 
 
 class Services(Protocol):
@@ -154,7 +156,9 @@ class Context:
 
     async def ask(self, question: str) -> Any:
         """Pause until a person answers. It raises `Rejected` if nobody does."""
-        subject = digest("question", self._scope.step, question)
+        count_call(self._scope)
+        _, nth = self._scope.key("question", question)
+        subject = digest("question", self._scope.step, question, nth)
         ask = await decision(self._scope, subject, "question", question)
         if ask.status != "approved":
             raise refusal(ask)
@@ -179,7 +183,9 @@ class Context:
 
     def remember(self, text: str, *, key: str | None = None) -> None:
         """Keep a fact about the user if the run ends well. It replaces one with the same `key`."""
-        self.notes.facts.append({"text": text, "key": key})
+        if not (isinstance(text, str) and 0 < len(text.strip()) <= MAX_FACT):
+            raise ToolError(f"A fact is text of 1 to {MAX_FACT:,} characters.")
+        self.notes.facts.append({"text": text, "key": key or None})
 
     async def once(self, name: str, function: Callable[..., Any], /, *args: Any) -> Any:
         """Journal what a function returns, so that it is not called when the step starts again.

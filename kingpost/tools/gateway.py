@@ -1,6 +1,7 @@
 """The gateway that every tool call passes, from a model or from code."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from kingpost.checks import redact, ungrounded_arguments
@@ -8,7 +9,7 @@ from kingpost.core.errors import KingpostError, Rejected, ToolError, did_you_mea
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.core.run import show_call
-from kingpost.core.signals import Stop
+from kingpost.core.signals import Pause, Stop
 from kingpost.core.tool import Tool
 from kingpost.tools.approval import approve, by_rule, subject_of
 from kingpost.tools.invoking import objection
@@ -24,6 +25,8 @@ async def call_tool(
 
     The outcome's "status" is "ok", "invalid", "rejected", "refused" or "error".
     """
+    if scope.paused_on:
+        raise Pause  # caught, or on its way through a `finally`: nothing may overtake it
     try:
         tool = _permit(scope, wanted)
         call = _validate(scope, tool, args)
@@ -77,7 +80,7 @@ def _permit(scope: Scope, wanted: Tool | str) -> Tool:
 
 def _validate(scope: Scope, tool: Tool, args: Mapping[str, Any]) -> Call:
     values = tool.accept(args)
-    canonical = plain(values)
+    canonical = tool.canonical(values, args)
     if scope.journal.secrets and redact(canonical, scope.journal.secrets) != canonical:
         raise ToolError(f"An argument of {tool.name} holds a credential. Use ctx.credentials.")
     return Call(tool, values, canonical, *scope.key("tool", tool.name, canonical))
@@ -122,8 +125,11 @@ async def _recorded(scope: Scope, call: Call) -> Json | None:
         if event is None or asked or call.tool.writes or call.tool.name in changed:
             return None
     elif event is None:
-        scope.diverge(f"calls {shown}")
-    elif not asked and event.kind == "outcome" and await by_rule(scope, call):
+        scope.diverge(f"calls {shown}", asked=asked)
+    elif asked:
+        with suppress(Rejected):
+            await approve(scope, call)  # which copies the request and its decision
+    elif event.kind == "outcome" and await by_rule(scope, call):
         scope.met.discard(call.key)
         scope.diverge(f"wants an approval for {shown}")
     if event.kind == "outcome":
@@ -137,7 +143,8 @@ async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
         if not call.tool.writes:
             made = await approve(scope, call)
             edited = {} if made is call else {"args": made.args, "edited": True}
-            outcome = await read(scope, made) | edited
+            async with scope.turn(call.tool.function):
+                outcome = await read(scope, made) | edited
         elif proposed and (invented := ungrounded_arguments(call.args, scope.evidence)):
             outcome = {"status": "invalid", "error": " ".join(invented[:3]), "ungrounded": True}
         else:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from kingpost.core.errors import Halted, KingpostError, ToolError
-from kingpost.core.jsonish import dumps, loads
+from kingpost.core.jsonish import dumps, shallow
 from kingpost.core.tool import Tool
 from kingpost.tools.scope import Scope
 
@@ -35,7 +35,11 @@ async def invoke(scope: Scope, tool: Tool, values: dict[str, Any], key: str) -> 
     """The function's result as plain JSON, or a `Fault`."""
     given = {**values, "ctx": scope.context.keyed(key)} if tool.takes_context else values
 
+    begun = False
+
     async def call() -> Any:
+        nonlocal begun
+        begun = True
         async with asyncio.timeout(tool.timeout):
             return await scope.run(tool.function, **given)
 
@@ -47,6 +51,8 @@ async def invoke(scope: Scope, tool: Tool, values: dict[str, Any], key: str) -> 
     except Exception as error:
         if isinstance(error, Halted) and not tool.writes:
             raise
+        if not begun:
+            error = ToolError(text_of(error))  # its endpoint would not let it start
         return fault_of(tool, error)
 
 
@@ -56,11 +62,11 @@ def storable(result: Any, written: bool) -> Any:
         text = dumps(result)
         if len(text) > MAX_RESULT:
             raise KingpostError(f"The result has over {MAX_RESULT:,} characters. Ask for less.")
+        return shallow(text)
     except KingpostError as error:
         if written:
             return ascii(result)[:2000]
         raise ToolError(str(error)) from None
-    return loads(text)
 
 
 def fault_of(tool: Tool, error: Exception) -> Fault:
@@ -85,6 +91,8 @@ def _lost_in_transit(error: BaseException | None) -> bool:
     for _ in range(10):
         if error is None:
             break
+        if isinstance(error, BaseExceptionGroup):
+            return any(map(_lost_in_transit, error.exceptions))
         answered = getattr(error, "response", error)
         status = getattr(answered, "status_code", None) or getattr(answered, "status", None)
         if isinstance(status, int):

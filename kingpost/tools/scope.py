@@ -1,13 +1,11 @@
 """What the gateway knows while one worker makes one attempt at one step."""
 
 import asyncio
-import contextvars
 import inspect
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import Executor
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from kingpost.checks import Evidence
@@ -19,9 +17,12 @@ from kingpost.core.tool import Hook, Tool, wanted
 from kingpost.core.worker import Worker
 from kingpost.store.journal import Journal
 from kingpost.tools.clock import WorkClock
+from kingpost.tools.threads import Threads
 
 if TYPE_CHECKING:
     from kingpost.tools.context import Context
+
+UNRECORDED = "The recording ends here."
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Site:
     """What all the steps of a run share."""
 
     journal: Journal
-    threads: Executor
+    threads: Threads
     approval_timeout: float | None
     notify: Callable[[Approval], object]
     simulation: Simulation | None = None
@@ -85,6 +86,8 @@ class Scope:
     writing: dict[str, asyncio.Task[Json]] = field(default_factory=dict)
     paused_on: list[str] = field(default_factory=list)
     closed: bool = False
+    abandoned: bool = False
+    """The run is stopping, so a write that has not begun must not."""
     _seen: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -121,14 +124,17 @@ class Scope:
     def from_source(self, key: str) -> Event | None:
         return self.site.source.calls.get(key) if self.site.source else None
 
-    def diverge(self, today: str) -> NoReturn:
-        """End a replay that has no recording of what today's code does."""
+    def diverge(self, today: str, asked: bool = False) -> NoReturn:
+        """End a replay that has no recording of what today's code does. `asked` says that the
+        original put this very thing to a person."""
         assert self.site.source is not None
         track = self.site.source.tracks[self.step]
         expected = self.unmet_in_source()
         failure = track.failures[self.attempt - 1] if len(track.failures) >= self.attempt else None
         if expected is None and failure and failure["kind"] in ("timeout", "budget"):
             raise Stop(failure["kind"], failure["reason"])
+        if not (expected or failure or track.settled) and (asked or not track.waiting):
+            raise Stop("rejected", UNRECORDED)
         then = describe(expected) if expected else "nothing more"
         raise Diverged(f'at step "{self.step}": today\'s code {today}; the recording has {then}')
 
@@ -162,9 +168,14 @@ class Scope:
         """Call a user's function: on the loop if it is async, and in a thread if it is not."""
         if inspect.iscoroutinefunction(function):
             return await function(*args, **kwargs)
-        work = partial(contextvars.copy_context().run, function, *args, **kwargs)
-        result = await asyncio.get_running_loop().run_in_executor(self.site.threads, work)
+        result = await self.site.threads.run(function, *args, **kwargs)
         return await result if inspect.isawaitable(result) else result
+
+    def turn(self, function: Callable[..., Any]) -> AbstractAsyncContextManager[None]:
+        """Held around a call that may take long, so that no timeout runs while it is queued."""
+        if inspect.iscoroutinefunction(function):
+            return nullcontext()
+        return self.site.threads.reserved(self.clock, self.journal.record.priority)
 
     async def hook(self, hook: Hook, values: dict[str, Any], key: str = "", **extra: Any) -> Any:
         """Call one of a tool's rules with whichever of the values it names."""

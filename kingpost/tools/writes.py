@@ -33,16 +33,19 @@ async def _after(earlier: asyncio.Task[Json] | None, scope: Scope, call: Call) -
     if repeat := await _first_result(scope, call):
         return repeat
     made = await approve(scope, call, _concern(scope, call))
-    if made is not call and (repeat := await _first_result(scope, made)):
-        return repeat
-    if holder := await _intend(scope, made, edited=made is not call):
-        if not holder.unsure:
+    overrule = ""
+    while made is call or not (repeat := await _first_result(scope, made)):
+        async with scope.turn(call.tool.function):
+            holder = await _intend(scope, made, made is not call, overrule)
+            outcome = None if holder else await _perform(scope, made)
+        if holder is None:
+            return outcome or await _after(None, scope, call)
+        if not holder.unsure or holder.run == overrule:
             raise _taken(made, holder)
-        concern = f'The same write failed in run "{holder.run}", which may have done part of it.'
-        made = await approve(scope, call, concern)
-        if holder := await _intend(scope, made, edited=made is not call):
-            raise _taken(made, holder)
-    return await _perform(scope, made) or await _after(None, scope, call)
+        overrule = holder.run
+        concern = f'The same write failed in run "{overrule}", which may have done part of it.'
+        made = await approve(scope, made, concern, again=overrule)
+    return repeat
 
 
 def _known(scope: Scope, tool: str) -> Iterator[Write]:
@@ -91,7 +94,7 @@ def _taken(call: Call, holder: keys.Holder) -> Rejected:
     return Rejected(f'{shown} was not made: run "{holder.run}" already has its business key.')
 
 
-async def _intend(scope: Scope, call: Call, edited: bool) -> keys.Holder | None:
+async def _intend(scope: Scope, call: Call, edited: bool, overrule: str) -> keys.Holder | None:
     """Sync the intent to disk, unless another write holds the business key."""
     tool, journal, key = call.tool, scope.journal, subject_of(scope, call)
     intent: Json = {"key": call.key, "write": key, "tool": tool.name, "args": call.args}
@@ -100,14 +103,15 @@ async def _intend(scope: Scope, call: Call, edited: bool) -> keys.Holder | None:
         scope.note("intent", {**intent, "simulated": True})
         return None
     business = await scope.hook(tool.key, call.values) if tool.key else None
+    if scope.abandoned:
+        raise asyncio.CancelledError
     started = time.monotonic()
     if business is None:
         scope.note("intent", intent)
         await journal.flush()
     else:
         name, run = digest(tool.name, _comparable(business)), journal.record.id
-        approved = edited or key in scope.recording.asks
-        claim = lambda conn: keys.claim(conn, name, run, key, approved)  # noqa: E731
+        claim = lambda conn: keys.claim(conn, name, run, key, overrule)  # noqa: E731
         data = scope.signed({**intent, "business": True})
         if holder := await journal.note_unless(claim, "intent", scope.step, data):
             return holder
@@ -124,9 +128,9 @@ async def _perform(scope: Scope, call: Call) -> Json | None:
     """Make the call whose intent is on disk. None means that it is known not to have happened."""
     key = subject_of(scope, call)
     pending, started = scope.recording.writes[key], time.monotonic()
-    if scope.journal.lease.cancelled:
+    if scope.journal.lease.cancelled or scope.abandoned:
         await conclude(scope, pending, "absent")
-        await asyncio.Future()  # until the supervisor, which has been told, cancels the step
+        raise asyncio.CancelledError
     if scope.site.simulation is not None:
         result = await pretend(scope, call)
     else:

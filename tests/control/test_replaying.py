@@ -87,3 +87,22 @@ async def test_a_parallel_run_with_failures_replays(db, bank):
     run = await team.run(list(range(12)))
     again = await team.replay(run.id)
     assert (again.status, again.output, len(bank.refunds)) == ("partial", run.output, 12)
+
+
+async def test_a_replay_notices_a_step_that_is_now_skipped(db, bank):
+    def team(wanted):
+        return solo(db, paying(), bank.refund(), plan=Plan([Step("pay", when=lambda: wanted)]))
+
+    again = await team(False).replay((await team(True).run("x")).id)
+    assert again.status == "failed" and "skipped today" in again.reason
+
+
+async def test_a_run_that_has_not_ended_replays_as_far_as_it_went(db, bank):
+    plan = Plan([Step("pay"), Step("then", after="pay")])
+    team = solo(db, paying(), bank.refund(approval=True), plan=plan)
+    run = await team.run("x")
+    other = solo(db, paying(5), bank.refund(approval=True), plan=plan)
+    assert "differs" in (await other.replay(run.id)).reason
+    assert "has not ended" in (await team.replay(run.id)).reason
+    await team.cancel(run.id)
+    assert "was cancelled" in (await team.replay(run.id)).reason

@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 from pydantic import BaseModel
 
-from kingpost import KingpostError, Plan, Rejected, Step, Team, Worker
+from kingpost import Escalate, KingpostError, Plan, Rejected, Step, Team, Worker
 from tests.shop import ORDER, over_500, paying, solo, until
 
 
@@ -232,3 +232,68 @@ async def test_an_interim_result_is_the_output_only_while_the_run_waits(db, bank
     run = await team.get((await team.run("x")).id)
     assert (run.status, run.output) == ("waiting", "We are on it.")
     assert (await team.approve(run.approvals[0].id, by="ops")).output == {"refunded": 1200}
+
+
+async def test_nothing_overtakes_a_call_that_waits(db, bank):
+    async def work(ctx):
+        try:
+            await paying(900)(ctx)
+        finally:
+            await paying(1)(ctx)
+
+    team = solo(db, work, bank.refund(approval=over_500))
+    await team.approve((await team.run("x")).approvals[0].id, by="ops")
+    assert [cents for _, cents in bank.refunds] == [900, 1]
+
+
+async def test_a_question_asked_again_waits_for_another_answer(db):
+    async def work(ctx):
+        while not (answer := await ctx.ask("Which order?")).startswith("ORD"):
+            pass
+        return answer
+
+    team = solo(db, work)
+    run = await team.run("x")
+    for answer in ("that one", ORDER):
+        run = await team.answer(run.approvals[0].id, answer, by="customer")
+    assert run.output == ORDER
+
+
+async def test_an_approved_item_goes_on_though_its_source_lost_another(db, bank):
+    async def work(ctx):
+        if ctx.step.id == "pay":
+            return await paying(1, ctx.item)(ctx)
+        if ctx.item == "B":
+            raise Escalate("B is odd.")
+        return ctx.item
+
+    plan = Plan([Step("check", each="input"), Step("pay", after="check", each="check")])
+    team = solo(db, work, bank.refund(approval=True), plan=plan)
+    for ask in (await team.run([*"ABC"])).approvals:
+        run = await team.approve(ask.id, by="ops")
+    assert (run.status, sorted(bank.refunds)) == ("escalated", [("A", 1), ("C", 1)])
+
+
+async def test_a_step_that_did_without_an_expired_call_asks_again_on_retry(db, bank):
+    async def work(ctx):
+        with suppress(Rejected):
+            await paying()(ctx)
+
+    team = solo(db, work, bank.refund(approval=True), approval_timeout=0.05)
+    id = (await team.run("x")).id
+    await asyncio.sleep(0.1)
+    run = await team.wait(id)
+    again = await team.replay(id)
+    assert (again.status, again.output["advice"][0]["args"]) == ("partial", run.advice[0]["args"])
+    assert (await solo(db, work, bank.refund(approval=True)).retry(id)).status == "waiting"
+
+
+def test_the_approver_is_told_even_if_the_program_ends_at_once(db, bank):
+    told = []
+
+    async def tell(ask):
+        await asyncio.sleep(0.1)
+        told.append(ask)
+
+    run = asyncio.run(solo(db, paying(), bank.refund(approval=True), on_approval=tell).run("x"))
+    assert told == list(run.approvals)

@@ -1,9 +1,14 @@
 import asyncio
 import sqlite3
+import time
+from decimal import Decimal
+from uuid import UUID, uuid4
 
 import pytest
+from pydantic import BaseModel, Field
 
 from kingpost import KingpostError, Plan, Rejected, Step, Team, ToolError, Worker, tool
+from kingpost.tools import threads
 from tests.shop import ORDER, failing, kinds, paying, solo, until
 
 
@@ -104,7 +109,9 @@ class BadGateway(Exception):
     status_code = 502
 
 
-@pytest.mark.parametrize("error", [TimeoutError(), ReadTimeout(), BadGateway(), BrokenPipeError()])
+@pytest.mark.parametrize(
+    "error", [TimeoutError(), ReadTimeout(), BadGateway(), ExceptionGroup("", [BrokenPipeError()])]
+)
 @pytest.mark.parametrize(("happened", "calls"), [(True, 1), ("no", 2)])
 async def test_not_found_proves_nothing_so_a_person_says(db, bank, error, happened, calls):
     refund = bank.refund(then=failing(1, error), check=lambda: None)
@@ -245,3 +252,101 @@ async def test_must_call_holds_code_to_its_tools(db, bank):
     team = solo(db, swallows, bank.refund(approval=True), plan=plan)
     run = await team.reject((await team.run("x")).approvals[0].id, by="ops")
     assert (run.status, run.output, await kinds(team, run, "result")) == ("partial", None, [])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [Step("pay", on_failure="second"), Step("second", on_failure="last"), Step("last")],
+        [Step("pay", each="[1]", on_failure="last"), Step("last")],
+    ],
+)
+async def test_a_failure_path_inherits_the_write(db, bank, steps):
+    async def work(ctx):
+        await paying()(ctx)
+        assert ctx.step.id == "last"
+
+    run = await solo(db, work, bank.refund(), plan=Plan(steps)).run("x")
+    assert ("last" in run.results, len(bank.refunds)) == (True, 1)
+
+
+async def test_a_retry_inherits_what_the_failure_path_wrote(db, bank):
+    down = failing(2, RuntimeError())
+
+    async def work(ctx):
+        await down()
+        await paying()(ctx)
+        return ctx.step.id
+
+    plan = Plan([Step("pay", on_failure="backup"), Step("backup")])
+    team = solo(db, work, bank.refund(), plan=plan)
+    run = await team.retry((await team.run("x")).id)
+    assert (run.status, run.output, len(bank.refunds)) == ("done", "pay", 1)
+
+
+async def test_a_retry_whose_list_has_shifted_pays_nobody_twice(db, bank):
+    down = failing(2, RuntimeError())
+
+    async def work(ctx):
+        if ctx.step.id == "extra":
+            await down()
+        return await paying(1, ctx.item)(ctx) if ctx.item else "B"
+
+    listed = "['A', 'B', 'C'] if extra == 'B' else ['A', 'C']"
+    plan = Plan([Step("extra", soft=True), Step("pay", after="extra", each=listed)])
+    team = solo(db, work, bank.refund(), plan=plan)
+    run = await team.retry((await team.run("x")).id)
+    run = await team.approve(run.approvals[0].id, by="ops")
+    assert (run.status, sorted(order for order, _ in bank.refunds)) == ("done", [*"ABC"])
+
+
+async def test_an_ordinary_approval_does_not_overrule_a_key_in_doubt(db, bank):
+    refund = bank.refund(failing(1, KeyError()), approval=True, key=lambda order_id: order_id)
+    team = solo(db, paying(), refund)
+    first = await team.approve((await team.run("x")).approvals[0].id, by="ops")
+    assert len(first.doubts) == 1 and "Nobody knows" in first.reason
+    second = await team.approve((await team.run("y")).approvals[0].id, by="ops")
+    assert first.id in second.approvals[0].reason and len(bank.refunds) == 1
+
+
+async def test_equal_arguments_are_one_write_however_they_are_spelt(db):
+    made = []
+
+    class Note(BaseModel):
+        id: UUID = Field(default_factory=uuid4)
+
+    @tool(risk="irreversible")
+    async def send(amount: Decimal, note: Note):
+        """Send money."""
+        made.append(amount)
+
+    async def work(ctx):
+        for amount in ("120.50", 120.5):
+            await ctx.call(send, amount=amount, note={})
+
+    team = solo(db, work, send)
+    run = await team.approve((await team.run("x")).approvals[0].id, by="ops")
+    assert (run.status, made) == ("done", [Decimal("120.50")])
+
+
+async def test_waiting_for_a_thread_is_not_a_timeout(db, monkeypatch):
+    monkeypatch.setattr(threads, "AT_ONCE", 1)
+
+    @tool(risk="write", timeout=1)
+    def slow(item: int):
+        """Take a while."""
+        time.sleep(0.1)
+
+    async def work(ctx):
+        await ctx.call(slow, item=ctx.item)
+
+    team = solo(db, work, slow, plan=Plan([Step("each", each="range(15)")]))
+    assert (await team.run("x")).status == "done"
+
+
+async def test_cancelling_lets_a_write_that_has_begun_answer(db, bank):
+    team = solo(db, paying(), bank.refund(then=lambda: asyncio.sleep(0.5)))
+    await team.submit("x", id="T")
+    await until(lambda: bank.refunds)
+    run = await team.cancel("T")
+    assert (len(run.effects), run.doubts) == (1, [])
