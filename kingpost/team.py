@@ -126,6 +126,11 @@ class Team:
         return self.spec.version
 
     @property
+    def versions(self) -> Collection[str]:
+        """The versions that it runs, of which a rollout has two."""
+        return (self.version,)
+
+    @property
     def graph(self) -> "TeamGraph":
         """The compiled LangGraph graph: {"input": ...} in; output, status and reason out."""
         return self.driver.graph

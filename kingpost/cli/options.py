@@ -86,7 +86,11 @@ def team_options(settings: list[str] | None, db: str | None, temporal: str | Non
     """The options that open the same team again, for a command that is suggested."""
     given = [*(("--set", pair) for pair in settings or ()), ("--db", db), ("--temporal", temporal)]
     # A URL may hold a password.
-    shown = [(option, re.sub("://[^/]*@", "://…@", value)) for option, value in given if value]
+    shown = [
+        (option, re.sub("(?<=://)[^/]*(?=@)|(?<=password=)[^&]*", "…", value))
+        for option, value in given
+        if value
+    ]
     return [word for pair in shown for word in pair]
 
 

@@ -19,8 +19,8 @@ class Report:
     by side. Text is escaped but not masked."""
 
     def __init__(self, title: str, subtitle: str = "") -> None:
-        self._title, self._subtitle = title, subtitle
-        self._parts: list[dict[str, Any]] = []
+        self.title, self.subtitle = title, subtitle
+        self.parts: list[dict[str, Any]] = []
 
     def figures(self, figures: Mapping[str, str | tuple[str, str]]) -> Self:
         """Headline figures: for each label, a value, or a value and a remark."""
@@ -66,7 +66,7 @@ class Report:
 
     def html(self) -> str:
         return str(
-            render("report.html", title=self._title, subtitle=self._subtitle, parts=self._parts)
+            render("report.html", title=self.title, subtitle=self.subtitle, parts=self.parts)
         )
 
     def write(self, path: str | os.PathLike[str]) -> None:
@@ -77,7 +77,7 @@ class Report:
             out.write(self.html().encode(errors="replace"))
 
     def _add(self, kind: str, **values: Any) -> Self:
-        self._parts.append({"kind": kind, **values})
+        self.parts.append({"kind": kind, **values})
         return self
 
 

@@ -98,7 +98,7 @@ class Batch:
             return _of(entry, await self._begin(entry, run_id(entry.key, len(stored))))
         record, notes = earlier.record, {"kept"} if stale else set()
         result = await self._continued(entry, record)
-        if record.version != self.team.version or earlier.setup not in (None, self.setup):
+        if record.version not in self.team.versions or earlier.setup not in (None, self.setup):
             notes.add("other")
             result.reason += " (This run was begun with other settings or code.)"
         result.notes |= notes | ({"pruned"} if record.pruned else set())
