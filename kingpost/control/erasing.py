@@ -55,10 +55,9 @@ async def prune(
     if not dry_run:
         await _cancel(store, await database.read(lambda c: retention.abandoned(c, team, before)))
     in_use = await database.read(retention.sources_in_use)
-    count, doubts, last = 0, list[str](), ""
-    due = partial(retention.next_due, team=team, before=before)
-    while batch := await database.read(partial(due, after=last)):
-        unsettled, last = await database.read(partial(retention.in_doubt, ids=batch)), batch[-1]
+    count, doubts = 0, list[str]()
+    for batch in await database.read(lambda conn: retention.due(conn, team, before)):
+        unsettled = await database.read(partial(retention.in_doubt, ids=batch))
         doubts += sorted(unsettled)
         ids = [id for id in batch if id not in unsettled and id not in in_use]
         erase = partial(retention.prune, ids=ids, before=before)

@@ -31,18 +31,19 @@ def _due(before: float) -> list[ColumnElement[bool]]:
     return [_FINISHED, ~runs.c.pruned, runs.c.ended < before]
 
 
-def next_due(conn: Connection, team: str | None, before: float, after: str) -> list[str]:
-    """The next batch of the runs that ended before then, by id. It is small enough for one
-    commit that live runs share."""
+def due(conn: Connection, team: str | None, before: float) -> list[list[str]]:
+    """The runs that ended before then, in batches small enough for a commit that live runs share.
+    The oldest come first, since rows that were written together lie together."""
     size = select(func.max(events.c.seq)).where(events.c.run == runs.c.id).scalar_subquery()
-    query = select(runs.c.id, size).where(runs.c.id > after, *_due(before), *of_team(team))
-    batch, total = list[str](), 0
-    for id, length in conn.execute(query.order_by(runs.c.id).limit(_RUNS_AT_ONCE)).all():
-        if batch and total + (length or 0) > _EVENTS_AT_ONCE:
-            break
-        batch.append(id)
-        total += length or 0
-    return batch
+    query = select(runs.c.id, func.coalesce(size, 0)).where(*_due(before), *of_team(team))
+    found, total = list[list[str]](), 0
+    for id, length in conn.execute(query.order_by(runs.c.ended)):
+        if not found or len(found[-1]) == _RUNS_AT_ONCE or total + length > _EVENTS_AT_ONCE:
+            found.append([])
+            total = 0
+        found[-1].append(id)
+        total += length
+    return found
 
 
 def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:

@@ -6,7 +6,7 @@ from kingpost.store.tables.base import metadata
 from kingpost.store.tables.runs import runs
 
 # A run that waited for a person ends long after it began, and alerts go by its end.
-Index("runs_by_end", runs.c.ended)
+Index("runs_by_end", runs.c.team, runs.c.ended)
 
 # `changes` lists each stage and who chose it. `seen` is when a process last took the pair up.
 rollouts = Table(
