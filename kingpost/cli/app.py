@@ -15,6 +15,7 @@ from kingpost.cli import (
     rollout,
     run,
     runs,
+    serve,
     teams,
     watch,
 )
@@ -34,6 +35,7 @@ app.add_typer(evals.app)
 app.add_typer(runs.app)
 app.add_typer(approvals.app)
 app.add_typer(repairs.app)
+app.add_typer(serve.app)
 app.add_typer(cluster.app)
 app.add_typer(watch.app)
 app.add_typer(rollout.app, name="rollout")

@@ -1,0 +1,102 @@
+"""What the console's forms do."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from kingpost.core.errors import KingpostError
+from kingpost.core.recording import Recording
+from kingpost.server.editing import edited, text_or_object
+from kingpost.server.inbox import draft_of, editable
+from kingpost.server.parsing import read_form, read_json
+from kingpost.server.rendering import address, onward
+from kingpost.server.service import Approver, Id, Operator, Serving, Submitter
+
+router = APIRouter(include_in_schema=False)
+
+
+async def _form(request: Request) -> dict[str, str]:
+    return read_form(await request.body())
+
+
+Form = Annotated[dict[str, str], Depends(_form)]
+
+
+def _done(request: Request, form: Form, did: str, run: str) -> Response:
+    """Back to the page that the form was on."""
+    in_inbox = form.get("from") == "inbox"
+    return onward(request, address(did=did, run=run) if in_inbox else address("runs", run, did=did))
+
+
+@router.post("/new")
+async def submit(request: Request, service: Serving, _: Submitter, form: Form) -> Response:
+    team = service.team
+    if team.required:
+        names = dict.fromkeys([*team.required, *team.columns])
+        input: Any = {name: form[f".{name}"] for name in names if form.get(f".{name}", "").strip()}
+        if missing := [name for name in team.required if name not in input]:
+            raise KingpostError(f'"{missing[0]}" is empty.')
+    else:
+        input = text_or_object(form.get("input", ""), "The input")
+    run = await service.submit(input, id=form.get("id") or None)
+    return onward(request, address("runs", run.id))
+
+
+@router.post("/approvals/{id}/{action}")
+async def decide(
+    request: Request,
+    service: Serving,
+    who: Approver,
+    id: Id,
+    action: Literal["approve", "edit", "reject", "answer"],
+    form: Form,
+) -> Response:
+    ask, team = await service.request(id), service.team
+    if action == "reject":
+        await team.reject(id, who.name, form.get("reason", "").strip(), wait=False)
+    elif action == "answer":
+        value: Any = form.get("value", "")
+        if not value.strip():
+            raise KingpostError("The answer is empty.")
+        value = read_json(value, "The result") if ask.kind == "doubt" else value
+        await team.answer(id, value, who.name, wait=False)
+    else:
+        changed = edited(editable(ask), form) if action == "edit" else editable(ask)
+        await team.approve(id, who.name, None if changed == editable(ask) else changed, wait=False)
+    did = {"reject": "rejected", "answer": "answered"}.get(action, "approved")
+    return _done(request, form, did, ask.run)
+
+
+@router.post("/runs/{id}/cancel")
+async def cancel(request: Request, service: Serving, _: Operator, id: Id, form: Form) -> Response:
+    await service.record(id)
+    await service.team.cancel(id)
+    return _done(request, form, "cancelled", id)
+
+
+@router.post("/runs/{id}/retry")
+async def retry(request: Request, service: Serving, _: Approver, id: Id, form: Form) -> Response:
+    await service.retry(id)
+    return _done(request, form, "retried", id)
+
+
+@router.post("/runs/{id}/resolve")
+async def resolve(
+    request: Request, service: Serving, who: Approver, id: Id, form: Form
+) -> Response:
+    await service.record(id)
+    draft = draft_of(Recording(await service.team.store.runs.events(id)))
+    if draft is None:
+        output = text_or_object(form.get("output", ""), "The result")
+    else:
+        output = edited(draft, form)
+    await service.team.resolve(id, output, who.name)
+    return _done(request, form, "resolved", id)
+
+
+@router.post("/workers/{id}/{state}")
+async def set_offline(
+    request: Request, service: Serving, _: Approver, id: Id, state: Literal["offline", "online"]
+) -> Response:
+    await service.team.set_offline(id, state == "offline")
+    return onward(request, address("dashboard"))

@@ -1,0 +1,144 @@
+"""The console's pages."""
+
+import asyncio
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Header, Query, Request, Response
+
+from kingpost.control.story import story_of
+from kingpost.core import verdict
+from kingpost.core.jsonish import digest
+from kingpost.core.recording import Recording
+from kingpost.core.task import new_id
+from kingpost.server import dashboard, inbox, picture
+from kingpost.server.api import Cursor, Text
+from kingpost.server.rendering import render
+from kingpost.server.schemas import Filter, Listed
+from kingpost.server.service import Id, Service, Serving, Submitter, Viewer
+from kingpost.store.figures import STATUSES
+
+router = APIRouter(include_in_schema=False)
+
+CARDS, RUNS, STEPS = 20, 50, 50
+NOTICES = {
+    "approved": "Approved.",
+    "rejected": "Rejected.",
+    "answered": "Answered.",
+    "resolved": "Resolved.",
+    "retried": "The team is trying again.",
+    "cancelled": "Cancelled.",
+}
+PageNumber = Annotated[int, Query(ge=1, le=50_000)]
+
+
+async def show(request: Request, service: Service, template: str, /, **values: Any) -> Response:
+    """A page in the console's frame, with word of what the last form did."""
+    shared = {
+        "backlog": await service.figures.backlog(),
+        "notice": NOTICES.get(request.query_params.get("did", "")),
+        "notice_run": request.query_params.get("run"),
+    }
+    return await asyncio.to_thread(render, request, template, **shared, **values)
+
+
+@router.get("/")
+async def inbox_page(
+    request: Request, service: Serving, who: Viewer, page: PageNumber = 1
+) -> Response:
+    skipped, exact = (page - 1) * CARDS, who.may("approve")
+    asks = (await service.team.approvals(skipped + CARDS))[skipped:]
+    escalated = await service.figures.escalated(skipped, CARDS)
+    return await show(
+        request,
+        service,
+        "inbox.html",
+        requests=await inbox.cards(service, asks, exact),
+        escalations=await inbox.cards(service, escalated, exact),
+        page=page,
+        size=CARDS,
+    )
+
+
+@router.get("/runs")
+async def runs_page(
+    request: Request,
+    service: Serving,
+    who: Viewer,
+    q: Text = "",
+    status: Filter | Literal[""] = "",
+    cursor: Cursor = None,
+) -> Response:
+    found = await service.search(who, q, status, cursor, RUNS)
+    return await show(
+        request,
+        service,
+        "runs.html",
+        runs=[*map(Listed.of, found.runs)],
+        next=found.next,
+        size=RUNS,
+        statuses=STATUSES,
+        q=q,
+        status=status,
+        cursor=cursor,
+    )
+
+
+@router.get("/runs/{id}")
+async def run_page(
+    request: Request,
+    service: Serving,
+    who: Viewer,
+    id: Id,
+    page: PageNumber = 1,
+    x_seen: Annotated[str, Header()] = "",
+) -> Response:
+    await service.record(id)
+    record, events = await service.team.store.runs.load(id)
+    trouble = service.keeper.troubles().get(id)
+    state = digest(len(events), record.status, trouble)
+    if state == x_seen:
+        return Response(status_code=204)
+
+    def lay_out() -> dict[str, Any]:
+        story, recording = story_of(record, events), Recording(events)
+        steps = story["steps"][(page - 1) * STEPS : page * STEPS]
+        asks = verdict.waiting_for(recording)[:CARDS]
+        subjects = [None] if record.status == "escalated" else asks
+        return {
+            "run": story,
+            "steps": steps,
+            "columns": picture.columns(story["steps"]),
+            "timeline": picture.timeline(steps, story["ended"]),
+            "cards": [inbox.card(record, recording, ask, who.may("approve")) for ask in subjects],
+        }
+
+    values = {"state": state, "trouble": trouble, "page": page, "size": STEPS}
+    values["drawn"] = picture.MOST_DRAWN
+    return await show(request, service, "run.html", **values, **await asyncio.to_thread(lay_out))
+
+
+@router.get("/new")
+async def new_page(request: Request, service: Serving, _: Submitter) -> Response:
+    # The id is chosen now, so that a form sent twice makes one run.
+    return await show(request, service, "new.html", id=new_id())
+
+
+@router.get("/dashboard")
+async def dashboard_page(
+    request: Request, service: Serving, _: Viewer, period: dashboard.Period = "day"
+) -> Response:
+    return await show(
+        request,
+        service,
+        "dashboard.html",
+        period=period,
+        windows=dashboard.WINDOWS,
+        troubles=service.keeper.troubles(),
+        **await dashboard.figures(service, period),
+    )
+
+
+@router.get("/docs")
+async def reference_page(request: Request, service: Serving) -> Response:
+    origin = f"{request.scope['scheme']}://{request.headers.get('Host', '')}"
+    return await show(request, service, "docs.html", api=request.app.openapi(), origin=origin)

@@ -1,0 +1,112 @@
+"""The server's background work: continuing orphaned and overdue runs, and draining."""
+
+import asyncio
+import logging
+import math
+import time
+from contextvars import Context
+from dataclasses import dataclass
+
+from kingpost.checks import mask
+from kingpost.control.driver import CONTINUING
+from kingpost.core.errors import KingpostError
+from kingpost.team import Team
+
+log = logging.getLogger("kingpost")
+
+SWEEP_SECONDS = 1.0
+_FIRST_REST, _LONGEST_REST = 2.0, 300.0
+_MOST_RETRYING = 100
+
+
+@dataclass(slots=True)
+class _Tried:
+    due: float
+    rest: float = _FIRST_REST
+    trouble: str = ""
+
+
+class Keeper:
+    """A run that cannot go on, as when its code has changed or the quota is spent, is logged once
+    and then tried quietly, ever more rarely."""
+
+    def __init__(self, team: Team, drain: float) -> None:
+        self._team, self._drain = team, drain
+        self._tried: dict[str, _Tried] = {}
+        self._retrying: set[str] = set()
+        self._task: asyncio.Task[None] | None = None
+        self.closing = asyncio.Event()
+
+    def open(self) -> None:
+        self.closing = asyncio.Event()
+        self._team.driver.draining = False
+        self.start()
+
+    def start(self) -> None:
+        """Begin sweeping, unless that has begun or is over."""
+        if (self._task is None or self._task.done()) and not self.closing.is_set():
+            self._task = asyncio.create_task(self._keep(), context=Context())
+
+    def close(self) -> None:
+        """Take no more runs, and start none of those that are queued."""
+        self.closing.set()
+        self._team.driver.draining = True
+
+    async def drain(self) -> None:
+        """Give the runs under way time to finish. The rest are stored, for the next server."""
+        self.close()
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        if busy := [t for t in self._team.engine.background if t.get_name() == CONTINUING]:
+            _, left = await asyncio.wait(busy, timeout=self._drain)
+            for task in left:
+                task.cancel()
+            if left:
+                log.warning("%d unfinished runs are kept for the next start.", len(left))
+                await asyncio.wait(left)
+        self._team.driver.draining = False
+
+    def troubles(self) -> dict[str, str]:
+        """Why each run that cannot go on cannot."""
+        return {id: tried.trouble for id, tried in self._tried.items() if tried.trouble}
+
+    async def _keep(self) -> None:
+        failing = False
+        while True:
+            try:
+                await self._sweep()
+                failing = False
+            except Exception as error:
+                if not failing:
+                    log.warning("Cannot look for orphaned runs: %s", mask(str(error)))
+                failing = True
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    async def _sweep(self) -> None:
+        ids, now = await self._team.driver.unattended(), time.monotonic()
+        for id in ids:
+            if (tried := self._tried.get(id)) is None:
+                self._tried[id] = _Tried(now + _FIRST_REST)
+                self._team.driver.in_background(id)
+            elif tried.due <= now and len(self._retrying) < _MOST_RETRYING:
+                tried.due = math.inf
+                self._retrying.add(id)
+                self._team.engine.spawn(self._retry(id, tried), CONTINUING)
+        # A run that is being worked on is not listed, so it is forgotten only after a while.
+        for id in self._tried.keys() - ids - self._retrying:
+            self._tried[id].trouble = ""
+            if self._tried[id].due + _LONGEST_REST < now:
+                del self._tried[id]
+
+    async def _retry(self, id: str, tried: _Tried) -> None:
+        try:
+            await self._team.wait(id)
+            tried.rest, tried.trouble = _FIRST_REST, ""
+        except Exception as error:
+            known = isinstance(error, KingpostError)
+            tried.trouble = mask(str(error) if known else f"{type(error).__name__}: {error}")
+            tried.rest = min(tried.rest * 2, _LONGEST_REST)
+        finally:
+            tried.due = time.monotonic() + tried.rest
+            self._retrying.discard(id)

@@ -1,0 +1,77 @@
+"""Prometheus metrics. Gauges come from the database, and counters from this process."""
+
+import time
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+
+from kingpost.core.recording import Event
+from kingpost.store.figures import Figures
+from kingpost.team import Team
+
+_STEP_SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300)
+
+
+async def worker_states(team: Team) -> dict[str, str]:
+    """For each worker: up, failing or offline."""
+    rows = await team.store.roster.workers(team.name)
+    out = {r.name: "offline" if r.offline else "failing" for r in rows if r.offline or r.failing}
+    return {name: out.get(name, "up") for name in team.spec.by_name}
+
+
+class Metrics:
+    def __init__(self, team: Team, figures: Figures) -> None:
+        self._team, self._figures = team, figures
+        self._registry = registry = CollectorRegistry()
+
+        def gauge(name: str, about: str, *labels: str) -> Gauge:
+            return Gauge(name, about, labels, namespace="kingpost", registry=registry)
+
+        def counter(name: str, about: str, *labels: str) -> Counter:
+            return Counter(name, about, labels, namespace="kingpost", registry=registry)
+
+        self._runs = gauge("runs", "Stored runs.", "status")
+        self._handed = gauge("runs_handed_over", "Stored runs that went to a person.")
+        self._tokens = gauge("tokens", "Tokens spent by stored runs.")
+        self._cost = gauge("cost_dollars", "US dollars spent by stored runs.")
+        self._pending = gauge("approvals_pending", "Requests that wait for a person.")
+        self._oldest = gauge("approvals_oldest_seconds", "How long the oldest request has waited.")
+        self._stuck = gauge("runs_stuck", "Runs that this process cannot continue.")
+        self._up = gauge("worker_up", "Whether a worker takes steps.", "worker")
+        self._calls = counter("tool_calls", "Tool calls in this process.", "tool", "status")
+        self._requests = counter("http_requests", "HTTP responses.", "status")
+        self._steps = Histogram(
+            "kingpost_step_seconds",
+            "Attempts at steps in this process.",
+            ["worker", "outcome"],
+            buckets=_STEP_SECONDS,
+            registry=registry,
+        )
+        self._tools = {tool.name for worker in team.spec.workers for tool in worker.tools}
+        team.store.listeners.append(self._hear)
+
+    def answered(self, status: int) -> None:
+        self._requests.labels(status).inc()
+
+    async def text(self, stuck: int) -> bytes:
+        [totals], backlog = await self._figures.totals(0, 1e18), await self._figures.backlog()
+        for status, count in totals.statuses.items():
+            self._runs.labels(status).set(count)
+        for worker, state in (await worker_states(self._team)).items():
+            self._up.labels(worker).set(state == "up")
+        self._handed.set(totals.handed_over)
+        self._tokens.set(totals.tokens)
+        self._cost.set(totals.cost)
+        self._pending.set(backlog.requests)
+        self._oldest.set(time.time() - backlog.oldest if backlog.oldest else 0)
+        self._stuck.set(stuck)
+        return generate_latest(self._registry)
+
+    def _hear(self, event: Event) -> None:
+        data = event.data
+        if event.kind in ("result", "failure") and data.get("worker"):
+            outcome = data.get("kind", "done")
+            self._steps.labels(data["worker"], outcome).observe(data.get("seconds") or 0)
+        elif event.kind in ("call", "outcome"):
+            # A model can make up any number of names, and each label is kept for ever.
+            tool = data["tool"] if data["tool"] in self._tools else "other"
+            self._calls.labels(tool, data["status"]).inc()

@@ -1,0 +1,125 @@
+"""What the API takes and gives, and what it hides from a token that may only view."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from kingpost.checks import mask
+from kingpost.core.jsonish import plain
+from kingpost.core.recording import Json
+from kingpost.core.run import Approval, Run, Status
+from kingpost.core.task import MAX_NAME
+from kingpost.events import ApprovalNeeded, Finished, RunEvent
+from kingpost.server.wording import gist
+from kingpost.store.runs import RunRecord
+
+T = TypeVar("T")
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+Filter = Literal[Status, "handed_over"]
+
+_PRIVATE = {
+    *("input", "output", "reason", "results", "advice", "user", "session", "data"),
+    *("args", "result", "error", "text", "draft", "value", "note"),
+}
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Submission(_Body):
+    input: str | dict[str, Any] = Field(description="Text or an object.", examples=["Hello"])
+    id: Name | None = Field(None, description="The same id and input again starts nothing new.")
+    user: Name | None = Field(None, description="Whose memories and budget the run uses.")
+    session: Name | None = Field(None, description="Runs that share one are a conversation.")
+    needs: list[Name] | None = Field(
+        None, max_length=100, description="Tags that choose the worker, in a team with no plan."
+    )
+    priority: int = Field(0, ge=-1_000_000, le=1_000_000, description="A higher one goes first.")
+
+
+class Allowance(_Body):
+    args: Any = Field(None, description="The arguments to change, or for a review another answer.")
+
+
+class Refusal(_Body):
+    reason: str = Field("", max_length=10_000, description="The worker is told it.")
+
+
+class Answer(_Body):
+    value: Any = Field(
+        description="The reply. For a write in doubt: true, false or the call's result.",
+        examples=[True],
+    )
+
+
+class Resolution(_Body):
+    output: Any = Field(description="The run's result.", examples=["Refunded by hand."])
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class Standing(BaseModel):
+    id: str
+    status: Status
+
+
+class Listed(Standing):
+    about: str = Field(description="A masked line from the input.")
+    reason: str
+    version: str
+    created: float
+    ended: float | None
+    tokens: int
+    cost: float
+
+    @classmethod
+    def of(cls, run: RunRecord) -> "Listed":
+        same = {
+            name: getattr(run, name) for name in ("id", "status", "version", "created", "ended")
+        }
+        about = "Pruned" if run.pruned else gist(run.input)
+        spent = {"tokens": run.usage.tokens, "cost": run.usage.cost}
+        return cls(about=about, reason=gist(run.reason), **same, **spent)
+
+
+class RunPage(BaseModel):
+    runs: list[Listed]
+    next: str | None = Field(description="Pass it as `cursor` for more, until it is null.")
+
+
+def hidden(value: T) -> T:
+    """A dataclass with what came from users, tools and models masked. Its ids and times are left
+    alone, since they could pass for phone numbers."""
+    record: Any = value
+    private = _PRIVATE & record.__dataclass_fields__.keys()
+    masked: T = replace(record, **{name: mask(plain(getattr(record, name))) for name in private})
+    return masked
+
+
+def approval_json(request: Approval, exact: bool) -> Json:
+    request = request if exact else hidden(request)
+    return {**plain(request), "summary": request.summary}
+
+
+def run_json(run: Run, exact: bool) -> Json:
+    if not exact:
+        writes = {n: [*map(hidden, getattr(run, n))] for n in ("effects", "simulated", "doubts")}
+        messages = {step: hidden(message) for step, message in run.messages.items()}
+        run = replace(hidden(run), messages=messages, **writes)  # type: ignore[arg-type]
+    return {**plain(run), "approvals": [approval_json(ask, exact) for ask in run.approvals]}
+
+
+def event_json(event: RunEvent, exact: bool) -> Json:
+    if isinstance(event, Finished):
+        return {"seq": event.seq, "run": run_json(event.run, exact)}
+    if isinstance(event, ApprovalNeeded):
+        return {"seq": event.seq, "approval": approval_json(event.approval, exact)}
+    return dict(plain(event if exact else hidden(event)))

@@ -1,0 +1,58 @@
+"""Serving an app on a socket until a signal, then draining."""
+
+import signal
+import socket
+from contextlib import suppress
+
+import uvicorn
+from fastapi import FastAPI
+
+from kingpost.core.errors import KingpostError
+
+_REQUEST_PATIENCE = 3
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A listening socket. Port 0 takes a free one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listening = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise KingpostError(
+            f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port."
+        ) from None
+    # Connections inherit it. Without it, each answer on a kept connection waits 40 ms.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
+
+
+class Server(uvicorn.Server):
+    """It keeps no access log, since the sign-in link holds a token."""
+
+    def __init__(self, app: FastAPI) -> None:
+        config = uvicorn.Config(
+            app,
+            ws="none",
+            lifespan="on",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=_REQUEST_PATIENCE,
+        )
+        super().__init__(config)
+        self._keeper = app.state.service.keeper
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Uvicorn waits for open connections before it tells the app, and streams are such.
+        self._keeper.close()
+        await super().shutdown(sockets)
+
+
+async def serve(app: FastAPI, listening: socket.socket) -> None:
+    # Uvicorn raises the signal again when it has drained, which would read as a failure.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(ValueError):  # outside the main thread
+            signal.signal(number, lambda *_: None)
+    await Server(app).serve([listening])

@@ -1,0 +1,94 @@
+"""How the console words values and times. These are the templates' filters."""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from kingpost.checks import mask
+from kingpost.core.jsonish import as_text, dumps
+from kingpost.reports.wording import count, dollars, duration, spent
+
+LONGEST_SHOWN = 20_000
+_SMALL = 6_000
+_GIST = 160
+_TONES = {
+    **dict.fromkeys(("done", "ok", "approved", "up", "pass", "passed", "better"), "good"),
+    **dict.fromkeys(("waiting", "pending", "partial", "expired", "open", "mixed"), "warning"),
+    **dict.fromkeys(("escalated", "offline"), "urgent"),
+    **dict.fromkeys(("failed", "fail", "error", "invalid", "failing", "worse"), "bad"),
+    **dict.fromkeys(("rejected", "refused"), "bad"),
+    "running": "busy",
+}
+
+
+def tone(status: Any) -> str:
+    return _TONES.get(status, "") if isinstance(status, str) else ""
+
+
+def span(seconds: float) -> str:
+    """A stretch of time, roughly: 40 s, 12 min, 1 h 59 min or 3 days."""
+    minutes = int(max(seconds, 0) // 60)
+    if minutes < 60:
+        return f"{minutes} min" if minutes else f"{max(seconds, 0):.0f} s"
+    if minutes < 48 * 60:
+        return f"{minutes // 60} h {minutes % 60} min".removesuffix(" 0 min")
+    return count(minutes // 1440, "day")
+
+
+def ago(moment: float) -> str:
+    past = time.time() - moment
+    return "just now" if past < 60 else f"{span(past if past < 3600 else past // 3600 * 3600)} ago"
+
+
+def gist(value: Any) -> str:
+    """A masked line that says what a value is about: of a dict, its longest text."""
+    if isinstance(value, dict):
+        longest = max((v for v in value.values() if isinstance(v, str)), key=_prose, default="")
+        short = {name: item for name, item in [*value.items()][:6] if is_small(item, _GIST)}
+        pairs = " · ".join(f"{name}: {as_text(item)}" for name, item in mask(short).items())
+        value = longest if _prose(longest) > 1 else pairs or ", ".join(value)
+    # It is cut last, since half an address would not be recognised.
+    line = " ".join(mask(as_text(value)[: _GIST + 400]).split())
+    return line if len(line) <= _GIST else f"{line[: _GIST - 1]}…"
+
+
+def _prose(text: str) -> int:
+    """About how many words it has. Two Chinese characters count as one."""
+    start = text[:400]
+    return start.count(" ") + sum(letter > "\u2e80" for letter in start) // 2
+
+
+def is_small(value: Any, limit: int = _SMALL) -> bool:
+    return len(dumps(value)) <= limit
+
+
+def pretty(value: Any) -> str:
+    """Text as it is, and anything else as JSON, indented if it is long."""
+    if isinstance(value, str) or is_small(value, 60):
+        return as_text(value)
+    return json.dumps(value, ensure_ascii=False, indent=2)
+
+
+def cut(text: str) -> str:
+    more = len(text) - LONGEST_SHOWN
+    return text if more <= 0 else f"{text[:LONGEST_SHOWN]}… and {count(more, 'more character')}"
+
+
+def exact(text: str) -> str:
+    """With invisible characters spelt out, so that none can hide or reorder what is approved."""
+    return "".join(
+        letter if letter.isprintable() or letter in "\n\t\u3000" else f"\\u{ord(letter):04x}"
+        for letter in text
+    )
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    **{f.__name__: f for f in (ago, cut, exact, gist, is_small, pretty, span, tone)},
+    **{f.__name__: f for f in (count, dollars, duration, spent)},
+    "json": dumps,
+    "thousands": "{:,}".format,
+    "percent": "{:.1%}".format,
+    "iso": lambda moment: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment)),
+    "left": lambda deadline: deadline - time.time(),
+}
