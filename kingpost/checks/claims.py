@@ -186,6 +186,11 @@ def _targets(args: Mapping[str, Any]) -> set[str]:
 
 def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bool:
     """Whether one of a claim's amounts is what the writes moved, each or in all."""
+    wanted = {cents(fact.value) for fact in amounts}
+    for write in writes:
+        for key, leaf in write.args.items():
+            if type(leaf) is int and leaf in wanted and role(key) == "minor":
+                return True
     asked = [
         fact
         for write in writes
