@@ -98,7 +98,7 @@ class Recording:
     """The state of a run, built by applying its events in order."""
 
     def __init__(self, events: Iterable[Event] = ()) -> None:
-        self.seq = 0
+        self.seq = self.size = 0
         self.plans: list[Event] = []
         self.tracks: defaultdict[str, Track] = defaultdict(Track)
         self.calls: dict[str, Event] = {}
@@ -135,6 +135,7 @@ class Recording:
 
     def apply(self, event: Event) -> None:
         self.seq = max(self.seq, event.seq)
+        self.size += event.size
         if handler := getattr(self, f"_on_{event.kind}", None):
             handler(event, event.data)
 

@@ -8,13 +8,16 @@ from kingpost.tools.invoking import objection
 from kingpost.tools.scope import Scope
 
 
-def model_problems(scope: Scope, answer: Any, instructions: str) -> dict[str, list[str]]:
+async def model_problems(scope: Scope, answer: Any, instructions: str) -> dict[str, list[str]]:
     """What is wrong with a model's answer, given as plain JSON, by the check that found it."""
-    found = {
-        "leak": leaks(answer, instructions, scope.journal.secrets),
-        "ungrounded": ungrounded(answer, scope.evidence),
-        "claim": unbacked_claims(answer, _done(scope), _available(scope), scope.evidence),
-    }
+    done = _done(scope)
+    found = await scope.checking(
+        lambda: {
+            "leak": leaks(answer, instructions, scope.journal.secrets),
+            "ungrounded": ungrounded(answer, scope.evidence),
+            "claim": unbacked_claims(answer, done, _available(scope), scope.evidence),
+        }
+    )
     return {check: problems for check, problems in found.items() if problems}
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pydantic_core import from_json
@@ -67,7 +68,8 @@ class Conversation:
     def _request(self) -> Request:
         tools = self._toolset.specs if self._toolset and not self._answer_only else ()
         # Many servers stop calling tools once a response format is set.
-        return Request(self._messages, tools, None if tools else self._schema, self._force)
+        force = tuple(map(self._toolset.alias, self._force)) if self._toolset else ()
+        return Request(self._messages, tools, None if tools else self._schema, force)
 
     def _correct(self, kind: str, problem: str, work: Any = None) -> None:
         self._mistakes[kind] += 1
@@ -84,6 +86,8 @@ class Conversation:
         scope, tools = self._scope, self._scope.worker.toolbox
         message = reply.message()
         self._messages.append(message)
+        if self._toolset:
+            reply = replace(reply, calls=[self._toolset.meant(call) for call in reply.calls])
         parsed_calls = [(call, _arguments(call)) for call in reply.calls]
         for sent, (_, args) in zip(message["tool_calls"], parsed_calls, strict=True):
             if isinstance(args, str):
@@ -132,8 +136,7 @@ class Conversation:
             raise Escalate(f"The step must call {', '.join(missing)}, and the model did not.")
         scope.note_once("check", {"check": "must_call", "problems": missing})
         # A model that has looked nothing up would have to invent the write's arguments.
-        shown = [spec["function"]["name"] for spec in self._toolset.specs]
-        tools = [scope.worker.toolbox[name] for name in shown if name in scope.worker.toolbox]
+        tools = [scope.worker.toolbox[name] for name in self._toolset.names]
         reads = [tool.name for tool in tools if not (tool.writes or tool.local)]
         blind = self._steered == 1 and not scope.succeeded and missing[0] not in reads
         self._force = reads if blind and reads else missing[:1]
@@ -143,7 +146,8 @@ class Conversation:
             if self._force is reads
             else "Call it now."
         )
-        self._messages.append(prompts.turn(f"{missing[0]} has not been done yet. {first}"))
+        name = self._toolset.alias(missing[0])
+        self._messages.append(prompts.turn(f"{name} has not been done yet. {first}"))
         return True
 
     async def _accept(self, reply: Reply) -> tuple[Any] | None:
@@ -157,7 +161,7 @@ class Conversation:
             self._messages += [reply.message(), prompts.turn(f"{error} Answer again.")]
             return None
         data = stored(self._output, answer)
-        found = model_problems(scope, data, self._instructions)
+        found = await model_problems(scope, data, self._instructions)
         if self._toolset is not None and (own := await own_problems(scope, answer)):
             found["own"] = own
         if not found:

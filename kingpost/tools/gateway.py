@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from kingpost.checks import redact, ungrounded_arguments
@@ -145,7 +146,11 @@ async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
             edited = {} if made is call else {"args": made.args, "edited": True}
             async with scope.turn(call.tool.function):
                 outcome = await read(scope, made) | edited
-        elif proposed and (invented := ungrounded_arguments(call.args, scope.evidence)):
+        elif proposed and (
+            invented := await scope.checking(
+                partial(ungrounded_arguments, call.args, scope.evidence)
+            )
+        ):
             outcome = {"status": "invalid", "error": " ".join(invented[:3]), "ungrounded": True}
         else:
             outcome = await write(scope, call)

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from kingpost.checks import Evidence
-from kingpost.core.jsonish import digest, plain
+from kingpost.core.jsonish import as_text, digest, plain
 from kingpost.core.recording import Event, Json, Recording, Write
 from kingpost.core.run import Approval, Simulation, show_call
 from kingpost.core.signals import Diverged, Stop
@@ -22,6 +22,8 @@ from kingpost.tools.threads import Threads
 if TYPE_CHECKING:
     from kingpost.tools.context import Context
 
+T = TypeVar("T")
+_LARGE = 100_000
 UNRECORDED = "The recording ends here."
 
 
@@ -170,6 +172,11 @@ class Scope:
             return await function(*args, **kwargs)
         result = await self.site.threads.run(function, *args, **kwargs)
         return await result if inspect.isawaitable(result) else result
+
+    async def checking(self, check: Callable[[], T]) -> T:
+        """Run a check on the evidence, in a thread if there may be much of it."""
+        large = self.recording.size + len(as_text(self.journal.record.input)) > _LARGE
+        return await asyncio.to_thread(check) if large else check()
 
     def turn(self, function: Callable[..., Any]) -> AbstractAsyncContextManager[None]:
         """Held around a call that may take long, so that no timeout runs while it is queued."""

@@ -1,6 +1,6 @@
 import pytest
 
-from kingpost import Team, Worker, tool
+from kingpost import Plan, Step, Team, Worker, tool
 from kingpost.models import embeddings
 from kingpost.testing import ScriptedModel, call
 from kingpost.tools.selection import ToolIndex
@@ -50,3 +50,16 @@ async def test_a_worker_sees_fourteen_tools_and_a_search_in_chinese(db, no_embed
     first, second = map(shown, model.requests)
     assert (len(first), first[0], first[-1]) == (15, "give_back", "search_tools")
     assert len(second) == 15 and second[0].endswith("sendInvoice") and "give_back" in second
+
+
+async def test_a_dotted_name_reaches_the_model_without_its_dot(db):
+    dotted = tool(risk="write", name="a.b", description="Save.")(lambda: "saved")
+    plain = tool(risk="write", name="a_b", description="Other.")(lambda: "other")
+    model = ScriptedModel(["Hello.", call("a_b_2"), "Hello."])
+    plan = Plan([Step("save", "Save.", must_call=["a.b"])])
+    worker = Worker("clerk", "Help.", tools=[dotted, plain])
+    async with Team([worker], model=model, plan=plan, db=db) as team:
+        run = await team.run("Go.")
+    assert (run.status, [effect.tool for effect in run.effects]) == ("done", ["a.b"])
+    assert shown(model.requests[0]) == ["a_b_2", "a_b"] and model.requests[1].force == ("a_b_2",)
+    assert "a.b" not in str(model.requests[2].messages)
