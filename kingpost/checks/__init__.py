@@ -1,10 +1,14 @@
 """Checks on answers and arguments that need no model, and masking."""
 
+import logging
+
 from kingpost.checks.claims import Action, unbacked_claims
 from kingpost.checks.evidence import Evidence
 from kingpost.checks.grounding import ungrounded, ungrounded_arguments
 from kingpost.checks.leakage import leaks
 from kingpost.checks.masking import MaskingFilter, mask, redact
+
+logging.getLogger("kingpost").addFilter(MaskingFilter())
 
 __all__ = [
     "Action",

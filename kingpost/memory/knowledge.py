@@ -24,7 +24,7 @@ from kingpost.store import memories
 from kingpost.store.database import Database
 from kingpost.store.memories import Entry, Owner, Scope
 
-log = logging.getLogger("kingpost.memory")
+log = logging.getLogger("kingpost")
 
 SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
 MAX_FILE_BYTES = 100_000_000

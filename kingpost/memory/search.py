@@ -24,7 +24,7 @@ from kingpost.store import memories
 from kingpost.store.database import Database
 from kingpost.store.memories import Owner
 
-log = logging.getLogger("kingpost.memory")
+log = logging.getLogger("kingpost")
 
 MAX_SHELVES = 500
 MAX_HELD = 300_000

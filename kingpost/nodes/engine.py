@@ -9,7 +9,7 @@ from dataclasses import asdict
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from kingpost.checks import mask
+from kingpost.checks import redact
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import digest, plain, shallow
 from kingpost.core.recording import Recording
@@ -166,7 +166,7 @@ class Engine:
         def done(task: asyncio.Task[Any]) -> None:
             self.background.discard(task)
             if not task.cancelled() and (error := task.exception()):
-                log.warning("%s failed: %s", what, mask(f"{type(error).__name__}: {error}"))
+                log.warning("%s failed: %s", what, redact(repr(error), self.spec.secrets))
 
         task = asyncio.create_task(work, name=what, context=Context())
         self.background.add(task)
