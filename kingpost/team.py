@@ -223,10 +223,10 @@ class Team:
         """Stop a run. The writes that it has made stand."""
         return await stopping.cancel(self.store, id)
 
-    async def retry(self, id: str) -> Run:
+    async def retry(self, id: str, *, wait: bool = True) -> Run:
         """Do what is missing from a run that did not end `done`."""
         await reopening.retry(self.engine, id)
-        return await self.wait(id)
+        return await self._go_on(id, wait)
 
     async def undo(self, id: str, by: str) -> Run:
         """Undo a finished run's writes, the latest first. It then counts as `cancelled`."""
@@ -313,7 +313,10 @@ class Team:
         except Conflict:
             await self.get((await self.store.approvals.get(id)).run)  # acts on a passed deadline
             raise
+        return await self._go_on(request.run, wait)
+
+    async def _go_on(self, id: str, wait: bool) -> Run:
         if wait:
-            return await self.wait(request.run)
-        self.driver.in_background(request.run)
-        return await self.store.runs.get(request.run)
+            return await self.wait(id)
+        self.driver.in_background(id)
+        return await self.store.runs.get(id)

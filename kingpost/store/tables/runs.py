@@ -8,7 +8,7 @@ _HELD = text("holder IS NOT NULL")
 _HAS_USER = text("user_id IS NOT NULL")
 HANDED_OVER = text(
     "(status = 'escalated' OR reason LIKE 'Resolved by %' "
-    """OR output LIKE '%"needs_human":true%')"""
+    r"""OR output LIKE '%"needs_human"\:true%')"""
 )
 """A run that went to a person. A query must use these very words for its index to serve."""
 _COUNTED = ("team", "mode", "created")
