@@ -1,6 +1,7 @@
 """The console's pages."""
 
 import asyncio
+import time
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Request, Response
@@ -10,6 +11,7 @@ from kingpost.core import verdict
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
 from kingpost.core.task import new_id
+from kingpost.evals.measures import is_handed_over
 from kingpost.server import dashboard, inbox, picture
 from kingpost.server.api import Cursor, Text
 from kingpost.server.rendering import render
@@ -95,7 +97,8 @@ async def run_page(
     await service.record(id)
     record, events = await service.team.store.runs.load(id)
     trouble = service.keeper.troubles().get(id)
-    state = digest(len(events), record.status, trouble)
+    # The clock counts too, since the page tells how much time is left.
+    state = digest(len(events), record.status, trouble, time.time() // 20)
     if state == x_seen:
         return Response(status_code=204)
 
@@ -107,6 +110,7 @@ async def run_page(
         return {
             "run": story,
             "steps": steps,
+            "flagged": record.status != "escalated" and is_handed_over(record),
             "columns": picture.columns(story["steps"]),
             "timeline": picture.timeline(steps, story["ended"]),
             "cards": [inbox.card(record, recording, ask, who.may("approve")) for ask in subjects],

@@ -25,6 +25,13 @@ class Node:
     """The step's position in the story."""
     items: list[Json] = field(default_factory=list)
 
+    @property
+    def status(self) -> str:
+        """A fan-out that has not ended stands as its items do."""
+        own, theirs = self.step["status"] if self.step else "", {i["status"] for i in self.items}
+        busy = (status for status in ("waiting", "running") if status in theirs)
+        return next(busy, own) if own == "pending" else own
+
 
 def columns(steps: Sequence[Json]) -> list[list[Node]]:
     """Each step one column after the last that it waits for. Arrows that others imply are left

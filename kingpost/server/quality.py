@@ -8,8 +8,10 @@ from kingpost.core.errors import NotFound
 from kingpost.evals import Evaluation, compare_evaluations, load_evaluation
 from kingpost.evals.reporting import comparison_report, evaluation_report
 from kingpost.server.console import show
+from kingpost.server.reviews import heading
 from kingpost.server.service import Id, Service, Serving, Viewer
 from kingpost.store.evals import Evals
+from kingpost.store.rollouts import Rollouts
 
 router = APIRouter(prefix="/evals", include_in_schema=False)
 
@@ -28,6 +30,7 @@ async def overview(request: Request, service: Serving, _: Viewer) -> Response:
         request,
         service,
         "evals.html",
+        rollouts=await Rollouts(service.team.store.database).list(team),
         evaluations=await evals.list(team=team),
         comparisons=await evals.comparisons(team=team, limit=20),
     )
@@ -42,6 +45,15 @@ async def comparison(
         lambda: comparison_report(old, new, compare_evaluations(old, new))
     )
     return await show(request, service, "report.html", report=report)
+
+
+@router.get("/rollouts/{id}")
+async def rollout(request: Request, service: Serving, _: Viewer, id: Id) -> Response:
+    state = await Rollouts(service.team.store.database).get(service.team.name, id)
+    if report := await service.reviews.report(state):
+        return await show(request, service, "report.html", report=report)
+    report = heading(state).note("Comparing the two versions…")
+    return await show(request, service, "report.html", report=report, unfinished=True)
 
 
 @router.get("/{id}")

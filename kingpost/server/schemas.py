@@ -10,6 +10,7 @@ from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
+from kingpost.evals.measures import is_handed_over
 from kingpost.events import ApprovalNeeded, Finished, RunEvent
 from kingpost.server.wording import gist
 from kingpost.store.runs import RunRecord
@@ -73,6 +74,7 @@ class Standing(BaseModel):
 
 class Listed(Standing):
     about: str = Field(description="A masked line from the input.")
+    needs_human: bool = Field(description="It is escalated, or its output says needs_human.")
     reason: str
     version: str
     created: float
@@ -87,7 +89,9 @@ class Listed(Standing):
         }
         about = "Pruned" if run.pruned else gist(run.input)
         spent = {"tokens": run.usage.tokens, "cost": run.usage.cost}
-        return cls(about=about, reason=gist(run.reason), **same, **spent)
+        return cls(
+            about=about, needs_human=is_handed_over(run), reason=gist(run.reason), **same, **spent
+        )
 
 
 class RunPage(BaseModel):

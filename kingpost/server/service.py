@@ -15,6 +15,7 @@ from kingpost.core.jsonish import dumps
 from kingpost.core.run import Approval, Run
 from kingpost.server.keeper import Keeper
 from kingpost.server.metrics import Metrics
+from kingpost.server.reviews import Reviews
 from kingpost.store.figures import Figures, Page
 from kingpost.store.runs import RunRecord
 from kingpost.store.tokens import Token, Tokens
@@ -32,6 +33,7 @@ class Service:
         self.tokens = Tokens(team.store.database)
         self.figures = Figures(team.store.database, team.name)
         self.keeper = Keeper(team, drain)
+        self.reviews = Reviews(team.store)
         self.metrics = Metrics(team, self.figures)
 
     async def record(self, id: str) -> RunRecord:
@@ -57,12 +59,8 @@ class Service:
         return await self.team.submit(input, **options)
 
     async def retry(self, id: str) -> Run:
-        from kingpost.control.reopening import retry
-
         await self.record(id)
-        await retry(self.team.engine, id)
-        self.team.driver.in_background(id)
-        return await self.team.store.runs.get(id)
+        return await self.team.retry(id, wait=False)
 
     async def rested(self, run: Run, seconds: float) -> Run:
         """The run once it has ended or paused, or as it stands after `seconds`."""

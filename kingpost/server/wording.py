@@ -14,7 +14,7 @@ _SMALL = 6_000
 _GIST = 160
 _TONES = {
     **dict.fromkeys(("done", "ok", "approved", "up", "pass", "passed", "better"), "good"),
-    **dict.fromkeys(("waiting", "pending", "partial", "expired", "open", "mixed"), "warning"),
+    **dict.fromkeys(("waiting", "partial", "expired", "open", "mixed"), "warning"),
     **dict.fromkeys(("escalated", "offline"), "urgent"),
     **dict.fromkeys(("failed", "fail", "error", "invalid", "failing", "worse"), "bad"),
     **dict.fromkeys(("rejected", "refused"), "bad"),
