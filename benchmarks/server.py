@@ -1,0 +1,140 @@
+"""How quickly the console answers with many stored runs, and whether a burst of clients loses any.
+
+    python -m benchmarks.server [RUNS] [CLIENTS]
+
+Forty real runs of mixed status are copied, rows and journals, over the last 24 hours, so that the
+dashboard counts them all. The server is a process of its own, and is killed after the burst.
+"""
+
+import asyncio
+import re
+import sqlite3
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import httpx
+import psutil
+
+from kingpost import Context, Escalate, Plan, Step, Team, Worker, tool
+from kingpost.store.tokens import Tokens
+
+REPEATS = 7
+TEXT = "Two of the mugs were cracked when I opened the box. 杯子碎了，请退款。" * 4
+PAGES = [
+    *("/", "/?page=200", "/runs", "/runs?status=failed", "/runs?status=cancelled"),
+    *("/runs?status=handed_over", "/runs?q=杯子", "/runs?q=nowhere", "/runs/seed-1", "/dashboard"),
+    *("/dashboard?period=month", "/evals", "/docs", "/api/runs", "/api/approvals", "/metrics"),
+]
+
+
+@tool(risk="write", idempotent=True, approval=lambda cents: cents > 500)
+async def refund(cents: int) -> int:
+    """Return money to the customer."""
+    return cents
+
+
+async def check(ctx: Context) -> dict[str, Any]:
+    if ctx.input["kind"] == "escalate":
+        raise Escalate("The order is not known.")
+    if ctx.input["kind"] == "fail":
+        raise ValueError("The order is damaged.")
+    return {"cents": 900 if ctx.input["kind"] == "ask" else 100}
+
+
+async def pay(ctx: Context) -> Any:
+    return {"refunded": await ctx.call(refund, **ctx.results["check"]), "reply": TEXT}
+
+
+def build() -> Team:
+    workers = [
+        Worker("clerk", tags={"check"}, run=check),
+        Worker("cashier", tags={"pay"}, tools=[refund], run=pay),
+    ]
+    steps = [Step("check", needs={"check"}), Step("pay", needs={"pay"}, after=["check"])]
+    return Team(workers, plan=Plan(steps))
+
+
+async def fill(db: Path, total: int) -> str:
+    """Store the runs, and give a token."""
+    (team := build()).relocate(db=db)
+    kinds = ["pay", "ask", "pay", "escalate", "pay", "ask", "pay", "escalate", "pay", "fail"]
+    kinds = [*kinds, *["pay"] * 10] * 2
+    async with team:
+        for n, kind in enumerate(kinds):
+            await team.run({"kind": kind, "text": TEXT}, id=f"seed-{n}")
+        secret = await Tokens(team.store.database).create("benchmark")
+    copies = total // len(kinds) - 1
+    with closing(sqlite3.connect(db)) as conn, conn:
+        conn.execute("CREATE TEMP TABLE copies (n)")
+        conn.executemany("INSERT INTO copies VALUES (?)", [(n,) for n in range(copies, 0, -1)])
+        for table in ("runs", "events", "approvals"):
+            names = [row[1] for row in conn.execute(f"PRAGMA table_info({table})")]
+            changed = {name: f"{name} || '-' || n" for name in ("id", "run")}
+            changed |= {t: f"{t} - n * {80_000 / copies}" for t in ("created", "ended", "at")}
+            changed["request"] = (
+                "json_set(request, '$.id', id || '-' || n, '$.run', run || '-' || n)"
+            )
+            values = ", ".join(changed.get(name, f'"{name}"') for name in names)
+            conn.execute(f"CREATE TEMP TABLE seeds AS SELECT * FROM {table}")
+            conn.execute(f"INSERT INTO {table} SELECT {values} FROM copies CROSS JOIN seeds")
+            conn.execute("DROP TABLE seeds")
+        print(dict(conn.execute("SELECT status, count(*) FROM runs GROUP BY 1")))
+    return secret
+
+
+@asynccontextmanager
+async def server(db: Path, secret: str) -> AsyncIterator[tuple[httpx.AsyncClient, psutil.Process]]:
+    words = ["-m", "kingpost", "serve", __file__, "--port", "0", "--db", str(db)]
+    process = await asyncio.create_subprocess_exec(sys.executable, *words, stdout=-1)
+    try:
+        assert process.stdout is not None
+        [url] = re.findall(r"http://\S+", (await process.stdout.readline()).decode())
+        async with httpx.AsyncClient(
+            base_url=url,
+            headers={"Authorization": f"Bearer {secret}"},
+            limits=httpx.Limits(max_connections=None),
+            timeout=120,
+            trust_env=False,
+        ) as client:
+            await client.get("/health")
+            yield client, psutil.Process(process.pid)
+    finally:
+        process.kill()
+        await process.wait()
+
+
+async def main(total: int = 100_000, clients: int = 200) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        db = Path(folder, "runs.db")
+        secret, ids = await fill(db, total), [f"burst-{n}" for n in range(clients)]
+        async with server(db, secret) as (client, process):
+            print(f"{'page':28} median  slowest  server CPU (ms)")
+            for page in PAGES:
+                times, used = [], sum(process.cpu_times()[:2])
+                for _ in range(REPEATS):
+                    began = time.perf_counter()
+                    answer = (await client.get(page)).raise_for_status()
+                    times.append((time.perf_counter() - began) * 1000)
+                cpu = (sum(process.cpu_times()[:2]) - used) * 1000 / REPEATS
+                part = "  searched in part" if "Search older runs" in answer.text else ""
+                print(f"{page:28} {median(times):6.0f} {max(times):8.0f} {cpu:11.0f}{part}")
+            began = time.perf_counter()
+            bodies = ({"id": id, "input": {"kind": "pay"}} for id in ids)
+            answers = await asyncio.gather(*(client.post("/api/runs", json=b) for b in bodies))
+            codes = dict(Counter(answer.status_code for answer in answers))
+            print(f"{clients} clients at once: {codes} in {time.perf_counter() - began:.1f} s")
+        async with server(db, secret) as (client, _):
+            runs = [(await client.get(f"/api/runs/{id}?wait=60")).json() for id in ids]
+            print("After a kill and a restart:", dict(Counter(run.get("status") for run in runs)))
+        print(f"Load average: {psutil.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,96 @@
+import html
+import random
+import re
+
+from kingpost.core.task import Task
+from kingpost.evals import Case, Suite, evaluate
+from kingpost.evals.rollout import Rollout
+from kingpost.server import picture
+from kingpost.store import figures
+from tests.server.serving import serving, shop
+from tests.shop import until
+
+
+async def words(site, path):
+    page = (await site.api.get(path)).raise_for_status().text
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())
+
+
+async def test_the_dashboard_counts_what_happened(site):
+    for ticket in ({"cents": 1}, {"cents": 2}, {"do": "escalate"}, {"do": "fail"}, {}):
+        await site.run(**ticket)
+    await site.api.post("/workers/clerk/offline")
+    for period in ("hour", "day", "week", "month"):
+        shown = await words(site, f"/dashboard?period={period}")
+        assert "Runs 5 0 running, 1 waiting Success 50.0% 2 done of 4 ended" in shown
+        assert "Escalations 25.0% 1 handed to a person" in shown
+        assert "clerk orders offline 5 0" in shown
+
+
+async def test_a_search_gives_each_match_once_however_it_is_cut_up(db, bank, monkeypatch):
+    monkeypatch.setattr(figures, "_STRETCH", 3)
+    monkeypatch.setattr(figures, "SEARCH_SECONDS", 0)
+    chance, texts = random.Random(8), {}
+    async with shop(db, bank) as team:
+        for n in range(60):
+            texts[f"r{n}"] = text = chance.choice(["100% cotton", 'a "mug"', "退款", "100 mugs"])
+            record = team.engine.record_for(Task({"text": text}, id=f"r{n}"))
+            record.created = chance.randrange(1, 20)
+            await team.engine.begin(record, hold=False)
+        search = figures.Figures(team.store.database, team.name).search
+        for wanted in ("", "100%", '"MUG"', "退", "r1", "nowhere"):
+            for limit in (1, 4, 100):
+                page = await search(wanted, limit=limit)
+                found = [run.id for run in page.runs]
+                while page.next:
+                    page = await search(wanted, cursor=page.next, limit=limit)
+                    found += [run.id for run in page.runs]
+                matches = [id for id, text in texts.items() if wanted.lower() in f"{id} {text}"]
+                assert sorted(found) == sorted(matches)
+
+
+def test_the_picture_of_any_plan_joins_each_step_to_all_that_it_waits_for():
+    chance = random.Random(8)
+    for _ in range(50):
+        steps = [
+            {"id": f"s{n}", "after": [f"s{m}" for m in range(n) if chance.random() < 0.3]}
+            for n in range(10)
+        ]
+        chance.shuffle(steps)
+        behind, previous = {}, set()
+        for column in picture.columns(steps):
+            for node in column:
+                assert set(node.sources) <= previous
+                seen = set().union(*(behind[source] for source in node.sources))
+                assert seen >= set(node.step["after"] if node.step else ())
+                behind[node.key] = seen | ({node.step["id"]} if node.step else set())
+            previous = {node.key for node in column}
+        assert len(set().union(*behind.values())) == 10
+
+
+async def test_an_approver_sees_characters_that_would_reorder_the_call(site):
+    await site.run(order="A1\u202e23")
+    assert r"order_id A1\u202e23 cents" in await words(site, "/")
+
+
+async def test_evaluations_and_a_canary_are_compared(db, bank):
+    candidate = shop(db, bank, version="2")
+    rollout = Rollout(shop(db, bank), candidate, stage="canary", share=0.5)
+    async with serving(rollout) as site:
+        runs = [await site.run(f"r{n}", do="escalate") for n in range(12)]
+        theirs = [run["id"] for run in runs if run["version"] == candidate.version]
+        retried = await site.api.post(f"/api/runs/{theirs[0]}/retry?wait=60")
+        assert retried.json()["version"] == candidate.version
+
+        async def review():
+            shown = await words(site, f"/evals/rollouts/{candidate.version}")
+            return "Advice" in shown and shown
+
+        assert f"Candidate's runs {len(theirs)} As a canary" in await until(review)
+        suite = Suite(cases=[Case(id="small", input={"cents": 1}, expect={"status": "done"})])
+        old, new = [await evaluate(team, suite) for team in (rollout.current, candidate)]
+        listed = await words(site, "/evals")
+        assert "50.0% share" in listed and new.id in listed
+        assert "success 100.0%" in await words(site, f"/evals/{new.id}")
+        compared = await words(site, f"/evals/compare?baseline={old.id}&candidate={new.id}")
+        assert "No significant difference" in compared
