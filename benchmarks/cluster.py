@@ -203,7 +203,7 @@ async def faults(postgres, temporal, refunds, plan=FAULTS, seconds=2, slots=5, w
             }
 
 
-async def scaling(postgres, temporal, seconds=4, slots=5, rounds=10):
+async def scaling(postgres, temporal, seconds=15, slots=3, rounds=6):
     """Runs a second, from the first one's submission to the last one's end."""
     rates = {}
     for workers in (1, 4):
@@ -278,8 +278,8 @@ async def main():
         if "scaling" in options.parts:
             print("scaling", await scaling(*servers), flush=True)
         if "costs" in options.parts:
-            print("costs, 100 at once", await costs(*servers, options.refunds, 100), flush=True)
-            print("costs, one at a time", await costs(*servers, options.refunds // 5, 1))
+            print("costs, 100 at once", await costs(*servers, 200, 100), flush=True)
+            print("costs, one at a time", await costs(*servers, 50, 1))
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ class Sqlite:
         )
         conn.execute("PRAGMA synchronous=FULL")
         conn.execute("PRAGMA fullfsync=ON")  # macOS needs this for a sync to reach the disk
+        conn.execute("PRAGMA secure_delete=ON")  # what is forgotten is overwritten
         return conn
 
     @contextmanager
@@ -66,6 +67,7 @@ class Sqlite:
         from langgraph.checkpoint.sqlite import SqliteSaver
 
         with _lock(self.path):
+            conn.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")  # so that pruning frees space
             SqliteSaver(conn.connection.driver_connection).setup()  # type: ignore[arg-type]
             yield
 

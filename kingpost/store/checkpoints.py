@@ -66,7 +66,7 @@ def stock_saver(conn: Connection) -> BaseCheckpointSaver[Any]:
     """The database's stock saver, working inside the caller's transaction."""
     if conn.dialect.name == "sqlite":
         return _InTransaction(conn.connection.driver_connection)
-    from kingpost.store.postgres import Saver
+    from kingpost.store.postgres_saver import Saver
 
     return Saver(conn, _SERDE)
 

@@ -7,13 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
-from langgraph.checkpoint.postgres import PostgresSaver
-from langgraph.checkpoint.serde.base import SerializerProtocol
 from platformdirs import user_data_path
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import dict_row
 from sqlalchemy import Connection, Engine, create_engine, event, func, inspect, select
-from sqlalchemy.exc import DBAPIError, DisconnectionError
+from sqlalchemy.exc import DisconnectionError
 
 from kingpost.core.errors import KingpostError, StoreError
 from kingpost.core.jsonish import digest
@@ -96,6 +93,8 @@ class Postgres:
 
     @contextmanager
     def setting_up(self, conn: Connection) -> Iterator[None]:
+        from kingpost.store.postgres_saver import Saver
+
         # Asked again and again: the saver builds its indexes concurrently, which would deadlock
         # with a statement that waited for the lock.
         patience = time.monotonic() + LOCK_SECONDS
@@ -135,22 +134,3 @@ def _still_open(conn: wire.Connection, *_: object) -> None:
         selector.register(conn.fileno(), selectors.EVENT_READ)
         if selector.select(0):
             raise DisconnectionError
-
-
-class Saver(PostgresSaver):
-    """The stock saver on a connection whose owner commits."""
-
-    def __init__(self, conn: Connection, serde: SerializerProtocol | None) -> None:
-        self._owner = conn
-        self._wire: Any = conn.connection.driver_connection
-        self.pipe, self.serde = None, serde or self.serde
-
-    @contextmanager
-    def _cursor(self, *, pipeline: bool = False) -> Iterator[Any]:
-        cursor = wire.QueueingCursor if pipeline else wire.Cursor
-        try:
-            yield cursor(self._wire, row_factory=dict_row)
-        except psycopg.Error as error:
-            if lost := self._wire.broken:
-                self._owner.invalidate()
-            raise DBAPIError("checkpoints", None, error, connection_invalidated=lost) from None
