@@ -55,6 +55,11 @@ async def test_the_samples_are_answered_in_their_own_language(desk, paid):
 async def test_a_large_refund_waits_and_the_reply_gives_the_amount_approved(desk, paid):
     run = await desk.run(MACHINE)
     assert (run.status, paid()) == ("waiting", [])
+    held = run.output
+    assert (held["category"], held["severity"], held["refunded"]) == ("quality", "high", 0)
+    assert held["needs_human"]
+    assert "over 500" in held["reason"]
+    assert "no money has been returned yet" in held["reply"]
     (ask,) = run.approvals
     run = await desk.approve(ask.id, by="ops", args={**ask.args, "amount": 400})
     assert paid() == [("A10000000003", 400)]
@@ -67,6 +72,27 @@ async def test_a_rejected_refund_still_gets_an_honest_reply(desk, paid):
     assert (run.status, run.output["refunded"], paid()) == ("partial", 0, [])
     assert "not approved" in run.output["reply"]
     assert "fraud" not in run.output["reply"]
+
+
+async def test_a_refund_that_nobody_approves_in_time_is_not_made(db, paid):
+    async with build(db=db, approval_timeout="0.05") as team:
+        run = await team.run(MACHINE)
+        await asyncio.sleep(0.1)
+        run = await team.wait(run.id)
+    assert (run.status, run.output["needs_human"], paid()) == ("partial", True, [])
+    assert "no money has been returned" in run.output["reply"]
+    assert "waiting" not in run.output["reply"]
+
+
+async def test_asking_after_a_refund_that_was_made_is_not_told_that_none_was(desk):
+    run = await desk.run({"customer": "Oliver Grant", "text": "Where is my refund? A10000000012"})
+    assert run.output["needs_human"]
+    assert "No refund" not in run.output["reply"]
+
+
+async def test_a_request_in_another_language_reaches_a_person(desk, paid):
+    run = await desk.run({**MUG, "text": "La taza A10000000001 llegó rota, quiero mi dinero."})
+    assert (run.output["needs_human"], paid()) == (True, [])
 
 
 async def test_an_approver_cannot_refund_more_than_was_paid(desk, paid):
@@ -140,11 +166,18 @@ async def test_with_examples_alone_it_is_triage_and_ignores_a_category_column(db
     assert unsure.output["needs_human"]
 
 
+async def test_own_categories_with_orders_leave_no_ticket_unanswered(db, examples, caplog):
+    async with build(db=db, orders=SAMPLES / "orders.csv", **examples) as team:
+        run = await team.run("my printer crashes")
+    assert (run.output["category"], run.output["needs_human"]) == ("Bugs", True)
+    assert "--set policy=" in caplog.text
+
+
 async def test_a_model_gets_only_the_unsure_tickets_and_never_their_category(db, examples):
     with ScriptedModel([{"category": "Bugs", "clear": True}]) as model:
         async with build(db=db, model=model, **examples) as team:
             sure = await team.run("my router crashes")
-            unsure = await team.run({"text": "zzz", "category": "the-answer"})
+            unsure = await team.run({"text": "crash zzz qqq xxx www", "category": "the-answer"})
     assert sure.output["workers"]["classify"] == "classifier"
     assert unsure.output["workers"]["classify"] == "model-classifier"
     assert (unsure.output["category"], unsure.output["needs_human"]) == ("Bugs", False)
@@ -168,6 +201,9 @@ GOOD = "Dear Maria Lopez, so sorry about the mug. We have refunded 39.90 USD for
         (GOOD.replace("Maria Lopez", "James Carter"), "templates"),
         (GOOD.replace("39.90", "399.00"), "templates"),
         (GOOD + " We will refund your next order too.", "templates"),
+        (GOOD + " A replacement is on its way.", "templates"),
+        (GOOD + " Expect it in 3 days.", "templates"),
+        (GOOD + " Regards, [Your Name]", "templates"),
     ],
 )
 async def test_a_models_reply_is_sent_only_if_it_passes_the_checks(db, reply, writer):
@@ -175,6 +211,16 @@ async def test_a_models_reply_is_sent_only_if_it_passes_the_checks(db, reply, wr
         run = await team.run(MUG)
     assert run.output["workers"]["reply"] == writer
     assert (run.output["reply"] == reply) == (writer == "model-writer")
+
+
+async def test_a_model_that_fails_costs_no_ticket_its_reply(db):
+    def broken(messages):
+        raise RuntimeError("The server is down.")
+
+    async with build(db=db, model=ScriptedModel(broken)) as team:
+        run = await team.run("zzz")
+    assert (run.status, run.output["needs_human"]) == ("done", True)
+    assert run.output["workers"]["reply"] == "templates"
 
 
 async def test_a_missing_file_stops_the_desk_before_any_ticket(db, tmp_path):

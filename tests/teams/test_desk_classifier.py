@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 from kingpost.core.errors import KingpostError
-from kingpost.teams.desk import classifier
+from kingpost.models.embeddings import ModelUnavailable
+from kingpost.teams.desk import calibration, classifier
 from kingpost.teams.desk.batching import Batcher
+from kingpost.teams.desk.gist import gist
 
 THINGS = ["laptop", "printer", "monitor", "phone", "router", "camera"]
 EXAMPLES = [
@@ -59,6 +61,47 @@ def test_a_damaged_cache_is_learnt_again(cache):
     assert learn().classify(["invoice"]) == first
 
 
+def test_without_the_hub_it_says_so_and_learns_in_full_once_it_is_back(cache, monkeypatch, caplog):
+    def unreachable(self, texts):
+        raise ModelUnavailable("No hub.")
+
+    monkeypatch.setattr(classifier.LocalEmbeddings, "encode", unreachable)
+    assert classifier.learn(EXAMPLES).classify(["send the invoice"])[0].category == "billing"
+    assert "by spelling alone" in caplog.text
+    with pytest.raises(ModelUnavailable):
+        classifier.learn(EXAMPLES, embeddings="multilingual")
+
+    embedded = []
+
+    def encode(self, texts):
+        embedded.extend(texts)
+        return np.full((len(texts), 4), 0.5, np.float32)
+
+    monkeypatch.setattr(classifier.LocalEmbeddings, "encode", encode)
+    classifier.learn(EXAMPLES)
+    assert {text for text, _ in EXAMPLES} <= set(embedded)
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Hi team, it leaks. Order number: A1234567. Thanks!", "it leaks."),
+        ("你好，订单A1234567的杯子漏水，谢谢", "的杯子漏水,"),
+        ("History of my order", "history of my order"),
+        ("Hello!", "hello!"),
+    ],
+)
+def test_greetings_and_order_numbers_do_not_count(text, left):
+    assert gist(text).rstrip(" .") == left.rstrip(".")
+
+
+def test_the_threshold_allows_for_chance_only_where_few_more_are_sent():
+    margins = np.linspace(0.2, 1, 1000)
+    easy, hard = np.arange(1000) >= 30, np.arange(1000) >= 200
+    assert easy[margins >= calibration.threshold(margins, easy, 0.98)].mean() > 0.988
+    assert 0.98 <= hard[margins >= calibration.threshold(margins, hard, 0.98)].mean() < 0.982
+
+
 def test_a_set_too_large_for_one_fit_is_learnt_in_parts(monkeypatch):
     monkeypatch.setattr(classifier, "SHARD", 7)
     learnt = learn()
@@ -69,8 +112,8 @@ def test_a_set_too_large_for_one_fit_is_learnt_in_parts(monkeypatch):
 def test_held_back_scores_are_those_of_a_fit_without_the_example():
     points = np.random.default_rng(0).normal(size=(12, 20)).astype(np.float32)
     kernel, targets = points @ points.T / 20, np.eye(3, dtype=np.float32)[np.arange(12) % 3]
-    _, scores = classifier._ridge(kernel.copy(), targets)
-    weights = np.linalg.solve(kernel[1:, 1:] + classifier.RIDGE * np.eye(11), targets[1:])
+    _, scores = classifier._ridge(kernel.copy(), targets, 0.2)
+    weights = np.linalg.solve(kernel[1:, 1:] + 0.2 * np.eye(11), targets[1:])
     assert scores[0] == pytest.approx(kernel[0, 1:] @ weights, abs=1e-4)
 
 

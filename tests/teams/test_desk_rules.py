@@ -34,6 +34,14 @@ POLICY = load(SAMPLES / "policy.yaml", Policy)
         "不想要了，申请退货退款",
         "质量不好想退款",
         "能不能退款",
+        "I'm looking for a full refund",
+        "Could you pay me back?",
+        "I would like this order refunded",
+        "I'd be grateful if you could issue me a refund",
+        "Please reverse the charge",
+        "麻烦帮忙安排一下退款",
+        "请将货款退回",
+        "請給我退錢",
     ],
 )
 def test_a_plain_request_is_a_wish_for_a_refund(text):
@@ -75,10 +83,50 @@ def test_a_plain_request_is_a_wish_for_a_refund(text):
         "再不发货我就申请退款",
         "请退运费，退款到原账户",
         "退款多久能到账",
+        "Please do not pay me back",
+        "我想把这款退了换新的",
+        "我申请退款了，还没到",
     ],
 )
 def test_nothing_less_is(text):
     assert Ticket(text).wish() != "refund"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Why haven't you refunded me?",
+        "Where is my refund?",
+        "it doesn't work refund me",
+        "What about my money?",
+        "i want a refnd",
+        "怎么还没退款",
+        "你们得赔我",
+    ],
+)
+def test_talk_of_money_that_is_not_understood_is_not_dropped(text):
+    assert Ticket(text).wish() == "unclear"
+
+
+@pytest.mark.parametrize("text", ["I don't want a refund.", "Is it refundable?", "不用给我退款"])
+def test_declining_a_refund_or_asking_the_policy_needs_nobody(text):
+    assert Ticket(text).wish() == "none"
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("La taza llegó rota, quiero mi dinero", True),
+        ("Die Tasse ist kaputt, bitte Geld zurück", True),
+        ("商品が壊れていました。返金してください", True),
+        ("Чашка разбита, верните деньги", True),
+        ("Mug cracked", False),
+        ("The La Pavoni lever snapped", False),
+        ("iPhone 充不进电", False),
+    ],
+)
+def test_another_language_is_noticed(text, foreign):
+    assert Ticket(text).foreign == foreign
 
 
 def test_a_row_is_read_by_its_usual_names_and_its_category_is_not():
@@ -120,6 +168,9 @@ def decide(orders, text, category="quality", today=date(2024, 3, 20), runner_up=
         ({"category": "complaint"}, "not_covered"),
         ({"runner_up": "returns"}, "to_review"),
         ({"runner_up": "returns", "today": date(2024, 3, 5)}, "refund_due"),
+        ({"runner_up": "inquiry", "today": date(2024, 3, 5)}, "refund_due"),
+        ({"runner_up": "inquiry"}, "to_review"),
+        ({"category": "logistics", "runner_up": "quality", "today": date(2024, 3, 5)}, "to_review"),
         ({"email": "other@example.com"}, "not_found"),
     ],
 )
@@ -140,6 +191,46 @@ def test_a_missing_or_doubtful_fact_goes_to_a_person(orders, text, cause):
     found = decide(orders, text, customer="ann  lee")
     assert found.finding != "refund_due"
     assert cause in " ".join(found.concerns)
+
+
+def test_a_parcel_that_never_came_is_not_refunded_as_a_likely_fault(orders):
+    text = "007001 never arrived. Please refund it."
+    found = decide(orders, text, today=date(2024, 3, 5), runner_up="logistics", customer="王芳")
+    assert found.finding == "to_review"
+
+
+def test_a_models_choice_cannot_lengthen_the_refund_window(orders):
+    sorting = Sorting(category="quality", runner_up="returns").seconded("quality", "model")
+    ticket = Ticket("Please refund 007001")
+    lookup = look_up(orders, ticket.references(), {})
+    assert sorting.sure
+    assert diagnose(ticket, sorting, lookup, POLICY, date(2024, 3, 20)).finding == "to_review"
+
+
+@pytest.mark.parametrize(("choice", "category"), [("b", "b"), ("c", "a")])
+def test_a_model_that_disagrees_leaves_the_ticket_unsure(choice, category):
+    sorting = Sorting(category="a", runner_up="b").seconded(choice, "model")
+    assert (sorting.category, sorting.sure) == (category, False)
+
+
+@pytest.mark.parametrize(
+    ("table", "currency"),
+    [
+        (
+            'Ref,Grand Total,Delivery Status,Date Delivered\nA1,"HK$1,020.50",Complete,1 Mar 2024',
+            "HK$",
+        ),
+        (
+            "订单编号,实付款,订单状态,物流状态,确认收货时间\nA1,￥1020.5,交易成功,x,2024/3/1 10:00",
+            "￥",
+        ),
+    ],
+)
+def test_a_shops_own_export_is_understood(tmp_path, table, currency):
+    (tmp_path / "o.csv").write_text(table, "utf-8")
+    facts = Orders(tmp_path / "o.csv").get("a1").facts
+    read = [facts[name] for name in ("amount", "currency", "status", "delivered")]
+    assert read == [1020.5, currency, "delivered", "2024-03-01"]
 
 
 def test_customers_are_recognised_in_a_text(orders):

@@ -5,6 +5,7 @@ from one fit, the exact answer each example would get had it been held back, so 
 calibrated on all the examples at no cost in training data.
 """
 
+import logging
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -12,39 +13,43 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import linalg, sparse
 from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize as unit_rows
+from threadpoolctl import ThreadpoolController
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
 from kingpost.files import replacing
-from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, cache_dir
+from kingpost.models.embeddings import (
+    ENGLISH,
+    MULTILINGUAL,
+    LocalEmbeddings,
+    ModelUnavailable,
+    cache_dir,
+)
+from kingpost.teams.desk.calibration import Array, curve, threshold
+from kingpost.teams.desk.gist import gist
 
-Array = NDArray[Any]
+log = logging.getLogger("kingpost")
 
 # Chosen by leave-one-out accuracy on training examples.
 EMBEDDING_SHARE = 0.8
-SHARPNESS = 2.0
-RIDGE = 0.2
-LEAST_MARGIN = 0.15
-"""A near tie is unsure even when the examples were too few or too easy to show it."""
+FITS = ((2.0, 0.2), (1.0, 0.05))
+"""Sharpness and ridge. The first suits many narrow categories, the second a few broad ones."""
+TRY_ALL = 4_000
+"""Up to this many examples a fit is cheap, so each is tried. Past it, the first is taken."""
 FAMILIAR = 0.4
 """A text is strange if no example is this alike, and 99% of examples have a nearer neighbour."""
 SHARD = 11_000
 """A fit is cubic in its examples, so larger sets are fitted in parts whose scores are averaged."""
-MAX_CHARACTERS = 2_000
-_FORMAT = 2
+_FORMAT = 3
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W{_UNSPACED}]+|[?!]")
-_REFERENCE = re.compile(r"(?<![a-z0-9])#?[a-z]{0,4}-?\d{6,}")
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
 
 
@@ -64,14 +69,17 @@ class Classifier:
         self.categories: list[str] = arrays["categories"].tolist()
         self._arrays = arrays
         self._model = model
+        self._threads = ThreadpoolController()
         self._grams = sparse.csr_matrix(
             (arrays["data"], arrays["indices"], arrays["indptr"]),
             shape=(len(arrays["idf"]), len(arrays["weights"])),
         )
         margins, right = arrays["margins"], arrays["right"]
-        self.threshold = _threshold(margins, right, accuracy)
+        self.threshold = threshold(margins, right, accuracy)
         alike = FAMILIAR if model else FAMILIAR / 2  # N-grams alone find less in common.
-        self._strange = min(math.exp(SHARPNESS * (alike - 1)), np.percentile(arrays["nearest"], 1))
+        self._sharpness = float(arrays["sharpness"])
+        loneliest = np.percentile(arrays["nearest"], 1)
+        self._strange = min(math.exp(self._sharpness * (alike - 1)), loneliest)
         kept = margins >= self.threshold
         self.held_back = {
             "examples": len(right),
@@ -84,10 +92,16 @@ class Classifier:
         """A guess for each text. It blocks, so call it in a thread."""
         guesses: list[Guess] = []
         for start in range(0, len(texts), 256):
-            part = [_clean(text) for text in texts[start : start + 256]]
+            part = [gist(text) for text in texts[start : start + 256]]
             grams = _weighted(_counts(part), self._arrays["idf"])
-            near = _kernel(_embed(part, self._model), grams, self._arrays["vectors"], self._grams)
-            guesses += map(self._guess, part, near @ self._arrays["weights"], near.max(axis=1))
+            # On products this small, BLAS threads mostly spin, on cores that the runs need.
+            with self._threads.limit(limits=1, user_api="blas"):
+                vectors = _embed(part, self._model)
+                near = _kernel(
+                    vectors, grams, self._arrays["vectors"], self._grams, self._sharpness
+                )
+                scores = near @ self._arrays["weights"]
+            guesses += map(self._guess, part, scores, near.max(axis=1))
         return guesses
 
     def _guess(self, text: str, scores: Array, nearest: float) -> Guess:
@@ -107,11 +121,11 @@ def learn(
 ) -> Classifier:
     """Train on (text, category) pairs, or load what the same pairs gave before."""
     # A repeated example would vouch for its twin when that is held back.
-    pairs = sorted({(_clean(text), category) for text, category in examples})
+    pairs = sorted({(gist(text), category) for text, category in examples})
     if len({category for _, category in pairs}) < 2:
         raise KingpostError("The examples need at least two categories, with a text for each.")
     model = _model(embeddings, [text for text, _ in pairs])
-    key = digest(_FORMAT, EMBEDDING_SHARE, SHARPNESS, RIDGE, SHARD, model, pairs)
+    key = digest(_FORMAT, EMBEDDING_SHARE, FITS, TRY_ALL, SHARD, model, pairs)
     file = cache_dir() / "classifiers" / f"{key}.npz"
     if (arrays := _load(file)) is None:
         arrays = _train(pairs, model)
@@ -130,18 +144,25 @@ def _load(file: Path) -> dict[str, Array] | None:
 
 
 def _model(choice: str, texts: Sequence[str]) -> str | None:
-    if choice == "auto":
-        return MULTILINGUAL if sum(map(_foreign, texts)) > len(texts) / 100 else ENGLISH
-    return {"english": ENGLISH, "multilingual": MULTILINGUAL, "none": None}[choice]
+    """Only "auto" makes do without a model. The model is in the cache's key, so that is not kept
+    in place of the full classifier."""
+    if choice != "auto":
+        return {"english": ENGLISH, "multilingual": MULTILINGUAL, "none": None}[choice]
+    model = MULTILINGUAL if sum(map(_foreign, texts)) > len(texts) / 100 else ENGLISH
+    try:
+        _embed(["ready"], model)
+    except ModelUnavailable as error:
+        log.warning(
+            "The desk is classifying by spelling alone, so it is right less often and sends more "
+            "tickets to a person. It will try the model again at its next start. %s",
+            error,
+        )
+        return None
+    return model
 
 
 def _foreign(text: str) -> bool:
     return len(_NOT_LATIN.findall(text)) > sum(map(str.isalpha, text)) / 5
-
-
-def _clean(text: str) -> str:
-    """An order's number says nothing of the category, but would make two texts look alike."""
-    return " ".join(_REFERENCE.sub("", normalize("NFKC", text[:MAX_CHARACTERS]).lower()).split())
 
 
 def _ngrams(text: str) -> Iterator[str]:
@@ -168,7 +189,9 @@ def _embed(texts: Sequence[str], model: str | None) -> Array:
     return LocalEmbeddings(model).encode(texts) if model else np.empty((len(texts), 0), np.float32)
 
 
-def _kernel(vectors: Array, grams: Any, known_vectors: Array, known_grams: Any) -> Array:
+def _kernel(
+    vectors: Array, grams: Any, known_vectors: Array, known_grams: Any, sharpness: float
+) -> Array:
     """How near each text is to each known one, whose n-grams are given a text to a column."""
     share = EMBEDDING_SHARE if vectors.shape[1] else 0.0
     near = np.empty((len(vectors), len(known_vectors)), np.float32)
@@ -176,7 +199,7 @@ def _kernel(vectors: Array, grams: Any, known_vectors: Array, known_grams: Any) 
         rows = slice(start, start + 512)
         alike = (1 - share) * (grams[rows] @ known_grams).toarray()
         alike += share * (vectors[rows] @ known_vectors.T)
-        near[rows] = np.exp(SHARPNESS * (alike - 1))
+        near[rows] = np.exp(sharpness * (alike - 1))
     return near
 
 
@@ -188,20 +211,39 @@ def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Arr
     idf = (np.log((1 + len(texts)) / (1 + spread)) + 1).astype(np.float32)
     vectors, grams = _embed(texts, model), _weighted(counts, idf)
 
-    shards = -(-len(texts) // SHARD)
-    weights = np.zeros((len(texts), len(categories)), np.float32)
+    tried = FITS if len(texts) <= TRY_ALL else FITS[:1]
+    fits = (_fit(vectors, grams, labels, *settings) for settings in tried)
+    best = max(fits, key=lambda fit: int(fit["right"].sum()))
+    columns = grams.T.tocsr()
+    return {
+        **best,
+        "categories": categories,
+        "idf": idf,
+        "vectors": vectors,
+        "data": columns.data,
+        "indices": columns.indices,
+        "indptr": columns.indptr,
+        "curve": curve(best["margins"], best["right"]),
+    }
+
+
+def _fit(
+    vectors: Array, grams: Any, labels: Array, sharpness: float, ridge: float
+) -> dict[str, Array]:
+    shards = -(-len(labels) // SHARD)
+    weights = np.zeros((len(labels), labels.max() + 1), np.float32)
     held_back = np.zeros_like(weights)
-    nearest = np.zeros(len(texts), np.float32)
+    nearest = np.zeros(len(labels), np.float32)
     by_category = np.argsort(labels, kind="stable")
     for shard in range(shards):
         own = np.sort(by_category[shard::shards])
-        known = vectors[own], grams[own].T.tocsr()
-        targets = (labels[own, None] == np.arange(len(categories))).astype(np.float32)
+        known = vectors[own], grams[own].T.tocsr(), sharpness
+        targets = (labels[own, None] == np.arange(weights.shape[1])).astype(np.float32)
         kernel = _kernel(vectors[own], grams[own], *known)
         np.fill_diagonal(kernel, 0)
         nearest[own] = kernel.max(axis=1)
         np.fill_diagonal(kernel, 1)
-        fitted, scores = _ridge(kernel, targets)
+        fitted, scores = _ridge(kernel, targets, ridge)
         del kernel  # Up to half a gigabyte, which the next part needs.
         weights[own] = fitted / shards
         held_back[own] += scores / shards
@@ -212,44 +254,20 @@ def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Arr
 
     top = np.sort(held_back, axis=1)
     margins, right = top[:, -1] - top[:, -2], held_back.argmax(axis=1) == labels
-    columns = grams.T.tocsr()
     return {
-        "categories": categories,
-        "idf": idf,
-        "vectors": vectors,
+        "sharpness": np.array(sharpness),
         "weights": weights,
-        "data": columns.data,
-        "indices": columns.indices,
-        "indptr": columns.indptr,
         "margins": margins,
         "right": right,
         "nearest": nearest,
-        "curve": _curve(margins, right),
     }
 
 
-def _ridge(kernel: Array, targets: Array) -> tuple[Array, Array]:
+def _ridge(kernel: Array, targets: Array, ridge: float) -> tuple[Array, Array]:
     """The weights, and each example's scores from a fit without it. Overwrites `kernel`."""
-    kernel[np.diag_indices_from(kernel)] += RIDGE
+    kernel[np.diag_indices_from(kernel)] += ridge
     # The transpose is the same matrix in the order in which LAPACK can work in place.
     factor = linalg.cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False)
     weights = linalg.cho_solve((factor, True), targets, check_finite=False)
     inverse, _ = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)
     return weights, targets - weights / np.einsum("ij,ij->j", inverse, inverse)[:, None]
-
-
-def _curve(margins: Array, right: Array) -> Array:
-    """Slope and offset of the logistic curve from a margin to the chance of being right."""
-    # Two wrong ties and a right landslide keep the curve rising when the examples are few.
-    points = np.append(margins, [0, 0, 1])[:, None]
-    fit = LogisticRegression(C=30).fit(points, np.append(right, [False, False, True]))
-    return np.array([fit.coef_[0, 0], fit.intercept_[0]])
-
-
-def _threshold(margins: Array, right: Array, accuracy: float) -> float:
-    """The least margin above which the held-back examples were right often enough."""
-    order = np.argsort(-margins)
-    enough = np.flatnonzero(np.cumsum(right[order]) >= accuracy * np.arange(1, len(order) + 1))
-    if not len(enough):
-        return float("inf")
-    return max(LEAST_MARGIN, float(margins[order[enough[-1]]]))

@@ -20,6 +20,7 @@ Finding = Literal[
     "unavailable",
     "several_orders",
     "refund_due",
+    "waiting",
     "refunded",
     "duplicate",
     "too_late",
@@ -28,6 +29,7 @@ Finding = Literal[
     "not_approved",
     "not_made",
 ]
+_DISPUTED = "The order is recorded as delivered, but the ticket says that it did not arrive."
 _SETTLED = {
     "no_order": "The reply asks for the order number.",
     "not_found": "The order is unknown, and the reply asks for its number again.",
@@ -42,7 +44,18 @@ class Sorting(BaseModel):
     confidence: float = 0.0
     sure: bool = False
     runner_up: str | None = None
+    proposed: bool = False
+    """A model had a say. A ticket can sway one, so for a refund this counts as unsure."""
     by: str = ""
+
+    def seconded(self, category: str, by: str) -> "Sorting":
+        """This unsure guess, given a model's choice. A small model is often wrong, and its word
+        for its own certainty is weak, so only agreement makes the guess sure."""
+        changes: dict[str, Any] = {"sure": category == self.category, "proposed": True, "by": by}
+        if category == self.runner_up or self.category == UNKNOWN:
+            rest = round(min(self.confidence, 1 - self.confidence), 3)
+            changes |= {"category": category, "runner_up": self.category, "confidence": rest}
+        return self.model_copy(update=changes)
 
 
 class Lookup(BaseModel):
@@ -91,7 +104,9 @@ def look_up(orders: Orders, references: list[str], sender: Mapping[str, str]) ->
 
 def triage(ticket: Ticket, sorting: Sorting, policy: Policy) -> Diagnosis:
     """What can be said with no order. Only an unsure category needs a person."""
-    usual = policy.severity.get(sorting.category, "medium")
+    usual = policy.severity.get(sorting.category) or policy.severity.get(
+        sorting.category.casefold(), "medium"
+    )
     if not ticket.text:
         concerns = ["The ticket has no text."]
     else:
@@ -104,8 +119,10 @@ def diagnose(
 ) -> Diagnosis:
     found = triage(ticket, sorting, policy)
     found.concerns += [f"The ticket mentions {m}." for m in policy.for_people(ticket.plain)]
-    wish = ticket.wish()
-    about_an_order = wish != "none" or sorting.category in ("logistics", "quality", "returns")
+    if ticket.foreign:
+        found.concerns.append("The ticket seems to be in neither English nor Chinese.")
+    wish, category = ticket.wish(), sorting.category.casefold()
+    about_an_order = wish != "none" or category in ("logistics", "quality", "returns")
     match lookup.outcome:
         case "not_theirs":
             return found.but("not_found", "The ticket quotes another customer's order.")
@@ -118,13 +135,19 @@ def diagnose(
         case "none" | "unknown":
             return found.but("no_order" if lookup.outcome == "none" else "not_found")
     found.order, found.proven = lookup.order, lookup.proven
+    status = lookup.order["status"]
     if wish == "refund":
         return _refund(found, ticket, sorting, lookup, policy, today)
     if wish == "unclear":
-        return found.but("to_review", "It is unclear whether a full refund is wanted.")
-    if lookup.order["status"] == "lost":
+        finding: Finding = "nothing" if status in ("refunded", UNKNOWN) else "to_review"
+        return found.but(finding, "The ticket speaks of money, but is no plain refund request.")
+    if status == "lost":
         return found.but("nothing", "The parcel is lost.")
-    if sorting.category == "returns" and lookup.order["status"] != "delivered":
+    if status == UNKNOWN and about_an_order:
+        return found.but("nothing", "The order's status is unknown.")
+    if category == "logistics" and status == "delivered" and ticket.never_came:
+        return found.but("nothing", _DISPUTED)
+    if category == "returns" and status != "delivered":
         return found.but("nothing", "The return is of an order that is not with the customer.")
     return found
 
@@ -148,11 +171,16 @@ def _refund(
     if any(float(named) != amount for named in ticket.amounts()):
         return found.but("to_review", "The ticket names a sum that is not the order's total.")
 
-    # An unsure category decides nothing unless the next likeliest would decide the same.
-    categories = [sorting.category] + ([] if sorting.sure else [sorting.runner_up or UNKNOWN])
+    # An unsure category decides nothing unless all that could apply would decide the same.
+    categories = {sorting.category}
+    if not sorting.sure or sorting.proposed:
+        if status == "delivered" and ticket.never_came:
+            return found.but("to_review", _DISPUTED)
+        categories |= policy.covered(status)
     windows = [policy.window(category, status) for category in categories]
     if all(window is None for window in windows):
-        return found.but("not_covered", "No rule covers the refund that is asked for.")
+        case = f'the category "{sorting.category}" and the status "{status}"'
+        return found.but("not_covered", f"No rule covers a refund for {case}.")
     age = _age(ticket, lookup.order, today)
     if age is None and any(window != float("inf") for window in windows):
         return found.but("to_review", " ".join(["The delivery date is unknown.", *lookup.faults]))

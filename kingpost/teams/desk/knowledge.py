@@ -1,6 +1,7 @@
 """A desk's files, each read when it is first needed."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from kingpost.teams.desk.replies import Replies
 
 if TYPE_CHECKING:
     from kingpost.teams.desk.classifier import Classifier, Guess
+
+log = logging.getLogger("kingpost")
 
 Part = TypeVar("Part")
 
@@ -47,6 +50,14 @@ class Knowledge:
     async def prepare(self) -> None:
         """Read every file, the quick ones first so that a mistake shows before training."""
         await asyncio.to_thread(lambda: (self.policy, self.replies, self.orders, self.classifier))
+        named = {name for rule in self.policy.refunds for name in rule.categories or ()}
+        taught = set(map(str.casefold, self.examples))
+        if self.orders_file and (idle := sorted(n for n in named if n.casefold() not in taught)):
+            log.warning(
+                "The policy has refund rules for %s, which the examples lack, so those rules will "
+                "refund nothing. Name your own categories in a copy of it: --set policy=FILE.",
+                " and ".join(f'"{name}"' for name in idle),
+            )
         await self.guess("ready")  # Loads the embedding model, which a cached classifier has not.
 
     async def guess(self, text: str) -> "Guess":

@@ -17,6 +17,7 @@ from kingpost.files import (
     read_rows,
     usual,
 )
+from kingpost.files.columns import Columns
 
 UNKNOWN = "unknown"
 COLUMNS = {
@@ -35,16 +36,33 @@ COLUMNS = {
     "tracking": ("tracking number", "tracking no", "运单号", "快递单号", "物流单号"),
 }
 _STATUSES = {
-    "processing": "paid, pending, unshipped, 待发货, 未发货, 已付款, 处理中",
-    "shipped": "in transit, dispatched, 已发货, 运输中, 派送中",
-    "delivered": "completed, received, 已签收, 已送达, 已完成, 已收货",
-    "lost": "丢件, 已丢失, 丢失",
-    "returned": "已退货, 已退回",
-    "refunded": "已退款",
-    "cancelled": "canceled, 已取消",
+    "processing": "paid, pending, unshipped, not shipped, unfulfilled, confirmed, packed, "
+    "awaiting shipment, 待发货, 未发货, 已付款, 已支付, 处理中, 备货中, 等待卖家发货",
+    "shipped": "in transit, dispatched, despatched, sent, fulfilled, out for delivery, on the way, "
+    "已发货, 运输中, 派送中, 配送中, 待收货, 已揽收, 在途, 卖家已发货, 等待买家确认收货",
+    "delivered": "completed, complete, received, signed for, 已签收, 签收, 已送达, 已完成, 已收货, "
+    "已妥投, 妥投, 交易成功, 交易完成",
+    "lost": "lost in transit, parcel lost, 丢件, 已丢件, 已丢失, 丢失, 包裹丢失, 遗失",
+    "returned": "return received, 已退货, 已退回, 退货完成, 退货已入库",
+    "refunded": "fully refunded, refund issued, 已退款, 退款成功, 退款完成, 已全额退款",
+    "cancelled": "canceled, voided, 已取消, 已关闭, 交易关闭",
+}
+# Names that mean a column only in a file that has no better one, likeliest first.
+_LESSER = {
+    "order_id": "id, 编号, 单号, 主订单编号, reference, ref, number",
+    "amount": "grand total, total paid, total price, order value, 买家实际支付金额, 实付款, "
+    "支付金额, 付款金额, 总金额, 合计",
+    "status": "delivery status, shipping status, shipment status, fulfillment status, "
+    "fulfilment status, 交易状态, 物流状态, 配送状态, 发货状态",
+    "delivered": "date delivered, delivered date, received on, 送达时间, 确认收货时间, 收货时间, "
+    "收货日期, 妥投时间",
+    "customer": "billing name, shipping name, recipient, 收货人, 收货人姓名, 收件人, 买家昵称, "
+    "买家会员名",
+    "email": "buyer email, billing email, 买家邮箱",
+    "item": "product title, description, 商品标题, 宝贝标题, 品名",
 }
 _STATUS = {word: status for status, words in _STATUSES.items() for word in words.split(", ")}
-_CURRENCY = re.compile(r"[A-Z]{3}|[$¥￥€£元]")
+_CURRENCY = re.compile(r"[A-Z]{3}|[A-Z]{0,2}\$|[¥￥€£₹₩元]")
 _IDENTITY = ("customer_id", "email", "customer")
 
 Standing = Literal["theirs", "unproven", "not theirs"]
@@ -108,10 +126,14 @@ class Orders:
 
 
 def _rows(path: Path) -> list[dict[str, Any]]:
-    # A bare "id" is the order's only when no other column is.
-    columns = COLUMNS
-    if (first := next(read_rows(path, columns=columns), None)) and "order_id" not in first.values:
-        columns = {**COLUMNS, "order_id": (*COLUMNS["order_id"], "id", "编号")}
+    columns = dict(COLUMNS)
+    first = next(read_rows(path, columns=columns), None)
+    headers = list(first.values) if first else []
+    for name in _LESSER.keys() - headers:
+        for lesser in _LESSER[name].split(", "):
+            if name in Columns({name: [lesser]}, (), {}).names(headers):
+                columns[name] = (*COLUMNS[name], lesser)
+                break
     rows = []
     for row in read_rows(path, columns=columns, required=["order_id"]):
         if row.problem:
@@ -130,7 +152,7 @@ def _order(row: Mapping[str, Any], parsers: Mapping[str, Callable[[Any], Any]]) 
             facts[name] = parsers.get(name, str)(row[name])
         except KingpostError as error:
             faults.append(f"In the orders file, {name}: {error}")
-    status = _key(facts["status"]).replace("_", " ")
+    status = _key(facts["status"]).replace("_", " ").replace("-", " ")
     facts["status"] = _STATUS.get(status, status)
     if "currency" not in row and (sign := _CURRENCY.search(str(row.get("amount", "")))):
         facts["currency"] = sign[0]

@@ -17,7 +17,12 @@ from kingpost.teams.desk.tickets import Ticket
 from kingpost.teams.desk.wishes import REFUND
 
 _UNSPOKEN = ("nothing", "refund_due")
-_GIFT = re.compile(r"compensat|voucher|coupon|credit|discount|赔|补偿|优惠券|代金券|折扣")
+_GIFT = re.compile(
+    r"compensat|voucher|coupon|credit|discount|replace|free of charge|for free|"
+    r"赔|补偿|优惠券|代金券|折扣|补发|重发|换新|更换|免费"
+)
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_SCAFFOLD = re.compile(r"[\[\]{}<>【】]|```|\bdraft\b|草稿", re.IGNORECASE)
 
 
 class Answer(Strict):
@@ -74,6 +79,12 @@ class Replies:
         """The ready answers whose words are in the ticket."""
         return [a.say for a in self._wording(ticket).answers if mentions(ticket.plain, a.words)]
 
+    def can_answer(self, ticket: Ticket, category: str) -> bool:
+        """Whether there is anything to say to such a ticket beyond thanks."""
+        if category.casefold() == "inquiry":
+            return bool(self.answers(ticket))
+        return category.casefold() in map(str.casefold, self._wording(ticket).next)
+
     def acknowledge(self, ticket: Ticket) -> str:
         """A reply that says only that the ticket has arrived."""
         words = self._wording(ticket)
@@ -81,6 +92,8 @@ class Replies:
 
     def write(self, ticket: Ticket, category: str, found: Diagnosis) -> str:
         words = self._wording(ticket)
+        spellings = {name.casefold(): name for name in ("inquiry", *words.opening, *words.next)}
+        category = spellings.get(category.casefold(), category)
         body = [words.opening.get(category, words.opening["other"])]
         if found.order:
             body.append(words.order)
@@ -95,10 +108,14 @@ class Replies:
             body.append(words.next[category])
         return self._letter(ticket, body, found)
 
-    def verdict(self, ticket: Ticket, found: Diagnosis) -> str:
-        """The one sentence of the reply that says what was decided, if anything was."""
-        sentence = self._wording(ticket).findings.get(found.finding, "")
-        return self._filled(ticket, [sentence], found)[0]
+    def essentials(self, ticket: Ticket, found: Diagnosis) -> list[str]:
+        """What no rewrite may lose: the decision, the handover and a parcel's tracking number."""
+        words = self._wording(ticket)
+        sentences = [words.findings.get(found.finding, ""), words.handover * bool(found.concerns)]
+        kept = self._filled(ticket, sentences, found)
+        if found.order.get("status") == "shipped" and found.order["tracking"] != UNKNOWN:
+            kept.append(found.order["tracking"])
+        return list(filter(None, kept))
 
     def _letter(self, ticket: Ticket, body: list[str], found: Diagnosis) -> str:
         words = self._wording(ticket)
@@ -116,12 +133,20 @@ class Replies:
         return [_template(sentence).render(facts) for sentence in sentences]
 
 
-def objection(reply: str, draft: str, verdict: str) -> str | None:
+def objection(reply: str, draft: str, essentials: list[str]) -> str | None:
     """Why a model's rewrite of a draft cannot be sent. Only code speaks of money."""
-    if Ticket(reply).language != Ticket(draft).language:
+    new, old = Ticket(reply), Ticket(draft)
+    if (new.language, new.foreign) != (old.language, old.foreign):
         return "The reply is not in the language of the draft."
-    if verdict not in reply:
-        return f"The reply must hold this sentence, word for word: {verdict}"
+    if lost := [words for words in essentials if words in draft and words not in reply]:
+        return f"The reply must hold this, word for word: {' '.join(lost)}"
+    # The ticket is no source for a number: a sum or a date in it may be the customer's demand.
+    if added := set(_NUMBER.findall(reply)) - set(_NUMBER.findall(draft)):
+        return f"The reply has the number {min(added)}, which the draft has not."
+    if len(_SCAFFOLD.findall(reply)) > len(_SCAFFOLD.findall(draft)):
+        return "Give only the finished reply, with no placeholder, markup or note."
+    if not len(draft) / 4 <= len(reply) <= 2 * len(draft) + 200:
+        return "The reply must be about as long as the draft."
     for promise in (REFUND, _GIFT):
         if len(promise.findall(reply.lower())) > len(promise.findall(draft.lower())):
             return "The reply says more about refunds or compensation than the draft does."
@@ -129,5 +154,5 @@ def objection(reply: str, draft: str, verdict: str) -> str | None:
 
 
 def _money(amount: float, currency: str) -> str:
-    before = currency in ("$", "¥", "￥", "€", "£")
+    before = currency in ("¥", "￥", "€", "£", "₹", "₩") or currency.endswith("$")
     return f"{currency}{amount:.2f}" if before else f"{amount:.2f} {currency}".strip()

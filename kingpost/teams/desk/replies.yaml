@@ -19,6 +19,7 @@ en:
     not_found: We could not find that order under your name. Please check the number.
     unavailable: We cannot look up your order at the moment.
     several_orders: Your message names more than one order.
+    waiting: Your request for a refund is waiting for approval, and no money has been returned yet.
     refunded: We have refunded {{ money }} for this order.
     duplicate: A refund for this order is on record from before, so we cannot make another.
     too_late: We cannot refund it, because our limit is {{ days }} days from delivery.
@@ -75,6 +76,7 @@ zh:
     not_found: 我们没有在您名下查到该订单，请核对订单号。
     unavailable: 我们暂时无法查询您的订单。
     several_orders: 您的留言涉及多个订单。
+    waiting: 您的退款申请正在等待审批，目前尚未退款。
     refunded: 我们已为该订单退款 {{ money }}。
     duplicate: 该订单此前有退款记录，无法再次退款。
     too_late: 退款期限为签收后 {{ days }} 天，该订单超过了期限，无法退款。

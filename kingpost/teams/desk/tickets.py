@@ -20,8 +20,24 @@ MAX_CHARACTERS = 20_000
 """A longer ticket is read this far, and is never refunded unattended."""
 
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
+_KANA = re.compile(r"[\u3041-\u30fa]{2}")
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00c0-\u024f\u3400-\u9fff]")
+_ENGLISH = re.compile(
+    r"\b(?:the|i|my|it|is|to|and|you|your|of|for|this|that|not|has|have|on|with|please|order|"
+    r"refund|where|what|when|how|can|are|after|at|from|but|very|now|\w{3,}(?:ed|ing))\b"
+)
+# Common in Spanish, Portuguese, French, Italian, German or Dutch, and not words of English.
+_EUROPEAN = re.compile(
+    r"\b(?:el|la|los|que|por|mi|una?|est[aá]?|quiero|pedido|n[aã]o|meu|quero|je|le|les|une|pas|mon|"
+    r"commande|il|non|mio|ordine|ich|und|der|das|ist|nicht|meine?|bitte|bestellung|ik|het|een|niet|"
+    r"mijn|re?e?mbols\w+|rimbors\w+|rembours\w+|\w*erstatt\w+)\b"
+)
+_NEVER_CAME = re.compile(
+    r"(?:never|not|n't) (?:yet |been |even )?(?:arrived?|received?|came|got (?:it|my|the)|"
+    r"(?:turn|show)(?:ed)? up|delivered)\b|(?:没有?|未)(?:收到|拿到|送到|到货)"
+)
 _REFERENCE = re.compile(
-    r"(?P<led>(?:order|订单|单号)\s?(?:number|no\b\.?|id\b|编号|号)?\s?(?:is\b|是|为)?[\s:#]{0,3}|#)?"
+    r"(?P<led>(?:order|订单|訂單|单号)\s?(?:number|no\b\.?|id\b|编号|[号號])?\s?(?:is\b|是|为)?[\s:#]{0,3}|#)?"
     r"(?<![a-z0-9.@$¥€£])(?P<id>[a-z0-9][a-z0-9_-]{2,39})(?![a-z0-9@_-]|\.\d)",
     re.IGNORECASE,
 )
@@ -67,7 +83,24 @@ class Ticket:
     @property
     def language(self) -> str:
         words = len(re.findall(r"[a-z]{2,}", self.plain))
-        return "zh" if len(_CHINESE.findall(self.text)) > words else "en"
+        chinese = len(_CHINESE.findall(self.text)) > words and not _KANA.search(self.text)
+        return "zh" if chinese else "en"
+
+    @property
+    def foreign(self) -> bool:
+        """Whether it seems to be in neither English nor Chinese, which the rules are written in."""
+        text = self.plain
+        if len(_OTHER_SCRIPT.findall(text)) > sum(map(str.isalpha, text)) / 4:
+            return True
+        if self.language == "zh":
+            return False
+        english, words = len(_ENGLISH.findall(text)), len(re.findall(r"\b[^\W\d]{2,}\b", text))
+        return len(_EUROPEAN.findall(text)) > english or (not english and words > 6)
+
+    @property
+    def never_came(self) -> bool:
+        """Whether it says that something did not arrive."""
+        return bool(_NEVER_CAME.search(self.plain))
 
     def references(self) -> list[str]:
         """What may be order numbers. A short number counts only after "order" or "#"."""
@@ -85,7 +118,8 @@ class Ticket:
 
     def wish(self) -> Wish:
         wish = wish_in(self.plain)
-        return "unclear" if wish == "refund" and len(self.text) > MAX_CHARACTERS else wish
+        unread = len(self.text) > MAX_CHARACTERS or self.foreign
+        return "unclear" if wish == "refund" and unread else wish
 
 
 _NAMES = Columns(COLUMNS, (), {})
