@@ -69,6 +69,7 @@ class Attempt:
         finally:
             scope.closed = True
             await self._let_writes_end()
+            vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
         if scope.paused_on:
             return Outcome("wait", scope.signed({}))
         if run.site.replaying and run.site.source:

@@ -30,8 +30,6 @@ class Execution:
         self.record, self.recording = journal.record, journal.recording
         stored = self.record.options.get("simulation")
         simulation = Simulation(**stored) if stored else None
-        timeout = engine.spec.approval_timeout
-        self.site = Site(journal, engine.threads, timeout, self._notify, simulation, source)
         self.plan: Plan | None = None
         self.assigned: dict[str, tuple[Job, Worker]] = {}
         self.tasks: dict[str, asyncio.Task[None]] = {}
@@ -39,14 +37,22 @@ class Execution:
         self.verdict: Verdict | None = None
         """Set once it is known how the run ends."""
         self._halted: BaseException | None = None
-        self._news = asyncio.Event()
+        self._news = news = asyncio.Event()
         loop = asyncio.get_running_loop()
+
+        # Neither refers to `self`, so that a finished run is freed without the cycle collector.
+        def notify(request: Approval) -> None:
+            news.set()
+            if simulation is None:
+                engine.tell(engine.spec.on_approval, request, about=request.run)
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._news.set)
+                loop.call_soon_threadsafe(news.set)
 
         journal.lease.on_change = wake
+        timeout = engine.spec.approval_timeout
+        self.site = Site(journal, engine.threads, timeout, notify, simulation, source)
 
     @classmethod
     async def of(cls, engine: Engine, journal: Journal) -> "Execution":
@@ -140,11 +146,6 @@ class Execution:
         # They all have the same timeout, so the oldest request has the first deadline.
         first = next(deadlines, None)
         return first and max(first - time.time(), 0)
-
-    def _notify(self, request: Approval) -> None:
-        self._news.set()
-        if self.site.simulation is None:
-            self.engine.tell(self.engine.spec.on_approval, request, about=request.run)
 
     async def _see_to(self, job: Job, worker: Worker) -> None:
         try:
