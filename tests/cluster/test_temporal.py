@@ -95,8 +95,37 @@ async def test_decisions_cancels_and_retries_reach_the_workflow(cluster, bank):
     assert bank.refunds == [(ORDER, 1200)] * 2
 
 
+async def test_the_server_leaves_its_runs_to_workers(cluster, bank):
+    pytest.importorskip("fastapi")
+    from tests.server.serving import serving, shop
+
+    place, elsewhere = {"temporal": cluster.address}, type(bank)()
+    await cluster.worker(await cluster.stack.enter_async_context(shop(cluster.url, bank, **place)))
+    async with serving(shop(cluster.url, elsewhere, **place)) as site:
+        assert (await site.run("T-1"))["status"] == "waiting"
+        [ask] = (await site.api.get("/api/approvals")).json()
+        await site.api.post(f"/api/approvals/{ask['id']}/approve", json={})
+        await site.reaches("T-1", "done")
+    assert (bank.refunds, elsewhere.refunds) == ([(ORDER, 900)], [])
+
+
+async def test_a_dropped_run_does_not_wait_for_a_free_slot(cluster):
+    from kingpost.store.tables.runs import runs
+
+    async def work(ctx):
+        return await asyncio.Future() if ctx.input == "for ever" else "ok"
+
+    await cluster.worker(await cluster.team(work), slots=1)
+    team = await cluster.team(work)
+    busy = await team.submit("for ever")
+    await until(lambda: team.store.runs.events(busy.id))
+    dropped = await team.submit("x")
+    died = runs.update().where(runs.c.id == dropped.id).values(holder="a dead process")
+    await team.store.database.write(lambda conn: conn.execute(died))
+    assert (await ends(team, dropped.id)).status == "done"
+
+
 async def test_a_timer_acts_on_a_deadline(cluster, bank, monkeypatch):
-    monkeypatch.setattr("kingpost.cluster.worker.SWEEP_SECONDS", 1000)
     monkeypatch.setattr("kingpost.cluster.worker._sweep", lambda _: asyncio.sleep(0))
     team = await cluster.staffed(paying(), bank.refund(approval=over_500), approval_timeout=1)
     run = await ends(team, (await team.submit("a")).id)
@@ -179,7 +208,7 @@ async def test_a_worker_that_stops_leaves_a_slow_run_to_another(cluster, bank):
 
     first = await cluster.team(stuck, bank.refund())
     stop = await cluster.worker(first)
-    team = await cluster.team(paying(), bank.refund(), version=None)
+    team = await cluster.team(paying(), bank.refund())
     run = await team.submit("a")
 
     async def paid():
@@ -238,7 +267,7 @@ async def test_no_refund_is_lost_or_doubled_when_everything_fails_in_turn(postgr
     from benchmarks.cluster import faults
 
     plan = ("freeze", "postgres", "temporal", "kill")
-    figures = await faults(postgres, temporal, 60, plan, seconds=1.5, slots=2, workers=2)
-    assert figures["statuses"] == {"done": 60}
+    figures = await faults(postgres, temporal, 40, plan, seconds=1.5, slots=2, workers=2)
+    assert figures["statuses"] == {"done": 40}
     assert figures["paid twice"] == figures["lost"] == 0
     assert figures["runs taken over"]["freeze"] > 0

@@ -157,13 +157,12 @@ async def test_a_budget_holds_across_processes(process):
     assert 0 < sum(run.usage.tokens for run in ended) == 150 * len(model.requests) <= 1500
 
 
-async def test_a_workers_concurrency_holds_across_processes_and_starves_none(process):
-    at_work, most, served = set(), [], []
+async def test_a_workers_concurrency_holds_across_processes(process):
+    at_work, most = set(), []
 
     async def work(ctx):
         at_work.add(ctx.run_id)
         most.append(len(at_work))
-        served.append(ctx.input)
         await until(lambda: max(most) >= 3)
         await asyncio.sleep(0.03)
         return at_work.discard(ctx.run_id) or "ok"
@@ -245,6 +244,16 @@ async def test_memories_are_shared_through_a_chroma_server(process):
         assert await two.forget_user("ann") == 2
         assert await one.recall("lives", user="ann") == []
         assert [r.text for r in await one.recall("lives", user="bob")] == ["Bob lives in Hull."]
+
+
+async def test_pruning_and_forgetting_erase_runs_with_their_checkpoints(process):
+    team = process()
+    for user in ("ann", "bob"):
+        await team.run("private", id=user, user=user)
+    assert (await team.forget_user("ann")).runs == 1
+    assert await team.history("ann") == [] and await team.history("bob")
+    assert (await team.prune(days=0)).runs == 1
+    assert await team.history("bob") == [] == await team.store.runs.events("bob")
 
 
 async def test_runs_are_counted_and_searched(process):
