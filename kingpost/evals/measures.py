@@ -14,7 +14,7 @@ from kingpost.store.runs import RunRecord
 Values = Mapping[str, Tally]
 """A run's tally for each metric that applies to it."""
 
-_HANDED_ON = ("unsure", "handback")
+HANDED_ON = ("unsure", "handback")
 """Failures by which a worker passes a step to a better one, as it is meant to."""
 
 
@@ -87,7 +87,7 @@ def measure(
     # A result that does not fit its type is the one failed check that leaves no draft.
     misfit = any(data["kind"] == "check" and "work" not in data for data in failures)
     invented = any(event.kind == "call" and event.data.get("ungrounded") for event in events)
-    tries = Counter(stint.step for stint in stints if stint.ending not in _HANDED_ON)
+    tries = Counter(stint.step for stint in stints if stint.ending not in HANDED_ON)
     redone = any(event.kind in ("retry", "recall", "undo") for event in events)
     resolved = any(event.kind == "resolve" for event in events)
     usage = record.usage if record.pruned else recording.usage
@@ -129,7 +129,7 @@ def tool_values(
 ) -> dict[str, Tally]:
     """Precision and waste. `astray` numbers the calls that a case says were not needed."""
     useless = sum(c.idle or c.status == "invalid" or n in astray for n, c in enumerate(calls))
-    failed = sum(stint.ending not in ("done", "rejected", *_HANDED_ON) for stint in stints)
+    failed = sum(stint.ending not in ("done", "rejected", *HANDED_ON) for stint in stints)
     if record.options.get("simulation", {}).get("faults"):
         failed = 0  # the case made them fail
     return {

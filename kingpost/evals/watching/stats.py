@@ -12,7 +12,7 @@ import orjson
 from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError
-from kingpost.evals.measures import _HANDED_ON
+from kingpost.evals.measures import HANDED_ON
 from kingpost.store.store import Store
 from kingpost.store.watching import Selection, event_rows, run_rows, waits
 
@@ -105,7 +105,7 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
             if "seconds" not in data:
                 continue  # the supervisor settled the step, with no attempt
             into, ending = workers[data["worker"]], data.get("kind", "done")
-            into.failures += ending != "done" and ending != "rejected" and ending not in _HANDED_ON
+            into.failures += ending != "done" and ending != "rejected" and ending not in HANDED_ON
         elif (ending := data["status"]) == "absent":
             continue
         else:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli import evals_shown as shown
-from kingpost.cli.evals_shown import Concurrency, JudgeName, ReportPath, Seed
+from kingpost.cli.evals import shown
+from kingpost.cli.evals.shown import Concurrency, JudgeName, ReportPath, Seed
 from kingpost.cli.options import (
     AsJson,
     Db,

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli import evals_shown as shown
-from kingpost.cli import evals_stored
-from kingpost.cli.evals_shown import Concurrency, JudgeName, ReportPath, Seed
+from kingpost.cli.evals import shown, stored
+from kingpost.cli.evals.shown import Concurrency, JudgeName, ReportPath, Seed
 from kingpost.cli.options import (
     AsJson,
     Db,
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
     from kingpost.team import Team
 
 app = typer.Typer()
-app.add_typer(evals_stored.app, name="evals")
+app.add_typer(stored.app, name="evals")
 
 SuiteName = Annotated[
     str, typer.Argument(metavar="SUITE", help="A file, or a name in the team's evals folder.")
