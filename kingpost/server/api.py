@@ -56,8 +56,8 @@ guarded = APIRouter(prefix="/api", dependencies=[_bearer], responses=_PROBLEMS)
 router = APIRouter()
 
 
-def _gives(media: str) -> dict[str, Any]:
-    content = {media: {"schema": {"type": "string"}}}
+def _gives(media: str, each: str) -> dict[str, Any]:
+    content = {media: {"schema": {"type": each}}}
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
@@ -105,7 +105,7 @@ async def trace(service: Serving, _: Viewer, id: Id) -> Response:
     return as_json(await asyncio.to_thread(story_of, *await service.team.store.runs.load(id)))
 
 
-@guarded.get("/runs/{id}/events", tags=["Runs"], **_gives("text/event-stream"))
+@guarded.get("/runs/{id}/events", tags=["Runs"], **_gives("text/event-stream", "object"))
 async def events(
     service: Serving,
     who: Viewer,
@@ -191,7 +191,7 @@ async def answer(
 
 
 @router.get("/metrics", include_in_schema=False)
-@guarded.get("/metrics", tags=["Server"], **_gives("text/plain"))
+@guarded.get("/metrics", tags=["Server"], **_gives("text/plain", "string"))
 async def metrics(service: Serving, _: Viewer) -> Response:
     """Prometheus metrics, also at /metrics. Role: view."""
     text = await service.metrics.text(len(service.keeper.troubles()))

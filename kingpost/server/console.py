@@ -1,6 +1,7 @@
 """The console's pages."""
 
 import asyncio
+import re
 import time
 from typing import Annotated, Any, Literal
 
@@ -17,6 +18,7 @@ from kingpost.server.api import Cursor, Text
 from kingpost.server.rendering import render
 from kingpost.server.schemas import Filter, Listed
 from kingpost.server.service import Id, Service, Serving, Submitter, Viewer
+from kingpost.server.wording import MANY
 from kingpost.store.figures import STATUSES
 
 router = APIRouter(include_in_schema=False)
@@ -36,7 +38,7 @@ PageNumber = Annotated[int, Query(ge=1, le=50_000)]
 async def show(request: Request, service: Service, template: str, /, **values: Any) -> Response:
     """A page in the console's frame, with word of what the last form did."""
     shared = {
-        "backlog": await service.figures.backlog(),
+        "backlog": await service.figures.backlog(MANY + 1),
         "notice": NOTICES.get(request.query_params.get("did", "")),
         "notice_run": request.query_params.get("run"),
     }
@@ -48,16 +50,16 @@ async def inbox_page(
     request: Request, service: Serving, who: Viewer, page: PageNumber = 1
 ) -> Response:
     skipped, exact = (page - 1) * CARDS, who.may("approve")
-    asks = (await service.team.approvals(skipped + CARDS))[skipped:]
-    escalated = await service.figures.escalated(skipped, CARDS)
+    asked, escalated = await service.figures.inbox(skipped, CARDS + 1)
+    asks = [await service.team.store.approvals.get(id) for id in asked[:CARDS]]
     return await show(
         request,
         service,
         "inbox.html",
         requests=await inbox.cards(service, asks, exact),
-        escalations=await inbox.cards(service, escalated, exact),
+        escalations=await inbox.cards(service, escalated[:CARDS], exact),
         page=page,
-        size=CARDS,
+        more=max(len(asked), len(escalated)) > CARDS,
     )
 
 
@@ -94,13 +96,14 @@ async def run_page(
     page: PageNumber = 1,
     x_seen: Annotated[str, Header()] = "",
 ) -> Response:
-    await service.record(id)
-    record, events = await service.team.store.runs.load(id)
-    trouble = service.keeper.troubles().get(id)
+    record, trouble = await service.record(id), service.keeper.troubles().get(id)
     # The clock counts too, since the page tells how much time is left.
-    state = digest(len(events), record.status, trouble, time.time() // 20)
-    if state == x_seen:
+    standing = digest(record.status, trouble, time.time() // 20)
+    seen = re.fullmatch(rf"{standing}:([0-9]{{1,9}})", x_seen)
+    if seen and not await service.team.store.runs.events(id, int(seen[1])):
         return Response(status_code=204)
+    record, events = await service.team.store.runs.load(id)
+    state = f"{standing}:{events[-1].seq if events else 0}"
 
     def lay_out() -> dict[str, Any]:
         story, recording = story_of(record, events), Recording(events)

@@ -1,11 +1,14 @@
 """What a person needs in front of them to decide a request, or to take over a run."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from kingpost.checks import mask
 from kingpost.core import verdict
+from kingpost.core.errors import KingpostError
+from kingpost.core.expressions import evaluate
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval, show_call
 from kingpost.server.editing import Field, fields_of
@@ -15,18 +18,20 @@ from kingpost.store.runs import RunRecord
 
 _MOST_EVIDENCE = 8
 
+Piece = tuple[str, str, Any]
+"""Of evidence: its kind, its name and its value."""
+
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """`ask` is None for an escalated run. `evidence` holds a kind, a name and a value for each
-    piece, and `fields` are what the person may edit."""
+    """`ask` is None for an escalated run, and `fields` are what the person may edit."""
 
     run: str
     ask: Approval | None
     reason: str
     since: float
     input: Any
-    evidence: Sequence[tuple[str, str, Any]]
+    evidence: Sequence[Piece]
     fields: Sequence[Field]
     draft: Any = None
 
@@ -41,8 +46,12 @@ def editable(ask: Approval) -> Any:
 
 
 def card(record: RunRecord, recording: Recording, ask: Approval | None, exact: bool) -> Card:
-    show = (lambda value: value) if exact else mask
-    evidence = [(kind, show(name), show(value)) for kind, name, value in _evidence(recording, ask)]
+    def show(value: Any) -> Any:
+        return value if exact else mask(value)
+
+    evidence = [
+        (kind, show(name), show(value)) for kind, name, value in _evidence(record, recording, ask)
+    ]
     input = show(record.input)
     if ask is None:
         draft, since = show(draft_of(recording)), record.ended or record.created
@@ -66,27 +75,32 @@ async def cards(service: Service, subjects: Sequence[Approval | str], exact: boo
     return found
 
 
-def _evidence(recording: Recording, ask: Approval | None) -> list[tuple[str, str, Any]]:
-    """The results that the step was given, what it looked up, and what the run has written."""
+def _evidence(record: RunRecord, recording: Recording, ask: Approval | None) -> list[Piece]:
+    """What the step was given, what it looked up, and what the run has written."""
     steps = recording.plans[-1].data["plan"]["steps"] if recording.plans else []
-    sources = [step["id"] for step in steps]
-    reads: list[tuple[str, str, Any]] = []
-    if ask is not None:
-        own = ask.step.partition("[")[0]
-        sources = next((step.get("after", []) for step in steps if step["id"] == own), [])
+    own, _, index = ask.step.partition("[") if ask else ("", "", "")
+    step = next((step for step in steps if step["id"] == own), {})
+    sources = step.get("after", []) if ask else [step["id"] for step in steps]
+    given = {id: done.data["data"] for id in sources if (done := recording.tracks[id].result)}
+    results: list[Piece] = [("Result of", id, data) for id, data in given.items()]
+    items: list[Piece] = []
+    reads: list[Piece] = []
+    if ask and index:
+        # Its own item comes first, or another's would be read as the grounds for this call.
+        with suppress(KingpostError, LookupError, TypeError):  # as when `each` is a function
+            scope = {"input": record.input, "results": given, **given}
+            fed = recording.tracks[f"{step['each']}[{index}"].result  # by an unfinished fan-out
+            item = fed.data["data"] if fed else evaluate(step["each"], scope)[int(index[:-1])]
+            items = [("Item of", ask.step, item)]
+    if ask:
         reads = [
             ("Looked up", show_call(call.data["tool"], call.data["args"]), call.data.get("result"))
             for call in recording.tracks[ask.step].calls
             if call.kind == "call" and call.data["status"] == "ok"
         ]
-    results = [
-        ("Result of", id, result.data["data"])
-        for id in sources
-        if (result := recording.tracks[id].result)
-    ]
-    writes = [
+    writes: list[Piece] = [
         ("Already made", show_call(write.tool, write.args), write.result)
         for write in recording.writes.values()
         if write.status == "ok" and write.undo != "ok"
     ]
-    return [piece for part in (results, reads, writes) for piece in part[-_MOST_EVIDENCE:]]
+    return [piece for part in (items, results, reads, writes) for piece in part[-_MOST_EVIDENCE:]]

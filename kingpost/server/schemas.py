@@ -88,7 +88,7 @@ class Listed(Standing):
             name: getattr(run, name) for name in ("id", "status", "version", "created", "ended")
         }
         about = "Pruned" if run.pruned else gist(run.input)
-        spent = {"tokens": run.usage.tokens, "cost": run.usage.cost}
+        spent: Json = {"tokens": run.usage.tokens, "cost": run.usage.cost}
         return cls(
             about=about, needs_human=is_handed_over(run), reason=gist(run.reason), **same, **spent
         )

@@ -8,6 +8,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from kingpost.core.errors import KingpostError
+from kingpost.server.rendering import templates
 
 _REQUEST_PATIENCE = 3
 
@@ -51,6 +52,10 @@ class Server(uvicorn.Server):
 
 
 async def serve(app: FastAPI, listening: socket.socket) -> None:
+    # Done now, or the first visitor to each page would wait for it.
+    app.openapi()
+    for name in templates().list_templates():
+        templates().get_template(name)
     # Uvicorn raises the signal again when it has drained, which would read as a failure.
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(ValueError):  # outside the main thread

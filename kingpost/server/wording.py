@@ -10,6 +10,7 @@ from kingpost.core.jsonish import as_text, dumps
 from kingpost.reports.wording import count, dollars, duration, spent
 
 LONGEST_SHOWN = 20_000
+MANY = 999
 _SMALL = 6_000
 _GIST = 160
 _TONES = {
@@ -88,6 +89,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (count, dollars, duration, spent)},
     "json": dumps,
     "thousands": "{:,}".format,
+    "up_to_many": lambda number: f"{MANY}+" if number > MANY else str(number),
     "percent": "{:.1%}".format,
     "iso": lambda moment: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment)),
     "left": lambda deadline: deadline - time.time(),

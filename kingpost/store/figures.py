@@ -78,24 +78,29 @@ class Figures:
         spans = list(pairwise(edges))
         return await self._database.read(lambda conn: [one(conn, *span) for span in spans])
 
-    async def backlog(self) -> Backlog:
-        in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
-        ours = select(runs.c.id).where(runs.c.id == approvals.c.run, self._ours).exists()
-        asked = select(func.count(), func.min(approvals.c.created))
-        asked = asked.where(approvals.c.status == "pending", in_time, ours)
-        escalated = select(func.count()).where(self._ours, runs.c.status == "escalated")
+    async def backlog(self, most: int | None = None) -> Backlog:
+        """Each count stops at `most`, for a page that needs only to say that there are many."""
+        asked, escalated = (query.limit(most).subquery() for query in self._waiting())
 
         def job(conn: Connection) -> Backlog:
-            requests, oldest = conn.execute(asked).one()
-            return Backlog(requests, conn.execute(escalated).scalar_one(), oldest)
+            requests, oldest = conn.execute(select(func.count(), func.min(asked.c.created))).one()
+            escalations = conn.execute(select(func.count()).select_from(escalated)).scalar_one()
+            return Backlog(requests, escalations, oldest)
 
         return await self._database.read(job)
 
-    async def escalated(self, offset: int, limit: int) -> Sequence[str]:
-        """The ids of the runs that a person has yet to take over, oldest first."""
-        query = select(runs.c.id).where(self._ours, runs.c.status == "escalated")
-        query = query.order_by(runs.c.created).offset(offset).limit(limit)
-        return await self._database.read(lambda conn: conn.scalars(query).all())
+    async def inbox(self, offset: int, limit: int) -> list[Sequence[str]]:
+        """The ids of some pending requests, and of some escalated runs, oldest first."""
+        queries = [query.offset(offset).limit(limit) for query in self._waiting()]
+        return await self._database.read(lambda conn: [conn.scalars(q).all() for q in queries])
+
+    def _waiting(self) -> tuple[Any, Any]:
+        in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
+        ours = select(runs.c.id).where(runs.c.id == approvals.c.run, self._ours).exists()
+        asked = select(approvals.c.id, approvals.c.created)
+        asked = asked.where(approvals.c.status == "pending", in_time, ours)
+        escalated = select(runs.c.id).where(self._ours, runs.c.status == "escalated")
+        return asked.order_by(approvals.c.created), escalated.order_by(runs.c.created)
 
     async def latest(
         self, since: float, most: int, characters: int
@@ -183,4 +188,4 @@ def _newest(conn: Connection, conditions: Sequence[Any], limit: int) -> list[Run
 
 def _page(found: Sequence[RunRecord], limit: int) -> Page:
     last = found[limit - 1] if len(found) > limit else None
-    return Page(found[:limit], last and f"{last.created!r}:{last.id}")
+    return Page(found[:limit], f"{last.created!r}:{last.id}" if last else None)

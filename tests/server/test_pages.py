@@ -2,13 +2,15 @@ import html
 import random
 import re
 
+from kingpost import Plan, Step, Team, Worker
 from kingpost.core.task import Task
 from kingpost.evals import Case, Suite, evaluate
 from kingpost.evals.rollout import Rollout
 from kingpost.server import picture
 from kingpost.store import figures
+from kingpost.testing import ScriptedModel, call
 from tests.server.serving import serving, shop
-from tests.shop import until
+from tests.shop import ORDER, over_500, until
 
 
 async def words(site, path):
@@ -94,3 +96,29 @@ async def test_evaluations_and_a_canary_are_compared(db, bank):
         assert "success 100.0%" in await words(site, f"/evals/{new.id}")
         compared = await words(site, f"/evals/compare?baseline={old.id}&candidate={new.id}")
         assert "No significant difference" in compared
+
+
+async def test_an_item_of_a_fan_out_is_approved_beside_its_own_evidence(db, bank):
+    async def pay(ctx):
+        return await ctx.call("refund", order_id="A1", cents=ctx.item["cents"])
+
+    cashier = Worker("cashier", run=pay, tools=[bank.refund(approval=over_500)])
+    team = Team([cashier], plan=Plan([Step("pay", each="input.orders")]), db=db)
+    async with serving(team) as site:
+        await site.run("r", orders=[{"cents": 100}] * 60 + [{"cents": 900, "why": "cracked"}])
+        shown = await words(site, "/runs/r")
+        assert "Item of pay[60] cents 900 why cracked" in shown and "waiting 60 of 61" in shown
+        assert "pay[55] done" in await words(site, "/runs/r?page=2")
+
+
+async def test_a_model_call_is_shown_with_what_it_saw_and_said_and_so_is_its_replay(db, bank):
+    model = ScriptedModel([call("lookup_order", order_id=ORDER), "It was <b>delivered</b>."])
+    team = Team([Worker("clerk", "Find the order.", tools=[bank.lookup()])], model=model, db=db)
+    async with serving(team) as site:
+        await site.run("r", text=f"Where is {ORDER}?")
+        for id in ("r", (await team.replay("r")).id):
+            shown = await words(site, f"/runs/{id}")
+            assert "Find the order." in shown and "Asked for lookup_order" in shown
+            assert "Said It was <b>delivered</b>." in shown
+        assert "with no real writes" in shown
+        assert "Tokens each hour" in await words(site, "/dashboard")
