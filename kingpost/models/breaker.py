@@ -1,5 +1,7 @@
 """Telling an outage from bad luck. Pure rules: time is passed in."""
 
+import itertools
+
 _RUN = 8
 _RUN_WHEN_ALONE = 5
 _FIRST_INTERVAL = 0.5
@@ -17,6 +19,8 @@ class Breaker:
     def __init__(self) -> None:
         self.opened_at: float | None = None
         self.next_probe = 0.0
+        self.numbers = itertools.count(1)
+        """One for each request that is sent, from whichever event loop."""
         self._opened_by = 0
         self._failed: set[int] = set()
         self._interval = _FIRST_INTERVAL
@@ -28,7 +32,7 @@ class Breaker:
     def succeeded(self, number: int) -> None:
         """An answer says nothing of the requests sent after it, which may all have failed."""
         if self._failed:
-            self._failed = {failed for failed in self._failed if failed > number}
+            self._failed = {failed for failed in self._failed.copy() if failed > number}
         if number > self._opened_by:
             self.opened_at = None
 

@@ -29,7 +29,7 @@ _NO_KEY = "no-key"
 
 
 class Connection:
-    """How to reach one model. It can be used from one event loop and later from another."""
+    """How to reach one model. Each event loop that uses it has a client of its own."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -56,9 +56,7 @@ class Connection:
             self._check_key()
         self._lean = model.chat is None or _is_plain(model.chat)
         self._defaults = self._default_fields()
-        self._chat: BaseChatModel | None = None
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._closer: AsyncGenerator[None] | None = None
+        self._open: dict[asyncio.AbstractEventLoop, tuple[BaseChatModel, AsyncGenerator[None]]] = {}
 
     def outdated(self) -> bool:
         """Whether the key or address in the environment has changed, say to fix a refusal."""
@@ -77,13 +75,13 @@ class Connection:
 
     async def open(self) -> BaseChatModel:
         """The chat model for the running loop."""
-        if self._chat is None or self._loop is not asyncio.get_running_loop():
-            self._loop = asyncio.get_running_loop()
-            self._chat, pool = self._build()
-            if pool is not None:
-                self._closer = _closing(pool)
-                await anext(self._closer)
-        return self._chat
+        loop = asyncio.get_running_loop()
+        if loop not in self._open:
+            chat, pool = self._build()
+            closer = self._closing(loop, pool)
+            self._open[loop] = chat, closer
+            await anext(closer)
+        return self._open[loop][0]
 
     async def send(
         self, body: dict[str, Any], on_token: Callable[[str], None] | None, dialect: Dialect
@@ -96,9 +94,20 @@ class Connection:
             return await bridge.ask(chat, body, on_token)
 
     async def aclose(self) -> None:
-        closer, self._closer, self._chat = self._closer, None, None
-        if closer is not None and self._loop is asyncio.get_running_loop():
-            await closer.aclose()
+        """Close the running loop's client, and leave those of other threads alone."""
+        if opened := self._open.get(asyncio.get_running_loop()):
+            await opened[1].aclose()
+
+    async def _closing(
+        self, loop: asyncio.AbstractEventLoop, pool: httpx2.AsyncClient | None
+    ) -> AsyncGenerator[None]:
+        """Closes a pool with its loop, since `asyncio.run` finishes open generators at its end."""
+        try:
+            yield
+        finally:
+            self._open.pop(loop, None)
+            if pool is not None:
+                await pool.aclose()
 
     def _check_key(self) -> None:
         if self.official and not self.key:
@@ -191,11 +200,3 @@ def _is_plain(chat: BaseChatModel) -> bool:
         and not chat._use_responses_api({"tools": [{"type": "function"}], **chat.model_kwargs})
         and not {"extra_headers", "extra_query"} & chat.model_kwargs.keys()
     )
-
-
-async def _closing(pool: httpx2.AsyncClient) -> AsyncGenerator[None]:
-    """Closes a pool with its loop, since `asyncio.run` finishes open generators before it ends."""
-    try:
-        yield
-    finally:
-        await pool.aclose()

@@ -5,7 +5,7 @@ import itertools
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 from kingpost.core.errors import KingpostError, ProviderRefused
 from kingpost.models.breaker import Breaker
@@ -59,7 +59,7 @@ class Endpoint:
         self._patience = patience
         self._settle = settle
         self._classify = classify
-        self._gate: Gate | None = None
+        self._gates: dict[asyncio.AbstractEventLoop, Gate] = {}
         self._places = itertools.count()
         self._served = 0
         self._answered = False
@@ -69,13 +69,14 @@ class Endpoint:
         self,
         fn: Callable[[], Awaitable[T]],
         *,
-        retry: bool,
+        retry: bool | Literal["throttled"],
         waiting: Waiting = nullcontext,
         priority: int = 0,
         tokens: int = 0,
         divert: bool = False,
     ) -> T:
         """Await `fn()` when its turn comes, and again if `retry` and its error may pass.
+        With `retry="throttled"`, only a 429 is tried again.
 
         `fn` brings its own timeout, and its last error is raised as it is. All queueing and backoff
         happen inside `waiting()`. A higher `priority` goes first. With `divert`, an endpoint that
@@ -105,14 +106,14 @@ class Endpoint:
             else:
                 handing_on = gate.backlog and not self.capacity.searching(started)
                 self._succeeded(gate, number, started)
-                if handing_on and retry:
+                if handing_on and retry is True:
                     await gate.give_way()
                 return result
 
             pause = self._failed(gate, number, started, failure, self._served - served_before)
             if failure.kind == "refused":
                 self._halt(gate, f"refuses every request ({failure.detail}). {failure.advice}")
-            if not retry or failure.kind in ("rejected", "overflow"):
+            if retry not in (True, failure.kind) or failure.kind in ("rejected", "overflow"):
                 raise error
             others_succeed = self._served > served_at_failure
             served_at_failure = self._served
@@ -139,10 +140,13 @@ class Endpoint:
                     )
 
     def _current_gate(self) -> Gate:
-        if self._gate is None or self._gate.loop is not asyncio.get_running_loop():
-            self._gate = Gate(self.capacity, self.breaker, self.limiter, self._settle)
-        self._gate.limiter = self.limiter
-        return self._gate
+        loop = asyncio.get_running_loop()
+        if (gate := self._gates.get(loop)) is None:
+            for ended in [other for other in self._gates.copy() if other.is_closed()]:
+                self._gates.pop(ended, None)
+            gate = self._gates[loop] = Gate(self.capacity, self.breaker, self.limiter, self._settle)
+        gate.limiter = self.limiter
+        return gate
 
     def _succeeded(self, gate: Gate, number: int, started: float) -> None:
         saturated = gate.backlog or gate.open >= self.capacity.limit

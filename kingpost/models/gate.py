@@ -171,7 +171,7 @@ class Gate:
             # Counted from when it was due, so that timers firing late do not lower the rate.
             self._not_before = max(self._not_before, now - gap / 2) + gap
         self.open += 1
-        self._sent += 1
+        self._sent = next(self._breaker.numbers)
         return self._sent
 
     async def _admit_metered(self, limiter: RateLimiter) -> None:

@@ -232,7 +232,7 @@ class ModelGateway:
         key = (connection.url or id(model.chat), connection.key, model.name)
         endpoint = self._endpoints.get(key)
         if endpoint is None:
-            endpoint = self._endpoints[key] = Endpoint(
+            endpoint = Endpoint(
                 connection.name,
                 attempts=_ATTEMPTS,
                 persist=True,
@@ -240,14 +240,16 @@ class ModelGateway:
                 settle=_SETTLE_LOCAL if connection.local else _SETTLE_REMOTE,
                 classify=lambda error: _classify(connection, error),
             )
+            endpoint = self._endpoints.setdefault(key, endpoint)  # Another thread may be first.
         if endpoint.limiter is None and (model.requests_per_minute or model.tokens_per_minute):
             metered = f"{connection.name} {digest(connection.key)}"  # providers count by key
             rates = model.requests_per_minute, model.tokens_per_minute
             endpoint.limiter = self._limiter(metered, *rates)
         sees_tools = connection.official or model.tool_calling != "auto"
         route = _Route(model, connection, endpoint, connection.first_dialect(), sees_tools)
-        self._routes[model] = route
-        return route
+        if (known := self._routes.setdefault(model, route)).connection.outdated():
+            self._routes[model] = known = route
+        return known
 
 
 def _classify(connection: Connection, error: BaseException) -> Failure:

@@ -61,6 +61,8 @@ class Model:
             if getattr(self, other) is not None:
                 object.__setattr__(self, other, as_model(getattr(self, other)))
         self._check()
+        if self.price is not None:
+            object.__setattr__(self, "price", tuple(self.price))  # A model is a key of dicts.
 
     def _describe_chat(self) -> None:
         chat = self.chat

@@ -339,4 +339,4 @@ def test_cancelling_at_any_moment_leaks_no_slot(seed):
         await endpoint.call(service, retry=True)
 
     simulate(run())
-    assert endpoint._gate.open == 0
+    assert [gate.open for gate in endpoint._gates.values()] == [0]
