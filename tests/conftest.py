@@ -28,3 +28,20 @@ def bank():
     from tests.shop import Bank
 
     return Bank()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _unskipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _unskipped((yield))
+
+
+def _unskipped(report):
+    """CI installs everything, so a skip there means that something went untested."""
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
