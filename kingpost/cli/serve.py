@@ -59,6 +59,8 @@ def serve(
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
         web = create_app(opened, max_body=max_body, drain=drain)
         with serving.listen(host, port) as listening:
+            if opened.engine.prepare:
+                say(f"Preparing {opened.name}. Requests wait until that is done.", stderr=True)
             with blaming(team):
                 await opened.engine.ready()
             place = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

@@ -8,7 +8,7 @@ from contextlib import aclosing
 from anyio import CancelScope
 
 from kingpost.core.jsonish import dumps
-from kingpost.events import RunEvent
+from kingpost.events import RunEvent, Tokens
 from kingpost.server.schemas import event_json
 from kingpost.server.service import Service, sees_all
 from kingpost.store.tokens import Token
@@ -37,7 +37,7 @@ async def frames(service: Service, who: Token, id: str, after: int) -> AsyncIter
                         return
                     coming = asyncio.ensure_future(anext(events, None))
                     # A piece of text may hold half an address, which cannot be masked.
-                    if exact or event.seq or hasattr(event, "run"):
+                    if exact or event.seq or not isinstance(event, Tokens):
                         yield _frame(event, exact)
         finally:
             closing.cancel()

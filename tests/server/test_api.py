@@ -188,3 +188,19 @@ async def test_schemathesis_finds_no_fault(site, tmp_path):
     answered = (await site.api.get("/metrics")).text
     assert 'total{status="202"}' in answered and 'total{status="5' not in answered
     assert len(await site.team.store.runs.list()) > len(runs)
+
+
+async def test_odd_decisions_on_real_requests_are_taken_or_refused_and_break_no_page(site):
+    """Schemathesis seldom guesses a pending request's id, so it leaves these paths untried."""
+    odd = [None, "", [], {}, 10**90, 1e308, [[{"": None}]], {"cents": 10**90}, {"ctx": 1}, False]
+    ways = [("pay", "approve", "args"), ("review", "approve", "args")]
+    ways += [("ask", "answer", "value"), ("wire", "answer", "value")]
+    for do, action, name in ways:
+        run = None
+        for value in odd:
+            run = run or await site.run(do=do)
+            answer = await decide(site, run, action, **{name: value})
+            assert answer.status_code in (200, 422), (do, value)
+            if answer.status_code == 200:
+                assert (await site.api.get(f"/runs/{run['id']}")).status_code == 200, (do, value)
+                run = None
