@@ -1,6 +1,7 @@
 """A BERT sentence encoder in NumPy, which runs a model's published weights without torch."""
 
 import json
+import threading
 from pathlib import Path
 from typing import Any, cast
 
@@ -8,6 +9,7 @@ import numpy as np
 from fastembed.common.preprocessor_utils import load_tokenizer
 from numpy.typing import NDArray
 from safetensors import safe_open
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float32]
 
@@ -19,7 +21,8 @@ _WORDS = "embeddings.word_embeddings.weight"
 class Bert:
     """Mean-pooled vectors from a folder that holds config, tokeniser and safetensors."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._threads, self._pools, self._turn = threads, ThreadpoolController(), threading.Lock()
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._tokenizer, _ = load_tokenizer(folder)
         self._tokenizer.enable_truncation(max_length=MAX_TOKENS)
@@ -35,7 +38,9 @@ class Bert:
         order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
         for start in range(0, len(order), BATCH):
             batch = order[start : start + BATCH]
-            vectors[batch] = self._batch([texts[i] for i in batch])
+            # The limit is the whole process's, so two at once would restore each other's.
+            with self._turn, self._pools.limit(limits=self._threads, user_api="blas"):
+                vectors[batch] = self._batch([texts[i] for i in batch])
         return vectors
 
     def _batch(self, texts: list[str]) -> Floats:

@@ -27,6 +27,8 @@ MAX_CHARACTERS = 4000
 
 _WEIGHTS = {ENGLISH: "onnx/model_quantized.onnx", MULTILINGUAL: "model.safetensors"}
 _BESIDE = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
+# Idle onnxruntime and BLAS threads spin, so they get only some of the cores that the team runs on.
+_THREADS = min(4, max(1, (os.cpu_count() or 1) // 2))
 _loading = {model: threading.Lock() for model in _WEIGHTS}
 
 
@@ -86,7 +88,7 @@ def _load(model: str, folder: Path) -> Encoder:
             return _onnx(files)
         from kingpost.models.bert import Bert
 
-        return Bert(files).encode
+        return Bert(files, _THREADS).encode
     except Exception as error:
         raise ModelUnavailable(
             f'The embedding model "{model}" cannot be loaded ({error}). '
@@ -120,8 +122,6 @@ def _onnx(files: Path) -> Encoder:
         TextEmbedding.add_custom_model(
             ENGLISH, PoolingType.MEAN, True, ModelSource(hf=ENGLISH), WIDTH, _WEIGHTS[ENGLISH]
         )
-    # Idle onnxruntime threads spin, so it gets only some of the cores that the team runs on.
-    threads = min(4, max(1, (os.cpu_count() or 1) // 2))
-    model = TextEmbedding(ENGLISH, str(files), threads, specific_model_path=str(files))
+    model = TextEmbedding(ENGLISH, str(files), _THREADS, specific_model_path=str(files))
     # fastembed sorts the texts by length before it batches them.
     return lambda texts: np.array(list(model.embed(texts, batch_size=32)), np.float32)
