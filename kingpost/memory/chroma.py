@@ -60,6 +60,14 @@ class Chroma:
                     self._client = self._folder.client
             yield self._client
 
+    @contextmanager
+    def still_open(self, epoch: int) -> Iterator[None]:
+        """As `using`, for work in the background, which must not open what was closed."""
+        with self._lock, self._faults():
+            if epoch != self.epoch:
+                raise IndexUnavailable("The Chroma index was closed.")
+            yield
+
     def drop(self, unwanted: Callable[[str], bool], everywhere: bool = False) -> None:
         """Delete collections by name; with `everywhere`, from idle folders too."""
         with self._lock:

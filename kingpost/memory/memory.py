@@ -82,7 +82,7 @@ class Memory:
         """Store a memory and return its id; it is on disk when this returns. It replaces the
         user's memory with the same `id` or `key`, and lasts for `expires_in` seconds if given."""
         entry = new_entry(text, session=session, id=id, key=key, run=run, expires_in=expires_in)
-        await self._change(user, lambda scope: scope.put([entry]))
+        await self._revise(user, lambda scope: scope.put([entry]))
         return entry.id
 
     async def remember_many(
@@ -92,7 +92,7 @@ class Memory:
         ids, by_owner = await asyncio.to_thread(self._entries, items, user)
         for owner, entries in by_owner.items():
             for batch in memories.batches(entries, 2000):
-                await self._change(owner.user, partial(Scope.put, entries=batch))
+                await self._revise(owner.user, partial(Scope.put, entries=batch))
         return ids
 
     async def recall(self, query: str, user: str | None = None, k: int = 5) -> list[Record]:
@@ -101,7 +101,8 @@ class Memory:
 
     async def index(self, user: str | None = None) -> None:
         """Embed and index what is new now, which the user's next recall would otherwise do."""
-        await self._recall(self._owner(user), "index", 1, False)
+        owner = self._owner(user)
+        await self._searching(lambda search: search.index(owner))
 
     async def correct(self, id: str, text: str, user: str | None = None) -> None:
         """Change a memory's text. It keeps its key, its expiry and its place in its session."""
@@ -112,13 +113,13 @@ class Memory:
                 scope.put([entry._replace(text=text)])
             return entry is not None
 
-        if not await self._change(user, change):
+        if not await self._revise(user, change):
             raise _missing(id, user)
 
     async def forget(self, id: str, user: str | None = None) -> None:
         """Delete one memory."""
         name = checked_name("id", id) or ""
-        if not await self._change(user, lambda scope: scope.forget([name])):
+        if not await self._revise(user, lambda scope: scope.forget([name])):
             raise _missing(id, user)
 
     async def forget_session(self, session: str, user: str | None = None) -> bool:
@@ -245,6 +246,15 @@ class Memory:
     async def _change(self, user: str | None, change: Callable[[Scope], T]) -> T:
         owner = self._owner(user)
         return await self.database.write(lambda conn: change(Scope(conn, owner)))
+
+    async def _revise(self, user: str | None, change: Callable[[Scope], T]) -> T:
+        """`_change`, for what the user's cached answers may rest on."""
+
+        def revise(scope: Scope) -> T:
+            conversations.drop_answers(scope.conn, checked_name("user", user))
+            return change(scope)
+
+        return await self._change(user, revise)
 
     async def _searching(self, job: Callable[["Search"], T]) -> T:
         def work() -> T:

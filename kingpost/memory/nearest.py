@@ -1,5 +1,7 @@
 """Finding the memories nearest in meaning, and keeping one shelf's vectors up to date."""
 
+import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,6 +12,7 @@ import numpy as np
 from kingpost.core.jsonish import digest
 from kingpost.memory.chroma import PREFIX, Chroma, IndexUnavailable
 from kingpost.memory.embedder import Embedder
+from kingpost.memory.exact import BLOCK, Exact
 from kingpost.memory.ranking import CANDIDATES, Scores
 from kingpost.memory.shelf import Shelf, Slots, searched
 from kingpost.models.embeddings import Vectors
@@ -18,6 +21,10 @@ from kingpost.store.database import Database
 from kingpost.store.memories import Owner, batches
 
 _PAGE = 5000
+BACKLOG = 1000
+"""If Chroma lacks more vectors than this, a search does not wait for it to take them."""
+_HELPING = 250
+"""Vectors added at a time in the background. Other users' searches get their turn in between."""
 
 
 def collections_of(owner: Owner) -> str:
@@ -45,14 +52,17 @@ class Nearest:
         self._slots: dict[str, int] = {}
         self._ids: dict[int, str] = {}
         self._added = self._dead = 0
-        self._few: tuple[list[int], Vectors] | None = None
+        self._exact = Exact()
+        self.refill: threading.Thread | None = None
 
     def find(self, text: str, k: int) -> tuple[Slots, Scores]:
         """Slots, and the cosine of each with the text."""
         vector = self._embedder.query(text)
-        if self._shelf.size <= CANDIDATES and not self._chroma.url:
-            return self._compare_all(vector)
         count = min(max(CANDIDATES, k), self._shelf.size, _PAGE)
+        # With no more memories than Chroma would be asked for, there is nothing to search.
+        few = self._shelf.size <= CANDIDATES and not self._chroma.url
+        if few or (self.refill and self.refill.is_alive()):
+            return self._compare_all(vector, count)
         with suppress(IndexUnavailable):
             return self._search(vector, count)
         self._epoch = -1
@@ -62,15 +72,20 @@ class Nearest:
         self._epoch = -1
         return self._search(vector, count, check=False)
 
-    def _compare_all(self, vector: Vectors) -> tuple[Slots, Scores]:
-        """With no more memories than Chroma would be asked for, there is nothing to search."""
-        slots = [slot for slot, entry in enumerate(self._shelf.entries) if entry]
-        if self._few is None or self._few[0] != slots:
-            self._few = slots, self._vectors(slots)
-        return np.array(slots, np.int32), self._few[1] @ vector
+    def _compare_all(self, vector: Vectors, count: int) -> tuple[Slots, Scores]:
+        entries = self._shelf.entries
+        new = [slot for slot in range(self._exact.next, len(entries)) if entries[slot]]
+        for slots in batches(new, BLOCK):
+            self._exact.add(np.array(slots, np.int32), self._vectors(slots))
+        return self._exact.nearest(vector, count, self._shelf.column("alive"))
 
     def _search(self, vector: Vectors, count: int, check: bool = True) -> tuple[Slots, Scores]:
-        self._catch_up()
+        if lacking := self._catch_up():
+            nearest = self._compare_all(vector, count)
+            given = self._collection, self._chroma.epoch, lacking, list(self._exact.blocks)
+            self.refill = threading.Thread(None, self._fill, "kingpost-refill", given, daemon=False)
+            self.refill.start()
+            return nearest
         with self._chroma.using():
             found = self._collection.query(vector[None], n_results=count, include=["distances"])
         # On a server, other processes may have added memories that this one has yet to read.
@@ -79,7 +94,9 @@ class Nearest:
             raise IndexUnavailable("The Chroma index has lost vectors.")
         return slots[slots > 0], 1 - np.array(found["distances"][0], np.float32)[slots > 0]
 
-    def _catch_up(self) -> None:
+    def _catch_up(self) -> dict[int, str]:
+        """Bring the collection up to date, or return the ids, by slot, of the many that it lacks.
+        What a refill has left undone is done here, where a fault reaches the caller."""
         shelf, held, stale = self._shelf, set(), []
         if self._epoch != self._chroma.epoch:
             held = self._open()
@@ -95,7 +112,10 @@ class Nearest:
         for ids in batches(stale, _PAGE):
             with self._chroma.using():
                 self._collection.delete(list(ids))
-        for ids in batches([id for id in new if id not in held], 1000):
+        lacking = [id for id in new if id not in held]
+        if len(lacking) > BACKLOG and self.refill is None:
+            return {new[id]: id for id in lacking}
+        for ids in batches(lacking, BLOCK):
             vectors = self._vectors([new[id] for id in ids])
             with self._chroma.using():
                 self._collection.add(list(ids), vectors)
@@ -104,6 +124,23 @@ class Nearest:
         self._slots.update(new)
         self._ids.update((slot, id) for id, slot in new.items())
         self._added, self._dead, self._epoch = len(shelf.entries), len(shelf.dead), epoch
+        self._exact, self.refill = Exact(), None
+        return {}
+
+    def _fill(
+        self, collection: Any, epoch: int, ids: dict[int, str], blocks: list[tuple[Slots, Vectors]]
+    ) -> None:
+        """Add vectors until all are in, the index is closed, or the program is ending."""
+        with suppress(IndexUnavailable):
+            for slots, vectors in blocks:
+                for rows in batches(
+                    [n for n, s in enumerate(slots.tolist()) if s in ids], _HELPING
+                ):
+                    if not threading.main_thread().is_alive():
+                        return
+                    with self._chroma.still_open(epoch):
+                        collection.add([ids[slots[n]] for n in rows], vectors[list(rows)])
+                    time.sleep(0.01)  # A lock is not fair to those who wait for it.
 
     def _open(self) -> set[str]:
         """Open the collection, and return the ids that it really holds."""

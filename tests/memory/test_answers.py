@@ -59,3 +59,15 @@ async def test_an_answer_is_for_one_user_one_version_and_a_while(memory, monkeyp
     later = time.time() + 2000
     monkeypatch.setattr(time, "time", lambda: later)
     assert await cache.find("Hours?", user="ana", version="1") is None
+
+
+async def test_no_answer_outlasts_a_change_to_the_memories_it_may_rest_on(memory):
+    cache = AnswerCache(memory.database)
+    for change in (
+        lambda: memory.remember("Lives in Leeds.", "ana", id="home"),
+        lambda: memory.correct("home", "Lives in York.", "ana"),
+        lambda: memory.forget("home", "ana"),
+    ):
+        assert await answered(cache, "Where do I live?", "Where do I live?")
+        await change()
+        assert await cache.find("Where do I live?", user="ana", version="1") is None

@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import chromadb
 import pytest
 
 from kingpost.core.errors import KingpostError
+from kingpost.memory.nearest import Nearest
 
 FILLER = [f"note n{number}x" for number in range(150)]
 
@@ -46,6 +48,46 @@ async def test_a_lost_or_damaged_index_is_rebuilt_without_embedding_again(open_m
     memory = open_memory()
     assert await by_vector(memory) == "car"
     assert "car" not in memory.embeddings.embedded
+
+
+@pytest.fixture
+def refill_may_go(monkeypatch):
+    """Holds a refill back, as a large one would take minutes."""
+    go, fill = threading.Event(), Nearest._fill
+    monkeypatch.setattr("kingpost.memory.nearest.BACKLOG", 100)
+    monkeypatch.setattr(Nearest, "_fill", lambda *given: go.wait() and fill(*given))
+    yield go
+    go.set()
+
+
+def indexed(memory):
+    with memory._search._chroma.using() as client:
+        return sum(collection.count() for collection in client.list_collections())
+
+
+async def test_recall_does_not_wait_for_a_large_index_to_fill(memory, refill_may_go):
+    await stocked(memory)
+    await memory.remember("doctor", "ana")
+    await memory.forget((await memory.recall("car", "ana"))[0].id, "ana")
+    assert await by_vector(memory, query="physician") == "doctor"
+    assert await by_vector(memory) != "car"
+    assert indexed(memory) == 0
+    refill_may_go.set()
+    await memory.index("ana")
+    assert indexed(memory) == len(FILLER) + 1
+    assert await by_vector(memory, query="physician") == "doctor"
+
+
+@pytest.mark.parametrize("ending", ["closed", "forgotten"])
+async def test_a_refill_brings_back_nothing_that_has_gone(memory, refill_may_go, db, ending):
+    await stocked(memory)
+    await (memory.aclose() if ending == "closed" else memory.forget_user("ana"))
+    refill_may_go.set()
+    for thread in threading.enumerate():
+        if thread.name == "kingpost-refill":
+            await asyncio.to_thread(thread.join)
+    assert memory._search._chroma.is_open == (ending == "forgotten")
+    assert indexed(memory) == 0
 
 
 async def test_a_sound_index_is_used_again(open_memory, db):
