@@ -164,3 +164,17 @@ async def test_a_model_sees_one_invoice_and_its_total_has_to_stand_in_it(db, tmp
     ]
     assert [row["file"] for row in output["unreadable"]] == ["b.txt"]
     assert all(str(request.messages).count("Invoice no.") == 1 for request in model.requests)
+
+
+async def test_the_table_of_an_earlier_run_is_not_taken_for_an_invoice(db, tmp_path):
+    (folder := tmp_path / "invoices").mkdir()
+    (folder / "a.txt").write_text("Invoice no. 3\nTotal $5.00")
+    async with build(db=db, folder=folder) as team:
+        first, second = [(await team.run("go")).output for _ in range(2)]
+    assert first["file"].startswith(str(folder)) and second == first
+
+
+async def test_a_mistyped_folder_does_not_become_the_samples(db):
+    async with build(db=db) as team:
+        run = await team.run("Total the invoices in bills/marhc.")
+    assert run.status == "failed" and "no folder" in run.reason and "marhc" in run.reason

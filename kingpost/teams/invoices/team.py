@@ -60,7 +60,7 @@ def build(
     """A run may name a folder inside `folder` or, without that setting, inside the working
     directory. If neither names one, it reads the samples."""
     return Team(
-        [finder(folder), reader(day_first_of(dates)), tabulator(out)],
+        [finder(folder, out), reader(day_first_of(dates)), tabulator(out)],
         name="invoices",
         plan=PLAN,
         model=model_of(model),
@@ -69,7 +69,7 @@ def build(
     )
 
 
-def finder(setting: str | Path | None) -> Worker:
+def finder(setting: str | Path | None, out: str | None) -> Worker:
     def chosen(input: Any) -> Path:
         root = Path(setting or ".").expanduser().resolve()
         if not (
@@ -95,7 +95,9 @@ def finder(setting: str | Path | None) -> Worker:
             files += [Path(parent, name) for name in (*names, *links) if not name.startswith(".")]
             if len(files) > MAX_FILES:
                 raise ToolError(f"{folder} has over {MAX_FILES:,} files. Name a folder inside it.")
-        if not files:
+        # The table of an earlier run may be among them.
+        table = table_file(ctx, str(folder), out).resolve()
+        if not (files := [file for file in files if file != table]):
             raise ToolError(f"{folder} has no files.")
         names = sorted(file.relative_to(folder).as_posix() for file in files)
         # Quoted, since a name need not be valid text.
@@ -106,6 +108,11 @@ def finder(setting: str | Path | None) -> Worker:
         return await ctx.call(list_files)
 
     return Worker("finder", tags={"find"}, tools=[list_files], run=run)
+
+
+def table_file(ctx: Context, folder: str, out: str | None) -> Path:
+    name = f"{Path(folder).name[:60]}-{digest(folder)[:6]}.csv"
+    return Path(out).expanduser() if out else ctx.folder / "invoices" / name
 
 
 def unlisted(error: OSError) -> None:
@@ -124,9 +131,10 @@ def folder_in(goal: str, root: Path) -> str:
     for name in (goal.strip(), *quoted, *re.findall(r"\S*/\S*", goal), *paths, *after):
         if name and os.path.isdir(root / os.path.expanduser(name)):  # noqa: PTH111, PTH112
             return name
-    return next(
-        (path for path in paths if path.startswith(("/", "./", "../", "~/")) and path[1:]), ""
-    )
+    # A folder that is plainly named and is not there must not become some other folder.
+    rooted = [path for path in paths if path.startswith(("/", "./", "../", "~/")) and path[1:]]
+    placed = re.findall(r"""\b(?:in|from|under|folder) ["“]?([^\W\d][\w.-]*/[\w./-]*)""", goal)
+    return next(iter([*rooted, *(path.rstrip(".") for path in placed)]), "")
 
 
 def reader(day_first: bool | None) -> Worker:
@@ -170,7 +178,6 @@ def tabulator(out: str | None) -> Worker:
     def store_table(ctx: Context) -> str:
         """Write the table, with the unreadable files and the duplicates at its foot."""
         table, folder = made(ctx), ctx.results["find"]["folder"]
-        name = f"{Path(folder).name[:60]}-{digest(folder)[:6]}.csv"
         left_out = [
             *(
                 {"file": r["file"], "note": f"Unreadable. {r['reason']}"}
@@ -179,7 +186,7 @@ def tabulator(out: str | None) -> Worker:
             *({"file": r["file"], "note": f"Duplicate of {r['of']}."} for r in table["duplicates"]),
         ]
         try:
-            file = check_writable(out or ctx.folder / "invoices" / name)
+            file = check_writable(table_file(ctx, folder, out))
             write_rows(file, [*table["invoices"], *left_out])
         except KingpostError as error:
             raise ToolError(str(error)) from None
