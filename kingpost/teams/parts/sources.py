@@ -40,21 +40,21 @@ def follow(base: str, link: str) -> str:
 
 @cache
 def _trust() -> SSLContext:
-    import httpx
+    import httpx2
 
-    return httpx.create_ssl_context()
+    return httpx2.create_ssl_context()
 
 
 async def download(url: str, timeout: float) -> tuple[bytes, str | None]:
     """A reply's body, and its link to a next page. A fault that may pass is an `OSError`, so that
     the gateway tries again; any other is a `ToolError`."""
-    import httpx
+    import httpx2
 
     trust = await asyncio.to_thread(_trust)
     try:
         async with (
             asyncio.timeout(timeout),
-            httpx.AsyncClient(timeout=None, verify=trust) as client,
+            httpx2.AsyncClient(timeout=None, verify=trust) as client,
         ):
             for _ in range(MAX_REDIRECTS + 1):
                 async with client.stream("GET", url) as reply:
@@ -73,7 +73,7 @@ async def download(url: str, timeout: float) -> tuple[bytes, str | None]:
                     return bytes(body), reply.links.get("next", {}).get("url")
     except TimeoutError:
         raise TimeoutError(f"{shown(url)} gave no answer in {timeout:g} s.") from None
-    except httpx.HTTPError as error:
+    except httpx2.HTTPError as error:
         raise ConnectionError(f"{shown(url)} cannot be reached ({type(error).__name__}).") from None
     raise ToolError(f"{shown(url)} redirects more than {MAX_REDIRECTS} times.")
 
