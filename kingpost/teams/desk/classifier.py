@@ -9,8 +9,9 @@ import logging
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -69,7 +70,6 @@ class Classifier:
         self.categories: list[str] = arrays["categories"].tolist()
         self._arrays = arrays
         self._model = model
-        self._threads = ThreadpoolController()
         self._grams = sparse.csr_matrix(
             (arrays["data"], arrays["indices"], arrays["indptr"]),
             shape=(len(arrays["idf"]), len(arrays["weights"])),
@@ -94,8 +94,7 @@ class Classifier:
         for start in range(0, len(texts), 256):
             part = [gist(text) for text in texts[start : start + 256]]
             grams = _weighted(_counts(part), self._arrays["idf"])
-            # On products this small, BLAS threads mostly spin, on cores that the runs need.
-            with self._threads.limit(limits=1, user_api="blas"):
+            with _one_thread():
                 vectors = _embed(part, self._model)
                 near = _kernel(
                     vectors, grams, self._arrays["vectors"], self._grams, self._sharpness
@@ -150,12 +149,13 @@ def _model(choice: str, texts: Sequence[str]) -> str | None:
         return {"english": ENGLISH, "multilingual": MULTILINGUAL, "none": None}[choice]
     model = MULTILINGUAL if sum(map(_foreign, texts)) > len(texts) / 100 else ENGLISH
     try:
-        _embed(["ready"], model)
-    except ModelUnavailable as error:
+        with _one_thread():
+            _embed(["ready"], model)
+    except ModelUnavailable:
         log.warning(
-            "The desk is classifying by spelling alone, so it is right less often and sends more "
-            "tickets to a person. It will try the model again at its next start. %s",
-            error,
+            "The embedding model is unavailable, so the desk is classifying by spelling alone: it "
+            "is right less often and sends more tickets to a person. It will try again at its next "
+            "start. `kingpost memory download` shows the cause.",
         )
         return None
     return model
@@ -185,6 +185,16 @@ def _weighted(counts: Any, idf: Array) -> Any:
     return unit_rows(counts)
 
 
+_threads = cache(ThreadpoolController)
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """On small products BLAS threads mostly wait for each other, and on a busy machine that makes
+    the work several times slower."""
+    limit: AbstractContextManager[object] = _threads().limit(limits=1, user_api="blas")
+    return limit
+
+
 def _embed(texts: Sequence[str], model: str | None) -> Array:
     return LocalEmbeddings(model).encode(texts) if model else np.empty((len(texts), 0), np.float32)
 
@@ -209,10 +219,12 @@ def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Arr
     counts = _counts(texts)
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     idf = (np.log((1 + len(texts)) / (1 + spread)) + 1).astype(np.float32)
-    vectors, grams = _embed(texts, model), _weighted(counts, idf)
+    with _one_thread():
+        vectors, grams = _embed(texts, model), _weighted(counts, idf)
 
-    tried = FITS if len(texts) <= TRY_ALL else FITS[:1]
-    fits = (_fit(vectors, grams, labels, *settings) for settings in tried)
+    few = len(texts) <= TRY_ALL
+    with _one_thread() if few else nullcontext():
+        fits = [_fit(vectors, grams, labels, *fit) for fit in (FITS if few else FITS[:1])]
     best = max(fits, key=lambda fit: int(fit["right"].sum()))
     columns = grams.T.tocsr()
     return {

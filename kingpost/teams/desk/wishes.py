@@ -55,6 +55,7 @@ _PHRASES = (
     rf"{_PLEASE} (?:just |fully )?{_DO_IT}",
     rf"(?:^|and )(?:just )?{_DO_IT}"
     r"(?= (?:me|us|it|them|my|the|this|order|in full|now|asap|to (?:my|the))\b| [a-z]?\d{6}|$)",
+    rf"^{_IT} for (?:(?:my|this|the) )?order(?: \S+)? please$",
     rf"^{_IT}(?: requested)?$|(?:refund|money back)(?: me| it)? (?:please|pls|plz)",
 )
 _REQUEST = re.compile(
@@ -84,6 +85,8 @@ _SECOND_THOUGHTS = re.compile(
     r"refund (?:is ?n[o']t|not )|退[款钱]就?(?:不[用要必]|免了)|never ?mind|scratch that|"
     r"(?:i'll|i will|decided to) keep|(?:replace|exchange|change|repair|fix)\w*(?: it)? instead|"
     r"(?:just|only) (?:want|need)(?! (?:a|my|the) (?:full )?(?:refund|money))|"
+    r"(?:just|only) (?:for )?the (?:shipping|delivery|postage|difference)|只退|"
+    r"charged (?:me )?twice|double.charged|overcharg|重复扣|多扣|扣了两次|"
     r"rather|prefer|算了|不退了|不用了|留着|只[想要](?!退)|宁愿"
 )
 _QUESTION = re.compile(
@@ -93,8 +96,9 @@ _QUESTION = re.compile(
 )
 _NO_CLAIM = re.compile(r"polic|do you|refundable|thank|last time|政策|规则|支持|上次|谢")
 _HEDGE = re.compile(
-    r"\b(?:if(?! possible| you (?:can|could|would))|unless|otherwise|either|might|maybe|in case|said|"
-    r"told|partial\w*|half|part of|one of|difference|(?:shipping|delivery) (?:fee|cost|charge)s?|"
+    r"\b(?:if(?! possible| you (?:can|could|would))|unless|otherwise|either|might|maybe|"
+    r"in case|said|told|partial\w*|half|part of|one of|difference|"
+    r"(?:shipping|delivery) (?:fee|cost|charge)s?|"
     r"postage|(?:refund|reimburse) (?:me |for |of |the |my |return ){0,4}"
     r"(?:shipping|delivery|tax|vat|fee|extra|rest)|(?:refund|back)(?: me| it)?,? or|"
     r"or (?:\S+ ){0,4}(?:refund|money))\b|\d%|"
