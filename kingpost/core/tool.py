@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -23,6 +24,9 @@ from kingpost.core.jsonish import plain
 Risk = Literal["read", "write", "irreversible"]
 Hook = Callable[..., Any]
 """A function, sync or async, that takes by name whichever of the values on offer it wants."""
+
+IN_WORKER = ContextVar("in_worker", default=False)
+"""Set while a worker's code runs, where a write that passed no gateway would be a real one."""
 
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _EXTRA_NAMES = {"undo": {"result"}, "validate": {"result"}}
@@ -104,6 +108,11 @@ class Tool:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Call the bare function, with no guard: for a tool's own unit tests."""
+        if self.writes and IN_WORKER.get():
+            raise KingpostError(
+                f"Calling {self.name}(...) directly would skip its approval and its journal, and "
+                f"would really write in an eval or a replay. Use `await ctx.call({self.name}, ...)`."
+            )
         return self.function(*args, **kwargs)
 
     @property

@@ -2,6 +2,7 @@
 
 import asyncio
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from kingpost.core.outputs import InvalidOutput, stored, validated
 from kingpost.core.recording import Json, Write
 from kingpost.core.routing import able
 from kingpost.core.signals import Diverged, Pause, Stop
+from kingpost.core.tool import IN_WORKER
 from kingpost.core.worker import Worker
 from kingpost.nodes.answers import confidence_of, judge, own_problems
 from kingpost.nodes.duties import missing_calls
@@ -128,7 +130,7 @@ class Attempt:
             answer = await self._run.briefing.work(scope)
         else:
             async with scope.turn(worker.run):
-                answer = validated(worker.output, await scope.run(worker.run, scope.context))
+                answer = validated(worker.output, await self._code(worker.run))
             if missing := missing_calls(scope):
                 raise Escalate(f"The step must call {', '.join(missing)}, and did not.")
             if problems := await own_problems(scope, answer):
@@ -140,6 +142,18 @@ class Attempt:
         if worker.review:
             result["data"] = await self._reviewed(answer, result["data"])
         return Outcome("result", result)
+
+    async def _code(self, run: Callable[..., Any]) -> Any:
+        ctx, inside = self.scope.context, IN_WORKER.set(True)
+        try:
+            answer = await self.scope.run(run, ctx)
+        except (TypeError, AttributeError):
+            ctx.require_awaited()  # the likely cause
+            raise
+        finally:
+            IN_WORKER.reset(inside)
+        ctx.require_awaited()
+        return answer
 
     def _result(self, data: Any) -> Json:
         notes, worker = self.scope.context.notes, self._worker

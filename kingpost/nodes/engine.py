@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextvars import Context
 from dataclasses import asdict
 from functools import cached_property, partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kingpost.checks import redact
@@ -69,7 +70,9 @@ class Engine:
         return bool(self.spec.cache) and not (record.session or record.options)
 
     async def ready(self) -> None:
-        """Run the team's `prepare` once, before any step's clock starts."""
+        """Do what is slow the first time, before any step's clock starts."""
+        if any(self.spec.models.values()):
+            import_module("kingpost.models.connections")
         if self.prepare is None:
             return
         task = self._preparing

@@ -1,8 +1,9 @@
 """`Context`: what a worker's code and a tool can see and do."""
 
+import inspect
 import random
 import uuid
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -15,7 +16,7 @@ from kingpost.core.jsonish import digest, plain
 from kingpost.core.plan import Step
 from kingpost.core.recording import Json
 from kingpost.core.signals import Stop
-from kingpost.core.tool import Tool
+from kingpost.core.tool import IN_WORKER, Tool
 from kingpost.core.worker import names
 from kingpost.tools.approval import decision, refusal
 from kingpost.tools.gateway import call_tool, count_call
@@ -47,6 +48,11 @@ class Notes:
     confidence: float | None = None
 
 
+class _Results(dict[str, Any]):
+    def __missing__(self, step: str) -> Any:
+        raise KeyError(f"{step}: a step sees only the results of those in its after=")
+
+
 class Context:
     """A step that pauses or crashes starts again from its top, and finished calls are read from
     the journal. So a worker takes I/O, time and randomness through its context."""
@@ -68,6 +74,7 @@ class Context:
         self._scope, self._services, self._results = scope, services, results or {}
         self.step, self.args, self.item = step, args or {}, item
         self.notes = notes or Notes()
+        self._calls: list[tuple[str, Coroutine[Any, Any, Any]]] = []
         scope.context = self
 
     def keyed(self, key: str) -> "Context":
@@ -83,8 +90,7 @@ class Context:
     @cached_property
     def results(self) -> Json:
         """The results of the steps that this one comes `after`, as plain JSON."""
-        results: Json = plain(self._results)
-        return results
+        return _Results(plain(self._results))
 
     @property
     def scratchpad(self) -> Json:
@@ -135,14 +141,32 @@ class Context:
         """Whether `generate` can be used."""
         return self._services.has_model(self._scope)
 
-    async def call(self, tool: Tool | str, /, **args: Any) -> Any:
+    def call(self, tool: Tool | str, /, **args: Any) -> Coroutine[Any, Any, Any]:
         """Call one of this worker's tools, and get its result as plain JSON.
 
         It raises `Rejected` if the call is refused, and `ToolError` if it fails.
         """
         if self.idempotency_key:
             raise KingpostError("A tool cannot call another tool. Make both calls in the worker.")
-        outcome = await call_tool(self._scope, tool, args)
+        call = self._call(tool, args)
+        self._calls.append((getattr(tool, "name", str(tool)), call))
+        return call
+
+    def require_awaited(self) -> None:
+        """A step is not done while a call that its code wrote down was never made."""
+        left = [c for c in self._calls if inspect.getcoroutinestate(c[1]) == inspect.CORO_CREATED]
+        if left:
+            raise KingpostError(
+                f"ctx.call({left[0][0]}, ...) was never awaited, so the call was not made. Write "
+                "`await ctx.call(...)`, in an `async def`."
+            )
+
+    async def _call(self, tool: Tool | str, args: Json) -> Any:
+        outside = IN_WORKER.set(False)  # one tool may build on another's function
+        try:
+            outcome = await call_tool(self._scope, tool, args)
+        finally:
+            IN_WORKER.reset(outside)
         if outcome["status"] == "rejected":
             raise Rejected(outcome["error"], outcome.get("proposal"), outcome.get("expired", False))
         if outcome["status"] != "ok":

@@ -75,6 +75,7 @@ def _permit(scope: Scope, wanted: Tool | str) -> Tool:
     if name not in tools or (isinstance(wanted, Tool) and tools[name] is not wanted):
         known = f" Its tools are: {', '.join(list(tools)[:15])}." if tools else ""
         hint = "" if name in tools else did_you_mean(name, tools) or known
+        hint = " Add it to the worker's tools=[...]." if isinstance(wanted, Tool) else hint
         raise ToolError(f'Worker "{scope.worker.name}" has no tool "{name[:100]}".{hint}')
     return tools[name]
 

@@ -31,6 +31,10 @@ class Fault:
     """What a model is told, which leaves out the text of an unforeseen exception."""
 
 
+class NeverBegun(asyncio.CancelledError):
+    """The run stopped while the call was waiting for its turn at its endpoint."""
+
+
 async def invoke(scope: Scope, tool: Tool, values: dict[str, Any], key: str) -> Any:
     """The function's result as plain JSON, or a `Fault`."""
     given = {**values, "ctx": scope.context.keyed(key)} if tool.takes_context else values
@@ -43,11 +47,21 @@ async def invoke(scope: Scope, tool: Tool, values: dict[str, Any], key: str) -> 
         async with asyncio.timeout(tool.timeout):
             return await scope.run(tool.function, **given)
 
+    async def admitted() -> Any:
+        if tool.writes and (scope.abandoned or scope.journal.lease.cancelled):
+            raise asyncio.CancelledError
+        return await call()
+
     try:
         if tool.endpoint is None:
             return storable(await call(), tool.writes)
-        limited = tool.endpoint.call(call, waiting=scope.clock.waiting, retry=False)
+        retry = "throttled" if tool.idempotent or not tool.writes else False
+        limited = tool.endpoint.call(admitted, waiting=scope.clock.waiting, retry=retry)
         return storable(await limited, tool.writes)
+    except asyncio.CancelledError:
+        if tool.writes and not begun:
+            raise NeverBegun from None
+        raise
     except Exception as error:
         if isinstance(error, Halted) and not tool.writes:
             raise

@@ -192,5 +192,6 @@ class Scope:
 def describe(event: Event) -> str:
     """A recorded call, in a few words."""
     if event.kind in ("call", "outcome"):
-        return f"the call {show_call(event.data['tool'], event.data['args'])[:300]}"
+        edited = ", as a person edited it" if event.data.get("edited") else ""
+        return f"the call {show_call(event.data['tool'], event.data['args'])[:300]}{edited}"
     return "a model call" if event.kind == "model" else f"the value {event.data['name']}"

@@ -12,7 +12,7 @@ from kingpost.core.run import show_call
 from kingpost.store import keys
 from kingpost.store.leases import LEASE_SECONDS
 from kingpost.tools.approval import approve, subject_of
-from kingpost.tools.invoking import Fault, invoke
+from kingpost.tools.invoking import Fault, NeverBegun, invoke
 from kingpost.tools.scope import Call, Scope
 from kingpost.tools.settling import conclude, settle
 from kingpost.tools.simulating import pretend
@@ -134,7 +134,11 @@ async def _perform(scope: Scope, call: Call) -> Json | None:
     if scope.site.simulation is not None:
         result = await pretend(scope, call)
     else:
-        result = await invoke(scope, call.tool, call.values, key)
+        try:
+            result = await invoke(scope, call.tool, call.values, key)
+        except NeverBegun:
+            await conclude(scope, pending, "absent")
+            raise asyncio.CancelledError from None
     seconds = time.monotonic() - started
     if not isinstance(result, Fault):
         await conclude(scope, pending, "ok", result=result, seconds=seconds)

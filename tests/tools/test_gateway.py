@@ -167,3 +167,20 @@ async def test_a_step_stops_at_its_time_budget_but_waiting_is_free(db):
     team = Team([Worker("w", run=work, concurrency=1)], db=db, budget=Budget(seconds=1))
     runs = await asyncio.gather(team.run(60), team.run(0), team.run(0))
     assert [run.status for run in runs] == ["escalated", "done", "done"]
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+async def test_a_write_that_skips_the_gateway_or_its_await_fails_the_step(db, bank):
+    refund = bank.refund()
+
+    async def directly(ctx):
+        return await refund(ctx, ORDER, 1)
+
+    async def unawaited(ctx):
+        ctx.call(refund, order_id=ORDER, cents=1)
+        return "refunded"
+
+    for work in (directly, unawaited):
+        run = await solo(db, work, refund).run("x")
+        assert (run.status, bank.refunds) == ("failed", [])
+        assert "await ctx.call(" in run.reason
