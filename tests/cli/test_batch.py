@@ -209,3 +209,12 @@ def test_ctrl_c_then_the_same_command_pays_each_row_once(batch, bank):
     assert process.returncode == 130 and len(bank()) == 4
     assert batch(None)[1]["status"] == {"done": 12}
     assert sorted(line["to"] for line in bank()) == sorted(f"p{n}" for n in range(12))
+
+
+def test_running_again_after_a_prune_does_not_destroy_the_only_copy_of_the_outputs(cli):
+    Path("in.csv").write_text("text\nAnn\nBo\n")
+    again = ("batch", "shop.py", "in.csv", "--out", "r.jsonl")
+    assert cli(*again).status == cli("prune", "--days", "0").status == 0
+    assert "r.before-2-pruned.jsonl" in cli(*again).err
+    assert cli(*again).status == 0
+    assert "Hello, Ann" in Path("r.before-2-pruned.jsonl").read_text()

@@ -79,9 +79,10 @@ def batch(
                 "written yet. The same command again resumes."
             )
             raise typer.Exit(130)
+        summary = counted.as_json(time.monotonic() - started)
+        _keep_earlier(out.expanduser(), summary["notes"]["pruned"])
         lines.seek(0)
         write_rows(out, map(loads, lines))
-    summary = counted.as_json(time.monotonic() - started)
     if report:
         from kingpost.cli.batch.report import write_batch_report
 
@@ -95,6 +96,16 @@ def batch(
         listing = command("approvals", *team_options(None, own, None))
         say(f"See what waits with `{listing}`. Once it is decided, run this command again.")
     say(f"Results: {out}" + (f"  Report: {report}" if report else ""))
+
+
+def _keep_earlier(out: Path, pruned: int) -> None:
+    """Once runs are pruned, the file that is about to be replaced has their only outputs."""
+    import shutil
+
+    kept = out.with_stem(f"{out.stem}.before-{pruned}-pruned")
+    if pruned and out.is_file() and not kept.exists():
+        shutil.copy(out, kept)
+        say(f"The pruned rows have no output now, so the earlier file is kept: {kept}", stderr=True)
 
 
 def _check_targets(out: Path, report: Path | None, inputs: list[Path]) -> None:
