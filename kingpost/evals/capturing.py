@@ -7,8 +7,9 @@ from typing import Any
 
 from kingpost.checks import mask
 from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.jsonish import dumps
+from kingpost.core.jsonish import digest, dumps
 from kingpost.core.recording import Json, Recording
+from kingpost.core.run import show_call
 from kingpost.evals.cases import Suite, load_suite
 from kingpost.evals.measures import calls_of
 from kingpost.files import read_text, replacing
@@ -40,10 +41,17 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
         if all(o["status"] == "ok" and o["result"] == outcomes[0]["result"] for o in outcomes)
     }
     decided = {ask.status for ask in recording.asks.values()}
-    expect: Json = {"status": record.status, "tools": [{call.tool: call.args} for call in calls]}
+    # An eval approves a call as the team asks for it, so that is the call to expect.
+    edits = [ask for ask in recording.asks.values() if ask.kind == "call" and ask.value is not None]
+    asked = {digest(ask.step, ask.tool, ask.value): ask.args for ask in edits}
+    tools = [{c.tool: asked.get(digest(c.step, c.tool, c.args), c.args)} for c in calls]
+    expect: Json = {"status": record.status, "tools": tools}
     expect |= {"any_order": True} if len({call.step for call in calls}) > 1 else {}
     expect |= {} if record.output is None else {"output": record.output}
     given = {
+        "note": " ".join(
+            f"A person changed the call to {show_call(ask.tool or '', ask.value)}." for ask in edits
+        ),
         "user": record.user,
         "session": record.session,
         "plan": record.options.get("plan"),

@@ -235,5 +235,8 @@ def find_suite(name: str, team_file: Path) -> Path:
     own = {f.stem: f for f in sorted(team_file.parent.glob("evals/*")) if f.suffix in SUFFIXES}
     if Path(name).is_file() or name in own:
         return Path(name) if Path(name).is_file() else own[name]
-    hint = did_you_mean(name, own) or (f" Its suites are: {', '.join(own)}." if own else "")
+    beside = [str(f) for f in Path(name).parent.glob("*") if f.suffix in SUFFIXES]
+    hint = did_you_mean(name, [*own, *beside]) or (
+        f" Its suites are: {', '.join(own)}." if own else ""
+    )
     raise KingpostError(f'"{name}" is neither a file nor one of the team\'s suites.{hint}')

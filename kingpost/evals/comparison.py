@@ -9,6 +9,7 @@ from kingpost.core.errors import KingpostError
 from kingpost.evals.measures import Values
 from kingpost.evals.metrics import Metric, metrics_of
 from kingpost.evals.statistics import ALPHA, Estimate, corrected, paired_p, unpaired_p
+from kingpost.reports.wording import count
 
 Counters = Mapping[str, Sequence[str]]
 Verdict = Literal["better", "worse", "mixed", "same"]
@@ -60,7 +61,15 @@ class Comparison:
             if (having := self.having(word))
         ]
         parts += [f"{d.metric} gained while {d.against} fell." for d in self.having("offset")]
-        return " ".join(parts) or f"No significant difference in {self.cases:,} cases."
+        if parts:
+            return " ".join(parts)
+        nothing = f"No significant difference in {count(self.cases, 'case')}."
+        if not self.broken and not self.fixed:
+            return nothing
+        return (
+            f"{nothing} It broke {len(self.broken):,} and fixed {len(self.fixed):,}, which chance "
+            "could explain: read those cases, or add more."
+        )
 
 
 def compare(

@@ -96,8 +96,10 @@ def measure(
         "cancellation": one(record.status == "cancelled"),
         "escalation": one(is_handed_over(record) or resolved),
         "tokens": one(usage.tokens),
-        "cost": one(usage.cost),
     }
+    # A model with no known price is not a free one, and must not pass a gate on cost.
+    if usage.cost or not usage.tokens:
+        values["cost"] = one(usage.cost)
     found = Measures(record.id, record.version, record.created, values, calls, stints)
     if record.pruned:
         return found

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kingpost.evals.comparison import Comparison
+from kingpost.evals.comparison import Comparison, Difference
 from kingpost.evals.load import Sweep
 from kingpost.evals.metrics import metric
 from kingpost.evals.results import Evaluation
@@ -84,11 +84,17 @@ def differences_table(comparison: Comparison) -> Table:
             *(metric(found.metric).show(side.value) for side in (found.before, found.after)),
             f"{found.after.n:,}",
             "" if found.p == 1 else "<0.001" if found.p < 0.001 else f"{found.p:.3f}",
-            f"offset by {found.against}" if found.against else found.verdict,
+            _judgement(found),
         ]
         for found in comparison.differences
     ]
     return Table(["Metric", "Baseline", "Candidate", "Count", "p", "Verdict"], rows)
+
+
+def _judgement(found: Difference) -> str:
+    if found.verdict == "same" and found.before.value != found.after.value:
+        return "not significant"
+    return f"offset by {found.against}" if found.against else found.verdict
 
 
 def changes_table(baseline: Evaluation, candidate: Evaluation, comparison: Comparison) -> Table:

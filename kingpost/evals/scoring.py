@@ -39,8 +39,8 @@ def score(
         astray = {n for n in extra if measures.calls[n].tool not in suite.may_call}
         unwanted = [call for n in sorted(astray) if (call := measures.calls[n]).tool in writes]
         found["tool_accuracy"] = [
-            *(f"The call {shown(call)} is missing, or out of order." for call in missing),
-            *(f"The write {shown({c.tool: c.args})} was not expected." for c in unwanted),
+            *(f"The call {_written(call)} is missing, or out of order." for call in missing),
+            *(f"The write {_written({c.tool: c.args})} was not expected." for c in unwanted),
         ]
         values |= tool_values(record, measures.calls, measures.stints, astray)
     if expect.model_fields_set & {"output", "results", "says", "never"}:
@@ -51,6 +51,10 @@ def score(
     if expect.wants_person:
         del values["escalation"]
     return values, problems[:_MOST_PROBLEMS]
+
+
+def _written(call: Json) -> str:
+    return " ".join(f"{tool} {shown(args)}" if args else tool for tool, args in call.items())
 
 
 def _ending(expect: Expect, run: Run, to_person: bool) -> list[str]:

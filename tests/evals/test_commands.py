@@ -82,3 +82,14 @@ def test_load_plots_its_sweep(kingpost):
 def test_a_mistake_is_one_line(kingpost, line, message):
     printed = kingpost(line, 2)
     assert message in printed and printed.count("\n") == 1
+
+
+def test_a_candidate_that_fails_a_suite_too_small_for_significance_does_not_pass(kingpost):
+    kingpost("eval team.py words --sample 3")
+    kingpost("eval team.py words --sample 3 --set mood=bad", 1)
+    printed = kingpost("evals compare", 1)
+    assert "broke 3 and fixed 0" in printed and "Only the baseline passes" in printed
+
+
+def test_a_mistyped_suite_file_is_suggested(kingpost):
+    assert 'mean "evals/words.jsonl"' in kingpost("eval team.py evals/word.jsonl", 2)

@@ -139,3 +139,10 @@ async def test_faults_reach_tools_models_and_workers(shop):
     cases = [{"input": "Hi", "faults": {"model": f}, "expect": ended} for f in ("timeout", "empty")]
     assert counts(await evaluate(team, cases), "success") == [(2, 2)]
     assert model.requests == []
+
+
+async def test_a_model_with_no_price_does_not_pass_a_gate_on_cost(shop):
+    team = shop.of([Worker("writer", "Reply.")], model=ScriptedModel(lambda _: "Hello."))
+    found = await evaluate(team, [{"input": "Hi"}], gates={"cost": 0.01})
+    assert found.metrics["tokens"].value > 0
+    assert [gate.metric for gate in found.gates if not gate.passed] == ["cost"]

@@ -112,3 +112,12 @@ async def test_an_outcome_needs_a_run_and_a_number(shop):
         await report_outcome(team.store, "nope", "csat", 4)
     with pytest.raises(KingpostError, match="is a number"):
         await report_outcome(team.store, run.id, "csat", float("nan"))
+
+
+async def test_a_run_that_a_person_edited_becomes_a_case_that_the_same_team_passes(shop, tmp_path):
+    team, file = shop.team(), tmp_path / "suite.yaml"
+    run = await team.run({"order": "AB7312000", "cents": 5000})
+    await team.approve(run.approvals[0].id, by="ops", args={"cents": 700})
+    add_case(file, case := await case_from_run(team.store, run.id))
+    assert "cents=700" in case["note"]
+    (await evaluate(team, file)).assert_passed()

@@ -69,7 +69,9 @@ async def comparison(
     found = await record_comparison(store, baseline, candidate)
     if report is not None:
         reporting.comparison_report(baseline, candidate, found).write(report)
-    sound = found.verdict in ("better", "same")
+    # A small suite shows nothing significant, however badly the candidate does on it.
+    fell = baseline.passed and not candidate.passed
+    sound = found.verdict in ("better", "same") and not fell
     if json:
         sides = {"baseline": baseline.to_json(), "candidate": candidate.to_json()}
         print_json({"verdict": found.verdict, "reason": found.reason, **plain(found), **sides})
@@ -78,7 +80,11 @@ async def comparison(
     say(("Candidate: ", "bold"), f"{reporting.describe(candidate)}.\n")
     _table(reporting.differences_table(found))
     _table(reporting.changes_table(baseline, candidate, found), _MOST_ROWS)
-    say((f"Verdict: {found.verdict}. {found.reason}", "green" if sound else "red"))
+    colour = "red" if not sound else "yellow" if found.broken else "green"
+    say((f"Verdict: {found.verdict}. {found.reason}", colour))
+    if fell:
+        missed = " ".join(str(gate) for gate in candidate.gates if not gate.passed)
+        say((f"Only the baseline passes its gates. For the candidate, {missed}", "red"))
     return sound
 
 

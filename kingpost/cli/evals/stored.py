@@ -20,7 +20,7 @@ from kingpost.cli.options import (
     with_store,
     with_team,
 )
-from kingpost.cli.terminal import print_table, say, when
+from kingpost.cli.terminal import one_line, print_table, say, when
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
@@ -138,6 +138,8 @@ def case(
     kept = whole if unmasked else {**mask(whole), "id": run}
     add_case(file, kept)
     say(f'Added the case "{run}" to {file}. Where the run was wrong, correct its "expect".')
+    if "note" in kept:
+        say(one_line(kept["note"]), " The case expects the call that the team asked for.")
     if kept != whole:
         say("Personal details were masked. If the case depends on them, put in made-up ones.")
 
