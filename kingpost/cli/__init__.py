@@ -33,7 +33,13 @@ def main(args: Sequence[str] | None = None) -> int:
             typer.echo(error.format_message(), err=True)
         else:
             command = context.command_path if context else "kingpost"
-            complain(f"{error.format_message()} See `{command} --help`.")
+            problem = error.format_message().replace("Value error, ", "")
+            if context and problem.startswith("Missing argument"):
+                # One left out at the front is reported as the last, so name them all.
+                usage = " ".join(context.command.collect_usage_pieces(context)[1:])
+                usage = usage.replace("{", "").replace("}", "")
+                problem = f"An argument is missing from `{command} {usage}`."
+            complain(f"{problem} See `{command} --help`.")
         return 2
     except typer.Abort:
         return 130

@@ -1,5 +1,6 @@
 """Commands for the person who decides."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -20,12 +21,13 @@ from kingpost.cli.options import (
     with_store,
 )
 from kingpost.cli.outcomes import exit_unless_sound, tell_request
-from kingpost.cli.runs import Limit
+from kingpost.cli.runs import Limit, gist
 from kingpost.cli.terminal import say
-from kingpost.core.errors import KingpostError
+from kingpost.core.errors import KingpostError, NotFound
 
 if TYPE_CHECKING:
     from kingpost.core.run import Approval, Run
+    from kingpost.store.store import Store
     from kingpost.team import Team
 
 app = typer.Typer()
@@ -43,7 +45,14 @@ def approvals(
     """List what waits for a person, the oldest first, exactly as it was asked."""
     from dataclasses import asdict
 
-    found = with_store(db, lambda store: store.approvals.pending(team=team, limit=limit + 1))
+    async def work(store: "Store") -> tuple[Sequence["Approval"], dict[str, str]]:
+        from kingpost.checks.masking import mask
+
+        found = await store.approvals.pending(team=team, limit=limit + 1)
+        ids = set() if as_json else {request.run for request in found}
+        return found, {id: gist(mask((await store.runs.record(id)).input)) for id in ids}
+
+    found, inputs = with_store(db, work)
     if as_json:
         print_json([{**asdict(request), "summary": request.summary} for request in found[:limit]])
     elif not found:
@@ -51,6 +60,7 @@ def approvals(
     else:
         for request in found[:limit]:
             tell_request(request, stderr=False)
+            say((f"  input: {inputs[request.run]}", "dim"))
             say()
         say("Decide with `kingpost approve`, `reject` or `answer`, each followed by TEAM ID.")
     if found[limit:]:
@@ -78,10 +88,24 @@ def approve(
     typed, given = pairs(arg, "--arg"), {} if args is None else json_object(args, "--args")
 
     async def work(team: "Team") -> "Run":
-        request = await team.store.approvals.get(id)
+        request = await _request(team, id)
         return await team.approve(id, whoever(by), _edited(request, given, typed))
 
     exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))
+
+
+async def _request(team: "Team", id: str) -> "Approval":
+    """A run's id decides nothing, since the run may by now wait for something else."""
+    try:
+        return await team.store.approvals.get(id)
+    except NotFound as error:
+        try:
+            run = await team.store.runs.get(id)
+        except NotFound:
+            raise NotFound(f"{error} `kingpost approvals` lists what waits.") from None
+    waits = "; ".join(f"{request.id} ({request.summary})" for request in run.approvals)
+    hint = f"It waits for: {waits}" if waits else f"It is {run.status}, and waits for nobody."
+    raise NotFound(f"\"{id}\" is a run's id, not a request's. {hint}")
 
 
 def _edited(request: "Approval", given: dict[str, Any], typed: dict[str, str]) -> Any:
@@ -107,8 +131,12 @@ def reject(
     as_json: AsJson = False,
 ) -> None:
     """Refuse a call, an answer or a question, and continue its run without it."""
-    acting = Acting(name, settings, db, temporal)
-    exit_unless_sound(acting.on_run(lambda team: team.reject(id, whoever(by), reason), as_json))
+
+    async def work(team: "Team") -> "Run":
+        await _request(team, id)
+        return await team.reject(id, whoever(by), reason)
+
+    exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))
 
 
 @app.command()
@@ -127,7 +155,7 @@ def answer(
     """Reply to a question, settle a write in doubt, or rewrite an answer under review."""
 
     async def work(team: "Team") -> "Run":
-        request = await team.store.approvals.get(id)
+        request = await _request(team, id)
         text = request.kind == "review" and isinstance(request.draft, str)
         return await team.answer(id, value if text else text_or_json(value), whoever(by))
 

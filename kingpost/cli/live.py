@@ -110,9 +110,9 @@ class Display:
                 outcome = f" {_short(event.error or event.result)}"
                 self._line(step, f"{call} ", coloured(event.status), (outcome, "dim"))
             case events.ApprovalNeeded():
-                self._line(step, ("needs a person", "yellow"), f" {_short(event.approval.reason)}")
+                self._line(step, ("needs a person", "yellow"), _aside(event.approval.reason))
             case events.StepFinished():
-                self._line(step, coloured(event.status), f" {_short(event.reason)}".rstrip())
+                self._line(step, coloured(event.status), _aside(event.reason))
 
     def _speak(self, step: str, text: str) -> None:
         for line in filter(str.strip, mask(text).split("\n")):
@@ -120,6 +120,10 @@ class Display:
 
     def _line(self, step: str, *parts: str | tuple[str, str]) -> None:
         say((f"{one_line(step or 'planner')}: ", "cyan"), *parts, stderr=True)
+
+
+def _aside(reason: str) -> str:
+    return f" ({_short(reason)})" if reason else ""
 
 
 def _short(value: object) -> str:

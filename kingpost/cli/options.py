@@ -70,6 +70,8 @@ def blaming(name: str) -> Iterator[None]:
         problem = str(error)
         if isinstance(error, SyntaxError) and error.filename:
             places, problem = [*places, (error.filename, error.lineno)], error.msg
+            if re.search("'(await|async .+)' outside", problem):
+                problem += ". The command runs the team, so its file only has to define `team`."
         own = [
             f"{file}, line {line}"
             for file, line in places

@@ -47,6 +47,10 @@ def tell_outcome(run: "Run", team: str, options: Sequence[str], as_json: bool) -
         tell_request(request)
         for verb, *value in _WAYS.get(request.kind, [["approve"], ["reject"]]):
             say("  ", command(verb, team, request.id, *value, *options), stderr=True)
+    if run.status in ("failed", "escalated"):
+        db = options[options.index("--db") :][:2] if "--db" in options else []
+        story = command("show", run.id, "--full", *db)
+        say((f"`{story}` has each call and traceback.", "dim"), stderr=True)
     if run.output is not None:
         print_output(run.output)
 

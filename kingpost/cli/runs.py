@@ -1,5 +1,6 @@
 """Commands that look at stored runs, or stop one. They need no team."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 import typer
@@ -17,7 +18,9 @@ _WIDTH = 200
 
 @app.command()
 def runs(
-    status: Annotated[_Status | None, typer.Option(metavar="STATUS", help="As waiting.")] = None,
+    status: Annotated[
+        _Status | None, typer.Option(metavar="STATUS", help="Such as waiting or failed.")
+    ] = None,
     team: Annotated[str | None, typer.Option(help="A team's own name.")] = None,
     mode: Annotated[
         Literal["live", "replay", "fork", "eval", "shadow"] | None,
@@ -52,9 +55,9 @@ def runs(
         say("No runs.")
     else:
         print_table(
-            ["RUN", "TEAM", "STATUS", "STARTED", "INPUT"],
+            ["RUN", "TEAM", "MODE", "STATUS", "STARTED", "INPUT"],
             (
-                [r["id"], r["team"], r["status"], when(r["created"]), _gist(r["input"])]
+                [r["id"], r["team"], r["mode"], r["status"], when(r["created"]), gist(r["input"])]
                 for r in listed
             ),
         )
@@ -62,7 +65,7 @@ def runs(
         say(f"These are the newest {limit:,}. A higher --limit lists more.", stderr=True)
 
 
-def _gist(input: Any) -> str:
+def gist(input: Any) -> str:
     return one_line(input.get("text", input) if isinstance(input, dict) else input, _WIDTH)
 
 
@@ -97,10 +100,11 @@ def history(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = Fals
     if not found:
         say("The run has no checkpoints.")
     for checkpoint in found:
-        say((checkpoint.id, "bold"), (f"  {checkpoint.time}", "dim"))
-        for name, value in mask(checkpoint.changed).items():
-            if value not in (None, "", {}, []):
-                say((f"  {name}: ", "dim"), one_line(value, None if full else _WIDTH))
+        changed = {k: v for k, v in mask(checkpoint.changed).items() if v not in (None, "", {}, [])}
+        moment = when(datetime.fromisoformat(checkpoint.time).timestamp())
+        say((checkpoint.id, "bold"), (f"  {moment}{'' if changed else '  no change'}", "dim"))
+        for name, value in changed.items():
+            say((f"  {name}: ", "dim"), one_line(value, None if full else _WIDTH))
 
 
 @app.command()

@@ -23,7 +23,7 @@ class Drawing:
 
     def of(self, story: Json) -> Tree:
         origin = f"{story['mode']} of {story['parent']}" if story["parent"] else story["mode"]
-        about = [f"{story['team']} {story['version']}", when(story["created"])]
+        about = [f"{story['team']}, version {story['version']}", when(story["created"])]
         about += [origin] * (origin != "live") + ["pruned"] * story["pruned"]
         tree = Tree(_heading(f"Run {story['id']}", story, *about), guide_style="dim")
         for name in ("user", "session", "input"):

@@ -24,6 +24,7 @@ app = typer.Typer()
 OnlyTeam = Annotated[str | None, typer.Option("--team", help="A team's name.")]
 OnlyVersion = Annotated[str | None, typer.Option("--version", help="A team's version.")]
 
+_STATUSES = ("done", "partial", "waiting", "failed", "escalated", "cancelled")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -47,7 +48,7 @@ def stats(
         return say("No real run matches.")
     _runs("Version", [*found.versions, *([found.total] if len(found.versions) > 1 else [])])
     _runs(per.capitalize(), found.periods)
-    spent = [[*_work(line), f"{line.tokens:,}", f"${line.cost:.4f}"] for line in found.workers]
+    spent = [[*_work(line), f"{line.tokens:,}", _cost(line)] for line in found.workers]
     _table(["Worker", "Attempts", "Failed", "p50", "p95", "Tokens", "Cost"], spent)
     _table(["Tool", "Calls", "Failed", "p50", "p95"], [_work(line) for line in found.tools])
 
@@ -144,18 +145,22 @@ def _rule(metric: str, text: str) -> "Rule":
 
 def _runs(title: str, lines: Sequence["RunsLine"]) -> None:
     def row(line: "RunsLine") -> list[str]:
-        done, cancelled = (line.endings.get(status, 0) for status in ("done", "cancelled"))
-        shares = [_share(n, line.count) for n in (done, line.failures, line.escalations, cancelled)]
-        spent = [f"{line.tokens / line.count:,.0f}", f"${line.cost:.4f}"]
+        counts = {**line.endings, "escalated": line.escalations}
+        shares = [_share(counts.get(status, 0), line.count) for status in _STATUSES]
+        spent = [f"{line.tokens / line.count:,.0f}", _cost(line)]
         tools = _share(line.tool_failures, line.tool_calls)
         return [line.name, f"{line.count:,}", *shares, tools, *_times(line), *spent]
 
-    shares = ["Done", "Failed", "Escalated", "Cancelled", "Tools failed"]
+    shares = [*map(str.capitalize, _STATUSES), "Tools failed"]
     _table([title, "Runs", *shares, "p50", "p95", "Tokens/run", "Cost"], [*map(row, lines)])
 
 
 def _work(line: "Line") -> list[str]:
     return [line.name, f"{line.count:,}", _share(line.failures, line.count), *_times(line)]
+
+
+def _cost(line: "Line") -> str:
+    return "no price" if line.tokens and not line.cost else f"${line.cost:.4f}"
 
 
 def _times(line: "Line") -> list[str]:

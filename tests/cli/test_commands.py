@@ -228,3 +228,36 @@ def test_a_terminal_is_asked_and_the_default_is_no(cli, bank, typed, paid):
     os.close(keyboard)
     assert b"ann@example.com" in screen
     assert (status, len(bank())) == ("done" if paid else "partial", paid)
+
+
+def test_a_runs_id_decides_nothing_and_leads_to_the_request(cli, waiting, bank):
+    for verb, *value in (["approve"], ["reject"], ["answer", "yes"]):
+        cli(verb, "shop.py", "R", *value).refused("run's id", waiting)
+    cli("approve", "shop.py", "nothing").refused("kingpost approvals")
+    cli("approve", waiting).refused("approve TEAM ID")
+    assert not bank() and len(cli("approvals", "--json").json) == 1
+
+
+def test_the_list_of_requests_tells_alike_calls_apart_by_their_masked_input(cli):
+    cli("run", "shop.py", '{"text": "Parcel for ann@example.com", "cents": 900}')
+    (line,) = (line for line in cli("approvals").out.splitlines() if "input:" in line)
+    assert "Parcel for" in line and "ann@example.com" not in line
+
+
+def test_a_failed_run_names_the_command_that_shows_its_traceback(cli):
+    done = cli("run", "shop.py", "crash", "--id", "R", "--db", "own.db", "--set", "greeting=Hi")
+    assert "`kingpost show R --full --db own.db`" in done.err
+    assert "shop.py" in cli("show", "R", "--full", "--db", "own.db").out
+
+
+def test_a_pasted_top_level_await_is_explained(cli):
+    Path("pasted.py").write_text("async with team:\n    pass\n")
+    cli("run", "pasted.py", "Hello").refused("line 1", "only has to define")
+
+
+def test_stats_show_waiting_runs_and_do_not_call_an_unpriced_model_free(cli, waiting):
+    header, row = cli("stats").out.splitlines()[:2]
+    assert row[header.index("Waiting") :].startswith("100.0%")
+    Path("thinker.py").write_text(THINKER)
+    cli("run", "thinker.py", "Find Ann.")
+    assert "no price" in cli("stats").out
