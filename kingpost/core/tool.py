@@ -111,7 +111,7 @@ class Tool:
         if self.writes and IN_WORKER.get():
             raise KingpostError(
                 f"Calling {self.name}(...) directly would skip its approval and its journal, and "
-                f"would really write in an eval or a replay. Use `await ctx.call({self.name}, ...)`."
+                f"would write in an eval or a replay. Use `await ctx.call({self.name}, ...)`."
             )
         return self.function(*args, **kwargs)
 
