@@ -23,8 +23,9 @@ from kingpost.store.memories import Owner, batches
 _PAGE = 5000
 BACKLOG = 1000
 """If Chroma lacks more vectors than this, a search does not wait for it to take them."""
-_HELPING = 250
-"""Vectors added at a time in the background. Other users' searches get their turn in between."""
+_HELPING = 50
+"""Vectors added at a time in the background. Chroma holds up every other thread meanwhile, so
+the refill then rests for as long."""
 
 
 def collections_of(owner: Owner) -> str:
@@ -53,7 +54,8 @@ class Nearest:
         self._ids: dict[int, str] = {}
         self._added = self._dead = 0
         self._exact = Exact()
-        self.refill: threading.Thread | None = None
+        self._refill: threading.Thread | None = None
+        self._awaited = False
 
     def find(self, text: str, k: int) -> tuple[Slots, Scores]:
         """Slots, and the cosine of each with the text."""
@@ -61,7 +63,7 @@ class Nearest:
         count = min(max(CANDIDATES, k), self._shelf.size, _PAGE)
         # With no more memories than Chroma would be asked for, there is nothing to search.
         few = self._shelf.size <= CANDIDATES and not self._chroma.url
-        if few or (self.refill and self.refill.is_alive()):
+        if few or (self._refill and self._refill.is_alive()):
             return self._compare_all(vector, count)
         with suppress(IndexUnavailable):
             return self._search(vector, count)
@@ -71,6 +73,13 @@ class Nearest:
         self._chroma.discard(self._name)
         self._epoch = -1
         return self._search(vector, count, check=False)
+
+    def wait(self) -> bool:
+        """Finish a refill at full speed, and say whether there was one."""
+        if (refill := self._refill) is not None:
+            self._awaited = True
+            refill.join()
+        return refill is not None
 
     def _compare_all(self, vector: Vectors, count: int) -> tuple[Slots, Scores]:
         entries = self._shelf.entries
@@ -83,8 +92,9 @@ class Nearest:
         if lacking := self._catch_up():
             nearest = self._compare_all(vector, count)
             given = self._collection, self._chroma.epoch, lacking, list(self._exact.blocks)
-            self.refill = threading.Thread(None, self._fill, "kingpost-refill", given, daemon=False)
-            self.refill.start()
+            refill = threading.Thread(None, self._fill, "kingpost-refill", given, daemon=False)
+            refill.start()
+            self._refill = refill
             return nearest
         with self._chroma.using():
             found = self._collection.query(vector[None], n_results=count, include=["distances"])
@@ -113,7 +123,7 @@ class Nearest:
             with self._chroma.using():
                 self._collection.delete(list(ids))
         lacking = [id for id in new if id not in held]
-        if len(lacking) > BACKLOG and self.refill is None:
+        if len(lacking) > BACKLOG and self._refill is None:
             return {new[id]: id for id in lacking}
         for ids in batches(lacking, BLOCK):
             vectors = self._vectors([new[id] for id in ids])
@@ -124,7 +134,7 @@ class Nearest:
         self._slots.update(new)
         self._ids.update((slot, id) for id, slot in new.items())
         self._added, self._dead, self._epoch = len(shelf.entries), len(shelf.dead), epoch
-        self._exact, self.refill = Exact(), None
+        self._exact, self._refill, self._awaited = Exact(), None, False
         return {}
 
     def _fill(
@@ -133,14 +143,14 @@ class Nearest:
         """Add vectors until all are in, the index is closed, or the program is ending."""
         with suppress(IndexUnavailable):
             for slots, vectors in blocks:
-                for rows in batches(
-                    [n for n, s in enumerate(slots.tolist()) if s in ids], _HELPING
-                ):
+                wanted = [row for row, slot in enumerate(slots.tolist()) if slot in ids]
+                for rows in batches(wanted, BLOCK if self._awaited else _HELPING):
                     if not threading.main_thread().is_alive():
                         return
+                    started = time.monotonic()
                     with self._chroma.still_open(epoch):
                         collection.add([ids[slots[n]] for n in rows], vectors[list(rows)])
-                    time.sleep(0.01)  # A lock is not fair to those who wait for it.
+                    time.sleep(0 if self._awaited else min(time.monotonic() - started, 1))
 
     def _open(self) -> set[str]:
         """Open the collection, and return the ids that it really holds."""

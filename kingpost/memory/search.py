@@ -90,10 +90,9 @@ class Search:
     def index(self, owner: Owner) -> None:
         """Return once Chroma holds all of an owner's vectors."""
         self.recall(owner, "index", 1, False)
-        if refills := [n.refill for n in list(self._hold(owner).nearest.values()) if n.refill]:
-            for refill in refills:
-                refill.join()
-            self.recall(owner, "index", 1, False)
+        for nearest in list(self._hold(owner).nearest.values()):
+            if nearest.wait():
+                self.recall(owner, "index", 1, False)
 
     def forget(self, owner: Owner) -> None:
         """Remove an owner, already erased from the database, from every index within reach."""
