@@ -39,6 +39,7 @@ WANTS_ACTION = re.compile(
     r"\b(?:(?:please|want to|like to|need to|(?:can|could) you) (?:cancel|refund|return|exchange|"
     r"change|replace)|(?:want|like|need) (?:a|my) (?:refund|replacement|money)|"
     r"(?:speak|talk) (?:to|with))\b|^\W*(?:cancel|refund) |"
+    r"\b(?:(?:charged|billed) (?:me )?twice|double[- ]charged|overcharged)\b|重复扣|多扣|扣了两|"
     r"(?:我要|我想|帮我|给我|请(?!问)|申请)(?:退|换|取消|修改|改)|人工|投诉",
     re.IGNORECASE,
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from kingpost.files import read_rows, usual
 from kingpost.memory.terms import terms
 from kingpost.teams.desk.orders import Order, Orders
 
@@ -30,6 +31,13 @@ _ASKED = {
     r"我的.{0,4}地址是?(?:什么|哪|多少)",
     "phone": r"what\b[^.?!]{0,30}my (?:phone|mobile)|我的(?:电话|手机).{0,3}(?:什么|多少)",
 }
+# "My name is spelled wrong" and 我叫了快递 give no name.
+_NO_NAME = re.compile(
+    r"^(?:on|in|at|a|the|no|also|still|now|different)\b|\b(?:not|my|your|wrong\w*|incorrect\w*|"
+    r"(?:mis)?spel[lt]\w*|missing|written|printed|show\w*)\b|"
+    r"^[了的过他她你不人车写]|[错吗么啥]|快递|客服|^[\u3400-\u9fff]{5}|(?:\S+ ){5}",
+    re.I,
+)
 _NEXT_CLAUSE = re.compile(
     r",? (?:and|but|so) (?:i|can|could|please|where|what|when|how)\b|[，,](?:请|我|能|可以|麻烦)",
     re.I,
@@ -38,6 +46,10 @@ _NEXT_CLAUSE = re.compile(
 
 def _fold(text: str) -> str:
     return " ".join(normalize("NFKC", text).casefold().lstrip("#").split())
+
+
+def _as_id(cell: object) -> str:
+    return normalize("NFKC", str(cell)).strip().lstrip("#")
 
 
 class OrderBook(Orders):
@@ -50,6 +62,11 @@ class OrderBook(Orders):
             # Names repeat, so a name proves nothing where the file has an id or an email.
             for field in [f for f in _STRONG if f in order.owner] or list(order.owner):
                 self._owned[field, order.owner[field]].append(order)
+        # An order keeps its owner in lower case, but ids that differ in case are different people.
+        self._spellings: dict[str, set[str]] = defaultdict(set)
+        for row in read_rows(path, columns=usual("customer_id")) if path else ():
+            if (cell := row.values.get("customer_id")) is not None:
+                self._spellings[_fold(str(cell))].add(_as_id(cell))
 
     def owned(self, user: str | None, sender: Mapping[str, str]) -> list[Order]:
         """The orders of the run's user or, with no user, of the sender whom a dict input names."""
@@ -57,7 +74,10 @@ class OrderBook(Orders):
             sender = {}
         claims = [(field, user) for field in (*_STRONG, "customer")] if user else sender.items()
         found = (
-            order for field, who in claims for order in self._owned.get((field, _fold(who)), ())
+            order
+            for field, who in claims
+            if field != "customer_id" or self._spellings.get(_fold(who)) == {_as_id(who)}
+            for order in self._owned.get((field, _fold(who)), ())
         )
         theirs = {o.facts["order_id"]: o for o in found if o.standing(sender) != "not theirs"}
         return list(theirs.values())
@@ -108,7 +128,7 @@ def facts_stated(text: str) -> dict[str, str]:
     return {
         key: _NEXT_CLAUSE.split(match[1])[0].strip()
         for key, match in found.items()
-        if match and key not in asked
+        if match and key not in asked and not (key == "name" and _NO_NAME.search(match[1]))
     }
 
 
