@@ -9,7 +9,7 @@ from kingpost.checks import mask
 from kingpost.core import verdict
 from kingpost.core.errors import KingpostError
 from kingpost.core.expressions import evaluate
-from kingpost.core.recording import Recording
+from kingpost.core.recording import Json, Recording
 from kingpost.core.run import Approval, show_call
 from kingpost.server.editing import Field, fields_of
 from kingpost.server.schemas import hidden
@@ -79,7 +79,7 @@ def _evidence(record: RunRecord, recording: Recording, ask: Approval | None) -> 
     """What the step was given, what it looked up, and what the run has written."""
     steps = recording.plans[-1].data["plan"]["steps"] if recording.plans else []
     own, _, index = ask.step.partition("[") if ask else ("", "", "")
-    step = next((step for step in steps if step["id"] == own), {})
+    step: Json = next((step for step in steps if step["id"] == own), {})
     sources = step.get("after", []) if ask else [step["id"] for step in steps]
     given = {id: done.data["data"] for id in sources if (done := recording.tracks[id].result)}
     results: list[Piece] = [("Result of", id, data) for id, data in given.items()]
