@@ -131,14 +131,14 @@ async def run_all(team, given):
     return [run async for run in team.batch(given, concurrency=1000)]
 
 
-def strike(crew, fault):
+def strike(crew, fault, rest):
     """Cause a fault. For a worker's, give the seconds until each of its runs had another."""
     if fault in ("postgres", "temporal"):
         server = getattr(crew, fault)
         server.stop()
         time.sleep(2)
         server.start()
-        time.sleep(8)  # so that the workers are back before the next fault
+        time.sleep(rest)  # so that the workers are back before the next fault
         return []
     victim = crew.workers[0]
     while True:
@@ -168,7 +168,7 @@ def strike(crew, fault):
     return waits
 
 
-async def faults(postgres, temporal, refunds, plan=FAULTS, seconds=2, slots=5, workers=3):
+async def faults(postgres, temporal, refunds, plan=FAULTS, seconds=2, slots=5, workers=3, rest=8):
     with fleet(postgres, temporal, workers, seconds, slots) as crew:
         async with crew.team as team:
             began, landed, takeovers = time.monotonic(), Counter(), {}
@@ -177,7 +177,7 @@ async def faults(postgres, temporal, refunds, plan=FAULTS, seconds=2, slots=5, w
                 await asyncio.sleep(0.1)
             for fault in plan:
                 landed[fault] += crew.busy()
-                waits = await asyncio.to_thread(strike, crew, fault)
+                waits = await asyncio.to_thread(strike, crew, fault, rest)
                 takeovers.setdefault(fault, []).extend(waits)
                 print(fault, [round(wait, 1) for wait in waits], file=sys.stderr, flush=True)
             first, doubts = await batch, 0

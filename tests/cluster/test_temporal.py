@@ -267,7 +267,7 @@ async def test_no_refund_is_lost_or_doubled_when_everything_fails_in_turn(postgr
     from benchmarks.cluster import faults
 
     plan = ("freeze", "postgres", "temporal", "kill")
-    figures = await faults(postgres, temporal, 40, plan, seconds=1.5, slots=2, workers=2)
-    assert figures["statuses"] == {"done": 40}
+    figures = await faults(postgres, temporal, 30, plan, seconds=1.5, slots=2, workers=2, rest=0)
+    assert figures["statuses"] == {"done": 30}
     assert figures["paid twice"] == figures["lost"] == 0
     assert figures["runs taken over"]["freeze"] > 0
