@@ -101,6 +101,7 @@ class Checkpointer(BaseCheckpointSaver[str]):
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         if first := self._first.pop(config["configurable"].get(VISIT, ""), None):
             return first
+        await self._ready()
         return await self._database.read(lambda conn: stock_saver(conn).get_tuple(config))
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
@@ -109,6 +110,7 @@ class Checkpointer(BaseCheckpointSaver[str]):
     async def alist(
         self, config: RunnableConfig | None, **options: Any
     ) -> AsyncIterator[CheckpointTuple]:
+        await self._ready()
         for found in await asyncio.to_thread(self.list, config, **options):
             yield found
 
@@ -147,10 +149,15 @@ class Checkpointer(BaseCheckpointSaver[str]):
     async def _write(
         self, config: RunnableConfig, save: Callable[[BaseCheckpointSaver[Any]], object]
     ) -> None:
+        await self._ready()
         if lease := self._lease(config):
             self._database.defer(lambda conn: save(stock_saver(conn)), lease=lease)
         else:
             await self._database.write(lambda conn: save(stock_saver(conn)))
+
+    async def _ready(self) -> None:
+        if not self._database.checkpoints_ready:
+            await asyncio.to_thread(self._database.update_checkpoint_tables)
 
     def _lease(self, config: RunnableConfig) -> Lease | None:
         return self.leases.get(config["configurable"].get(VISIT, ""))

@@ -33,7 +33,8 @@ class Database:
         self.location = os.fspath(location)
         self.backend = backend_for(location)
         self._engine: Engine | None = None
-        self._opening = threading.Lock()
+        self.checkpoints_ready = False
+        self._opening, self._updating = threading.Lock(), threading.Lock()
         self._readers = ThreadPoolExecutor(4, "kingpost-read")
         self._writer = Writer(self.transaction)
 
@@ -91,6 +92,13 @@ class Database:
             yield conn
             conn.commit()
 
+    def update_checkpoint_tables(self) -> None:
+        """Let the checkpointer's library, which may be newer than they are, set its tables up."""
+        with self._updating:
+            if not self.checkpoints_ready:
+                with self.connection() as conn, self.backend.setting_up(conn):
+                    self.checkpoints_ready = True
+
     def _open(self) -> Engine:
         with self._opening:
             if self._engine is None:
@@ -109,3 +117,4 @@ class Database:
                 self.backend.begin(conn)
                 format.upgrade(conn, name, migrations)
                 conn.commit()
+            self.checkpoints_ready = True

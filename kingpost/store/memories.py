@@ -138,7 +138,7 @@ class Scope:
             self._rewrite(row, _BLANK)
         return len(rows)
 
-    def _like(self, entries: Sequence[Entry]) -> list[Row[Any]]:
+    def _like(self, entries: Sequence[Entry]) -> list[Row[*tuple[Any, ...]]]:
         query = select(memories.c.place, memories.c.version, memories.c.id, memories.c.key)
         wanted = {"id": [e.id for e in entries], "key": [e.key for e in entries if e.key]}
         found = {
@@ -166,7 +166,7 @@ class Scope:
             ]
             self.conn.execute(memories.insert(), rows)
 
-    def _rewrite(self, row: Row[Any], values: Mapping[str, Any]) -> None:
+    def _rewrite(self, row: Row[*tuple[Any, ...]], values: Mapping[str, Any]) -> None:
         update = memories.update().where(self._mine, memories.c.place == row.place)
         self.conn.execute(update, {**values, "version": self._advance(1)})
         self.conn.execute(
