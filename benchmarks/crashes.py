@@ -22,7 +22,7 @@ from kingpost.store import leases
 
 # Each victim is forked from a server that has done the imports, so that it dies at work.
 processes = multiprocessing.get_context("forkserver")
-processes.set_forkserver_preload(["benchmarks.crashes", "kingpost.graphs.team_graph"])
+processes.set_forkserver_preload(["aiohttp.web", "kingpost.team", "kingpost.graphs.team_graph"])
 
 
 def build(db, url, keyed, approval=False):

@@ -47,6 +47,8 @@ class Team:
     """Workers, the plan they follow and the database that keeps their runs. Building one does
     no I/O. docs/reference.md describes each setting."""
 
+    store: Store
+
     def __init__(
         self,
         workers: Sequence[Worker],

@@ -91,7 +91,7 @@ def _named(by: str) -> str:
 def _stale(plan: Plan, recording: Recording) -> Json:
     """What is done `again`: results made with data or a decision missing, and those made from
     them. A fan-out is `relisted` if its list may change, so that no item keeps its result."""
-    items = defaultdict(list)
+    items: defaultdict[str, list[str]] = defaultdict(list)
     for id in recording.tracks:
         items[id.partition("[")[0]] += [id] if "[" in id else []
     expired = {ask.step for ask in recording.asks.values() if ask.status == "expired"}

@@ -55,3 +55,9 @@ def test_the_desks_suites_are_apart_from_what_it_learns_from():
 async def test_a_bundled_team_passes_its_own_gates(name, db):
     async with load_team(name, db=db) as team:
         (await evaluate(team, bundled()[name] / "evals" / "smoke.yaml")).assert_passed()
+
+
+async def test_the_desk_passes_its_own_gates_with_no_model(db):
+    async with load_team("desk", db=db) as team:
+        for name in SIZES:
+            (await evaluate(team, DESK / "evals" / f"{name}.yaml")).assert_passed()

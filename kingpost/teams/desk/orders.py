@@ -1,7 +1,7 @@
 """The shop's orders, and whose they are."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -110,6 +110,9 @@ class Orders:
                 )
         owners = [order.owner for order in self._orders.values()]
         self._people = {owner[f] for owner in owners for f in ("customer", "email") if f in owner}
+
+    def __iter__(self) -> Iterator[Order]:
+        return iter(self._orders.values())
 
     def get(self, order_id: str) -> Order | None:
         return self._orders.get(_key(order_id))

@@ -58,7 +58,7 @@ class OrderBook(Orders):
     def __init__(self, path: Path | None) -> None:
         super().__init__(path)
         self._owned: dict[tuple[str, str], list[Order]] = defaultdict(list)
-        for order in self._orders.values():
+        for order in self:
             # Names repeat, so a name proves nothing where the file has an id or an email.
             for field in [f for f in _STRONG if f in order.owner] or list(order.owner):
                 self._owned[field, order.owner[field]].append(order)
