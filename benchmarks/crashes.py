@@ -16,6 +16,8 @@ import time
 from contextlib import closing, suppress
 from urllib.request import urlopen
 
+import psutil
+
 from benchmarks import bank
 from kingpost import KingpostError, Task, Team, Worker, tool
 from kingpost.store import leases
@@ -122,6 +124,14 @@ def holds_write_lock(db):
     return False
 
 
+def stopped(pid):
+    """A signal takes effect a moment after it is sent, and thread by thread."""
+    with suppress(psutil.NoSuchProcess):
+        threads = [psutil.Process(thread.id) for thread in psutil.Process(pid).threads()]
+        return all(thread.status() == psutil.STATUS_STOPPED for thread in threads)
+    return False
+
+
 def freezes(db, keyed, refunds, count, seed=0, lease_seconds=1.5):
     """A process is frozen at work, another takes over and finishes, and then the first wakes."""
     dice, ids, landed = random.Random(seed), orders(refunds), 0
@@ -134,6 +144,8 @@ def freezes(db, keyed, refunds, count, seed=0, lease_seconds=1.5):
                 while frozen.is_alive():
                     time.sleep(dice.uniform(0, 0.02))
                     os.kill(frozen.pid, signal.SIGSTOP)
+                    while frozen.is_alive() and not stopped(frozen.pid):
+                        time.sleep(0.005)
                     # Frozen inside a commit, it would only make every other process wait.
                     if not holds_write_lock(db):
                         break

@@ -196,7 +196,8 @@ def _wrong_unit(fact: Fact, figures: Figures) -> str:
     if fact.unitless or not value or value in figures.major or value in figures.minor:
         return ""
     if fact.minor:
-        return f"{value}.00, which is {value * 100} cents" if value * 100 in figures.major else ""
+        whole = value * 100 in figures.major or value * 100 in figures.minor
+        return f"{value}.00, which is {value * 100} cents" if whole else ""
     if value % 100 == 0 and value // 100 in figures.minor:
         return f"{value // 100} cents, which is {value / 10_000:.2f}"
     return ""

@@ -44,6 +44,8 @@ class Request:
     output: dict[str, Any] | None = None
     force: Sequence[str] = ()
     max_tokens: int | None = None
+    temperature: float | None = None
+    """Used unless the model has one of its own."""
 
 
 @dataclass(frozen=True, slots=True)

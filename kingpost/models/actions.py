@@ -38,7 +38,7 @@ def translate(request: Request) -> Request:
     if request.force:
         actions = {name: actions[name] for name in request.force}
         messages = _joined([*messages, _user(f"Your next action is {' or '.join(actions)}.")])
-    return Request(messages, output=_choice(actions, answer), max_tokens=request.max_tokens)
+    return replace(request, messages=messages, tools=(), force=(), output=_choice(actions, answer))
 
 
 def read(reply: Reply, request: Request) -> Reply:

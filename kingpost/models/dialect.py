@@ -71,8 +71,9 @@ def body(model: Model, request: Request, dialect: Dialect) -> dict[str, Any]:
             messages = actions.instruct(messages, ask)
     if limits := [limit for limit in (request.max_tokens, model.max_tokens) if limit]:
         fields[dialect.limit_field] = min(limits)
-    if model.temperature is not None and dialect.temperature:
-        fields["temperature"] = model.temperature
+    temperature = request.temperature if model.temperature is None else model.temperature
+    if temperature is not None and dialect.temperature:
+        fields["temperature"] = temperature
     return {"messages": messages, **fields, **model.options}
 
 
@@ -140,7 +141,7 @@ def sendable(request: Request) -> Request:
         else message
         for message in request.messages
     ]
-    return Request(messages, request.tools, request.output, request.force, request.max_tokens)
+    return replace(request, messages=messages)
 
 
 def _sendable(call: dict[str, Any]) -> dict[str, Any]:

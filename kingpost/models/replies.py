@@ -29,7 +29,7 @@ _FINISHES: dict[str, Finish] = {
     "refusal": "refusal",
 }
 _SENT_BACK = ("reasoning_content", "reasoning_details")
-_CALL_MARK = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>")
+CALL_MARK = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>")
 _CALL_NAME = re.compile(r'"name"\s*:\s*"([^"]{1,128})"')
 _DECODER = json.JSONDecoder()
 
@@ -75,7 +75,7 @@ def lift(text: str, tools: Collection[str]) -> tuple[str, list[ToolCall]]:
     Only a call marker, or a reply that is nothing but calls of offered tools, counts: a call that
     the model merely quotes in a sentence must not run.
     """
-    before, *marked = _CALL_MARK.split(text)
+    before, *marked = CALL_MARK.split(text)
     if marked and (not before.strip() or before.rstrip(" ").endswith("\n")):
         calls = [call for part in marked for call in _marked_calls(part)]
         if calls:

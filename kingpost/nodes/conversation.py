@@ -13,9 +13,10 @@ from kingpost.core.errors import Escalate
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
 from kingpost.core.recording import Json
+from kingpost.models.replies import CALL_MARK
 from kingpost.nodes import prompts
 from kingpost.nodes.answers import model_problems, own_problems
-from kingpost.nodes.duties import missing_calls
+from kingpost.nodes.duties import Steering, missing_calls
 from kingpost.nodes.thinking import Thinking
 from kingpost.nodes.toolset import Toolset, search_tools
 from kingpost.tools.gateway import call_tool, count_call, refuse
@@ -45,14 +46,14 @@ class Conversation:
         self._mistakes: Counter[str] = Counter()
         self._loops = LoopWatch()
         self._force: Sequence[str] = ()
-        self._steered = 0
+        self._steering = Steering(scope, toolset)
         self._answer_only = False
 
     async def answer(self) -> Any:
         """The checked answer, as an instance of the output type. Otherwise it raises `Escalate`."""
         while True:
             reply = await self._thinking.reply(self._request())
-            self._force, self._answer_only = (), False
+            forced, self._force, self._answer_only = bool(self._force), (), False
             if reply.finish in ("refusal", "filter"):
                 cause = (
                     "refused" if reply.finish == "refusal" else "was stopped by a content filter"
@@ -61,15 +62,18 @@ class Conversation:
             if reply.finish == "length":
                 self._cut_off(reply)
             elif reply.calls:
-                await self._act(reply)
-            elif not self._steer(reply) and (accepted := await self._accept(reply)):
+                await self._act(reply, forced)
+            elif not self._steer() and (accepted := await self._accept(reply)):
                 return accepted[0]
 
     def _request(self) -> Request:
         tools = self._toolset.specs if self._toolset and not self._answer_only else ()
         # Many servers stop calling tools once a response format is set.
         force = tuple(map(self._toolset.alias, self._force)) if self._toolset else ()
-        return Request(self._messages, tools, None if tools else self._schema, force)
+        # A model that had to be steered gets no dice: its likeliest reply is its best.
+        temperature = 0 if self._steering.times else None
+        output = None if tools else self._schema
+        return Request(self._messages, tools, output, force, temperature=temperature)
 
     def _correct(self, kind: str, problem: str, work: Any = None) -> None:
         self._mistakes[kind] += 1
@@ -82,10 +86,9 @@ class Conversation:
         again = f"{lost} was cut off at the length limit, and nothing was done. Make it shorter."
         self._messages.append(prompts.turn(again))
 
-    async def _act(self, reply: Reply) -> None:
+    async def _act(self, reply: Reply, forced: bool) -> None:
         scope, tools = self._scope, self._scope.worker.toolbox
         message = reply.message()
-        self._messages.append(message)
         if self._toolset:
             reply = replace(reply, calls=[self._toolset.meant(call) for call in reply.calls])
         parsed_calls = [(call, _arguments(call)) for call in reply.calls]
@@ -99,19 +102,37 @@ class Conversation:
             outcomes = [task.result() for task in tasks]
         else:
             outcomes = [await self._call(*pair) for pair in parsed_calls]
-        loop = ""
-        for call, tool, outcome in zip(reply.calls, known, outcomes, strict=True):
-            content = outcome.get("text") or for_model(tool, outcome)
-            self._messages.append({"role": "tool", "tool_call_id": call.id, "content": content})
+        invalid = next((o for o in outcomes if o["status"] == "invalid"), None)
+        if invalid:
+            self._correct("call", f"The model kept making invalid calls. {invalid['error']}")
+        # A weak model copies its own mistakes, so one about to be steered is not shown them.
+        hide = invalid and self._steering.hides_mistakes()
+        loop, answers, kept = "", [], []
+        for sent, tool, outcome in zip(message["tool_calls"], known, outcomes, strict=True):
             if outcome["status"] != "invalid":
                 loop = self._loops.see(outcome, polling=bool(tool and not tool.cache)) or loop
-        if invalid := next((o for o in outcomes if o["status"] == "invalid"), None):
-            self._correct("call", f"The model kept making invalid calls. {invalid['error']}")
+            if outcome["status"] != "invalid" or not hide:
+                content = outcome.get("text") or for_model(tool, outcome)
+                answers.append({"role": "tool", "tool_call_id": sent["id"], "content": content})
+                kept.append(sent)
+        if kept:
+            self._messages += [{**message, "tool_calls": kept}, *answers]
         if loop:
             scope.note_once("check", {"check": "loop", "problems": [loop]})
             self._correct("loop", f"The model went round in a loop: {loop}.")
             nudge = f"Stop: {loop}. Do something else, or answer with what you have."
             self._messages.append(prompts.turn(nudge))
+            self._answer_only = any(outcome.get("repeat") for outcome in outcomes)
+        if invalid or loop:
+            self._steer()
+        elif forced and not missing_calls(scope):
+            self._messages.append(prompts.turn("That is done. Now give your answer."))
+
+    def _steer(self) -> bool:
+        if order := self._steering.order():
+            self._force, self._answer_only = order.tools, False
+            self._messages.append(prompts.turn(order.text))
+        return order is not None
 
     async def _call(self, call: ToolCall, args: Json | str) -> Json:
         scope, toolset = self._scope, self._toolset
@@ -126,33 +147,11 @@ class Conversation:
             return {"status": "ok", "tool": call.name, "args": args, "text": text}
         return await call_tool(scope, call.name, args, proposed=True)
 
-    def _steer(self, reply: Reply) -> bool:
-        """Make the model call what the step must, if it has tried to finish without."""
-        scope = self._scope
-        if self._toolset is None or not (missing := missing_calls(scope)):
-            return False
-        self._steered += 1
-        if self._steered > 2 + len(scope.context.step.must_call):
-            raise Escalate(f"The step must call {', '.join(missing)}, and the model did not.")
-        scope.note_once("check", {"check": "must_call", "problems": missing})
-        # A model that has looked nothing up would have to invent the write's arguments.
-        tools = [scope.worker.toolbox[name] for name in self._toolset.names]
-        reads = [tool.name for tool in tools if not (tool.writes or tool.local)]
-        blind = self._steered == 1 and not scope.succeeded and missing[0] not in reads
-        self._force = reads if blind and reads else missing[:1]
-        self._toolset.require(self._force)
-        first = (
-            "Look up the facts that it needs, then call it."
-            if self._force is reads
-            else "Call it now."
-        )
-        name = self._toolset.alias(missing[0])
-        self._messages.append(prompts.turn(f"{name} has not been done yet. {first}"))
-        return True
-
     async def _accept(self, reply: Reply) -> tuple[Any] | None:
         scope = self._scope
         try:
+            if CALL_MARK.search(reply.text):
+                raise InvalidOutput("That is a tool call, and an answer is wanted, in words.")
             answer = parsed(self._output, reply.text)
         except InvalidOutput as error:
             scope.note_once("check", {"check": "format", "problems": [str(error)]})
@@ -172,6 +171,9 @@ class Conversation:
         self._correct(
             "check", f"The answer failed its checks. {summary}", None if "leak" in found else data
         )
+        # Otherwise a model may "put right" a misquoted amount by writing again.
+        wrote = any(tool.writes and tool.name in scope.succeeded for tool in scope.worker.tools)
+        self._answer_only = wrote and "ungrounded" in found
         rewrite = f"Your answer was not accepted. {summary} Put that right, and answer again."
         self._messages += [reply.message(), prompts.turn(rewrite)]
         return None

@@ -122,8 +122,8 @@ class Writer:
                     # Part of its journal is gone, so the run must start again from the disk.
                     halt = error if isinstance(error, Halted) else StoreError(repr(error)[:200])
                     change.lease.break_off(halt)
-                elif change.done is None:
-                    log.warning("A background write failed: %s", type(error).__name__)
+            if any(change.lease is None and change.done is None for change in batch):
+                log.warning("A background write failed: %s", type(error).__name__)
             return [(c, None, c.lease.broken if c.lease else error) for c in batch]
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from kingpost.checks import redact, ungrounded_arguments
+from kingpost.checks import redact, ungrounded, ungrounded_arguments
 from kingpost.core.errors import KingpostError, Rejected, ToolError, did_you_mean
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
@@ -16,7 +16,7 @@ from kingpost.tools.approval import approve, by_rule, subject_of
 from kingpost.tools.invoking import objection
 from kingpost.tools.reads import read
 from kingpost.tools.scope import Call, Scope
-from kingpost.tools.writes import write
+from kingpost.tools.writes import is_number, write
 
 
 async def call_tool(
@@ -140,6 +140,16 @@ async def _recorded(scope: Scope, call: Call) -> Json | None:
     return scope.note(event.kind, event.data)
 
 
+def _invented(scope: Scope, call: Call) -> list[str]:
+    """A write's ids must be known. So must the amounts of one that the model is bound to make,
+    once it has looked the facts up: it may be filling them in only to comply."""
+    problems = ungrounded_arguments(call.args, scope.evidence)
+    if scope.succeeded and call.tool.name in scope.context.step.must_call:
+        numbers = {name: value for name, value in call.args.items() if is_number(value)}
+        problems += ungrounded(numbers, scope.evidence)
+    return problems
+
+
 async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
     try:
         if not call.tool.writes:
@@ -147,14 +157,10 @@ async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
             edited = {} if made is call else {"args": made.args, "edited": True}
             async with scope.turn(call.tool.function):
                 outcome = await read(scope, made) | edited
-        elif proposed and (
-            invented := await scope.checking(
-                partial(ungrounded_arguments, call.args, scope.evidence)
-            )
-        ):
+        elif proposed and (invented := await scope.checking(partial(_invented, scope, call))):
             outcome = {"status": "invalid", "error": " ".join(invented[:3]), "ungrounded": True}
         else:
-            outcome = await write(scope, call)
+            outcome = await write(scope, call, proposed)
     except Rejected as error:
         about = {"proposal": error.proposal, "expired": error.expired}
         outcome = {"status": "rejected", "error": str(error), **about}

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from kingpost.checks.facts import role
 from kingpost.core.errors import Rejected
 from kingpost.core.jsonish import digest, dumps
 from kingpost.core.recording import Json, Write
@@ -18,28 +19,30 @@ from kingpost.tools.settling import conclude, settle
 from kingpost.tools.simulating import pretend
 
 
-async def write(scope: Scope, call: Call) -> Json:
+async def write(scope: Scope, call: Call, proposed: bool) -> Json:
     """The outcome of a write. It has a "key" if it is journalled already."""
     key = subject_of(scope, call)
     earlier = scope.writing.get(key)
     # A task of its own, so that a worker that times out or gives up cannot leave it in doubt.
-    task = scope.writing[key] = asyncio.create_task(_after(earlier, scope, call))
+    task = scope.writing[key] = asyncio.create_task(_after(earlier, scope, call, proposed))
     return await asyncio.shield(task)
 
 
-async def _after(earlier: asyncio.Task[Json] | None, scope: Scope, call: Call) -> Json:
+async def _after(
+    earlier: asyncio.Task[Json] | None, scope: Scope, call: Call, proposed: bool
+) -> Json:
     if earlier is not None:
         await asyncio.gather(earlier, return_exceptions=True)
     if repeat := await _first_result(scope, call):
         return repeat
-    made = await approve(scope, call, _concern(scope, call))
+    made = await approve(scope, call, _concern(scope, call, proposed))
     overrule = ""
     while made is call or not (repeat := await _first_result(scope, made)):
         async with scope.turn(call.tool.function):
             holder = await _intend(scope, made, made is not call, overrule)
             outcome = None if holder else await _perform(scope, made)
         if holder is None:
-            return outcome or await _after(None, scope, call)
+            return outcome or await _after(None, scope, call, proposed)
         if not holder.unsure or holder.run == overrule:
             raise _taken(made, holder)
         overrule = holder.run
@@ -72,7 +75,7 @@ async def _first_result(scope: Scope, call: Call) -> Json | None:
     return None
 
 
-def _concern(scope: Scope, call: Call) -> str:
+def _concern(scope: Scope, call: Call, proposed: bool) -> str:
     """Why this may be a second go at something that was done with other arguments."""
     key = subject_of(scope, call)
     for other in _known(scope, call.tool.name):
@@ -86,7 +89,17 @@ def _concern(scope: Scope, call: Call) -> str:
             return f"An earlier attempt already made {shown}."
         if other.key not in scope.met:
             return f"Before it was interrupted, this step already made {shown}."
+        if proposed and not call.tool.repeatable and _target(other.args) == _target(call.args):
+            return f"The model already made {shown}, and this differs only in its numbers."
     return ""
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _target(args: Json) -> Json:
+    return {name: v for name, v in args.items() if not is_number(v) or role(name) == "id"}
 
 
 def _taken(call: Call, holder: keys.Holder) -> Rejected:

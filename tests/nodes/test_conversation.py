@@ -128,6 +128,27 @@ async def test_must_call_steers_the_model_to_look_and_then_act(clerk, bank):
     assert "must call refund" in (await team.run(ASK)).reason
 
 
+@pytest.mark.parametrize("cents", [60, 12])
+async def test_a_required_write_cannot_invent_its_amount(clerk, bank, cents):
+    plan = Plan([Step("pay", must_call=["refund"])])
+    team, _ = clerk([LOOK, call("refund", order_id=ORDER, cents=cents), PAY, SAY], plan)
+    assert ((await team.run(ASK)).status, bank.refunds) == ("done", [(ORDER, 1200)])
+
+
+async def test_a_model_cannot_pay_one_order_again_with_another_amount_unasked(clerk, bank):
+    team, model = clerk([LOOK, PAY, "I refunded $1200.", call("refund", order_id=ORDER, cents=12)])
+    run = await team.run(ASK)
+    assert (run.status, bank.refunds) == ("waiting", [(ORDER, 1200)])
+    assert not model.requests[-1].tools, "a rewrite is offered no tools once it has written"
+
+
+async def test_a_call_left_in_the_text_never_becomes_the_answer(db):
+    model = ScriptedModel(
+        lambda messages: '<tool_call>{"name": "mail", "arguments": {}}</tool_call>'
+    )
+    assert (await Team([Worker("w")], model=model, db=db).run("Hello")).status == "escalated"
+
+
 async def test_a_refusal_is_escalated(clerk):
     team, _ = clerk([Reply("I will not.", finish="refusal")])
     assert (await team.run(ASK)).status == "escalated"
