@@ -6,33 +6,32 @@ python -m benchmarks.real_model MODEL [RUNS]
 import asyncio
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 
 from benchmarks.contenders import refund_team
-from kingpost import Budget, Model, Plan, Step
+from kingpost import Budget, Model, Plan, Step, Task
 
 
 async def measure(name, runs, must_call, db):
-    paid = []
+    paid = defaultdict(list)
 
-    async def refund(order_id: str, cents: int) -> dict:
+    async def refund(ctx, order_id: str, cents: int) -> dict:
         """Return money to the customer."""
-        paid.append((order_id, cents))
+        paid[ctx.run_id].append((order_id, cents))
         return {"order_id": order_id, "refunded": cents}
 
     plan, ends = Plan([Step("refund", must_call=must_call)]), Counter()
-    model = Model(name, max_tokens=200)
-    async with refund_team(db, model, refund, plan=plan, budget=Budget(seconds=600)) as team:
-        for number in range(runs):
-            order = f"ORD{104_729 * (number + 1) % 1_000_000:06}"
-            paid.clear()
-            run = await team.run(f"Please refund order {order}.")
-            money = (
-                "right refund" if paid == [(order, 1200)] else "wrong refund" if paid else "none"
-            )
-            ends[run.status, money] += 1
+    orders = [f"ORD{130_363 * (number + 1) % 1_000_000:06}" for number in range(runs)]
+    tasks = [Task(f"Please refund order {order}.", id=order) for order in orders]
+    model = Model(name, max_tokens=200, timeout=300)
+    async with refund_team(db, model, refund, plan=plan, budget=Budget(seconds=900)) as team:
+        async for run in team.batch(tasks, concurrency=4):
+            made = paid[run.id]
+            ends[
+                run.status, "right" if made == [(run.id, 1200)] else "wrong" if made else "none"
+            ] += 1
             # Whether an answer claims a refund is for the reader, not for the check under test.
-            print(run.status, paid, repr(run.output or run.reason), flush=True)
+            print(run.status, made, repr(run.output or run.reason), flush=True)
     print(f"must_call={must_call}: {dict(ends)}", flush=True)
 
 

@@ -4,7 +4,7 @@ import logging
 
 from kingpost.checks.claims import Action, unbacked_claims
 from kingpost.checks.evidence import Evidence
-from kingpost.checks.grounding import ungrounded, ungrounded_arguments
+from kingpost.checks.grounding import negated, ungrounded, ungrounded_arguments
 from kingpost.checks.leakage import leaks
 from kingpost.checks.masking import MaskingFilter, mask, redact
 
@@ -16,6 +16,7 @@ __all__ = [
     "MaskingFilter",
     "leaks",
     "mask",
+    "negated",
     "redact",
     "unbacked_claims",
     "ungrounded",

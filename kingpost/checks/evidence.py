@@ -51,6 +51,16 @@ class Fields:
                     self.amounts.add(cents(fact.value))
 
 
+class Signs:
+    """The numbers that the sources hold under each field's name."""
+
+    def __init__(self) -> None:
+        self.numbers: set[tuple[str, float]] = set()
+
+    def read(self, source: Any, trusted: bool) -> None:
+        self.numbers |= {(k, v) for k, v, _ in leaves(source) if type(v) in (int, float)}
+
+
 class Names:
     """The ids and email addresses in some sources."""
 

@@ -1,12 +1,12 @@
 """Ids, dates and amounts must come from the evidence."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from kingpost.checks.arithmetic import MAX_FACTORS, MAX_OPERANDS, Arithmetic
 from kingpost.checks.dates import reachable_days
-from kingpost.checks.evidence import Evidence, Fields, Figures, Names, cents, squash
+from kingpost.checks.evidence import Evidence, Fields, Figures, Names, Signs, cents, squash
 from kingpost.checks.facts import Day, Fact, emails, facts, role
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import leaves, normal, parsed
@@ -62,6 +62,12 @@ def ungrounded_arguments(args: Any, evidence: Evidence) -> list[str]:
             if text.lower() not in names.emails and squash(text) not in names.ids:
                 problems[f'The {kind} {text} in "{key}" is not in {_SOURCES}.'] = None
     return list(problems)[:MAX_PROBLEMS]
+
+
+def negated(numbers: Mapping[str, float], evidence: Evidence) -> list[str]:
+    """The names whose number is below 0, where a field of that name has it above."""
+    known = evidence.index(Signs).numbers
+    return [k for k, v in numbers.items() if v < 0 and (k, -v) in known and (k, v) not in known]
 
 
 _SHORT_ID = re.compile(r"#?((?=[A-Za-z_-]*+[0-9])[A-Za-z0-9_-]+)")

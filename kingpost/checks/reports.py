@@ -78,6 +78,8 @@ _HEADLINE_END = re.compile(r"\W*$| (?:successfully|for|to|of|in full)\b|[,:] [a-
 _OBJECT = re.compile(r"\W*$|:? (?:the|your|an?|order|successfully|[$€£¥#]|[a-z_-]*\d)")
 _EARLIER = re.compile(r"\b(?:last (?:week|month|year|time)|yesterday|ago|previously|earlier)\b")
 _PAPER = re.compile(r"e-?mail|confirmation|message|label|form|link|request|ticket|notif|team|polic")
+_NOT_DONE = re.compile(r"\b(?:not|no|never|be|being|get|gets|to|will|can|may|want\w*)\b|n't")
+_PARTICULAR = re.compile(r":? (?:(?:is|was|the|your|order|with|of) )*(?:[$€£¥]|[a-z_#-]*\d)")
 _NOT_THROUGH = r"\b(?:not|never|you|be|to|can|will)\b|n't"
 _VISIT = re.compile(r"\b(?:appointment|inspection|visit|pick-?up|call-?back|meeting)\b")
 _MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
@@ -153,10 +155,14 @@ def _frame(word: str, earlier: str, before: str, after: str) -> Frame | None:
             frame = "state"
     elif not _WORDS.search(earlier):
         return "fresh" if _OBJECT.match(after) else None
+    elif word == "refunded" and _PARTICULAR.match(after) and not _NOT_DONE.search(before):
+        frame = "state"  # however it is worded, money is too weighty to let pass
     elif before.count(" ") <= 6 and not _NO_HEADLINE.search(before.removeprefix("the ")):
         if not before or not (_HEADLINE_END.match(after) or after.startswith(": $")):
             return None
         frame = "fresh" if stem(word) in LIGHT or "success" in after else "state"
+    elif tail.endswith("successfully ") and not _NOT_DONE.search(before):
+        frame = "fresh"
     else:
         return None
     return None if _UNREAL.search(before) else frame

@@ -125,6 +125,8 @@ class Conversation:
             self._answer_only = any(outcome.get("repeat") for outcome in outcomes)
         if invalid or loop:
             self._steer()
+            if invalid and self._toolset and invalid.get("negated"):
+                self._toolset.forbid_negatives(invalid["tool"], invalid["negated"])
         elif forced and not missing_calls(scope):
             self._messages.append(prompts.turn("That is done. Now give your answer."))
 

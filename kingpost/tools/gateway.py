@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from kingpost.checks import redact, ungrounded, ungrounded_arguments
+from kingpost.checks import negated, redact, ungrounded, ungrounded_arguments
 from kingpost.core.errors import KingpostError, Rejected, ToolError, did_you_mean
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
@@ -17,6 +17,8 @@ from kingpost.tools.invoking import objection
 from kingpost.tools.reads import read
 from kingpost.tools.scope import Call, Scope
 from kingpost.tools.writes import is_number, write
+
+_BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}
 
 
 async def call_tool(
@@ -140,14 +142,19 @@ async def _recorded(scope: Scope, call: Call) -> Json | None:
     return scope.note(event.kind, event.data)
 
 
-def _invented(scope: Scope, call: Call) -> list[str]:
+def _invented(scope: Scope, call: Call) -> Json | None:
     """A write's ids must be known. So must the amounts of one that the model is bound to make,
     once it has looked the facts up: it may be filling them in only to comply."""
-    problems = ungrounded_arguments(call.args, scope.evidence)
+    problems, flipped = ungrounded_arguments(call.args, scope.evidence), []
     if scope.succeeded and call.tool.name in scope.context.step.must_call:
         numbers = {name: value for name, value in call.args.items() if is_number(value)}
+        schema = call.tool.parameters.schema["properties"]
+        unbounded = {k: v for k, v in numbers.items() if not _BOUNDS & schema.get(k, {}).keys()}
+        flipped = negated(unbounded, scope.evidence)
         problems += ungrounded(numbers, scope.evidence)
-    return problems
+        problems += [f"{name} has the wrong sign: it is {-numbers[name]}." for name in flipped]
+    about = {"status": "invalid", "ungrounded": True, "negated": flipped}
+    return {**about, "error": " ".join(problems[:3])} if problems else None
 
 
 async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
@@ -158,7 +165,7 @@ async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
             async with scope.turn(call.tool.function):
                 outcome = await read(scope, made) | edited
         elif proposed and (invented := await scope.checking(partial(_invented, scope, call))):
-            outcome = {"status": "invalid", "error": " ".join(invented[:3]), "ungrounded": True}
+            outcome = invented
         else:
             outcome = await write(scope, call, proposed)
     except Rejected as error:

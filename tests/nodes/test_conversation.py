@@ -99,6 +99,8 @@ async def test_a_loop_gets_one_nudge_and_then_stops(clerk, cycle):
         ("Order ORD654321 is delivered.", "ORD654321"),
         (f"Order {ORDER} came to $1200.", "1200"),
         (f"I have refunded order {ORDER}.", "refund"),
+        (f"You successfully refunded order {ORDER}.", "refund"),
+        ("It is delivered, and the order total refunded is $12.", "refund"),
         (f"订单{ORDER}已退款。", "退款"),
     ],
 )
@@ -128,7 +130,7 @@ async def test_must_call_steers_the_model_to_look_and_then_act(clerk, bank):
     assert "must call refund" in (await team.run(ASK)).reason
 
 
-@pytest.mark.parametrize("cents", [60, 12])
+@pytest.mark.parametrize("cents", [60, 12, -1200])
 async def test_a_required_write_cannot_invent_its_amount(clerk, bank, cents):
     plan = Plan([Step("pay", must_call=["refund"])])
     team, _ = clerk([LOOK, call("refund", order_id=ORDER, cents=cents), PAY, SAY], plan)
