@@ -39,4 +39,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for required in (["refund"], []):
             count = int(sys.argv[2]) if sys.argv[2:] else 20
-            asyncio.run(measure(sys.argv[1], count, required, f"{folder}/runs.db"))
+            asyncio.run(measure(sys.argv[1], count, required, f"{folder}/{len(required)}.db"))

@@ -143,10 +143,15 @@ async def _recorded(scope: Scope, call: Call) -> Json | None:
 
 
 def _invented(scope: Scope, call: Call) -> Json | None:
-    """A write's ids must be known. So must the amounts of one that the model is bound to make,
-    once it has looked the facts up: it may be filling them in only to comply."""
+    """A write's ids must be known. A model that is bound to make a write may fill things in only
+    to comply, so then its amounts must be known too, and the ids that it looks up, which a tool
+    may echo."""
+    tool, required = call.tool, scope.context.step.must_call
+    if not tool.writes and (tool.correct or not required):
+        return None
     problems, flipped = ungrounded_arguments(call.args, scope.evidence), []
-    if scope.succeeded and call.tool.name in scope.context.step.must_call:
+    can_look = any(not (other.writes or other.local) for other in scope.worker.tools)
+    if tool.writes and tool.name in required and can_look:
         numbers = {name: value for name, value in call.args.items() if is_number(value)}
         schema = call.tool.parameters.schema["properties"]
         unbounded = {k: v for k, v in numbers.items() if not _BOUNDS & schema.get(k, {}).keys()}
@@ -159,13 +164,13 @@ def _invented(scope: Scope, call: Call) -> Json | None:
 
 async def _make(scope: Scope, call: Call, proposed: bool) -> Json:
     try:
-        if not call.tool.writes:
+        if proposed and (invented := await scope.checking(partial(_invented, scope, call))):
+            outcome = invented
+        elif not call.tool.writes:
             made = await approve(scope, call)
             edited = {} if made is call else {"args": made.args, "edited": True}
             async with scope.turn(call.tool.function):
                 outcome = await read(scope, made) | edited
-        elif proposed and (invented := await scope.checking(partial(_invented, scope, call))):
-            outcome = invented
         else:
             outcome = await write(scope, call, proposed)
     except Rejected as error:

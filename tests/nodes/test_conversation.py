@@ -137,6 +137,18 @@ async def test_a_required_write_cannot_invent_its_amount(clerk, bank, cents):
     assert ((await team.run(ASK)).status, bank.refunds) == ("done", [(ORDER, 1200)])
 
 
+@pytest.mark.parametrize(
+    "guess", [call("refund", order_id=ORDER, cents=950), call("lookup_order", order_id="ORD999999")]
+)
+async def test_a_required_write_cannot_rest_on_a_guess(clerk, bank, guess):
+    team, _ = clerk([guess, LOOK, PAY, SAY], Plan([Step("pay", must_call=["refund"])]))
+    assert ((await team.run(ASK)).status, bank.refunds, bank.lookups) == (
+        "done",
+        [(ORDER, 1200)],
+        1,
+    )
+
+
 async def test_a_model_cannot_pay_one_order_again_with_another_amount_unasked(clerk, bank):
     team, model = clerk([LOOK, PAY, "I refunded $1200.", call("refund", order_id=ORDER, cents=12)])
     run = await team.run(ASK)
