@@ -1,15 +1,12 @@
 """The `kingpost` command."""
 
 import errno
-import gc
 from collections.abc import Sequence
 
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status: 2 for a mistake in the call or the input, 1 for
     work that was halted or did not succeed, and 130 after Ctrl-C."""
-    # The default walks every imported module again and again, for a tenth of a batch's CPU.
-    gc.set_threshold(50_000)
     import typer
 
     from kingpost.cli.app import app
