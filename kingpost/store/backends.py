@@ -55,7 +55,7 @@ class Sqlite:
 
     def _connection(self) -> sqlite3.Connection:
         conn = sqlite3.connect(
-            self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         conn.execute("PRAGMA synchronous=FULL")
         conn.execute("PRAGMA fullfsync=ON")  # macOS needs this for a sync to reach the disk

@@ -40,7 +40,7 @@ class Slots:
         self._store, self._name, self._size = store, name, size
         self._queue: list[_Waiter] = []
         self._order = itertools.count()
-        self._held = self._used = 0
+        self._held = self._used = self._granted = 0
         self._rival: tuple[int, float] | None = None
         """The rank of the first step that waits in another process."""
         self._lock = threading.RLock()
@@ -112,7 +112,8 @@ class Slots:
             with self._lock:
                 # Slots are given up before the commit and used only after it.
                 self._held = held
-                self._admit()
+                # A slot that came free during the commit was not won against the rival.
+                self._admit(before=None if self._granted else self._rival)
                 if not (wanted or self._queue or self._held > self._used or self._changed.is_set()):
                     self._keeping = False
                     return
@@ -140,6 +141,7 @@ class Slots:
             free = self._size - self._used - sum(row.held for row in others)
             free -= sum(wanted for theirs, wanted in rivals if theirs < rank)
             more = max(0, min(free, len(self._queue)))
+            self._granted = more
             held, wanted = self._used + more, len(self._queue) - more
             self._held, self._rival = min(self._held, held), min(rivals)[0] if rivals else None
         values = {"held": held, "wanted": wanted, "priority": -rank[0], "since": rank[1]}
