@@ -28,7 +28,13 @@ from kingpost.store.tokens import Tokens
 REPEATS = 7
 TEXT = "Two of the mugs were cracked when I opened the box. 杯子碎了，请退款。" * 4
 PAGES = [
-    *("/", "/?page=200", "/runs", "/runs?status=failed", "/runs?status=cancelled"),
+    *(
+        "/",
+        "/?after_ask={ask}&after_run={run}",
+        "/runs",
+        "/runs?status=failed",
+        "/runs?status=cancelled",
+    ),
     *("/runs?status=handed_over", "/runs?q=杯子", "/runs?q=nowhere", "/runs/seed-1", "/dashboard"),
     *("/dashboard?period=month", "/evals", "/docs", "/api/runs", "/api/approvals", "/metrics"),
 ]
@@ -49,7 +55,8 @@ async def check(ctx: Context) -> dict[str, Any]:
 
 
 async def pay(ctx: Context) -> Any:
-    return {"refunded": await ctx.call(refund, **ctx.results["check"]), "reply": TEXT}
+    refunded = await ctx.call(refund, **ctx.results["check"])
+    return {"refunded": refunded, "reply": TEXT, "needs_human": ctx.input["kind"] == "flag"}
 
 
 def build() -> Team:
@@ -65,7 +72,7 @@ async def fill(db: Path, total: int) -> str:
     """Store the runs, and give a token."""
     (team := build()).relocate(db=db)
     kinds = ["pay", "ask", "pay", "escalate", "pay", "ask", "pay", "escalate", "pay", "fail"]
-    kinds = [*kinds, *["pay"] * 10] * 2
+    kinds = [*kinds, "flag", "flag", *["pay"] * 8] * 2
     async with team:
         for n, kind in enumerate(kinds):
             await team.run({"kind": kind, "text": TEXT}, id=f"seed-{n}")
@@ -87,6 +94,14 @@ async def fill(db: Path, total: int) -> str:
             conn.execute("DROP TABLE seeds")
         print(dict(conn.execute("SELECT status, count(*) FROM runs GROUP BY 1")))
     return secret
+
+
+def nearly_last(db: Path) -> dict[str, str]:
+    """The request and the run after which the inbox has about one page left."""
+    tables = {"ask": "approvals", "run": "runs WHERE status = 'escalated'"}
+    query = "SELECT id FROM {} ORDER BY created DESC LIMIT 21"
+    with closing(sqlite3.connect(db)) as conn:
+        return {n: conn.execute(query.format(t)).fetchall()[-1][0] for n, t in tables.items()}
 
 
 @asynccontextmanager
@@ -114,9 +129,11 @@ async def main(total: int = 100_000, clients: int = 200) -> None:
     with tempfile.TemporaryDirectory() as folder:
         db = Path(folder, "runs.db")
         secret, ids = await fill(db, total), [f"burst-{n}" for n in range(clients)]
+        deep = nearly_last(db)
         async with server(db, secret) as (client, process):
             print(f"{'page':28} median  slowest  server CPU (ms)")
-            for page in PAGES:
+            for name in PAGES:
+                page = name.format(**deep)
                 times, used = [], sum(process.cpu_times()[:2])
                 for _ in range(REPEATS):
                     began = time.perf_counter()
@@ -124,7 +141,7 @@ async def main(total: int = 100_000, clients: int = 200) -> None:
                     times.append((time.perf_counter() - began) * 1000)
                 cpu = (sum(process.cpu_times()[:2]) - used) * 1000 / REPEATS
                 part = "  searched in part" if "Search older runs" in answer.text else ""
-                print(f"{page:28} {median(times):6.0f} {max(times):8.0f} {cpu:11.0f}{part}")
+                print(f"{name[:28]:28} {median(times):6.0f} {max(times):8.0f} {cpu:11.0f}{part}")
             began = time.perf_counter()
             bodies = ({"id": id, "input": {"kind": "pay"}} for id in ids)
             answers = await asyncio.gather(*(client.post("/api/runs", json=b) for b in bodies))

@@ -53,16 +53,21 @@ def serve(
         ) from None
     from kingpost.checks import MaskingFilter
 
+    async def prepare(opened: "Team") -> None:
+        slow = opened.engine.prepare is not None
+        if slow:
+            say(f"Preparing {opened.name}. Runs are accepted, and wait for that.", stderr=True)
+        with blaming(team):
+            await opened.engine.ready()
+        if slow:
+            say("Ready.", stderr=True)
+
     async def work(opened: "Team") -> None:
         handler = logging.StreamHandler()
         handler.addFilter(MaskingFilter(opened.spec.secrets))
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
         web = create_app(opened, max_body=max_body, drain=drain)
         with serving.listen(host, port) as listening:
-            if opened.engine.prepare:
-                say(f"Preparing {opened.name}. Requests wait until that is done.", stderr=True)
-            with blaming(team):
-                await opened.engine.ready()
             place = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"http://{f'[{place}]' if ':' in place else place}:{listening.getsockname()[1]}"
             say(f"Serving {opened.name} at {url}")
@@ -75,7 +80,7 @@ def serve(
                 secret = await known.create(_first_name())
                 say("Sign in with this link. Keep it: its token has every role, and is shown once.")
                 say((f"{url}/signin?token={secret}", "bold"))
-            await serving.serve(web, listening)
+            await serving.serve(web, listening, prepare(opened))
 
     with_team(open_team(team, settings, db, temporal), work)
 

@@ -10,17 +10,18 @@ if TYPE_CHECKING:
 
 
 @cache
-def _environment() -> "Environment":
+def environment(package: str) -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     return Environment(
-        loader=PackageLoader("kingpost.reports"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
 
 
 def render(template: str, **values: Any) -> Markup:
-    return Markup(_environment().get_template(template).render(values))
+    return Markup(environment("kingpost.reports").get_template(template).render(values))

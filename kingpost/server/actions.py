@@ -4,13 +4,15 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from kingpost.core.errors import KingpostError
+from kingpost.checks import mask
+from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.recording import Recording
 from kingpost.server.editing import edited, text_or_object
 from kingpost.server.inbox import draft_of, editable
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import address, onward
 from kingpost.server.service import Approver, Id, Operator, Serving, Submitter
+from kingpost.store.inbox import needs_person
 
 router = APIRouter(include_in_schema=False)
 
@@ -24,8 +26,10 @@ Form = Annotated[dict[str, str], Depends(_form)]
 
 def _done(request: Request, form: Form, did: str, run: str) -> Response:
     """Back to the page that the form was on."""
-    in_inbox = form.get("from") == "inbox"
-    return onward(request, address(did=did, run=run) if in_inbox else address("runs", run, did=did))
+    if form.get("from") != "inbox":
+        return onward(request, address("runs", run, did=did))
+    place = {name: form.get(name) for name in ("after_ask", "after_run")}
+    return onward(request, address(**place, did=did, run=run))
 
 
 @router.post("/new")
@@ -76,7 +80,8 @@ async def cancel(request: Request, service: Serving, _: Operator, id: Id, form: 
 
 @router.post("/runs/{id}/retry")
 async def retry(request: Request, service: Serving, _: Approver, id: Id, form: Form) -> Response:
-    await service.retry(id)
+    await service.record(id)
+    await service.team.retry(id, wait=False)
     return _done(request, form, "retried", id)
 
 
@@ -84,8 +89,10 @@ async def retry(request: Request, service: Serving, _: Approver, id: Id, form: F
 async def resolve(
     request: Request, service: Serving, who: Approver, id: Id, form: Form
 ) -> Response:
-    await service.record(id)
-    draft = draft_of(Recording(await service.team.store.runs.events(id)))
+    record = await service.record(id)
+    if not needs_person(record):
+        raise Conflict(f'Run "{id}" is {record.status}, and needs nobody. {mask(record.reason)}')
+    draft = draft_of(record, Recording(await service.team.store.runs.events(id)))
     if draft is None:
         output = text_or_object(form.get("output", ""), "The result")
     else:

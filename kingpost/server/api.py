@@ -131,12 +131,13 @@ async def cancel(service: Serving, _: Operator, id: Id) -> schemas.Standing:
 @guarded.post("/runs/{id}/retry", response_model=Run, tags=["Runs"])
 async def retry(service: Serving, _: Approver, id: Id, wait: Wait = 0) -> Response:
     """Do what is missing from a run that did not end done. Role: approve."""
-    return await _run(service, await service.retry(id), wait)
+    await service.record(id)
+    return await _run(service, await service.team.retry(id, wait=False), wait)
 
 
 @guarded.post("/runs/{id}/resolve", response_model=Run, tags=["Runs"])
 async def resolve(service: Serving, who: Approver, id: Id, body: schemas.Resolution) -> Response:
-    """Close an escalated run with a person's own result. Role: approve."""
+    """Close a run that is escalated or has needs_human, with a person's result. Role: approve."""
     await service.record(id)
     return await _run(service, await service.team.resolve(id, body.output, who.name), 0)
 
@@ -146,10 +147,10 @@ async def list_approvals(
     service: Serving,
     who: Viewer,
     limit: Limit = 100,
-    offset: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
+    after: Annotated[str, Query(max_length=100, description="An earlier page's last id.")] = "",
 ) -> Response:
     """The requests that wait for a person, oldest first. Role: view."""
-    found = (await service.team.approvals(offset + limit))[offset:]
+    found = await service.inbox.requests(after, limit)
     return as_json([approval_json(request, sees_all(who)) for request in found])
 
 
@@ -201,7 +202,7 @@ async def metrics(service: Serving, _: Viewer) -> Response:
 router.include_router(guarded)
 
 
-@router.get("/health", include_in_schema=False)
+@router.api_route("/health", methods=["GET", "HEAD"], include_in_schema=False)
 @router.get("/api/health", tags=["Server"], responses={503: _PROBLEMS[503]})
 async def health(service: Serving) -> schemas.Health:
     """Whether the server takes runs and can read its database. Also at /health. No token."""
@@ -211,7 +212,7 @@ async def health(service: Serving) -> schemas.Health:
         await service.tokens.find("")
     except Halted:
         raise Halted("The database cannot be used. The server's log says why.") from None
-    return schemas.Health(status="ok")
+    return schemas.Health(status="preparing" if service.preparing else "ok")
 
 
 @router.get("/openapi.json", include_in_schema=False)

@@ -12,7 +12,6 @@ from kingpost.core import verdict
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
 from kingpost.core.task import new_id
-from kingpost.evals.measures import is_handed_over
 from kingpost.server import dashboard, inbox, picture
 from kingpost.server.api import Cursor, Text
 from kingpost.server.rendering import render
@@ -20,6 +19,7 @@ from kingpost.server.schemas import Filter, Listed
 from kingpost.server.service import Id, Service, Serving, Submitter, Viewer
 from kingpost.server.wording import MANY
 from kingpost.store.figures import STATUSES
+from kingpost.store.inbox import needs_person
 
 router = APIRouter(include_in_schema=False)
 
@@ -38,7 +38,7 @@ PageNumber = Annotated[int, Query(ge=1, le=50_000)]
 async def show(request: Request, service: Service, template: str, /, **values: Any) -> Response:
     """A page in the console's frame, with word of what the last form did."""
     shared = {
-        "backlog": await service.figures.backlog(MANY + 1),
+        "backlog": await service.inbox.backlog(MANY + 1),
         "notice": NOTICES.get(request.query_params.get("did", "")),
         "notice_run": request.query_params.get("run"),
     }
@@ -47,19 +47,23 @@ async def show(request: Request, service: Service, template: str, /, **values: A
 
 @router.get("/")
 async def inbox_page(
-    request: Request, service: Serving, who: Viewer, page: PageNumber = 1
+    request: Request, service: Serving, who: Viewer, after_ask: str = "", after_run: str = ""
 ) -> Response:
-    skipped, exact = (page - 1) * CARDS, who.may("approve")
-    asked, escalated = await service.figures.inbox(skipped, CARDS + 1)
-    asks = [await service.team.store.approvals.get(id) for id in asked[:CARDS]]
+    asks = await service.inbox.requests(after_ask, CARDS + 1)
+    ids = await service.inbox.escalations(after_run, CARDS + 1)
+    more = max(len(asks), len(ids)) > CARDS
+    asks, ids = asks[:CARDS], ids[:CARDS]
+    last = {
+        "after_ask": asks[-1].id if asks else after_ask,
+        "after_run": ids[-1] if ids else after_run,
+    }
     return await show(
         request,
         service,
         "inbox.html",
-        requests=await inbox.cards(service, asks, exact),
-        escalations=await inbox.cards(service, escalated[:CARDS], exact),
-        page=page,
-        more=max(len(asked), len(escalated)) > CARDS,
+        cards=await inbox.cards(service, asks, ids, who.may("approve")),
+        place={"after_ask": after_ask, "after_run": after_run},
+        next=last if more else None,
     )
 
 
@@ -109,11 +113,10 @@ async def run_page(
         story, recording = story_of(record, events), Recording(events)
         steps = story["steps"][(page - 1) * STEPS : page * STEPS]
         asks = verdict.waiting_for(recording)[:CARDS]
-        subjects = [None] if record.status == "escalated" else asks
+        subjects = [None] if needs_person(record) else asks
         return {
             "run": story,
             "steps": steps,
-            "flagged": record.status != "escalated" and is_handed_over(record),
             "columns": picture.columns(story["steps"]),
             "timeline": picture.timeline(steps, story["ended"]),
             "cards": [inbox.card(record, recording, ask, who.may("approve")) for ask in subjects],

@@ -1,5 +1,6 @@
 """What a person needs in front of them to decide a request, or to take over a run."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from kingpost.core import verdict
 from kingpost.core.errors import KingpostError
 from kingpost.core.expressions import evaluate
 from kingpost.core.recording import Json, Recording
-from kingpost.core.run import Approval, show_call
+from kingpost.core.run import Approval, Status, show_call
 from kingpost.server.editing import Field, fields_of
 from kingpost.server.schemas import hidden
 from kingpost.server.service import Service
+from kingpost.store.inbox import needs_person
 from kingpost.store.runs import RunRecord
 
 _MOST_EVIDENCE = 8
@@ -24,21 +26,29 @@ Piece = tuple[str, str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """`ask` is None for an escalated run, and `fields` are what the person may edit."""
+    """`ask` is None for a run that has ended, and `fields` are what the person may edit."""
 
     run: str
+    status: Status
     ask: Approval | None
     reason: str
     since: float
     input: Any
     evidence: Sequence[Piece]
     fields: Sequence[Field]
-    draft: Any = None
+    draft: Any
 
 
-def draft_of(recording: Recording) -> Any:
-    """The last answer that a worker could not stand behind, if there is one."""
+def draft_of(record: RunRecord, recording: Recording) -> Any:
+    """What a person's result starts from: the output that asked for them, or else the last answer
+    that a worker could not stand behind."""
+    if _is_flagged(record):
+        return {**record.output, "needs_human": False}
     return next((a["answer"] for a in reversed(verdict.advice(recording)) if "answer" in a), None)
+
+
+def _is_flagged(record: RunRecord) -> bool:
+    return record.status != "escalated" and needs_person(record)
 
 
 def editable(ask: Approval) -> Any:
@@ -52,27 +62,35 @@ def card(record: RunRecord, recording: Recording, ask: Approval | None, exact: b
     evidence = [
         (kind, show(name), show(value)) for kind, name, value in _evidence(record, recording, ask)
     ]
-    input = show(record.input)
     if ask is None:
-        draft, since = show(draft_of(recording)), record.ended or record.created
+        draft, reason = show(draft_of(record, recording)), record.reason
         fields = [] if draft is None else fields_of(draft, "Result")
-        return Card(record.id, None, show(record.reason), since, input, evidence, fields, draft)
-    ask = ask if exact else hidden(ask)
-    fields = fields_of(editable(ask)) if editable(ask) not in (None, {}) else []
-    return Card(record.id, ask, ask.reason, ask.created, input, evidence, fields, ask.draft)
+        if _is_flagged(record):
+            said = record.output.get("reason")
+            reason = said if said and isinstance(said, str) else "Its output has needs_human set."
+            draft = {name: item for name, item in draft.items() if name != "needs_human"} or None
+            fields = [field for field in fields if field.label != "needs_human"]
+        reason, since = show(reason), record.ended or record.created
+    else:
+        ask = ask if exact else hidden(ask)
+        fields = fields_of(editable(ask)) if editable(ask) not in (None, {}) else []
+        draft, reason, since = ask.draft, ask.reason, ask.created
+    input = show(record.input)
+    return Card(record.id, record.status, ask, reason, since, input, evidence, fields, draft)
 
 
-async def cards(service: Service, subjects: Sequence[Approval | str], exact: bool) -> list[Card]:
-    """A card for each request, or id of an escalated run."""
-    runs: dict[str, tuple[RunRecord, Recording]] = {}
-    found = []
-    for subject in subjects:
-        id, ask = (subject, None) if isinstance(subject, str) else (subject.run, subject)
-        if id not in runs:
-            record, events = await service.team.store.runs.load(id)
-            runs[id] = record, Recording(events)
-        found.append(card(*runs[id], ask, exact))
-    return found
+async def cards(
+    service: Service, asks: Sequence[Approval], ids: Sequence[str], exact: bool
+) -> list[Card]:
+    """A card for each request, and then for each run that needs a person."""
+    subjects = [*((ask.run, ask) for ask in asks), *((id, None) for id in ids)]
+    journals = await service.inbox.journals(id for id, _ in subjects)
+
+    def lay_out() -> list[Card]:
+        runs = {id: (record, Recording(events)) for id, (record, events) in journals.items()}
+        return [card(*runs[id], ask, exact) for id, ask in subjects]
+
+    return await asyncio.to_thread(lay_out)
 
 
 def _evidence(record: RunRecord, recording: Recording, ask: Approval | None) -> list[Piece]:

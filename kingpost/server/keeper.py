@@ -59,6 +59,7 @@ class Keeper:
             self._task.cancel()
             await asyncio.wait([self._task])
         if busy := [t for t in self._team.engine.background if t.get_name() == CONTINUING]:
+            log.warning("Stopping. Runs under way get %g s to finish.", self._drain)
             _, left = await asyncio.wait(busy, timeout=self._drain)
             for task in left:
                 task.cancel()

@@ -6,6 +6,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 
 from kingpost.core.recording import Event
 from kingpost.store.figures import Figures
+from kingpost.store.inbox import Inbox
 from kingpost.team import Team
 
 _STEP_SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300)
@@ -19,8 +20,8 @@ async def worker_states(team: Team) -> dict[str, str]:
 
 
 class Metrics:
-    def __init__(self, team: Team, figures: Figures) -> None:
-        self._team, self._figures = team, figures
+    def __init__(self, team: Team, figures: Figures, inbox: Inbox) -> None:
+        self._team, self._figures, self._inbox = team, figures, inbox
         self._registry = registry = CollectorRegistry()
 
         def gauge(name: str, about: str, *labels: str) -> Gauge:
@@ -53,7 +54,8 @@ class Metrics:
         self._requests.labels(status).inc()
 
     async def text(self, stuck: int) -> bytes:
-        [totals], backlog = await self._figures.totals(0, 1e18), await self._figures.backlog()
+        [totals] = await self._figures.totals(0, 1e18)
+        pending, oldest = await self._inbox.pending()
         for status, count in totals.statuses.items():
             self._runs.labels(status).set(count)
         for worker, state in (await worker_states(self._team)).items():
@@ -61,8 +63,8 @@ class Metrics:
         self._handed.set(totals.handed_over)
         self._tokens.set(totals.tokens)
         self._cost.set(totals.cost)
-        self._pending.set(backlog.requests)
-        self._oldest.set(time.time() - backlog.oldest if backlog.oldest else 0)
+        self._pending.set(pending)
+        self._oldest.set(time.time() - oldest if oldest else 0)
         self._stuck.set(stuck)
         return generate_latest(self._registry)
 

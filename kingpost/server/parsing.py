@@ -26,7 +26,6 @@ def _integer(text: str) -> int:
 
 def read_json(text: str | bytes, what: str = "The body") -> Any:
     try:
-        text = text.decode() if isinstance(text, bytes) else text
         value = json.loads(text, parse_constant=_number, parse_float=_number, parse_int=_integer)
         written = json.dumps(value, ensure_ascii=False).encode()
         if rb"\u0000" in written.replace(rb"\\", b""):

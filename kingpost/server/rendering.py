@@ -5,11 +5,12 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from kingpost.core.jsonish import digest, dumps
+from kingpost.reports.rendering import environment
 from kingpost.server import wording
 from kingpost.server.service import CALLER, COOKIE
 
@@ -17,16 +18,9 @@ from kingpost.server.service import CALLER, COOKIE
 @cache
 def templates() -> Environment:
     """Every value is escaped, unless it is a chart that was itself rendered so."""
-    environment = Environment(
-        loader=PackageLoader("kingpost.server"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters.update(wording.FILTERS)
-    return environment
+    found = environment("kingpost.server")
+    found.filters.update(wording.FILTERS)
+    return found
 
 
 def root(request: Request) -> str:

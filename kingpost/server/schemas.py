@@ -10,9 +10,9 @@ from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
-from kingpost.evals.measures import is_handed_over
 from kingpost.events import ApprovalNeeded, Finished, RunEvent
 from kingpost.server.wording import gist
+from kingpost.store.inbox import needs_person
 from kingpost.store.runs import RunRecord
 
 T = TypeVar("T")
@@ -64,7 +64,9 @@ class Problem(BaseModel):
 
 
 class Health(BaseModel):
-    status: Literal["ok"]
+    status: Literal["ok", "preparing"] = Field(
+        description="While the team prepares, runs are accepted and wait."
+    )
 
 
 class Standing(BaseModel):
@@ -74,7 +76,7 @@ class Standing(BaseModel):
 
 class Listed(Standing):
     about: str = Field(description="A masked line from the input.")
-    needs_human: bool = Field(description="It is escalated, or its output says needs_human.")
+    needs_human: bool = Field(description="It is escalated or has needs_human, and is unresolved.")
     reason: str
     version: str
     created: float
@@ -90,7 +92,7 @@ class Listed(Standing):
         about = "Pruned" if run.pruned else gist(run.input)
         spent: Json = {"tokens": run.usage.tokens, "cost": run.usage.cost}
         return cls(
-            about=about, needs_human=is_handed_over(run), reason=gist(run.reason), **same, **spent
+            about=about, needs_human=needs_person(run), reason=gist(run.reason), **same, **spent
         )
 
 

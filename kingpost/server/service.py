@@ -1,8 +1,8 @@
 """What the API and the console share: one team, and who is asking."""
 
 import asyncio
-from contextlib import aclosing, suppress
-from dataclasses import replace
+import time
+from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -16,7 +16,8 @@ from kingpost.core.run import Approval, Run
 from kingpost.server.keeper import Keeper
 from kingpost.server.metrics import Metrics
 from kingpost.server.reviews import Reviews
-from kingpost.store.figures import Figures, Page
+from kingpost.store.figures import SEARCH_SECONDS, Figures, Page
+from kingpost.store.inbox import Inbox
 from kingpost.store.runs import RunRecord
 from kingpost.store.tokens import Token, Tokens
 from kingpost.team import Team
@@ -32,9 +33,11 @@ class Service:
         self.team = team
         self.tokens = Tokens(team.store.database)
         self.figures = Figures(team.store.database, team.name)
+        self.inbox = Inbox(team.store.database, team.name)
         self.keeper = Keeper(team, drain)
         self.reviews = Reviews(team.store)
-        self.metrics = Metrics(team, self.figures)
+        self.metrics = Metrics(team, self.figures, self.inbox)
+        self.preparing = False
 
     async def record(self, id: str) -> RunRecord:
         with suppress(NotFound):
@@ -58,33 +61,42 @@ class Service:
             raise KingpostError('An address cannot hold the id "." or "..". Use another.')
         return await self.team.submit(input, **options)
 
-    async def retry(self, id: str) -> Run:
-        await self.record(id)
-        return await self.team.retry(id, wait=False)
-
     async def rested(self, run: Run, seconds: float) -> Run:
-        """The run once it has ended or paused, or as it stands after `seconds`."""
+        """The run once it has ended or paused, or as it stands after `seconds` or at shutdown."""
         if not seconds or run.status != "running":
             return run
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds), aclosing(self.team.events(run.id)) as events:
-                async for _ in events:
+
+        async def rest() -> None:
+            with suppress(KingpostError):  # the look-up below meets it again if it lasts
+                async for _ in self.team.events(run.id):
                     pass
+
+        waits = [*map(asyncio.ensure_future, (rest(), self.keeper.closing.wait()))]
+        try:
+            await asyncio.wait(waits, timeout=seconds, return_when="FIRST_COMPLETED")
+        finally:
+            for task in waits:
+                task.cancel()
         return await self.team.store.runs.get(run.id)
 
     async def search(
         self, who: Token, text: str, status: str | None, cursor: str | None, limit: int
     ) -> Page:
-        page = await self.figures.search(text := text.strip(), status, cursor, limit)
-        if sees_all(who) or not text:
-            return page
+        if not (text := text.strip()) or sees_all(who):
+            return await self.figures.search(text, status, cursor, limit)
 
-        # Otherwise a masked address could be spelt out, one search a letter.
+        # A masked address could be spelt out, one search a letter, from the runs that match or
+        # from the cursor after them.
         def shows(run: RunRecord) -> bool:
             shown = dumps([run.id, mask(run.user), mask(run.input)])
             return dumps(text)[1:-1].lower() in shown.lower()
 
-        return replace(page, runs=await asyncio.to_thread(lambda: [*filter(shows, page.runs)]))
+        stop = time.monotonic() + SEARCH_SECONDS
+        while True:
+            page = await self.figures.search(text, status, cursor, limit)
+            found = await asyncio.to_thread(list[RunRecord], filter(shows, page.runs))
+            if found or (cursor := page.next) is None or time.monotonic() > stop:
+                return Page(found, page.next)
 
 
 def sees_all(who: Token) -> bool:

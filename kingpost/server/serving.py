@@ -1,8 +1,10 @@
 """Serving an app on a socket until a signal, then draining."""
 
+import asyncio
 import signal
 import socket
-from contextlib import suppress
+from collections.abc import Awaitable
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
@@ -45,19 +47,35 @@ class Server(uvicorn.Server):
         super().__init__(config)
         self._keeper = app.state.service.keeper
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Uvicorn's own would raise the signal again after draining, which reads as a failure."""
+        self.should_exit = True
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C does not wait
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Uvicorn waits for open connections before it tells the app, and streams are such.
         self._keeper.close()
         await super().shutdown(sockets)
 
 
-async def serve(app: FastAPI, listening: socket.socket) -> None:
+async def serve(app: FastAPI, listening: socket.socket, prepare: Awaitable[None]) -> None:
+    """Requests are answered while the team prepares. If that fails, serving ends with its error."""
     # Done now, or the first visitor to each page would wait for it.
     app.openapi()
     for name in templates().list_templates():
         templates().get_template(name)
-    # Uvicorn raises the signal again when it has drained, which would read as a failure.
-    for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(ValueError):  # outside the main thread
-            signal.signal(number, lambda *_: None)
-    await Server(app).serve([listening])
+    server, service = Server(app), app.state.service
+    service.preparing = True
+
+    async def get_ready() -> None:
+        try:
+            await prepare
+            service.preparing = False
+        except Exception:
+            server.should_exit = True
+            raise
+
+    preparing = asyncio.create_task(get_ready())
+    await server.serve([listening])
+    if not preparing.cancel():
+        preparing.result()

@@ -38,7 +38,8 @@ def page(request: Request, status: int, next: str, problem: str = "") -> Respons
 
 def here(request: Request) -> str:
     """The page to come back to after signing in."""
-    return quote(own_path(request), safe="/%") if request.method == "GET" else "/"
+    path, query = quote(own_path(request), safe="/%"), request.scope["query_string"]
+    return f"{path}?{quote(query, safe='%&=+')}".rstrip("?") if request.method == "GET" else "/"
 
 
 @router.get("/signin")

@@ -7,6 +7,7 @@ from contextlib import aclosing
 
 from anyio import CancelScope
 
+from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
 from kingpost.events import RunEvent, Tokens
 from kingpost.server.schemas import event_json
@@ -39,6 +40,9 @@ async def frames(service: Service, who: Token, id: str, after: int) -> AsyncIter
                     # A piece of text may hold half an address, which cannot be masked.
                     if exact or event.seq or not isinstance(event, Tokens):
                         yield _frame(event, exact)
+        except KingpostError:
+            # The status is sent already. The client connects again, and is told then.
+            return
         finally:
             closing.cancel()
             coming.cancel()

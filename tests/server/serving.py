@@ -38,6 +38,8 @@ def shop(db, bank, held=None, **options):
                 return await ctx.call(wire, order_id=ticket["order"])
             case "escalate" if not (held and held.is_set()):
                 raise Escalate(f"Unsure of {ticket['text']}", work={"reply": ticket["text"]})
+            case "flag":
+                return {"reply": ticket["text"], "needs_human": True, "reason": "It is vague."}
             case "fail":
                 raise ValueError(ticket["text"])
             case "hold":

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 from pathlib import Path
@@ -90,6 +91,15 @@ async def test_signing_out_or_revoking_ends_access_and_no_secret_is_stored(site,
         await tokens.create("ana")
         assert (await second.get("/")).status_code == 401
         assert (await site.api.get("/api/runs")).status_code == 401
+
+
+async def test_a_link_leads_to_its_page_after_signing_in(site):
+    async with site.stranger() as browser:
+        assert (await browser.head("/health")).status_code == 200
+        page = await browser.get("/runs", params={"q": "退款 & more", "status": "done"})
+        next = html.unescape(re.search(r'name="next" value="(.*?)"', page.text)[1])
+        entered = await browser.post("/signin", data={"token": site.secret, "next": next})
+    assert entered.next_request.url == page.url
 
 
 async def test_a_mounted_app_keeps_to_its_prefix_and_continues_orphans(db, bank):

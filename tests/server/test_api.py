@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
+from kingpost.server import service
 from tests.server.serving import EMAIL, serving, shop
 from tests.shop import ORDER
 
@@ -86,17 +87,21 @@ async def test_a_stream_is_live_and_resumes_after_its_last_event(site, held):
     assert frames(rest.text) == events[2:]
 
 
-async def test_a_viewer_sees_no_address_and_an_approver_the_exact_call(site):
+async def test_a_viewer_sees_no_address_and_an_approver_the_exact_call(site, monkeypatch):
+    monkeypatch.setattr(service, "SEARCH_SECONDS", 60)
     await site.run("m", order=EMAIL, text=f"Write to {EMAIL} please")
     await site.run("e", do="escalate", text=EMAIL)
+    await site.run("f", do="flag", text=EMAIL)
     viewer = await site.token("view")
     exact = ["/api/approvals", "/api/runs/m", "/api/runs/m/events", "/", "/runs/m", "/runs/e"]
+    exact += ["/runs/f"]
     for path in [*exact, "/api/runs", "/api/runs/m/trace", "/runs"]:
         seen = (await site.api.get(path, headers=viewer)).text
         assert "[email]" in seen and EMAIL not in seen, path
         assert (EMAIL in (await site.api.get(path)).text) == (path in exact), path
-    assert (await site.api.get("/api/runs?q=maria@", headers=viewer)).json()["runs"] == []
-    assert len((await site.api.get("/api/runs?q=maria@")).json()["runs"]) == 2
+    found = await site.api.get("/api/runs?q=maria@&limit=1", headers=viewer)
+    assert found.json() == {"runs": [], "next": None}
+    assert len((await site.api.get("/api/runs?q=maria@")).json()["runs"]) == 3
 
 
 async def test_another_teams_runs_are_not_served(site, db, bank):
@@ -148,13 +153,18 @@ async def test_bad_input_is_refused_and_nothing_is_stored(site):
         assert answer.status_code == 422 and answer.json()["detail"], body[:50]
     for path in (
         *("/api/runs/%00", "/api/runs?q=%00", "/api/runs/%ED%A0%80", "/api/runs?cursor=nan"),
-        *(f"/api/approvals?offset={10**30}", f"/?page={10**30}", "/runs?status=x"),
+        *(f"/api/approvals?limit={10**30}", f"/runs/r?page={10**30}", "/runs?status=x"),
         *("/static/%2e%2e/app.py", "/static/" + "x" * 5000, "/evals/compare", "/evals/x"),
     ):
         assert 400 <= (await site.api.get(path)).status_code < 500, path
     for form in (b"input=%00", b"input=%ED%A0%80", b"input=", b"input={ " + b"[" * 9000):
         assert (await site.api.post("/new", content=form)).status_code == 422
     assert await site.team.store.runs.list() == []
+
+
+async def test_a_body_saved_with_a_byte_order_mark_is_read(site):
+    answer = await site.api.post("/api/runs", content='{"input": "退款"}'.encode("utf-8-sig"))
+    assert answer.json()["input"] == "退款"
 
 
 async def test_an_oversized_body_answers_413_however_it_is_sent(db, bank):

@@ -71,7 +71,7 @@ async def test_a_refund_goes_from_submission_to_approval_to_done(site, page, ban
 
 
 async def test_markup_is_text_on_every_page_and_survives_each_form(site, page, bank):
-    kinds = ("pay", "ask", "review", "wire", "escalate", "fail")
+    kinds = ("pay", "ask", "review", "wire", "escalate", "flag", "fail")
     for do in kinds:
         await site.run(f"{do}<i class=x>", do=do, text=MARKUP, order=MARKUP, **{MARKUP: 1})
     await page.set_viewport_size({"width": 380, "height": 700})
@@ -91,7 +91,7 @@ async def test_markup_is_text_on_every_page_and_survives_each_form(site, page, b
     await expect(card.get_by_role("alert")).to_contain_text("cents")
     await card.get_by_label("cents").fill("600")
     await site.run("late", cents=700)
-    await expect(page.locator(".request")).to_have_count(6)
+    await expect(page.locator(".request")).to_have_count(7)
     await site.team.cancel("late")
     await expect(page.locator(".request").last).to_contain_class("gone")
     await press(page, "Approve with changes", card)
@@ -103,12 +103,15 @@ async def test_markup_is_text_on_every_page_and_survives_each_form(site, page, b
     await press(page, "It happened")
     await card.get_by_text("Resolve it yourself").click()
     await press(page, "Resolve")
-    outputs = [(await site.reaches(f"{do}<i class=x>", "done")).output for do in kinds[:5]]
+    await press(page, "Mark as handled")
+    await expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    outputs = [(await site.reaches(f"{do}<i class=x>", "done")).output for do in kinds[:6]]
     assert outputs == [
         {"refunded": 600},
         "007",
         {"reply": "您好\n谢谢", "review": True},
         {"order_id": MARKUP},
         {"reply": MARKUP},
+        {"reply": MARKUP, "needs_human": False, "reason": "It is vague."},
     ]
     assert bank.refunds == [(MARKUP, 600)]

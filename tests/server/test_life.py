@@ -27,8 +27,14 @@ async def work(ctx):
         await asyncio.sleep(0.05)
     return ctx.input
 
+async def prepare():
+    while pathlib.Path("slow").exists():
+        await asyncio.sleep(0.05)
+    if pathlib.Path("broken").exists():
+        raise ValueError("no examples")
+
 def build(most="1000"):
-    return Team([Worker("echo", run=work)], max_running=int(most))
+    return Team([Worker("echo", run=work)], max_running=int(most), prepare=prepare)
 """
 
 
@@ -37,7 +43,10 @@ async def command(folder, *options):
     """`kingpost serve` as a process, with a client that has the first start's token."""
     (folder / "team.py").write_text(TEAM)
     words = ["-m", "kingpost", "serve", "team.py", "--port", "0", "--db", "runs.db", *options]
-    process = await asyncio.create_subprocess_exec(sys.executable, *words, cwd=folder, stdout=-1)
+    with (folder / "log").open("w") as log:
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, *words, cwd=folder, stdout=-1, stderr=log
+        )
     try:
         url = re.search(r"http://127\.0\.0\.1:\d+", (await process.stdout.readline()).decode())[0]
         if b"this link" in await process.stdout.readline():
@@ -72,17 +81,47 @@ async def test_200_clients_at_once_lose_no_run_to_a_killed_server(tmp_path):
 
 async def test_sigterm_finishes_what_has_begun_and_keeps_what_is_queued(tmp_path):
     async with command(tmp_path, "--set", "most=1") as (process, client):
-        for id in "ab":
-            await client.post("/api/runs", json={"id": id, "input": id})
-            await until((tmp_path / "began-a").exists)
+        waiting = asyncio.create_task(
+            client.post("/api/runs?wait=60", json={"id": "a", "input": "a"})
+        )
+        await until((tmp_path / "began-a").exists)
+        await client.post("/api/runs", json={"id": "b", "input": "b"})
         async with client.stream("GET", "/api/runs/b/events") as stream:
             process.send_signal(signal.SIGTERM)
             await stream.aread()
+        assert ((await waiting).status_code, (await waiting).json()["status"]) == (202, "running")
         (tmp_path / "go").touch()
         assert await process.wait() == 0
     store = Store(tmp_path / "runs.db")
     assert [(await store.runs.record(id)).status for id in "ab"] == ["done", "running"]
     assert not (tmp_path / "began-b").exists()
+
+
+async def test_runs_are_accepted_while_the_team_prepares_and_ctrl_c_twice_does_not_wait(tmp_path):
+    (tmp_path / "slow").touch()
+    async with command(tmp_path, "--drain", "600") as (process, client):
+        assert (await client.get("/health")).json() == {"status": "preparing"}
+        assert (await client.post("/api/runs", json={"input": "a"})).status_code == 202
+        assert not (tmp_path / "began-a").exists()
+        (tmp_path / "slow").unlink()
+        await until((tmp_path / "began-a").exists)
+        assert (await client.get("/health")).json() == {"status": "ok"}
+        process.send_signal(signal.SIGINT)
+        await until(lambda: "get 600 s" in (tmp_path / "log").read_text())
+        process.send_signal(signal.SIGINT)
+        assert await asyncio.wait_for(process.wait(), 60) == -signal.SIGINT
+
+
+async def test_a_team_that_cannot_prepare_ends_the_server_and_its_runs_are_kept(tmp_path):
+    for name in ("slow", "broken"):
+        (tmp_path / name).touch()
+    async with command(tmp_path) as (process, client):
+        await client.post("/api/runs", json={"id": "a", "input": "a"})
+        (tmp_path / "slow").unlink()
+        assert await process.wait() == 2
+    said = (tmp_path / "log").read_text()
+    assert "ValueError: no examples" in said and "Traceback" not in said
+    assert (await Store(tmp_path / "runs.db").runs.record("a")).status == "running"
 
 
 async def test_a_server_acts_on_deadlines_and_on_decisions_made_elsewhere(db, bank):

@@ -25,8 +25,27 @@ async def test_the_dashboard_counts_what_happened(site):
     for period in ("hour", "day", "week", "month"):
         shown = await words(site, f"/dashboard?period={period}")
         assert "Runs 5 0 running, 1 waiting Success 50.0% 2 done of 4 ended" in shown
-        assert "Escalations 25.0% 1 handed to a person" in shown
+        assert "Escalations 20.0% 1 handed to a person" in shown
         assert "clerk orders offline 5 0" in shown
+
+
+async def test_waiting_runs_that_ask_for_a_person_are_at_most_all_of_the_runs(db, bank):
+    async def work(ctx):
+        if ctx.step.interim:
+            return {"needs_human": True}
+        return await ctx.call("refund", order_id=ORDER, cents=ctx.input["cents"])
+
+    cashier = Worker("cashier", run=work, tools=[bank.refund(approval=over_500)])
+    plan = Plan([Step("pay"), Step("hold", interim=True)])
+    async with serving(Team([cashier], plan=plan, db=db)) as site:
+        for cents in (1, 600, 700, 800):
+            await site.run(cents=cents)
+        assert "Escalations 75.0% 3 handed" in await words(site, "/dashboard")
+
+
+async def test_a_long_letter_is_approved_as_text_and_not_as_json(site):
+    await site.run(do="review", text="Dear Ana,\n" + "Thank you. " * 1000)
+    assert "reply Dear Ana, Thank you." in (await words(site, "/")).partition("Approve")[0]
 
 
 async def test_a_search_gives_each_match_once_however_it_is_cut_up(db, bank, monkeypatch):

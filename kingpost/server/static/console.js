@@ -166,7 +166,11 @@ document.addEventListener("keydown", (event) => {
 });
 
 // Word of what a form did is not repeated when the page is reloaded.
-if (document.getElementById("notice")) history.replaceState(null, "", location.pathname);
+if (document.getElementById("notice")) {
+  const here = new URL(location);
+  for (const name of ["did", "run"]) here.searchParams.delete(name);
+  history.replaceState(null, "", here);
+}
 addEventListener("resize", drawArrows);
 addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy = null)));
 decorate();
