@@ -1,11 +1,12 @@
 """`Rollout`: two versions of a team on one database, which can stand wherever a team does."""
 
 import os
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
 from kingpost.control.driver import Driver
+from kingpost.control.remote import RemoteDriver
 from kingpost.core.errors import KingpostError
 from kingpost.core.run import Run
 from kingpost.core.task import Task, new_id
@@ -14,15 +15,15 @@ from kingpost.evals.watching.review import Review, review
 from kingpost.nodes.decisions import Action
 from kingpost.nodes.engine import Engine
 from kingpost.store.rollouts import Change, Rollouts, RolloutState, Stage
-from kingpost.store.store import Listener, Store
+from kingpost.store.store import Store
 from kingpost.team import Team
 
 _CLOSING_PATIENCE = 30.0
 
 
 class Rollout(Team):
-    """The current team and a candidate, on the current team's database. `stage` and `share` say
-    how a new pair of versions begins; from then on only a person changes them."""
+    """The current team and a candidate, on the current team's database and Temporal server.
+    `stage` and `share` say how a new pair of versions begins; then only a person changes them."""
 
     _state: RolloutState | None
 
@@ -46,12 +47,7 @@ class Rollout(Team):
         self._shadows = Shadows(candidate, self.state, max_shadows)
         # All that is not routed, such as the columns of a batch, is the current team's.
         vars(self).update(vars(current))
-        heard: list[Listener] = [
-            *current.store.listeners,
-            *candidate.store.listeners,
-            self._shadows,
-        ]
-        self.store.listeners[:] = dict.fromkeys(heard)
+        self.store.listeners += [*candidate.store.listeners, self._shadows]
         self._share(self.store)
 
     def relocate(
@@ -61,8 +57,11 @@ class Rollout(Team):
         self._share(self.store)
 
     @property
-    def versions(self) -> Collection[str]:
-        return self.current.version, self.candidate.version
+    def versions(self) -> Mapping[str, Team]:
+        return {team.version: team for team in self._teams}
+
+    async def owner(self, id: str) -> Team:
+        return self.versions.get((await self.store.runs.record(id)).version, self.current)
 
     async def state(self) -> RolloutState:
         """The stage as it is stored now."""
@@ -102,16 +101,16 @@ class Rollout(Team):
         return await self._shadows.catch_up(last)
 
     async def retry(self, id: str, **options: Any) -> Run:
-        return await (await self._owner(id)).retry(id, **options)
+        return await (await self.owner(id)).retry(id, **options)
 
     async def undo(self, id: str, by: str) -> Run:
-        return await (await self._owner(id)).undo(id, by)
+        return await (await self.owner(id)).undo(id, by)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:
-        return await (await self._owner(id)).resolve(id, output, by)
+        return await (await self.owner(id)).resolve(id, output, by)
 
     async def replay(self, id: str, checkpoint: str | None = None, **changes: Any) -> Run:
-        return await (await self._owner(id)).replay(id, checkpoint, **changes)
+        return await (await self.owner(id)).replay(id, checkpoint, **changes)
 
     async def set_offline(self, worker: str, offline: bool = True) -> None:
         having = [team for team in self._teams if worker in team.spec.by_name]
@@ -135,16 +134,11 @@ class Rollout(Team):
     async def _decide(
         self, id: str, action: Action, by: str, value: Any, note: str, wait: bool
     ) -> Run:
-        owner = await self._owner((await self.store.approvals.get(id)).run)
+        owner = await self.owner((await self.store.approvals.get(id)).run)
         return await owner._decide(id, action, by, value, note, wait)
 
     async def _move(self, stage: Stage, by: str, share: float | None, note: str) -> RolloutState:
         return await Rollouts(self.store.database).move(await self.state(), stage, by, share, note)
-
-    async def _owner(self, id: str) -> Team:
-        """The version that began a run."""
-        theirs = (await self.store.runs.record(id)).version == self.candidate.version
-        return self.candidate if theirs else self.current
 
     async def _choose(self, task: Task) -> Team:
         """The version for a new run. An eval is the current team's, whose version it records."""
@@ -156,16 +150,18 @@ class Rollout(Team):
 
     def _share(self, store: Store) -> None:
         """Put both teams on one store, so that they commit together and listeners hear both."""
-        if self.temporal or self.candidate.temporal:
-            raise KingpostError(
-                "A rollout cannot run on Temporal, whose workers each hold one version. "
-                "Leave temporal= out; several processes can still share the database."
-            )
+        # The drivers that are replaced here may have been listening.
+        heard = (x for x in store.listeners if not isinstance(getattr(x, "__self__", None), Driver))
+        store.listeners[:] = dict.fromkeys(heard)
         for team in self._teams:
             memory, prepare, *limits = team._parts
             team._db, team.temporal, team.store = self._db, self.temporal, store
             team.engine = Engine(team.spec, store, memory, prepare)
-            team.driver = _OneVersion(team.engine, *limits, owner=self._owner)
+            team.driver = (
+                _OneRemoteVersion(team.engine, *limits, self.temporal, owner=self.owner)
+                if self.temporal
+                else _OneVersion(team.engine, *limits, owner=self.owner)
+            )
         self.candidate.engine.staff = StaffBesideShadows(self.candidate.spec, store)
         self.candidate.engine.background = self.current.engine.background
         self.engine, self.driver = self.current.engine, _BothVersions(self)
@@ -180,7 +176,12 @@ class _OneVersion(Driver):
         self._owner = owner
 
     async def proceed(self, id: str) -> Run:
-        return await Driver.proceed((await self._owner(id)).driver, id)
+        driver = (await self._owner(id)).driver
+        return await (super().proceed(id) if driver is self else driver.proceed(id))
+
+
+class _OneRemoteVersion(_OneVersion, RemoteDriver):
+    """The same on Temporal. The stored run names its version, which is all that a worker needs."""
 
 
 class _BothVersions(Driver):
