@@ -17,6 +17,7 @@ from kingpost.core.errors import Halted, KingpostError
 from kingpost.core.jsonish import as_text, dumps
 from kingpost.models.bridge import to_ai_message
 from kingpost.models.replies import with_ids
+from kingpost.reports.wording import count
 
 __all__ = ["ScriptExhausted", "ScriptedModel", "call"]
 
@@ -67,7 +68,7 @@ class ScriptedModel(BaseChatModel):
         if callable(replies) or asked == len(replies):
             return
         unused = f" Unused: {replies[asked:]!r}" if asked < len(replies) else ""
-        raise AssertionError(f"The script has {len(replies)} replies for {asked} requests.{unused}")
+        raise AssertionError(f"{_size(replies)} for {count(asked, 'request')}.{unused}")
 
     def __enter__(self) -> Self:
         return self
@@ -116,7 +117,7 @@ class ScriptedModel(BaseChatModel):
         self.requests.append(request)
         if not callable(replies) and number >= len(replies):
             raise ScriptExhausted(
-                f"The script has {len(replies)} replies, but the model got request {number + 1}, "
+                f"{_size(replies)}, but the model got request {number + 1}, "
                 f"which ends: {as_text(request.messages[-1].get('content'))[-300:]}"
             )
         reply = replies if callable(replies) else replies[number]
@@ -126,6 +127,10 @@ class ScriptedModel(BaseChatModel):
             return reply(list(request.messages))
         except AssertionError as error:
             raise ScriptExhausted(f"The script failed on request {number + 1}: {error}") from error
+
+
+def _size(replies: Sequence[Any]) -> str:
+    return f"The script has {count(len(replies), 'reply', 'replies')}"
 
 
 def _result(reply: Any, request: Request) -> ChatResult:

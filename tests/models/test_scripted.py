@@ -63,3 +63,8 @@ async def test_two_models_with_one_script_stay_two_models(gateway):
     for model in (first, second):
         await gateway.complete(as_model(model), PLAIN)
     assert len(first.requests) == len(second.requests) == 1
+
+
+def test_a_script_of_one_reply_is_counted_in_the_singular():
+    with pytest.raises(AssertionError, match="has 1 reply for 0 requests"):
+        ScriptedModel(["Hi"]).assert_finished()
