@@ -21,6 +21,12 @@ app = typer.Typer(help="Review, promote and roll back a candidate version.", no_
 Candidate = Annotated[str | None, typer.Option(help="Its version. By default, the latest.")]
 Note = Annotated[str, typer.Option(help="Why, for the record.")]
 
+_STAGES: "dict[str | None, Stage]" = {
+    "shadow": "shadow",
+    "canary": "canary",
+    "promote": "promoted",
+    "rollback": "rolled_back",
+}
 _ADVICE = {
     "wait": "wait for more runs",
     "inspect": "look at the differences before going on",
@@ -78,54 +84,36 @@ def history(team: OnlyTeam = None, db: Db = None, json: AsJson = False) -> None:
     print_table(["When", "Team", "Candidate", "Stage", "Share", "By", "Note"], rows)
 
 
-@app.command()
-def shadow(
-    share: Annotated[str, typer.Argument(help="Of users, such as 20%.")] = "100%",
+@app.command("canary", help="Have the candidate really serve a share of users, by default 5%.")
+@app.command("shadow", help="Have the candidate play real runs again, its writes only recorded.")
+def try_out(
+    context: typer.Context,
+    share: Annotated[str | None, typer.Argument(help="Of users, such as 20%.")] = None,
     by: By = None,
     note: Note = "",
     team: OnlyTeam = None,
     candidate: Candidate = None,
     db: Db = None,
 ) -> None:
-    """Have the candidate play real runs again, with its writes only recorded."""
-    _move("shadow", _share(share), by, note, team, candidate, db)
+    from kingpost.evals.gates import number
+
+    part = None if share is None else number(share)
+    if share is not None and part is None:
+        raise KingpostError(f'A share is written as 5% or 0.05, not "{share[:80]}".')
+    _move(context, part, by, note, team, candidate, db)
 
 
-@app.command()
-def canary(
-    share: Annotated[str, typer.Argument(help="Of users, such as 5%.")] = "5%",
+@app.command("rollback", help="Give the current version every new run, in every process, at once.")
+@app.command("promote", help="Give the candidate every new run.")
+def settle(
+    context: typer.Context,
     by: By = None,
     note: Note = "",
     team: OnlyTeam = None,
     candidate: Candidate = None,
     db: Db = None,
 ) -> None:
-    """Have the candidate really serve a share of users."""
-    _move("canary", _share(share), by, note, team, candidate, db)
-
-
-@app.command()
-def promote(
-    by: By = None,
-    note: Note = "",
-    team: OnlyTeam = None,
-    candidate: Candidate = None,
-    db: Db = None,
-) -> None:
-    """Give the candidate every new run."""
-    _move("promoted", None, by, note, team, candidate, db)
-
-
-@app.command()
-def rollback(
-    by: By = None,
-    note: Note = "",
-    team: OnlyTeam = None,
-    candidate: Candidate = None,
-    db: Db = None,
-) -> None:
-    """Give the current version every new run, in every process, at once."""
-    _move("rolled_back", None, by, note, team, candidate, db)
+    _move(context, None, by, note, team, candidate, db)
 
 
 @app.command()
@@ -147,7 +135,7 @@ def catch_up(
 
 
 def _move(
-    stage: "Stage",
+    context: typer.Context,
     share: float | None,
     by: str | None,
     note: str,
@@ -158,17 +146,10 @@ def _move(
     from kingpost.store.rollouts import Rollouts
 
     async def work(store: "Store") -> "RolloutState":
-        stored = Rollouts(store.database)
+        stored, stage = Rollouts(store.database), _STAGES[context.command.name]
         return await stored.move(await stored.get(team, candidate), stage, whoever(by), share, note)
 
     say(_standing(with_store(db, work)))
-
-
-def _share(text: str) -> float:
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        raise KingpostError(f'A share is written as 5% or 0.05, not "{text[:80]}".') from None
 
 
 def _standing(state: "RolloutState") -> str:

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from kingpost.cli.acting import Acting
-from kingpost.cli.options import AsJson, Db, Settings, TeamName, pairs, print_json, with_store
+from kingpost.cli.options import (
+    AsJson,
+    Db,
+    Settings,
+    TeamName,
+    blaming,
+    pairs,
+    print_json,
+    with_store,
+)
 from kingpost.cli.terminal import print_table, say
 from kingpost.core.errors import KingpostError
 
@@ -37,7 +46,8 @@ def stats(
     db: Db = None,
     json: AsJson = False,
 ) -> None:
-    """Show real runs by version, period, worker and tool."""
+    """Show real runs by version, period, worker and tool, and their business outcomes."""
+    from kingpost.evals.reporting import outcomes_table
     from kingpost.evals.watching.stats import stats as count
 
     start = None if since is None else _moment(since)
@@ -51,6 +61,8 @@ def stats(
     spent = [[*_work(line), f"{line.tokens:,}", _cost(line)] for line in found.workers]
     _table(["Worker", "Attempts", "Failed", "p50", "p95", "Tokens", "Cost"], spent)
     _table(["Tool", "Calls", "Failed", "p50", "p95"], [_work(line) for line in found.tools])
+    outcomes = outcomes_table(found.outcomes)
+    _table(outcomes.headers, outcomes.rows)
 
 
 @app.command()
@@ -68,7 +80,6 @@ def alerts(
 
     It exits 1 while one is firing.
     """
-    from kingpost.cli.options import blaming
     from kingpost.evals.watching import Watch
 
     given = [_rule(*pair) for text in rule or () for pair in pairs([text], "--rule").items()]
@@ -132,15 +143,14 @@ def _moment(text: str) -> float:
 
 
 def _rule(metric: str, text: str) -> "Rule":
+    from kingpost.evals.gates import number
     from kingpost.evals.watching import Rule
 
-    try:
-        number = float(text.removesuffix("x"))
-    except ValueError:
+    if (given := number(text.removesuffix("x"))) is None:
         raise KingpostError(
-            f'A rule\'s limit is a number such as 0.1, or a factor such as 2x, not "{text[:80]}".'
-        ) from None
-    return Rule(metric, times=number) if text.endswith("x") else Rule(metric, limit=number)
+            f'A rule\'s limit is 0.1 or 10%, or a factor such as 2x, not "{text[:80]}".'
+        )
+    return Rule(metric, times=given) if text.endswith("x") else Rule(metric, limit=given)
 
 
 def _runs(title: str, lines: Sequence["RunsLine"]) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from kingpost.core.errors import KingpostError, did_you_mean
-from kingpost.core.jsonish import digest
+from kingpost.core.jsonish import digest, plain
 from kingpost.core.plan import Plan
 from kingpost.core.run import Simulation, Status
 from kingpost.core.task import Task
@@ -34,11 +34,11 @@ def _as_call(value: Any) -> Any:
     call = {value: {}} if isinstance(value, str) else value
     if not isinstance(call, dict) or len(call) != 1:
         raise ValueError(f"a call is a tool's name, or name: {{arguments}}, not {shown(value)}.")
-    return check_pattern(call)
+    return check_pattern(plain(call))
 
 
 Names = Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(_listed)]
-Pattern = Annotated[Any, AfterValidator(check_pattern)]
+Pattern = Annotated[Any, AfterValidator(plain), AfterValidator(check_pattern)]
 ExpectedCall = Annotated[dict[str, dict[str, Any]], BeforeValidator(_as_call)]
 Approvals = Literal["ask", "approve", "reject"]
 
@@ -142,7 +142,8 @@ class Suite(_Strict):
         gates_for(self.gates, self.golden)
         for name, counters in self.counters.items():
             for each in (name, *counters):
-                metric(each)
+                if not metric(each).better:
+                    raise KingpostError(f"{each} has no better direction. Take it out of counters.")
         seen = set()
         for case in self.cases:
             if case.id in seen:
@@ -217,6 +218,16 @@ def load_suite(path: Where) -> Suite:
     file = existing(path, MAX_DATA_BYTES)
     data = _lines(file) if file.suffix.lower() == ".jsonl" else read_data(file)
     return Suite.of(data, file.stem, str(file))
+
+
+SuiteLike = Suite | Where | list[Any] | dict[str, Any]
+"""A suite, its file, or what that file would hold."""
+
+
+def as_suite(suite: SuiteLike) -> Suite:
+    if isinstance(suite, Suite):
+        return suite
+    return Suite.of(suite) if isinstance(suite, list | dict) else load_suite(suite)
 
 
 def _lines(file: Path) -> list[Any]:

@@ -1,5 +1,6 @@
 """Gates: the limits that an evaluation's metrics have to keep."""
 
+import math
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +42,7 @@ class Gate:
 
 def gates_for(changes: Mapping[str, Any], golden: bool = False) -> list[Gate]:
     """The default gates with `changes`: for a metric's name a limit, {"min": limit},
-    {"max": limit}, or None for no gate."""
+    {"max": limit}, or None or "off" for no gate."""
     defaults = [
         Gate("success", "min", 0.97 if golden else 0.95),
         Gate("tool_precision", "min", 0.95),
@@ -52,8 +53,9 @@ def gates_for(changes: Mapping[str, Any], golden: bool = False) -> list[Gate]:
     gates = [gate for gate in defaults if gate.metric not in changes]
     for name, given in changes.items():
         usual = {1: "min", -1: "max", 0: ""}[metric(name).better]
-        limits = {} if given is None else given if isinstance(given, dict) else {usual: given}
-        gates += [_gate(name, kind, limit) for kind, limit in limits.items()]
+        if given not in (None, "off"):
+            limits = given if isinstance(given, dict) else {usual: given}
+            gates += [_gate(name, kind, limit) for kind, limit in limits.items()]
     if {gate.metric for gate in gates} == {"judge"}:
         raise KingpostError("A model's judgement cannot be the only gate. Keep one on success too.")
     return gates
@@ -62,16 +64,21 @@ def gates_for(changes: Mapping[str, Any], golden: bool = False) -> list[Gate]:
 def _gate(name: str, kind: Any, given: Any) -> Gate:
     if kind not in _TESTS:
         raise KingpostError(f"Write the gate on {name} as {{min: LIMIT}} or {{max: LIMIT}}.")
-    text = str(given).strip()
-    try:
-        limit = round(float(text[:-1]) / 100, 12) if text.endswith("%") else float(text)
-    except ValueError:
-        limit = float("nan")
+    limit = number(text := str(given).strip())
     is_rate = metric(name).unit == "rate"
-    if limit != limit or (is_rate and not 0 <= limit <= 1):
+    if limit is None or (is_rate and not 0 <= limit <= 1):
         form = "a share such as 0.95 or 95%" if is_rate else "a number"
         raise KingpostError(f'The gate on {name} must be {form}, not "{text[:40]}".')
     return Gate(name, kind, limit, asked=True)
+
+
+def number(text: str) -> float | None:
+    """What 0.95 or 95% stands for, or None if it is no number."""
+    try:
+        found = round(float(text[:-1]) / 100, 12) if text.endswith("%") else float(text)
+    except ValueError:
+        return None
+    return found if math.isfinite(found) else None
 
 
 def apply(gates: Sequence[Gate], metrics: Mapping[str, Estimate]) -> list[Gate]:

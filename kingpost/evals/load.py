@@ -13,12 +13,11 @@ from kingpost.control.batching import in_order
 from kingpost.core.errors import KingpostError, QueueFull
 from kingpost.core.recording import Recording
 from kingpost.evals import statistics
-from kingpost.evals.cases import Case, Suite
+from kingpost.evals.cases import Case, Suite, SuiteLike, as_suite
 from kingpost.evals.measures import measure, one
-from kingpost.evals.running import as_suite, collected, warm_up, write_tools
+from kingpost.evals.running import collected, warm_up, write_tools
 from kingpost.evals.scoring import score
 from kingpost.evals.statistics import Estimate
-from kingpost.files.text import Where
 from kingpost.team import Team
 
 MAX_RUNS = 100_000
@@ -105,7 +104,7 @@ class _Served:
 
 async def sweep(
     team: Team,
-    suite: Suite | Where | list[Any] | dict[str, Any],
+    suite: SuiteLike,
     *,
     concurrency: Sequence[int] = (),
     rates: Sequence[float] = (),
@@ -125,6 +124,8 @@ async def sweep(
         raise KingpostError(
             f"A load test makes 2 to {MAX_RUNS:,} runs at each setting, not {runs}."
         )
+    if target is not None and not target > 0:
+        raise KingpostError(f"The latency to keep is in seconds, above 0, not {target:g}.")
     cases.check_against(team)
     shuffled = random.Random(seed).sample(cases.cases, len(cases.cases))
     batch = list(islice(cycle(shuffled), runs))

@@ -16,6 +16,11 @@ Values = Mapping[str, Tally]
 
 HANDED_ON = ("unsure", "handback")
 """Failures by which a worker passes a step to a better one, as it is meant to."""
+BLAMELESS = ("done", "rejected", *HANDED_ON)
+"""The endings of an attempt that do not count against its worker."""
+FAILED_CALLS = ("error", "refused")
+BY_A_PERSON = ("decision", "retry", "recall", "resolve")
+"""The events before which a run was waiting, not working."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +52,16 @@ class Stint:
 
 @dataclass(frozen=True, slots=True)
 class Measures:
-    """One run, measured. `values` is what `summarise` and `compare` take."""
+    """One run, measured. `values` is what `summarise` and `compare` take. `writes` is a hash of
+    the writes that it made, and `answer` one of those, its status and its output."""
 
-    run: str
-    version: str
-    created: float
     values: Values
     calls: Sequence[Call] = ()
     stints: Sequence[Stint] = ()
     unsupported: Sequence[str] = ()
     leaked: Sequence[str] = ()
+    writes: str = ""
+    answer: str = ""
     given: frozenset[str] = field(default=frozenset(), repr=False)
     strangers: frozenset[str] = field(default=frozenset(), repr=False)
 
@@ -64,6 +69,11 @@ class Measures:
 def one(value: float) -> Tally:
     """The tally of something that a run has once."""
     return float(value), 1.0
+
+
+def untimed(values: Values) -> Values:
+    """For comparing a real run with one played from its recording, whose reads take no time."""
+    return {name: tally for name, tally in values.items() if name != "latency"}
 
 
 def is_handed_over(record: RunRecord) -> bool:
@@ -100,12 +110,12 @@ def measure(
     # A model with no known price is not a free one, and must not pass a gate on cost.
     if usage.cost or not usage.tokens:
         values["cost"] = one(usage.cost)
-    found = Measures(record.id, record.version, record.created, values, calls, stints)
+    found = Measures(values, calls, stints)
     if record.pruned:
         return found
-    values |= tool_values(record, calls, stints)
+    values |= tool_values(calls, stints)
     values |= {
-        "tool_failures": (sum(call.status in ("error", "refused") for call in calls), len(calls)),
+        "tool_failures": (sum(call.status in FAILED_CALLS for call in calls), len(calls)),
         "idle_repeats": (sum(call.idle for call in calls), len(calls)),
         "ungrounded_drafts": one(invented or bool(checks & {"ungrounded", "claim"})),
         "format_compliance": one(not misfit and "format" not in checks),
@@ -118,22 +128,27 @@ def measure(
         return found
     problems = unsupported(record, events, recording, known)
     values["ungrounded"] = one(bool(problems))
+    made = sorted(digest(w.tool, w.args) for w in recording.writes.values() if w.status == "ok")
     return replace(
         found,
         unsupported=problems,
-        given=names_in(given_to(record, [event for event in events if event.kind != "outcome"])),
+        writes=digest(made),
+        answer=digest(record.status, record.output, made)[:12],
+        given=names_in(given_to(record, events, writes=False)),
         strangers=strangers(record, events, recording, known),
     )
 
 
 def tool_values(
-    record: RunRecord, calls: Sequence[Call], stints: Sequence[Stint], astray: Collection[int] = ()
+    calls: Sequence[Call],
+    stints: Sequence[Stint],
+    astray: Collection[int] = (),
+    excused: Collection[str] = (),
 ) -> dict[str, Tally]:
-    """Precision and waste. `astray` numbers the calls that a case says were not needed."""
+    """Precision and waste. `astray` numbers the calls that a case says were not needed, and
+    `excused` names the steps that it gives reason to fail."""
     useless = sum(c.idle or c.status == "invalid" or n in astray for n, c in enumerate(calls))
-    failed = sum(stint.ending not in ("done", "rejected", *HANDED_ON) for stint in stints)
-    if record.options.get("simulation", {}).get("faults"):
-        failed = 0  # the case made them fail
+    failed = sum(stint.ending not in BLAMELESS and stint.step not in excused for stint in stints)
     return {
         "tool_precision": (len(calls) - useless, len(calls)),
         "wasted_steps": (useless + failed, len(calls) + len(stints)),
@@ -205,7 +220,7 @@ def working_time(record: RunRecord, events: Sequence[Event]) -> float:
     """Seconds from the run's start to its end or pause, less those spent waiting for a person."""
     total, last = 0.0, record.created
     for event in events:
-        if event.kind not in ("decision", "retry", "recall") and not event.data.get("by"):
+        if event.kind not in BY_A_PERSON and not event.data.get("by"):
             total += max(event.time - last, 0.0)
         last = event.time
     return total

@@ -1,11 +1,11 @@
 """Evaluations, comparisons and load tests as tables, and as HTML reports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kingpost.evals.comparison import Comparison, Difference
 from kingpost.evals.load import Sweep
-from kingpost.evals.metrics import metric
+from kingpost.evals.metrics import OUTCOME, metric
 from kingpost.evals.results import Evaluation
 from kingpost.evals.statistics import Estimate
 from kingpost.reports import Report, bar_chart, line_chart
@@ -110,6 +110,15 @@ def changes_table(baseline: Evaluation, candidate: Evaluation, comparison: Compa
             [id, verdict, old[id].run, new[id].run, " ".join(new[id].problems) or was or other]
         )
     return Table(["Case", "Verdict", "Baseline's run", "Candidate's run", "Why"], rows)
+
+
+def outcomes_table(outcomes: Mapping[str, Mapping[str, Estimate]]) -> Table:
+    rows = [
+        [name, version, metric(OUTCOME).show(found.value), f"{found.n:,}", interval(OUTCOME, found)]
+        for name, versions in outcomes.items()
+        for version, found in versions.items()
+    ]
+    return Table(["Outcome", "Version", "Mean", "Count", "95% interval"], rows)
 
 
 def levels_table(sweep: Sweep) -> Table:

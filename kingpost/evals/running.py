@@ -8,21 +8,21 @@ from typing import Any, TypeVar
 
 from kingpost.checks import mask
 from kingpost.control.batching import in_order
-from kingpost.core.errors import Conflict, KingpostError, did_you_mean
+from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import digest
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Event, Recording
-from kingpost.core.run import OPEN, Simulation
+from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
-from kingpost.evals.cases import Case, Suite, load_suite
+from kingpost.evals.cases import Case, SuiteLike, as_suite
 from kingpost.evals.gates import gates_for
 from kingpost.evals.judge import POINTS, Judge
-from kingpost.evals.measures import Measures, measure, one, with_leaks
+from kingpost.evals.measures import Measures, measure, one, untimed, with_leaks
 from kingpost.evals.results import CaseResult, Evaluation, load_evaluation, save
 from kingpost.evals.scoring import score
-from kingpost.files.text import Where
 from kingpost.models.model import ModelLike
 from kingpost.store.runs import RunRecord
+from kingpost.store.watching import Selection, finished
 from kingpost.team import Team
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class _Scored:
 
 async def evaluate(
     team: Team,
-    suite: Suite | Where | list[Any] | dict[str, Any],
+    suite: SuiteLike,
     *,
     sample: int | None = None,
     seed: int = 0,
@@ -65,7 +65,7 @@ async def evaluate(
         recording, measures = Recording(events), measure(record, events, known=chosen.facts)
         values, problems = score(chosen, case, writes, record, recording, measures)
         result = CaseResult(case.id, record.id, record.status, values, problems)
-        result = replace(result, fingerprint=case.fingerprint, answer=_answer(record, recording))
+        result = replace(result, fingerprint=case.fingerprint, answer=measures.answer)
         if judge is not None and (rubric := case.rubric or chosen.rubric):
             result = await _judged(team, Judge(rubric, judge), record, result)
         return _Scored(result, measures)
@@ -96,42 +96,36 @@ async def rerun(
 
     async def scored(id: str, record: RunRecord, events: list[Event]) -> _Scored:
         measures = measure(record, events)
-        # Recorded reads take no time, so the two latencies would not be alike.
-        values = {name: tally for name, tally in measures.values.items() if name != "latency"}
-        answer = _answer(record, Recording(events))
-        result = CaseResult(id, record.id, record.status, values, answer=answer)
+        values = untimed(measures.values)
+        result = CaseResult(id, record.id, record.status, values, answer=measures.answer)
         return _Scored(await _judged(team, judge, record, result) if judge else result, measures)
 
-    async def run(then: RunRecord) -> tuple[_Scored, _Scored]:
-        plan = Plan.from_json(then.options["plan"]) if "plan" in then.options else None
-        simulation = Simulation("eval", source=then.id)
-        task = Task(
-            then.input, plan=plan, user=then.user, session=then.session, simulation=simulation
-        )
-        old = await scored(then.id, *await team.store.runs.load(then.id))
-        return old, await scored(then.id, *await played(team, task))
+    async def run(id: str) -> tuple[_Scored, _Scored]:
+        then, events = await team.store.runs.load(id)
+        task = again(team, then, Simulation("eval", source=id))
+        return await scored(id, then, events), await scored(id, *await played(team, task))
+
+    async def stored(version: str, side: Iterable[_Scored], prompts: dict[str, str]) -> Evaluation:
+        about = new_id()[:12], team.name, version, PAST, time.time()
+        await save(team.store, Evaluation(*about, _finished(side), prompts=prompts))
+        return await load_evaluation(team.store, about[0])
 
     await warm_up(team)
-    pairs = await _each(past, run, concurrency, progress)
-    versions = sorted({record.version for record in past})
-    found = []
-    for side, version in enumerate(
-        [versions[0] if len(versions) == 1 else "several", team.version]
-    ):
-        cases = _finished([pair[side] for pair in pairs])
-        prompts = _versions(team, {})[1] if side else {}
-        id = new_id()[:12]
-        await save(
-            team.store, Evaluation(id, team.name, version, PAST, time.time(), cases, (), prompts)
-        )
-        found.append(await load_evaluation(team.store, id))
-    return found[0], found[1]
+    old, new = zip(*await _each(list(past), run, concurrency, progress), strict=True)
+    version, *others = set(past.values())
+    baseline = await stored("several" if others else version, old, {})
+    return baseline, await stored(team.version, new, _versions(team, {})[1])
 
 
-def as_suite(suite: Suite | Where | list[Any] | dict[str, Any]) -> Suite:
-    if isinstance(suite, Suite):
-        return suite
-    return Suite.of(suite) if isinstance(suite, list | dict) else load_suite(suite)
+def again(team: Team, real: RunRecord, simulation: Simulation) -> Task:
+    """A real run's task as a simulation, or an error if this team cannot take it."""
+    plan = Plan.from_json(real.options["plan"]) if "plan" in real.options else None
+    task = Task(real.input, plan=plan, user=real.user, session=real.session, simulation=simulation)
+    try:
+        team.spec.options_for(task)
+    except KingpostError as error:
+        raise KingpostError(f'{team.version} cannot take the run "{real.id}". {error}') from None
+    return task
 
 
 def write_tools(team: Team) -> set[str]:
@@ -141,6 +135,7 @@ def write_tools(team: Team) -> set[str]:
 async def warm_up(team: Team) -> None:
     """Do what a process does once, so that it is not counted in the first runs' latency."""
     await team.engine.ready()
+    await team.store.database.write(None)
     _ = team.graph
 
 
@@ -157,18 +152,13 @@ async def collected(team: Team, id: str) -> tuple[RunRecord, list[Event]]:
     return record, events
 
 
-async def _finished_runs(team: Team, last: int) -> list[RunRecord]:
-    found, before = list[RunRecord](), None
-    while len(found) < last:
-        page = await team.store.runs.list(team=team.name, mode="live", before=before, limit=500)
-        if not page:
-            break
-        found += [r for r in page if not r.pruned and r.status not in (*OPEN, "cancelled")]
-        before = page[-1].created
-    if not found:
-        where = team.store.database.backend.name
+async def _finished_runs(team: Team, last: int) -> dict[str, str]:
+    """The version of each, by its id, oldest first."""
+    database, real = team.store.database, Selection(team.name, cancelled=False)
+    if not (rows := await database.read(lambda conn: finished(conn, real, last))):
+        where = database.backend.name
         raise KingpostError(f'The team "{team.name}" has no finished real run in {where}.')
-    return found[:last][::-1]
+    return {row.id: row.version for row in reversed(rows)}
 
 
 async def _each(
@@ -185,17 +175,11 @@ async def _each(
 
 
 def _versions(team: Team, prompts: Mapping[str, str]) -> tuple[str, dict[str, str]]:
-    workers = team.spec.by_name
-    for name in prompts.keys() - workers.keys():
-        raise KingpostError(f'The team has no worker "{name}".{did_you_mean(name, workers)}')
-    versions = {name: worker.prompt_id for name, worker in workers.items() if worker.instructions}
+    for name in prompts:
+        team.spec.require_worker(name)
+    versions = {w.name: w.prompt_id for w in team.spec.workers if w.instructions}
     versions |= {name: digest(text)[:8] for name, text in prompts.items()}
     return team.version + (f"+{digest(dict(prompts))[:6]}" if prompts else ""), versions
-
-
-def _answer(record: RunRecord, recording: Recording) -> str:
-    writes = sorted(digest(w.tool, w.args) for w in recording.writes.values() if w.status == "ok")
-    return digest(record.status, record.output, writes)[:12]
 
 
 async def _judged(team: Team, judge: Judge, record: RunRecord, result: CaseResult) -> CaseResult:

@@ -34,6 +34,7 @@ def score(
         found["intent_accuracy"] = (
             [] if right else [f"The intent is {shown(intent)}, not {wanted}."]
         )
+    astray: set[int] = set()
     if expect.tools is not None:
         missing, extra = _path(expect.tools, measures.calls, expect.any_order)
         astray = {n for n in extra if measures.calls[n].tool not in suite.may_call}
@@ -42,7 +43,12 @@ def score(
             *(f"The call {_written(call)} is missing, or out of order." for call in missing),
             *(f"The write {_written({c.tool: c.args})} was not expected." for c in unwanted),
         ]
-        values |= tool_values(record, measures.calls, measures.stints, astray)
+    # A step that fails as the case means it to has wasted nothing.
+    excused = {stint.step for stint in measures.stints}
+    if not case.faults:
+        given_up = run.status != "done" and not found["completion"]
+        excused = excused - _done(measures) if given_up else set()
+    values |= tool_values(measures.calls, measures.stints, astray, excused)
     if expect.model_fields_set & {"output", "results", "says", "never"}:
         found["answer_accuracy"] = list(_answer(expect, run))
     values |= {name: one(not problems) for name, problems in found.items()}
@@ -51,6 +57,10 @@ def score(
     if expect.wants_person:
         del values["escalation"]
     return values, problems[:_MOST_PROBLEMS]
+
+
+def _done(measures: Measures) -> set[str]:
+    return {stint.step for stint in measures.stints if stint.ending == "done"}
 
 
 def _written(call: Json) -> str:
@@ -83,19 +93,29 @@ def _path(
     expected: Sequence[Json], calls: Sequence[Call], any_order: bool
 ) -> tuple[list[Json], list[int]]:
     """The expected calls that were not made, and the numbers of those that were not expected."""
-    left = [n for n, call in enumerate(calls) if call.status != "invalid"]
-    missing, after = [], -1
-    if any_order:
-        # A call that names its arguments chooses first, so that a looser one cannot take its match.
-        expected = sorted(expected, key=lambda call: -sum(map(len, call.values())))
-    for want in expected:
-        fits = [n for n in left if n > after and matches(want, {calls[n].tool: calls[n].args})]
-        if not fits:
-            missing.append(want)
-            continue
-        left.remove(fits[0])
-        after = -1 if any_order else fits[0]
-    return missing, [n for n in left if not calls[n].idle]
+    valid = [n for n, call in enumerate(calls) if call.status != "invalid"]
+    fits = [[matches(want, {calls[n].tool: calls[n].args}) for n in valid] for want in expected]
+    paired = _in_any_order(fits) if any_order else _in_order(fits)
+    used = {valid[column] for column in paired.values()}
+    missing = [want for row, want in enumerate(expected) if row not in paired]
+    return missing, [n for n in valid if n not in used and not calls[n].idle]
+
+
+def _in_order(fits: Sequence[Sequence[bool]]) -> dict[int, int]:
+    paired, start = {}, 0
+    for row, cells in enumerate(fits):
+        if True in cells[start:]:
+            paired[row] = cells.index(True, start)
+            start = paired[row] + 1
+    return paired
+
+
+def _in_any_order(fits: Sequence[Sequence[bool]]) -> dict[int, int]:
+    """As many pairs as there can be: a loose pattern must not take a stricter one's only call."""
+    from scipy.optimize import linear_sum_assignment
+
+    pairs = zip(*linear_sum_assignment(fits, maximize=True), strict=True) if fits else ()
+    return {int(row): int(column) for row, column in pairs if fits[row][column]}
 
 
 def _answer(expect: Expect, run: Run) -> Iterator[str]:

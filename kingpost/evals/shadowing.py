@@ -6,16 +6,16 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from contextvars import Context
+from dataclasses import replace
 
 from kingpost.checks import mask
 from kingpost.control.batching import in_order
 from kingpost.control.driver import CONTINUING
 from kingpost.core.jsonish import digest
-from kingpost.core.plan import Plan
 from kingpost.core.recording import Event
 from kingpost.core.run import Simulation
-from kingpost.core.task import Task
 from kingpost.core.worker import Worker
+from kingpost.evals.running import again
 from kingpost.nodes.staff import Staff
 from kingpost.store.rollouts import RolloutState
 from kingpost.store.watching import Selection, finished
@@ -100,15 +100,8 @@ class Shadows:
             return False
         if any(event.kind == "cached" for event in events):
             return False  # the baseline did no work to compare with
-        task = Task(
-            real.input,
-            id=_PREFIX + digest(id, team.version)[:20],
-            plan=Plan.from_json(real.options["plan"]) if "plan" in real.options else None,
-            user=real.user,
-            session=real.session,
-            simulation=Simulation("shadow", source=id, approvals="approve"),
-        )
-        record = team.engine.record_for(task)
+        task = again(team, real, Simulation("shadow", source=id, approvals="approve"))
+        record = team.engine.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
         record.priority = _PRIORITY
         await team.engine.ready()
         journal = await team.engine.begin(record)

@@ -14,11 +14,11 @@ from kingpost.store.runs import RunRecord
 _PROSE = re.compile(r"[\s\u3040-\u9fff]")
 
 
-def given_to(record: RunRecord, events: Sequence[Event]) -> list[Any]:
+def given_to(record: RunRecord, events: Sequence[Event], *, writes: bool = True) -> list[Any]:
     """What the run was told or looked up: its input, results of calls, and people's replies."""
     found = [record.input]
     for event in events:
-        if event.kind in ("call", "outcome"):
+        if event.kind == "call" or (writes and event.kind == "outcome"):
             found.append(event.data.get("result"))
         elif event.kind in ("value", "decision"):
             found.append(event.data.get("value"))
@@ -86,7 +86,7 @@ def strangers(
     if not said:
         return said
     # A simulated write may only echo its arguments, which must not vouch for themselves.
-    read = [event for event in events if event.kind != "outcome"]
+    read = given_to(record, events, writes=False)
     made = names_in([write.result for write in recording.writes.values()])
     made -= names_in([write.args for write in recording.writes.values()])
-    return said - made - names_in([given_to(record, read), list(_briefings(events)), known])
+    return said - made - names_in([read, list(_briefings(events)), known])

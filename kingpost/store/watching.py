@@ -13,6 +13,7 @@ from kingpost.core.recording import Event
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord
 from kingpost.store.tables.base import upsert
+from kingpost.store.tables.evals import outcomes
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.watching import alerts, samples
 
@@ -23,19 +24,21 @@ _AT_ONCE = 200
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Runs by team, version and mode that began within one of the `periods`, if it is given."""
+    """Runs by team, version and mode that began within one of the `periods`, if it is given.
+    `cancelled` says whether those that were cancelled are among them."""
 
     team: str | None = None
     version: str | None = None
     mode: str = "live"
     periods: Sequence[tuple[float, float]] | None = None
+    cancelled: bool = True
 
     def conditions(self) -> list[ColumnElement[bool]]:
         equal = {"team": self.team, "version": self.version, "mode": self.mode}
         found = [runs.c[name] == value for name, value in equal.items() if value]
         if self.periods is not None:
             found.append(or_(false(), *(runs.c.created.between(*span) for span in self.periods)))
-        return found
+        return found if self.cancelled else [*found, runs.c.status != "cancelled"]
 
 
 def event_of(row: Any) -> Event:
@@ -44,9 +47,9 @@ def event_of(row: Any) -> Event:
 
 
 def finished(conn: Connection, which: Selection, limit: int | None = None) -> Sequence[Any]:
-    """Rows of `id`, `parent`, `version`, `status` and `ended` for the runs that have ended and
-    still have their journal, the last begun first."""
-    query = select(runs.c.id, runs.c.parent, runs.c.version, runs.c.status, runs.c.ended)
+    """Rows of `id`, `parent` and `version` for the runs that have ended and still have their
+    journal, the last begun first."""
+    query = select(runs.c.id, runs.c.parent, runs.c.version)
     query = query.where(*which.conditions(), runs.c.ended.is_not(None), ~runs.c.pruned)
     return conn.execute(query.order_by(runs.c.created.desc()).limit(limit)).all()
 
@@ -86,6 +89,13 @@ def event_rows(conn: Connection, which: Selection, kinds: Collection[str]) -> It
     query = select(events.c.run, events.c.kind, events.c.data).join(runs, runs.c.id == events.c.run)
     query = query.where(*which.conditions(), events.c.kind.in_(kinds))
     return iter(conn.execute(query.execution_options(yield_per=2000)))
+
+
+def outcome_rows(conn: Connection, which: Selection) -> Iterator[Any]:
+    """The name, the run's version and the value of each business outcome."""
+    query = select(outcomes.c.name, runs.c.version, outcomes.c.value)
+    query = query.join(runs, runs.c.id == outcomes.c.run).where(*which.conditions())
+    return iter(conn.execute(query))
 
 
 def waits(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterator[Any]:

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,15 @@ TEAM = """
 from kingpost import Team, Worker
 
 def build(mood="good"):
+    async def prepare():
+        if mood == "broken":
+            raise RuntimeError("No index.")
+
     async def shout(ctx):
+        print("What a worker prints is no part of the JSON.")
         return ctx.input.upper() if mood == "good" else "<script>ann@example.com"
 
-    return Team([Worker("shouter", run=shout)], version=mood)
+    return Team([Worker("shouter", run=shout)], version=mood, prepare=prepare)
 """
 
 
@@ -52,6 +58,8 @@ def test_a_real_run_is_captured_rerun_graded_and_given_an_outcome(kingpost):
     assert "1 of 1" in kingpost("eval team.py seen")
     assert kingpost("evals rerun team.py --set mood=bad --json")["changed"] == ["r1"]
     kingpost("evals outcome r1 margin -2.5")
+    assert "team.py, line 7: RuntimeError" in kingpost("evals rerun team.py --set mood=broken", 2)
+    assert re.search(r"margin +good-\w+ +-2.5 +1 ", kingpost("stats"))
     past = kingpost("evals list --json")[1]["id"]
     kingpost(f"evals export sheet.jsonl {past}")
     sheet = Path("sheet.jsonl")
@@ -76,7 +84,7 @@ def test_load_plots_its_sweep(kingpost):
         ("eval team.py words --judge gpt", "needs a rubric"),
         ("eval team.py words --report r.pdf", ".html"),
         ("load team.py words --rate fast", "takes numbers"),
-        ("evals rerun team.py", "no finished real run"),
+        ("evals rerun team.py", "no database"),
     ],
 )
 def test_a_mistake_is_one_line(kingpost, line, message):

@@ -64,7 +64,9 @@ async def test_arrivals_that_a_full_queue_turns_away_are_failures(shop):
     assert found.refused > 0 and found.success.hits == 6 - found.refused
 
 
-@pytest.mark.parametrize("bad", [{"concurrency": [0]}, {"rates": [float("nan")]}, {"runs": 10**9}])
+@pytest.mark.parametrize(
+    "bad", [{"concurrency": [0]}, {"target": 0}, {"rates": [float("nan")]}, {"runs": 10**9}]
+)
 async def test_a_senseless_sweep_is_refused(shop, bad):
     with pytest.raises(KingpostError):
         await sweep(shop.team(), shop.cases(1), **bad)

@@ -146,3 +146,22 @@ async def test_a_model_with_no_price_does_not_pass_a_gate_on_cost(shop):
     found = await evaluate(team, [{"input": "Hi"}], gates={"cost": 0.01})
     assert found.metrics["tokens"].value > 0
     assert [gate.metric for gate in found.gates if not gate.passed] == ["cost"]
+
+
+async def test_an_escalation_that_the_case_expects_is_not_waste(shop):
+    expected = [shop.case(0, "give up", expect={"person": True})]
+    (await evaluate(shop.team(), expected)).assert_passed()
+    unexpected = await evaluate(shop.team(), [shop.case(0, "give up")])
+    assert counts(unexpected, "wasted_steps") == [(1, 1)]
+
+
+async def test_in_any_order_a_loose_call_does_not_take_a_strict_ones_match(shop):
+    async def twice(ctx):
+        for cents in ctx.input:
+            await ctx.call("refund", order=f"AB{cents}", cents=cents)
+
+    calls = [{"refund": {"cents": {"$min": 100}}}, {"refund": {"cents": 500}}]
+    inputs = [500, 200], [200, 500], [500, 50], [500], []
+    cases = [{"input": input, "expect": {"tools": calls, "any_order": True}} for input in inputs]
+    found = await evaluate(shop.team(twice), cases)
+    assert [case.passed for case in found.cases] == [True, True, False, False, False]

@@ -121,3 +121,15 @@ async def test_a_run_that_a_person_edited_becomes_a_case_that_the_same_team_pass
     add_case(file, case := await case_from_run(team.store, run.id))
     assert "cents=700" in case["note"]
     (await evaluate(team, file)).assert_passed()
+
+
+async def test_only_the_last_runs_that_finished_are_run_again(shop):
+    team = shop.team()
+    waiting = await team.run({"order": "AB7312000", "cents": 5000})
+    with pytest.raises(KingpostError, match="no finished real run"):
+        await rerun(team)
+    for n in range(3):
+        await team.run({"order": f"AB731200{n}"}, id=f"r{n}")
+    await team.cancel((await team.run(waiting.input)).id)
+    old, _ = await rerun(team, last=2)
+    assert [case.id for case in old.cases] == ["r1", "r2"]

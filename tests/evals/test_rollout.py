@@ -229,6 +229,11 @@ async def test_a_server_that_drains_starts_no_run_of_the_candidate(db, bank):
     assert bank.refunds == []
 
 
-def test_temporal_is_refused_and_not_ignored(db, bank):
-    with pytest.raises(KingpostError, match="Temporal"):
-        pair(db, bank).relocate(temporal="127.0.0.1:7233")
+async def test_a_run_that_the_candidate_cannot_take_is_named(db):
+    def team_of(tag):
+        return Team([Worker("w", tags={tag}, run=lambda ctx: "ok")], db=db)
+
+    async with Rollout(team_of("refunds"), team_of("returns")) as team:
+        await team.run("hi", id="T-1", needs={"refunds"})
+        with pytest.raises(KingpostError, match=r'cannot take the run "T-1".*"refunds"'):
+            await team.catch_up()

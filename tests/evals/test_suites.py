@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from kingpost import KingpostError, Worker
@@ -41,7 +43,7 @@ async def test_a_worse_worker_fails_the_gate_and_loses_the_comparison(shop):
         bad.assert_passed()
     lost = await record_comparison(team.store, good, bad)
     assert (lost.verdict, len(lost.broken)) == ("worse", 7)
-    assert compare_evaluations(bad, good).verdict == "better"
+    assert compare_evaluations(bad, good).having("better")[0].metric == "success"
     same = compare_evaluations(good, again)
     assert (same.fixed, same.broken, same.changed) == ([], [], [])
     assert [d for d in same.differences if d.p < 1 and "latency" not in d.metric] == []
@@ -145,6 +147,7 @@ def test_patterns(expected, actual, fits):
         ("- {id: a, input: x}\n- {id: a, input: y}", r'Two cases have the id "a"'),
         ("gates: {succes: 1}\ncases: [{input: x}]", r'mean "success"'),
         ("gates: {success: 95}\ncases: [{input: x}]", r"0.95 or 95%"),
+        ("counters: {tokens: outcome:csat}\ncases: [{input: x}]", r"no better direction"),
         ("cases: []", r"at least 1 item"),
         ("name: x", r"list of cases"),
     ],
@@ -166,3 +169,11 @@ def test_a_sample_depends_only_on_its_seed():
     suite = Suite.of([{"input": "x"}] * 100)
     first, again, other = ([c.id for c in suite.sample(10, seed).cases] for seed in (1, 1, 2))
     assert first == again != other and len(set(first)) == 10
+
+
+async def test_a_case_in_python_may_expect_the_very_value_that_the_worker_returns(shop):
+    answer = {"due": date(2026, 3, 1), "items": ("tea", "cup")}
+    suite = {"gates": {"escalation": "off"}, "cases": [{"input": 1, "expect": {"output": answer}}]}
+    found = await evaluate(shop.team(lambda ctx: answer), suite)
+    found.assert_passed()
+    assert "escalation" not in [gate.metric for gate in found.gates]

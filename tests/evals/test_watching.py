@@ -7,7 +7,7 @@ import pytest
 
 from kingpost import Escalate, KingpostError, Team, ToolError, Worker, tool
 from kingpost.core.chat import Reply, Usage
-from kingpost.evals import Judge, evaluate, import_grades
+from kingpost.evals import Judge, evaluate, import_grades, report_outcome
 from kingpost.evals.measures import measure, one
 from kingpost.evals.metrics import summarise
 from kingpost.evals.watching import (
@@ -78,6 +78,19 @@ async def test_stats_leave_out_the_wait_for_a_person_and_keep_pruned_runs(db, ba
         await team.prune(0)
         total = (await stats(team.store)).total
     assert (total.endings, total.p50) == ({"done": 1}, None)
+
+
+async def test_stats_give_each_versions_business_outcomes(db):
+    scores = {"1": [10, 12, 14], "2": [3]}
+    for label, given in scores.items():
+        async with solo(db, lambda ctx: "ok", version=label) as team:
+            for score in given:
+                await report_outcome(team.store, (await team.run("hi")).id, "csat", score)
+            await team.run("nobody said what came of this one")
+            found, own = await stats(team.store), await stats(team.store, version=team.version)
+    first, second = found.outcomes["csat"].values()
+    assert (first.value, first.n, first.low) == (12, 3, pytest.approx(7.032, abs=1e-3))
+    assert (second.value, own.outcomes) == (3, {"csat": {team.version: second}})
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 """`kingpost eval` and `kingpost load`, which run suites, and `kingpost evals` for the results."""
 
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -20,8 +23,10 @@ from kingpost.cli.options import (
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
-    from kingpost.evals import Suite
+    from kingpost.evals import Comparison, Evaluation, Suite, Sweep
     from kingpost.team import Team
+
+T = TypeVar("T")
 
 app = typer.Typer()
 app.add_typer(stored.app, name="evals")
@@ -57,28 +62,27 @@ def eval_(
     from kingpost import evals
     from kingpost.files import read_text
 
-    shown.check(report)
-    cases = _suite(team, suite)
-    gates = {k: None if v == "off" else v for k, v in pairs(gate, "--gate").items()}
+    cases, gates = _suite(team, suite), pairs(gate, "--gate")
     prompts = {worker: read_text(Path(file)) for worker, file in pairs(prompt, "--prompt").items()}
 
-    async def work(opened: "Team") -> bool:
-        baseline = None
+    async def work(opened: "Team") -> "tuple[Evaluation | None, Evaluation, Comparison | None]":
+        store, baseline = opened.store, None
         if against is not None:
-            baseline = await evals.load_evaluation(opened.store, against, cases.name)
-        await _prepare(opened, team)
+            baseline = await evals.load_evaluation(store, against, cases.name)
         with shown.progress() as progress:
             options: dict[str, Any] = {"gates": gates, "judge": judge, "prompts": prompts}
             options |= {"sample": sample, "seed": seed, "concurrency": concurrency}
             found = await evals.evaluate(opened, cases, progress=progress, **options)
-        if baseline is None:
-            shown.evaluation(found, report, json)
-            return found.passed
-        if not json:
-            shown.evaluation(found, None, False)
-        return await shown.comparison(opened.store, baseline, found, report, json) and found.passed
+        return baseline, found, baseline and await evals.record_comparison(store, baseline, found)
 
-    raise typer.Exit(0 if with_team(open_team(team, settings, db, None), work) else 1)
+    baseline, found, compared = _on_team(team, settings, db, work)
+    if baseline is None or compared is None:
+        shown.evaluation(found, report, json)
+        raise typer.Exit(0 if found.passed else 1)
+    if not json:
+        shown.evaluation(found, None, False)
+    sound = shown.comparison(baseline, found, compared, report, json)
+    raise typer.Exit(0 if sound and found.passed else 1)
 
 
 @app.command()
@@ -103,19 +107,16 @@ def load(
     """Find the best concurrency or arrival rate, and the bottleneck. It makes no real write."""
     from kingpost.evals import sweep
 
-    shown.check(report)
     cases, clients = _suite(team, suite), _numbers(concurrency, "--concurrency", int)
     rates = _numbers(rate, "--rate", float)
     rates += [] if normal is None else [normal * share for share in (0.5, 1, 1.5)]
 
-    async def work(opened: "Team") -> bool:
-        await _prepare(opened, team)
+    async def work(opened: "Team") -> "Sweep":
         options: dict[str, Any] = {"concurrency": clients, "rates": rates, "runs": runs}
-        found = await sweep(opened, cases, target=p95, seed=seed, on_level=shown.level, **options)
-        shown.sweep(found, report, json)
-        return found.best is not None
+        return await sweep(opened, cases, target=p95, seed=seed, on_level=shown.level, **options)
 
-    raise typer.Exit(0 if with_team(open_team(team, settings, db, None), work) else 1)
+    shown.sweep(found := _on_team(team, settings, db, work), report, json)
+    raise typer.Exit(0 if found.best else 1)
 
 
 def _suite(team: str, suite: str) -> "Suite":
@@ -125,9 +126,18 @@ def _suite(team: str, suite: str) -> "Suite":
     return load_suite(find_suite(suite, team_file(team)))
 
 
-async def _prepare(team: "Team", name: str) -> None:
-    with blaming(name):
-        await team.engine.ready()
+def _on_team(
+    name: str, settings: list[str] | None, db: str | None, work: Callable[["Team"], Awaitable[T]]
+) -> T:
+    """What the team prints goes to stderr, to keep it out of the JSON."""
+
+    async def ready(team: "Team") -> T:
+        with blaming(name):
+            await team.engine.ready()
+        return await work(team)
+
+    with redirect_stdout(sys.stderr):
+        return with_team(open_team(name, settings, db, None), ready)
 
 
 def _numbers(text: str, option: str, kind: type) -> list[Any]:

@@ -12,12 +12,20 @@ from kingpost.cli.options import print_json
 from kingpost.cli.terminal import console, print_table, say
 
 if TYPE_CHECKING:
-    from kingpost.evals import Evaluation, Sweep
+    from kingpost.evals import Comparison, Evaluation, Sweep
     from kingpost.evals.load import Level
     from kingpost.evals.reporting import Table
-    from kingpost.store.store import Store
 
-ReportPath = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report.")]
+
+def _writable(report: Path | None) -> Path | None:
+    from kingpost.reports import check_report
+
+    return report and check_report(report)
+
+
+ReportPath = Annotated[
+    Path | None, typer.Option(metavar="FILE.html", callback=_writable, help="Write a report.")
+]
 Seed = Annotated[int, typer.Option(help="The same seed chooses the same cases.")]
 Concurrency = Annotated[int, typer.Option(help="Cases at once.")]
 JudgeName = Annotated[
@@ -25,13 +33,6 @@ JudgeName = Annotated[
 ]
 
 _MOST_ROWS = 20
-
-
-def check(report: Path | None) -> None:
-    from kingpost.reports import check_report
-
-    if report is not None:
-        check_report(report)
 
 
 @contextmanager
@@ -59,14 +60,17 @@ def evaluation(found: "Evaluation", report: Path | None, json: bool) -> None:
     say((reporting.verdict_of(found), "green" if found.passed else "red"))
 
 
-async def comparison(
-    store: "Store", baseline: "Evaluation", candidate: "Evaluation", report: Path | None, json: bool
+def comparison(
+    baseline: "Evaluation",
+    candidate: "Evaluation",
+    found: "Comparison",
+    report: Path | None,
+    json: bool,
 ) -> bool:
-    """Compare, store and show. False means that the candidate is worse in some way."""
+    """False means that the candidate is worse in some way."""
     from kingpost.core.jsonish import plain
-    from kingpost.evals import record_comparison, reporting
+    from kingpost.evals import reporting
 
-    found = await record_comparison(store, baseline, candidate)
     if report is not None:
         reporting.comparison_report(baseline, candidate, found).write(report)
     # A small suite shows nothing significant, however badly the candidate does on it.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kingpost.cli.acting import Acting
 from kingpost.cli.evals import shown
 from kingpost.cli.evals.shown import Concurrency, JudgeName, ReportPath, Seed
 from kingpost.cli.options import (
@@ -13,17 +14,16 @@ from kingpost.cli.options import (
     RunId,
     Settings,
     TeamName,
-    open_team,
     print_json,
     text_or_json,
     whoever,
     with_store,
-    with_team,
 )
 from kingpost.cli.terminal import one_line, print_table, say, when
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
+    from kingpost.evals import Comparison, Evaluation
     from kingpost.store.store import Store
     from kingpost.team import Team
 
@@ -58,12 +58,7 @@ def list_(
 @app.command()
 def show(name: Name = None, report: ReportPath = None, db: Db = None, json: AsJson = False) -> None:
     """Show an evaluation, with the grades and outcomes that were given since."""
-    from kingpost.evals import load_evaluation
-
-    async def work(store: "Store") -> None:
-        shown.evaluation(await load_evaluation(store, name or await _newest(store)), report, json)
-
-    with_store(db, work)
+    shown.evaluation(with_store(db, lambda store: _load(store, name)), report, json)
 
 
 @app.command()
@@ -77,16 +72,16 @@ def compare(
     json: AsJson = False,
 ) -> None:
     """Compare two evaluations case by case. It exits 1 if the candidate is worse in any way."""
-    from kingpost.evals import load_evaluation
+    from kingpost.evals import load_evaluation, record_comparison
     from kingpost.store.evals import Evals
 
     async def work(store: "Store") -> bool:
-        new = await load_evaluation(store, candidate or await _newest(store))
+        new = await _load(store, candidate)
         latest = await Evals(store.database).list(team=new.team, suite=new.suite, limit=2)
         if baseline is None and len(latest) < 2:
             raise KingpostError(f'"{new.suite}" was evaluated only once. Run it again first.')
         old = await load_evaluation(store, baseline or latest[1].id, new.suite)
-        return await shown.comparison(store, old, new, report, json)
+        return shown.comparison(old, new, await record_comparison(store, old, new), report, json)
 
     raise typer.Exit(0 if with_store(db, work) else 1)
 
@@ -106,19 +101,20 @@ def rerun(
     """Compare today's team with its past real runs, on their inputs, with no real write."""
     from kingpost import evals
 
-    shown.check(report)
     if bool(judge) != bool(rubric):
         raise KingpostError("Give --judge and --rubric together.")
     grader = evals.Judge(rubric, judge) if judge and rubric else None
 
-    async def work(opened: "Team") -> bool:
+    async def work(opened: "Team") -> tuple["Evaluation", "Evaluation", "Comparison"]:
         with shown.progress() as progress:
             old, new = await evals.rerun(
                 opened, last=last, judge=grader, concurrency=concurrency, progress=progress
             )
-        return await shown.comparison(opened.store, old, new, report, json)
+        return old, new, await evals.record_comparison(opened.store, old, new)
 
-    raise typer.Exit(0 if with_team(open_team(team, settings, db, None), work) else 1)
+    raise typer.Exit(
+        0 if shown.comparison(*Acting(team, settings, db).do(work), report, json) else 1
+    )
 
 
 @app.command()
@@ -153,11 +149,10 @@ def export(
     db: Db = None,
 ) -> None:
     """Export disputed and sampled cases, masked, for a person to grade."""
-    from kingpost.evals import export_runs, load_evaluation, to_grade
+    from kingpost.evals import export_runs, to_grade
 
     async def work(store: "Store") -> int:
-        found = await load_evaluation(store, name or await _newest(store))
-        return await export_runs(store, to_grade(found, sample, seed), file)
+        return await export_runs(store, to_grade(await _load(store, name), sample, seed), file)
 
     rows = with_store(db, work)
     say(f"Rows in {file}: {rows:,}. Grade each as right, partly useful or wrong, then import it.")
@@ -189,9 +184,10 @@ def outcome(
     say(f'Stored outcome:{name} for run "{run}".')
 
 
-async def _newest(store: "Store") -> str:
+async def _load(store: "Store", name: str | None) -> "Evaluation":
+    from kingpost.evals import load_evaluation
     from kingpost.store.evals import Evals
 
-    if not (rows := await Evals(store.database).list(limit=1)):
+    if not (newest := await Evals(store.database).list(limit=1)):
         raise KingpostError("There is no evaluation yet. Run `kingpost eval TEAM SUITE`.")
-    return rows[0].id
+    return await load_evaluation(store, name or newest[0].id)

@@ -110,9 +110,10 @@ async def _draw(
     if size < 1:
         raise KingpostError(f"A sample has 1 run or more, not {size}.")
     team, version = await _in_use(store, team, version)
-    which, drawn = Selection(team, version), await Samples(store.database).of(team, version)
+    which = Selection(team, version, cancelled=False)
+    drawn = await Samples(store.database).of(team, version)
     rows = await store.database.read(lambda conn: finished(conn, which))
-    if not (left := [row.id for row in rows if row.status != "cancelled" and row.id not in drawn]):
+    if not (left := [row.id for row in rows if row.id not in drawn]):
         raise KingpostError(f'Version "{version}" has no finished run that was not drawn before.')
     return team, version, random.SystemRandom().sample(left, min(size, len(left)))
 

@@ -7,10 +7,10 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from kingpost.core.jsonish import digest, plain
-from kingpost.core.recording import Json, Recording
+from kingpost.core.jsonish import plain
+from kingpost.core.recording import Json
 from kingpost.evals.comparison import Comparison, compare, compare_groups
-from kingpost.evals.measures import Values, measure
+from kingpost.evals.measures import Measures, Values, measure, untimed
 from kingpost.evals.results import afterwards
 from kingpost.store.rollouts import RolloutState
 from kingpost.store.store import Store
@@ -43,13 +43,6 @@ class Review:
         return {**found.pop("state"), **stage, "verdict": verdict, **found}
 
 
-@dataclass(frozen=True, slots=True)
-class _Seen:
-    values: Values
-    writes: str
-    answer: str
-
-
 async def review(store: Store, state: RolloutState, last: int = 2000) -> Review:
     """Compare the `last` runs of each version. It changes nothing."""
     tried = [change.stage for change in state.changes if change.stage in ("shadow", "canary")]
@@ -59,19 +52,15 @@ async def review(store: Store, state: RolloutState, last: int = 2000) -> Review:
 
 
 async def _shadow(store: Store, state: RolloutState, last: int) -> Review:
-    which = Selection(state.team, state.candidate, "shadow")
+    which = Selection(state.team, state.candidate, "shadow", cancelled=False)
     rows = await store.database.read(lambda conn: finished(conn, which, last))
-    shadows = {row.parent: row.id for row in rows if row.status != "cancelled" and row.parent}
+    shadows = {row.parent: row.id for row in rows}
     real = await _seen(store, list(shadows), state.baseline)
     played = await _seen(store, [shadows[id] for id in real], state.candidate)
     pairs = {id: (real[id], played[shadows[id]]) for id in real if shadows[id] in played}
     if not pairs:
         return Review(state, "shadow", (0, 0), None)
-    # Recorded reads take no time, so the two latencies would not be alike.
-    before = {
-        id: {name: tally for name, tally in old.values.items() if name != "latency"}
-        for id, (old, _) in pairs.items()
-    }
+    before = {id: untimed(old.values) for id, (old, _) in pairs.items()}
     after = {id: new.values for id, (_, new) in pairs.items()}
     found = await asyncio.to_thread(compare, before, after)
     found = replace(found, changed=[id for id, (a, b) in pairs.items() if a.answer != b.answer])
@@ -90,21 +79,15 @@ async def _canary(store: Store, state: RolloutState, last: int) -> Review:
     return Review(state, "canary", (len(before), len(after)), found)
 
 
-async def _seen(store: Store, ids: Sequence[str], version: str) -> dict[str, _Seen]:
+async def _seen(store: Store, ids: Sequence[str], version: str) -> dict[str, Measures]:
     later = await afterwards(store, ids)
 
-    def read(conn: Connection) -> dict[str, _Seen]:
+    def read(conn: Connection) -> dict[str, Measures]:
         found = {}
         for record, events in load_many(conn, ids):
             if record.version == version:
-                made = [
-                    write for write in Recording(events).writes.values() if write.status == "ok"
-                ]
-                writes = digest(sorted(digest(write.tool, write.args) for write in made))
-                values = {**measure(record, events).values, **later[record.id]}
-                found[record.id] = _Seen(
-                    values, writes, digest(record.status, record.output, writes)
-                )
+                run = measure(record, events)
+                found[record.id] = replace(run, values={**run.values, **later[record.id]})
         return found
 
     return await store.database.read(read)

@@ -12,15 +12,14 @@ import orjson
 from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError
-from kingpost.evals.measures import HANDED_ON
+from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
+from kingpost.evals.statistics import Estimate, mean
 from kingpost.store.store import Store
-from kingpost.store.watching import Selection, event_rows, run_rows, waits
+from kingpost.store.watching import Selection, event_rows, outcome_rows, run_rows, waits
 
 Per = Literal["hour", "day", "week"]
 
-_BY_A_PERSON = ("decision", "retry", "recall", "resolve")
 _COUNTED = ("call", "outcome", "result", "failure", "model")
-_FAILED_CALLS = ("error", "refused")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +48,15 @@ class RunsLine(Line):
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    """A period is named by its start, in local time."""
+    """A period is named by its start, in local time. `outcomes` has the mean of each business
+    outcome, by its name and then by version."""
 
     total: RunsLine
     versions: Sequence[RunsLine]
     periods: Sequence[RunsLine]
     workers: Sequence[Line]
     tools: Sequence[Line]
+    outcomes: dict[str, dict[str, Estimate]]
 
 
 @dataclass(slots=True)
@@ -105,11 +106,11 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
             if "seconds" not in data:
                 continue  # the supervisor settled the step, with no attempt
             into, ending = workers[data["worker"]], data.get("kind", "done")
-            into.failures += ending != "done" and ending != "rejected" and ending not in HANDED_ON
+            into.failures += ending not in BLAMELESS
         elif (ending := data["status"]) == "absent":
             continue
         else:
-            into, failed = tools[data["tool"]], ending in _FAILED_CALLS
+            into, failed = tools[data["tool"]], ending in FAILED_CALLS
             into.failures += failed
             cell.tool_calls += 1
             cell.tool_failures += failed
@@ -124,13 +125,21 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
         _runs_line("all", list(cells.values())),
         *([_runs_line(*group) for group in groups.items()] for groups in (versions, periods)),
         *([Line(*_line(n, [sums[n]])) for n in sorted(sums)] for sums in (workers, tools)),
+        _outcomes(conn, which),
     )
+
+
+def _outcomes(conn: Connection, which: Selection) -> dict[str, dict[str, Estimate]]:
+    found: dict[str, dict[str, list[float]]] = {}
+    for name, version, value in sorted(outcome_rows(conn, which)):
+        found.setdefault(name, {}).setdefault(version, []).append(value)
+    return {name: {v: mean(values) for v, values in by.items()} for name, by in found.items()}
 
 
 def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str, _Sum]]:
     """The sum for each version and period, and the one that each run went into."""
     waited, resolved = defaultdict[str, float](float), set()
-    for run, kind, seconds in waits(conn, which, _BY_A_PERSON):
+    for run, kind, seconds in waits(conn, which, BY_A_PERSON):
         waited[run] += max(seconds, 0.0)
         resolved |= {run} if kind == "resolve" else set()
     cells, cell_of, period_of = _Sums(_Sum), {}, cache(partial(_period, per))
