@@ -2,8 +2,15 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable
-from typing import TypeVar
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Iterable,
+)
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -14,41 +21,54 @@ LOOKAHEAD = 8
 
 async def in_order(
     items: Iterable[T] | AsyncIterable[T], work: Callable[[T], Awaitable[R]], concurrency: int
-) -> AsyncIterator[R]:
+) -> AsyncGenerator[R, None]:
     """`work` for each item. Memory stays bounded, and the first exception stops it all at once."""
     tasks: deque[asyncio.Future[R]] = deque()
     failures: list[BaseException] = []
-    changed, running = asyncio.Event(), 0
+    changed, wanted, running = asyncio.Event(), asyncio.Event(), 0
 
-    def finished(task: asyncio.Future[R]) -> None:
+    def has_room() -> bool:
+        return running < concurrency and len(tasks) < LOOKAHEAD * concurrency
+
+    def ended(task: asyncio.Future[Any]) -> None:
         nonlocal running
-        running -= 1
+        running -= task is not feeder
         if not task.cancelled() and (error := task.exception()):
             failures.append(error)
         changed.set()
 
-    source, more = _each(items), True
-    try:
-        while more or tasks:
+    async def feed() -> None:
+        nonlocal running
+        async for item in _each(items):
             if failures:
-                raise failures[0]
+                return
+            running += 1
+            tasks.append(asyncio.ensure_future(work(item)))
+            tasks[-1].add_done_callback(ended)
+            if not has_room():
+                wanted.clear()
+                await wanted.wait()
+
+    # A task of its own, so that a stream with nothing to give holds back no result and no error.
+    feeder = asyncio.create_task(feed())
+    feeder.add_done_callback(ended)
+    try:
+        while not failures:
             if tasks and tasks[0].done():
                 yield tasks.popleft().result()
-            elif more and running < concurrency and len(tasks) < LOOKAHEAD * concurrency:
-                try:
-                    tasks.append(asyncio.ensure_future(work(await anext(source))))
-                except StopAsyncIteration:
-                    more = False
-                else:
-                    running += 1
-                    tasks[-1].add_done_callback(finished)
+            elif feeder.done() and not tasks:
+                feeder.result()
+                return
             else:
+                if has_room():
+                    wanted.set()
                 changed.clear()
                 await changed.wait()
+        raise failures[0]
     finally:
-        for task in tasks:
+        for task in (feeder, *tasks):
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await asyncio.gather(feeder, *tasks, return_exceptions=True)
 
 
 async def _each(items: Iterable[T] | AsyncIterable[T]) -> AsyncIterator[T]:

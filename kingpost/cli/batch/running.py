@@ -4,7 +4,7 @@ ended. No row that has made a write is ever run a second time."""
 import asyncio
 import time
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -68,12 +68,10 @@ class Batch:
             self._stale_before = await self._batches.open_pass(this_pass)
         work = in_order(self._rows(), lambda row: self._result(*row), self.concurrency)
         left = self.intake.count
-        try:
+        async with aclosing(work):
             async for result in work:
                 left -= 1
                 yield result
-        finally:
-            await work.aclose()  # type: ignore[attr-defined]
         if not left:
             await self._batches.close_pass(this_pass)
 
