@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
 from kingpost.core.errors import KingpostError, did_you_mean
@@ -115,3 +116,14 @@ class Columns:
                     f'there is no "{name}" column. Its columns are {has}. Put "{name}" at the '
                     f"head of the right one, or name it ({name}=HEADER)."
                 )
+
+
+_ID_LIKE = re.compile(r"(?:(?:[\s_.-]|[^\x00-\x7f])(?i:id)|[a-z]I[dD]|编号)$")
+_OF_OTHERS = Columns(usual("order_id", "customer_id"), (), {})
+
+
+@lru_cache(256)
+def only_id_like(names: tuple[str, ...]) -> str | None:
+    """The one name such as alert_id or 告警编号 that is not an order's or a customer's id."""
+    found = [name for name in names if _ID_LIKE.search(name) and not _OF_OTHERS.fit([name])[1]]
+    return found[0] if len(found) == 1 else None

@@ -34,7 +34,7 @@ def read_data(path: Where) -> Any:
     return data
 
 
-def without_asides(text: str) -> str:
+def _without_asides(text: str) -> str:
     """JSON without the comments, code fences and last commas that people add. Lines keep place."""
     return _LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))
 
@@ -45,7 +45,7 @@ def parse_json(text: str) -> Any:
         try:
             return bounded(_DECODER.decode(text))
         except json.JSONDecodeError:
-            return bounded(_DECODER.decode(without_asides(text)))
+            return bounded(_DECODER.decode(_without_asides(text)))
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
 

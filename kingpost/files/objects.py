@@ -10,7 +10,7 @@ from typing import Any
 
 from kingpost.core.errors import KingpostError
 from kingpost.files.columns import Columns
-from kingpost.files.data import parse_json, without_asides
+from kingpost.files.data import parse_json
 from kingpost.files.grid import HEAD_ROWS, Row
 from kingpost.files.text import MAX_ROW_CHARS, lines_of, read_text, tidy
 
@@ -83,7 +83,7 @@ def _parse(line: tuple[int, str]) -> Item:
 
 def _listed(file: Path, columns: Columns) -> Iterator[Item]:
     try:
-        data = parse_json(without_asides(read_text(file)))
+        data = parse_json(read_text(file))
     except json.JSONDecodeError as error:
         raise KingpostError(f"line {error.lineno} is not JSON: {error.msg}.") from None
     except ValueError as error:

@@ -60,6 +60,24 @@ def test_identical_rows_with_no_id_are_each_done_once(batch, bank):
     assert sorted(line["to"] for line in bank()) == ["ann", "ann", "bo"]
 
 
+@pytest.mark.parametrize(
+    ("header", "ids"),
+    [
+        ("alert_id,note", ["007", "007"]),
+        ("alertId,Customer ID", ["007", "007"]),
+        ("告警编号,订单编号", ["007", "007"]),
+        ("alert_id,host_id", ["1", "2"]),
+        ("order_id,note", ["1", "2"]),
+        ("PAID,valid", ["1", "2"]),
+        ("alert_id,id", ["x", "y"]),
+    ],
+)
+def test_the_only_id_like_column_labels_results_and_merges_no_rows(batch, bank, header, ids):
+    last = "y" if header.endswith(",id") else "x"
+    lines, _ = batch(f"{header},text,cents\n007,x,ann,10\n007,{last},ann,10\n")
+    assert [line["id"] for line in lines] == ids and len(bank()) == 2
+
+
 def test_another_format_and_empty_rows_resume_the_same_runs(batch, bank):
     first, _ = batch("id,text,cents,note\n1,退款,10.50,\n2,bo,20,\n")
     rows = [{"cents": 10.5, "text": "退款", "id": "1"}, {"cents": 20, "text": "bo", "id": "2"}]

@@ -11,6 +11,7 @@ from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import as_text, digest, dumps, loads
 from kingpost.core.task import Task
 from kingpost.files import Row
+from kingpost.files.columns import only_id_like
 
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 _SPACING = re.compile(r"[\s_-]+")
@@ -64,7 +65,8 @@ class Intake:
         self._db.close()
 
     def _admit(self, row: Row) -> tuple[str, str, str, str, bool]:
-        own = row.values.get("id")
+        # A guessed id only labels the result. It may not be unique, so it never merges two rows.
+        own = row.values.get("id" if "id" in row.values else only_id_like(tuple(row.values)) or "")
         id = dumps(_storable(own) if isinstance(own, str) else own)
         self._has_ids |= own not in (None, "")
         try:
