@@ -1,12 +1,14 @@
-"""What the commands that act on a stored run share."""
+"""What the commands that open a team share."""
 
+import inspect
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from kingpost.cli.options import blaming, open_team, require_database, team_options, with_team
+from kingpost.cli import options
 from kingpost.cli.outcomes import tell_outcome
 from kingpost.core.errors import Halted
 
@@ -21,25 +23,29 @@ T = TypeVar("T")
 class Acting:
     """A team as the command line named it."""
 
-    name: str
-    settings: list[str] | None
-    db: str | None
-    temporal: str | None = None
+    name: options.TeamName
+    settings: options.Settings = None
+    db: options.Db = None
+    temporal: options.Temporal = None
+    as_json: options.AsJson = False
+
+    def open(self) -> "Team":
+        return options.open_team(self.name, self.settings, self.db, self.temporal)
 
     def do(self, work: Callable[["Team"], Awaitable[T]], *, prepared: bool = True) -> T:
         """Run `work` on the team's existing database. A team that cannot start decides nothing."""
 
         async def ready(team: "Team") -> T:
-            require_database(team.store)
+            options.require_database(team.store)
             if prepared:
-                with blaming(self.name):
+                with options.blaming(self.name):
                     await team.engine.ready()
             return await work(team)
 
         with redirect_stdout(sys.stderr):
-            return with_team(open_team(self.name, self.settings, self.db, self.temporal), ready)
+            return options.with_team(self.open(), ready)
 
-    def on_run(self, work: Callable[["Team"], Awaitable["Run"]], as_json: bool) -> "Run":
+    def on_run(self, work: Callable[["Team"], Awaitable["Run"]]) -> "Run":
         """`do`, and tell how the run stands."""
         try:
             run = self.do(work)
@@ -49,8 +55,25 @@ class Acting:
                 f"{error} `kingpost recover` resumes the run; if that finds none, give the same "
                 "command again."
             ) from None
-        self.tell(run, as_json)
+        self.tell(run)
         return run
 
-    def tell(self, run: "Run", as_json: bool) -> None:
-        tell_outcome(run, self.name, team_options(self.settings, self.db, self.temporal), as_json)
+    def tell(self, run: "Run") -> None:
+        if self.as_json:
+            return options.print_json(run)
+        tell_outcome(run, self.name, options.team_options(self.settings, self.db, self.temporal))
+
+
+def with_team_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command TEAM, --set, --db, --temporal and --json, which reach it as its first
+    parameter, an `Acting`. Typer itself has no way to share a group of options."""
+    shared = inspect.signature(Acting).parameters
+    _, *own = inspect.signature(command).parameters.values()
+    team, *rest = shared.values()
+
+    @wraps(command)
+    def spread(**given: Any) -> None:
+        command(Acting(**{name: given.pop(name) for name in shared}), **given)
+
+    spread.__signature__ = inspect.Signature([team, *own, *rest])  # type: ignore[attr-defined]
+    return spread

@@ -5,14 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.acting import Acting
+from kingpost.cli.acting import Acting, with_team_options
 from kingpost.cli.options import (
     AsJson,
     By,
     Db,
-    Settings,
-    TeamName,
-    Temporal,
     json_object,
     pairs,
     print_json,
@@ -68,8 +65,9 @@ def approvals(
 
 
 @app.command()
+@with_team_options
 def approve(
-    name: TeamName,
+    acting: Acting,
     id: Id,
     arg: Annotated[
         list[str] | None,
@@ -79,10 +77,6 @@ def approve(
         str | None, typer.Option(metavar="JSON", help="Change several, as a JSON object.")
     ] = None,
     by: By = None,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
 ) -> None:
     """Allow a call or an answer, as it is or edited, and continue its run."""
     typed, given = pairs(arg, "--arg"), {} if args is None else json_object(args, "--args")
@@ -91,7 +85,7 @@ def approve(
         request = await _request(team, id)
         return await team.approve(id, whoever(by), _edited(request, given, typed))
 
-    exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))
+    exit_unless_sound(acting.on_run(work))
 
 
 async def _request(team: "Team", id: str) -> "Approval":
@@ -120,15 +114,12 @@ def _edited(request: "Approval", given: dict[str, Any], typed: dict[str, str]) -
 
 
 @app.command()
+@with_team_options
 def reject(
-    name: TeamName,
+    acting: Acting,
     id: Id,
     reason: Annotated[str, typer.Option(help="Why. The worker is told.")] = "",
     by: By = None,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
 ) -> None:
     """Refuse a call, an answer or a question, and continue its run without it."""
 
@@ -136,21 +127,18 @@ def reject(
         await _request(team, id)
         return await team.reject(id, whoever(by), reason)
 
-    exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))
+    exit_unless_sound(acting.on_run(work))
 
 
 @app.command()
+@with_team_options
 def answer(
-    name: TeamName,
+    acting: Acting,
     id: Id,
     value: Annotated[
         str, typer.Argument(metavar="VALUE", help="Text or JSON. For a write in doubt, yes or no.")
     ],
     by: By = None,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
 ) -> None:
     """Reply to a question, settle a write in doubt, or rewrite an answer under review."""
 
@@ -159,4 +147,4 @@ def answer(
         text = request.kind == "review" and isinstance(request.draft, str)
         return await team.answer(id, value if text else text_or_json(value), whoever(by))
 
-    exit_unless_sound(Acting(name, settings, db, temporal).on_run(work, as_json))
+    exit_unless_sound(acting.on_run(work))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from kingpost.cli.options import print_json
 from kingpost.cli.terminal import coloured, command, one_line, print_output, say, when
 
 if TYPE_CHECKING:
@@ -32,14 +31,12 @@ def tell_request(request: "Approval", *, stderr: bool = True) -> None:
     say((one_line(about), "dim"), stderr=stderr)
 
 
-def tell_outcome(run: "Run", team: str, options: Sequence[str], as_json: bool) -> None:
+def tell_outcome(run: "Run", team: str, options: Sequence[str]) -> None:
     """The output on stdout and the rest on stderr. `team` and `options` go into the commands that
     it suggests."""
     from kingpost.checks import mask
     from kingpost.reports.wording import spent
 
-    if as_json:
-        return print_json(run)
     reason = "" if run.approvals else one_line(mask(run.reason))
     cost = f" ({spent(run.usage.tokens, run.usage.cost)})" if run.usage.tokens else ""
     say(f"Run {run.id}: ", coloured(run.status), f"{cost}. {reason}".rstrip(), stderr=True)

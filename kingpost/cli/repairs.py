@@ -1,25 +1,11 @@
 """Commands for a run that went wrong: replay it, retry it, undo it, close it or recover it."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.acting import Acting
-from kingpost.cli.options import (
-    AsJson,
-    By,
-    Db,
-    RunId,
-    Settings,
-    TeamName,
-    Temporal,
-    json_object,
-    pairs,
-    print_json,
-    text_or_json,
-    whoever,
-)
+from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.options import By, RunId, json_object, pairs, print_json, text_or_json, whoever
 from kingpost.cli.outcomes import exit_unless_sound
 from kingpost.cli.terminal import one_line, print_table, say
 from kingpost.core.errors import KingpostError
@@ -30,10 +16,13 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_DIFFERS = "The replay differs"
+
 
 @app.command()
+@with_team_options
 def replay(
-    name: TeamName,
+    acting: Acting,
     id: RunId,
     checkpoint: Annotated[str | None, typer.Option(help="An id from `kingpost history`.")] = None,
     state: Annotated[
@@ -46,9 +35,6 @@ def replay(
     live: Annotated[
         bool, typer.Option("--live", help="Fork, and call models where the recording has no reply.")
     ] = False,
-    settings: Settings = None,
-    db: Db = None,
-    as_json: AsJson = False,
 ) -> None:
     """Play a run again from its recording, or fork it. Neither ever writes."""
     from kingpost.checks import mask
@@ -63,13 +49,12 @@ def replay(
         new = await team.replay(id, checkpoint, state=edits, prompts=prompts, live=live)
         return await team.store.runs.get(id), new
 
-    acting = Acting(name, settings, db)
     original, new = acting.do(work, prepared=False)
     difference = mask(_difference(original, new))
-    if as_json:
+    if acting.as_json:
         print_json({**plain(new), "same": not difference, "difference": difference or None})
     else:
-        acting.tell(new, as_json=False)
+        acting.tell(new)
         for effect in new.simulated:
             call = one_line(show_call(effect.tool, mask(effect.args)), 200)
             say(f"Simulated, not made: {call}", stderr=True)
@@ -82,15 +67,12 @@ def replay(
         raise typer.Exit(1)
 
 
-_DIFFERS = "The replay differs"
-
-
 def _state(given: str) -> dict[str, Any]:
     from kingpost.files import read_data
 
     if given.lstrip().startswith("{"):
         return json_object(given, "--state")
-    if not isinstance(state := read_data(Path(given)), dict):
+    if not isinstance(state := read_data(given), dict):
         raise KingpostError(f'{given} must hold an object, such as {{"results": {{...}}}}.')
     return state
 
@@ -111,67 +93,43 @@ def _difference(original: "Run", new: "Run") -> str:
 
 
 @app.command()
-def retry(
-    name: TeamName,
-    id: RunId,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
-) -> None:
+@with_team_options
+def retry(acting: Acting, id: RunId) -> None:
     """Do what is missing from a run that did not end done."""
-    acting = Acting(name, settings, db, temporal)
-    exit_unless_sound(acting.on_run(lambda team: team.retry(id), as_json))
+    exit_unless_sound(acting.on_run(lambda team: team.retry(id)))
 
 
 @app.command()
-def undo(
-    name: TeamName,
-    id: RunId,
-    by: By = None,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
-) -> None:
+@with_team_options
+def undo(acting: Acting, id: RunId, by: By = None) -> None:
     """Undo a finished run's writes, the latest first. Exits 1 if any still stands."""
-    acting = Acting(name, settings, db, temporal)
-    run = acting.on_run(lambda team: team.undo(id, whoever(by)), as_json)
+    run = acting.on_run(lambda team: team.undo(id, whoever(by)))
     if not all(effect.undone for effect in run.effects):
         raise typer.Exit(1)
 
 
 @app.command()
+@with_team_options
 def resolve(
-    name: TeamName,
+    acting: Acting,
     id: RunId,
     output: Annotated[str, typer.Argument(metavar="OUTPUT", help="Text or JSON.")],
     by: By = None,
-    settings: Settings = None,
-    db: Db = None,
-    as_json: AsJson = False,
 ) -> None:
     """Close an escalated run with your own result."""
-    acting, value = Acting(name, settings, db), text_or_json(output)
-    acting.tell(
-        acting.do(lambda team: team.resolve(id, value, whoever(by)), prepared=False), as_json
-    )
+    value = text_or_json(output)
+    acting.tell(acting.do(lambda team: team.resolve(id, value, whoever(by)), prepared=False))
 
 
 @app.command()
-def recover(
-    name: TeamName,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
-) -> None:
+@with_team_options
+def recover(acting: Acting) -> None:
     """Continue the runs that a crash left, and act on deadlines that have passed."""
     from kingpost.checks import mask
 
-    runs = Acting(name, settings, db, temporal).do(lambda team: team.recover())
+    runs = acting.do(lambda team: team.recover())
     found = [{"id": run.id, "status": run.status, "reason": mask(run.reason)} for run in runs]
-    if as_json:
+    if acting.as_json:
         print_json(found)
     elif found:
         print_table(["RUN", "STATUS", "REASON"], (list(run.values()) for run in found))

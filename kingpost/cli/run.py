@@ -6,19 +6,9 @@ from typing import Annotated
 
 import typer
 
-from kingpost.cli.options import (
-    AsJson,
-    By,
-    Db,
-    Settings,
-    TeamName,
-    Temporal,
-    json_object,
-    open_team,
-    team_options,
-    with_team,
-)
-from kingpost.cli.outcomes import exit_unless_sound, tell_outcome
+from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.options import By, json_object, with_team
+from kingpost.cli.outcomes import exit_unless_sound
 from kingpost.cli.terminal import complain
 from kingpost.core.errors import Halted, KingpostError
 
@@ -26,8 +16,9 @@ app = typer.Typer()
 
 
 @app.command()
+@with_team_options
 def run(
-    name: TeamName,
+    acting: Acting,
     goal: Annotated[
         str, typer.Argument(metavar="GOAL", help="Text, a JSON object, or - to read stdin.")
     ],
@@ -36,10 +27,6 @@ def run(
     session: Annotated[str | None, typer.Option(help="The conversation it is part of.")] = None,
     by: By = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no events.")] = False,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
 ) -> None:
     """Run one task, with its events live and its output on stdout."""
     from kingpost.cli.live import attend
@@ -54,12 +41,13 @@ def run(
     resumes = f"The same command {'again' if id else f'with --id {task.id}'} resumes."
     try:
         with redirect_stdout(sys.stderr):  # what the team's code prints is not its output
-            team = open_team(name, settings, db, temporal)
-            ended = with_team(team, lambda team: attend(team, name, task, by, quiet))
+            ended = with_team(
+                acting.open(), lambda team: attend(team, acting.name, task, by, quiet)
+            )
     except Halted as error:
         raise Halted(f"{error} {resumes}") from None
     except KeyboardInterrupt:
         complain(f"Stopped. {resumes}")
         raise
-    tell_outcome(ended, name, team_options(settings, db, temporal), as_json)
+    acting.tell(ended)
     exit_unless_sound(ended)

@@ -9,18 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.options import (
-    AsJson,
-    Db,
-    Settings,
-    TeamName,
-    Temporal,
-    open_team,
-    pairs,
-    print_json,
-    team_options,
-    with_team,
-)
+from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.options import pairs, print_json, team_options, with_team
 from kingpost.cli.terminal import command, complain, say
 from kingpost.core.errors import Halted, KingpostError
 
@@ -32,8 +22,9 @@ app = typer.Typer()
 
 
 @app.command()
+@with_team_options
 def batch(
-    name: TeamName,
+    acting: Acting,
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx, JSON or JSON Lines.")
     ],
@@ -51,10 +42,6 @@ def batch(
         bool, typer.Option("--retry", help="Do what is missing from failed and escalated rows.")
     ] = False,
     concurrency: Annotated[int, typer.Option(min=1, max=10_000, help="Rows at once.")] = 256,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
-    as_json: AsJson = False,
 ) -> None:
     """Run every row of a file. The same command again resumes."""
     from tempfile import TemporaryFile
@@ -66,12 +53,14 @@ def batch(
     from kingpost.files import write_rows
 
     started = time.monotonic()
-    _check_targets(out, report, [file, *map(Path, pairs(settings).values())])
+    _check_targets(out, report, [file, *map(Path, pairs(acting.settings).values())])
     with TemporaryFile() as lines:
         with redirect_stdout(sys.stderr):
-            team = open_team(name, settings, db, temporal)
+            team = acting.open()
             with closing(_read(team, file, pairs(column, "--column"), sheet)) as intake:
-                work = Batch(team, intake, _setup(name, settings), concurrency, afresh, retry)
+                work = Batch(
+                    team, intake, _setup(acting.name, acting.settings), concurrency, afresh, retry
+                )
                 counted = with_team(team, lambda _: see_through(work, lines))
         if counted.rows < intake.count:
             complain(
@@ -87,12 +76,12 @@ def batch(
         from kingpost.cli.batch.report import write_batch_report
 
         write_batch_report(report, summary, team, file)
-    if as_json:
+    if acting.as_json:
         return print_json(summary)
     tell(summary)
     if "waiting" in summary["status"]:
         database = team.store.database
-        own = db or (None if database.location == "kingpost.db" else database.backend.name)
+        own = acting.db or (None if database.location == "kingpost.db" else database.backend.name)
         listing = command("approvals", *team_options(None, own, None))
         say(f"See what waits with `{listing}`. Once it is decided, run this command again.")
     say(f"Results: {out}" + (f"  Report: {report}" if report else ""))
