@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from kingpost.checks.notation import CODES, MONTH, MONTHS
 from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import leaves, name_words, normal, unpacked
 
@@ -32,12 +33,7 @@ class Fact(NamedTuple):
     unitless: bool = False
 
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
-)
-_CODES = "USD|EUR|GBP|CNY|RMB|JPY|HKD|CAD|AUD|CHF|INR|SGD"
+_CODES = f"(?i:{CODES}|RMB)"
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,20})?(?!\d)"
 _EUROPEAN = r"(?:\d{1,3}(?:\.\d{3}){1,5}|\d{1,15}),\d\d(?!\d)"
 _SCALES = {"k": 1e3, "thousand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "亿": 1e8}
@@ -53,15 +49,15 @@ TOKEN = r"[A-Za-z0-9]++(?:[_-][A-Za-z0-9]++)*+"
 
 _FACT = re.compile(
     rf"""
-    (?:(?P<sign>[$€£¥₹]|(?<![A-Za-z])(?:{_CODES})(?=\ ))\ ?-?
+    (?:(?P<sign>[$€£¥₹]|(?<![A-Za-z]){_CODES}(?=\ ))\ ?-?
        (?P<n1>{_EUROPEAN}|{_NUMBER})(?P<s1>{_SCALE})?)
     |(?<![A-Za-z0-9])(?:
       (?P<y1>(?:19|20)\d\d)(?P<sep>[-/.])(?P<m1>\d\d?)(?P=sep)(?P<d1>\d\d?)(?!\d|-\d{{3}})
         (?:[T\ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?
       |(?:(?P<y2>\d{{4}})\ ?年\ ?)?(?P<m2>\d\d?)\ ?月\ ?(?P<d2>\d\d?)\ ?[日号]
-      |(?P<m3>(?i:{_MONTH}))\.?\ (?P<d3>\d\d?)(?:st|nd|rd|th)?(?![A-Za-z0-9]|[:.]\d)
+      |(?P<m3>(?i:{MONTH}))\.?\ (?P<d3>\d\d?)(?:st|nd|rd|th)?(?![A-Za-z0-9]|[:.]\d)
         (?:,?\ (?P<y3>(?:19|20)\d\d)(?!\d))?
-      |(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of\ )?(?P<m4>{_MONTH})(?![A-Za-z]|\ \d\d?(?![\d:]))
+      |(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of\ )?(?P<m4>{MONTH})(?![A-Za-z]|\ \d\d?(?![\d:]))
         (?:\.?,?[ -](?P<y4>(?:19|20)\d\d)(?!\d))?
       |(?P<m5>\d\d?)[-/.](?P<d5>\d\d?)[-/.](?P<y5>(?:19|20)\d\d)(?!\d)
       |(?<![0-9]\.)[vV]?(?P<dotted>\d{{1,4}}(?:\.\d{{1,5}}){{2,3}})(?!\.?\d|,\d)
@@ -269,6 +265,6 @@ def _figure(match: re.Match[str], digits: str, text: str) -> Fact:
 def _date(match: re.Match[str]) -> Fact:
     n = next(n for n in "12345" if match["m" + n])
     name, day, year = match["m" + n], int(match["d" + n]), int(match["y" + n] or 0)
-    month = int(name) if name.isdigit() else _MONTHS.index(name[:3].lower()) + 1
+    month = int(name) if name.isdigit() else MONTHS.index(name[:3].lower()) + 1
     days = ((year, month, day), (year, day, month)) if n == "5" else ((year, month, day),)
     return Fact("date", match[0], days=days)

@@ -15,16 +15,9 @@ _ENGLISH = re.compile(
     rf"(?:(?: and |[ -])(?:{_SMALL}|hundred|thousand)){{0,10}}(?= (?:dollar|euro|buck|yuan))",
     re.IGNORECASE,
 )
-_VALUES |= {
-    "hundred": 100,
-    "thousand": 1000,
-    "两": 2,
-    "十": 10,
-    "百": 100,
-    "千": 1000,
-    "万": 10_000,
-}
-_VALUES |= {word: n for n, word in enumerate("零一二三四五六七八九")}
+_VALUES |= {"hundred": 100, "thousand": 1000, "两": 2, "万": 10**4, "亿": 10**8}
+_VALUES |= {word: n % 10 for n, word in enumerate("零一二三四五六七八九零壹贰叁肆伍陆柒捌玖")}
+_VALUES |= {word: 10 ** (n % 3 + 1) for n, word in enumerate("十百千拾佰仟")}
 _DIGIT = "[一二两三四五六七八九]"
 _DAY = "[一二三四五六七八九十]{1,3}"
 # 两三百 and 几十 are guesses, and 一块钱 is as often a figure of speech.
@@ -52,11 +45,12 @@ def _english(match: re.Match[str]) -> str:
     return str(total + part)
 
 
-def _number(text: str) -> int:
+def chinese_number(text: str) -> int:
+    """A whole number in everyday or capital numerals: 一千零六十, 壹仟零陆拾."""
     total = part = digit = 0
     for value in map(_VALUES.__getitem__, text):
-        if value == 10_000:
-            total, part, digit = (part + digit) * value, 0, 0
+        if value >= 10_000:
+            total, part, digit = total + (part + digit) * value, 0, 0
         elif value >= 10:
             part, digit = part + (digit or 1) * value, 0
         else:
@@ -67,8 +61,8 @@ def _number(text: str) -> int:
 
 def _chinese(match: re.Match[str]) -> str:
     if match["month"]:
-        return f"{_number(match['month'])}月{_number(match['day'])}"
-    return str(_number(match[0]))
+        return f"{chinese_number(match['month'])}月{chinese_number(match['day'])}"
+    return str(chinese_number(match[0]))
 
 
 def in_digits(text: str) -> str:

@@ -14,7 +14,7 @@ from kingpost.checks import (
     unbacked_claims,
     ungrounded,
 )
-from kingpost.checks.numerals import in_digits
+from kingpost.checks.numerals import chinese_number, in_digits
 
 PIECES = [
     *"019.,-$|\n\"'{}[]@ :月日元万十零两已了%",
@@ -85,6 +85,7 @@ def test_amounts_and_dates_in_words_are_read():
     assert in_digits("two hundred and forty-five dollars") == "245 dollars"
     assert in_digits("一千五元,一千零五元,十二万三千元") == "1500元,1005元,123000元"
     assert in_digits("十二月二十一日") == "12月21日"
+    assert chinese_number("壹亿贰仟万零叁拾") == 120_000_030
     for vague in ("两三百元", "几十元", "128万元", "一元二次"):
         assert in_digits(vague) == vague
 

@@ -1,5 +1,7 @@
 import asyncio
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,7 +9,6 @@ import pytest
 from kingpost import KingpostError
 from kingpost.files import read_rows
 from kingpost.teams import desk as package
-from kingpost.teams.desk.ledger import Ledger
 from kingpost.teams.desk.team import build
 from kingpost.testing import ScriptedModel
 
@@ -24,7 +25,14 @@ async def desk(db):
 
 @pytest.fixture
 def paid(tmp_path):
-    return lambda: [(entry["order_id"], entry["amount"]) for entry in Ledger(tmp_path).entries()]
+    def standing():
+        if not (file := tmp_path / "desk-ledger.db").exists():
+            return []
+        with closing(sqlite3.connect(file)) as ledger:
+            query = "SELECT order_id, cents / 100.0 FROM refunds WHERE undone IS NULL"
+            return ledger.execute(query).fetchall()
+
+    return standing
 
 
 async def test_the_samples_are_answered_in_their_own_language(desk, paid):
@@ -127,6 +135,37 @@ async def test_a_refund_for_a_sender_with_no_name_waits_for_a_person(desk, paid)
     run = await desk.run(MUG["text"])
     assert (run.status, paid()) == ("waiting", [])
     assert "owns the order" in run.approvals[0].reason
+
+
+OWNERS = """order_id,customer_id,email,customer,amount,status
+B1001,aB7,,王芳,10,lost
+B1002,Ab7,,王芳,20,lost
+B1003,,ross@example.com,,30,lost
+B1004,,,,40,lost
+"""
+
+
+@pytest.mark.parametrize(
+    ("order", "sender", "outcome"),
+    [
+        ("B1001", {"customer_id": "aB7"}, "refunded"),
+        ("B1001", {"customer_id": "Ab7", "customer": "王芳"}, "not_found"),
+        ("B1001", {"customer_id": "ａB7"}, "not_found"),
+        ("B1001", {"customer": "王芳"}, "waiting"),
+        ("B1003", {"email": "Ross@Example.com"}, "refunded"),
+        ("B1003", {"email": "roß@example.com"}, "not_found"),
+        ("B1004", {"customer_id": "aB7"}, "waiting"),
+    ],
+)
+async def test_only_an_orders_proven_owner_is_refunded_unattended(
+    db, tmp_path, examples, paid, order, sender, outcome
+):
+    (tmp_path / "o.csv").write_text(OWNERS, "utf-8")
+    async with build(db=db, orders=tmp_path / "o.csv", **examples) as team:
+        run = await team.run({"text": f"Please refund {order}.", **sender})
+    assert bool(paid()) == (outcome == "refunded")
+    assert (run.status == "waiting") == (outcome == "waiting")
+    assert (run.output["order_id"] == "unknown") == (outcome == "not_found")
 
 
 @pytest.mark.parametrize(

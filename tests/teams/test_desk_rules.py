@@ -8,9 +8,10 @@ from kingpost.teams import desk
 from kingpost.teams.desk.diagnosis import Sorting, diagnose, look_up
 from kingpost.teams.desk.ledger import Ledger
 from kingpost.teams.desk.orders import Orders
-from kingpost.teams.desk.policy import Policy, load
+from kingpost.teams.desk.policy import Policy
 from kingpost.teams.desk.replies import Replies
 from kingpost.teams.desk.tickets import Ticket
+from kingpost.teams.parts.settings import load
 
 SAMPLES = Path(desk.__file__).parent
 POLICY = load(SAMPLES / "policy.yaml", Policy)
@@ -164,6 +165,7 @@ def decide(orders, text, category="quality", today=date(2024, 3, 20), runner_up=
         ({"today": date(2024, 3, 31)}, "refund_due"),
         ({"today": date(2024, 4, 1)}, "too_late"),
         ({"today": date(2024, 6, 1), "date": "2024-03-05"}, "refund_due"),
+        ({"today": date(2024, 6, 1), "date": "05/03/2024"}, "to_review"),
         ({"category": "returns"}, "too_late"),
         ({"category": "complaint"}, "not_covered"),
         ({"runner_up": "returns"}, "to_review"),
@@ -184,6 +186,12 @@ def test_the_policy_decides(orders, options, finding):
         ("Please refund 007002", '"n/a" is not an amount'),
         ("Please refund 007003", "delivery date is unknown"),
         ("Please refund $5 for 007003", "not the order's total"),
+        ("Please refund twenty-five dollars for 007003", "not the order's total"),
+        ("Please refund 007003, USD 5 will do", "not the order's total"),
+        ("007003 请退款，五元就行", "not the order's total"),
+        ("007003 请退款，5块就行", "not the order's total"),
+        ("007003 请退款，十五块就行", "not the order's total"),
+        ("007003 碎成两块，请退款", "delivery date is unknown"),
         ("Please refund 007002 and 007003", "more than one order"),
     ],
 )
@@ -191,6 +199,22 @@ def test_a_missing_or_doubtful_fact_goes_to_a_person(orders, text, cause):
     found = decide(orders, text, customer="ann  lee")
     assert found.finding != "refund_due"
     assert cause in " ".join(found.concerns)
+
+
+@pytest.mark.parametrize("total", ["$1,234.50", "EUR 1.234,50", "1234.5元"])
+def test_naming_the_orders_total_does_not_stop_its_refund(orders, total):
+    assert decide(orders, f"Please refund {total} for 007001").finding == "refund_due"
+
+
+def test_a_rule_may_name_a_status_in_the_shops_own_words():
+    assert (
+        Policy(refunds=[{"statuses": ["已签收"], "within_days": 7}]).window("x", "delivered") == 7
+    )
+
+
+def test_an_absurd_amount_spoils_only_its_own_order(tmp_path):
+    (tmp_path / "o.csv").write_text("id,total\nA1,1e99\nA2,7\n")
+    assert [o.facts["amount"] for o in Orders(tmp_path / "o.csv")] == ["unknown", 7]
 
 
 def test_a_parcel_that_never_came_is_not_refunded_as_a_likely_fault(orders):
@@ -218,11 +242,11 @@ def test_a_model_that_disagrees_leaves_the_ticket_unsure(choice, category):
     [
         (
             'Ref,Grand Total,Delivery Status,Date Delivered\nA1,"HK$1,020.50",Complete,1 Mar 2024',
-            "HK$",
+            "HKD",
         ),
         (
             "订单编号,实付款,订单状态,物流状态,确认收货时间\nA1,￥1020.5,交易成功,x,2024/3/1 10:00",
-            "￥",
+            "¥",
         ),
     ],
 )
@@ -252,6 +276,9 @@ def test_a_mistyped_rule_or_template_is_refused_before_any_ticket(tmp_path):
     (tmp_path / "r.yaml").write_text(wording, "utf-8")
     with pytest.raises(KingpostError, match="mony"):
         Replies(tmp_path / "r.yaml")
+    (tmp_path / "r.yaml").write_text(wording.replace("mony", "money + 1"), "utf-8")
+    with pytest.raises(KingpostError, match=r"money \+ 1"):
+        Replies(tmp_path / "r.yaml")
 
 
 def test_the_ledger_holds_one_refund_for_an_order(tmp_path):
@@ -260,5 +287,6 @@ def test_the_ledger_holds_one_refund_for_an_order(tmp_path):
     with pytest.raises(ToolError, match="already"):
         ledger.refund("k2", "A1", 19.99, "USD")
     ledger.undo("k1")
-    ledger.refund("k3", "A1", 5, "USD")
-    assert [entry["amount"] for entry in ledger.entries()] == [5]
+    assert not ledger.holds("A1")
+    assert ledger.refund("k3", "A1", 5, "USD")["amount"] == 5
+    assert ledger.holds("A1")

@@ -72,6 +72,14 @@ async def test_limits_are_exact_and_bad_rows_are_listed_outside_the_report(db, f
     assert "P999" not in output["report"] and "运营日报" in output["report"]
 
 
+async def test_a_move_of_exactly_the_least_size_counts(db, files):
+    async with build(
+        db=db, min_move="0.1", **files(prices=PRICES.replace("99.01", "99.9"))
+    ) as team:
+        output = (await team.run(DAY)).output
+    assert [move["product_id"] for move in output["price_moves"]] == ["P1", "P2"]
+
+
 async def test_a_day_run_twice_stores_one_result(db, tmp_path, files, changed):
     async with build(db=db, **files()) as team:
         await asyncio.gather(team.run(DAY), team.run(DAY))

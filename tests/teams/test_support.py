@@ -51,6 +51,13 @@ async def test_a_customer_sees_only_their_own_orders(own):
     assert runs[-1].output["orders"] == ["B1002", "B1001"]
 
 
+async def test_ids_that_differ_in_case_are_two_customers(db, tmp_path):
+    (file := tmp_path / "o.csv").write_text("order_id,customer_id\nB1001,aB7\nB1002,Ab7\n")
+    async with build(orders=file, db=db) as team:
+        runs = [await team.run("Show my orders", user=user) for user in ("aB7", "Ab7", "ab7")]
+    assert [run.output["orders"] for run in runs] == [["B1001"], ["B1002"], []]
+
+
 async def test_a_session_knows_which_order_it_is_about(own):
     async with build(**own) as team:
         first = await team.run("Where is my kettle?", user="u1", session="s")
@@ -108,6 +115,20 @@ async def test_a_model_words_the_reply_but_cannot_take_the_customers_figure(own,
     async with build(model=model, **own) as team:
         output = (await team.run("Can I return B1002? I heard 90 days.", user="u1")).output
     assert output["written_by"] == by and "14 days" in output["reply"]
+
+
+@pytest.mark.parametrize(
+    ("message", "words"),
+    [
+        ("Where is B1001?", "Order B1001 is on its way. Your next one is free of charge."),
+        ("Please cancel order B1001", "Order B1001 is on its way. Leave it with me!"),
+    ],
+)
+async def test_a_model_can_neither_add_a_gift_nor_drop_the_handover(own, message, words):
+    model = ScriptedModel(lambda _: words)
+    async with build(orders=own["orders"], db=own["db"], model=model) as team:
+        output = (await team.run(message, user="u1")).output
+    assert output["written_by"] == "code" and "¥89.00" in output["reply"]
 
 
 def plan(*tags):

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from pydantic import Field, PositiveFloat
 
 from kingpost.core.errors import KingpostError, did_you_mean
-from kingpost.teams.desk.policy import Strict, load
+from kingpost.teams.parts.settings import Strict, load
+from kingpost.teams.parts.words import fold
 
 
 class Category(Strict):
@@ -31,7 +31,7 @@ def _pattern(words: list[str]) -> re.Pattern[str]:
 
 
 def _fold(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().replace("-", " ").split())
+    return fold(re.sub("[-－]", " ", text))
 
 
 class Categories:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import mean, median, quantiles
 
-from kingpost.teams.competitors.listings import Json, key_of
+from kingpost.core.recording import Json
+from kingpost.teams.competitors.listings import key_of
 from kingpost.teams.parts.money import cents, change, exact, percent
-from kingpost.teams.parts.prose import plain_text, table
+from kingpost.teams.parts.prose import plain_text, speaker, table
 
 
 def compare(
@@ -86,8 +87,7 @@ def headline(brief: Json, chinese: bool) -> str:
 
 
 def render(brief: Json, chinese: bool) -> str:
-    def say(english: str, in_chinese: str) -> str:
-        return in_chinese if chinese else english
+    say = speaker(chinese)
 
     def listed(rows: list[Json]) -> list[list[object]]:
         return [[r["competitor"], r["title"], f"{r['price']:.2f} {r['currency']}"] for r in rows]

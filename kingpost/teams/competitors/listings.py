@@ -1,12 +1,10 @@
 """Competitors' listings: their columns, and which of them are current and in a category."""
 
 from collections import defaultdict
-from typing import Any
 
+from kingpost.core.recording import Json
 from kingpost.teams.competitors.categories import Categories
 from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table
-
-Json = dict[str, Any]
 
 _ID = "listing id, product id, item id, sku, asin, 商品编号, 商品id, 编号, 货号"
 DETAILS = {

@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import BaseModel
-
 from kingpost import (
     Budget,
     Context,
@@ -24,31 +22,24 @@ from kingpost import (
     Worker,
     tool,
 )
-from kingpost.core.jsonish import digest, dumps, loads
-from kingpost.files import replacing
+from kingpost.core.jsonish import digest, loads
+from kingpost.core.recording import Json
 from kingpost.teams.competitors.categories import Categories, Category
 from kingpost.teams.competitors.comparison import compare, headline, render
 from kingpost.teams.competitors.listings import (
     DETAILS,
     DETAILS_FILE,
     LISTINGS,
-    Json,
     as_list,
     join_details,
     key_of,
     sort_out,
 )
-from kingpost.teams.parts.goals import (
-    day_first_of,
-    field_of,
-    goal_of,
-    in_chinese,
-    model_of,
-    number,
-    today_of,
-)
-from kingpost.teams.parts.prose import ask_model, plain_text
+from kingpost.teams.parts.goals import field_of, goal_of, in_chinese, today_of
+from kingpost.teams.parts.prose import choose, opening, plain_text
+from kingpost.teams.parts.settings import day_first_of, model_of, number
 from kingpost.teams.parts.sources import download, follow, is_url, load_table, table_in
+from kingpost.teams.parts.storing import store_day
 from kingpost.teams.parts.tables import dated
 
 HERE = Path(__file__).parent
@@ -86,10 +77,6 @@ PLAN = Plan(
         Step("brief", "Compare and write.", needs={"brief"}, after=["map", "probe", "details"]),
     ]
 )
-
-
-class Belonging(BaseModel):
-    numbers: list[int]
 
 
 def build(
@@ -155,10 +142,10 @@ async def map_listings(ctx: Context) -> Json:
     found = ctx.results["collect"]
     listings, unmapped = found.pop("listings"), dict(enumerate(found["unmapped"], 1))
     if titles := [(n, row["title"]) for n, row in unmapped.items() if not row["out"]][:MAX_JUDGED]:
-        data = {"category": found["category"], "listings": {str(n): title for n, title in titles}}
-        chosen = await ask_model(ctx, "Which belong to the category?", data, Belonging)
-        numbers = set(chosen["numbers"] if chosen else ())
-        listings += [{**unmapped.pop(n), "mapped_by": "model"} for n, _ in titles if n in numbers]
+        offered = {str(n): title for n, title in titles}
+        data = {"category": found["category"], "listings": offered}
+        chosen = await choose(ctx, "Which belong to the category?", data, offered) or []
+        listings += [{**unmapped.pop(n), "mapped_by": "model"} for n in sorted(chosen)]
     if not listings:
         raise Escalate(
             f'No listing is in the category "{found["category"]}", so there is no brief. '
@@ -233,11 +220,7 @@ def writer(name: str, min_coverage: float) -> Worker:
     @tool(risk="write", idempotent=True, simulate=lambda: "")
     def store_brief(ctx: Context, brief: Json) -> str:
         """Store a day's brief and prices, in the place of any earlier ones of that day."""
-        file = shelf(ctx, brief["category"]) / f"{brief['day']}.md"
-        for path, text in ((file.with_suffix(".json"), dumps(brief)), (file, brief["brief"])):
-            with replacing(path) as out:
-                out.write(text.encode())
-        return str(file)
+        return store_day(shelf(ctx, brief["category"]), brief["day"], brief["brief"], brief)
 
     async def run(ctx: Context) -> Json:
         found, probed, chinese = ctx.results["map"], ctx.results["probe"], in_chinese(ctx.input)
@@ -256,10 +239,9 @@ def writer(name: str, min_coverage: float) -> Worker:
         brief |= compare(now, before, found["bands"], [*found["unseen"], *map(key_of, lost)])
         brief["no_details"] = [{key: row[key] for key in ("id", "title", "reason")} for row in lost]
         facts = {key: brief[key][:10] for key in ("markets", "moves", "new", "gone")}
-        ask = f"Write the opening, in {'Chinese' if chinese else 'English'}."
-        opening = await ask_model(ctx, ask, {"category": found["category"], **facts})
-        brief["summary"] = plain_text(opening) if opening else headline(brief, chinese)
-        brief["summary_by"] = "model" if opening else "code"
+        words = await opening(ctx, {"category": found["category"], **facts}, chinese)
+        brief["summary"] = plain_text(words) if words else headline(brief, chinese)
+        brief["summary_by"] = "model" if words else "code"
         brief["brief"] = render(brief, chinese)
         return {**brief, "file": await ctx.call(store_brief, brief={**brief, "listings": now})}
 

@@ -25,6 +25,7 @@ from threadpoolctl import ThreadpoolController
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
 from kingpost.files import replacing
+from kingpost.memory.terms import UNSPACED
 from kingpost.models.embeddings import (
     ENGLISH,
     MULTILINGUAL,
@@ -49,8 +50,7 @@ SHARD = 11_000
 """A fit is cubic in its examples, so larger sets are fitted in parts whose scores are averaged."""
 _FORMAT = 3
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\W{_UNSPACED}]+|[?!]")
+_WORD = re.compile(rf"([{UNSPACED}]+)|[^\W{UNSPACED}]+|[?!]")
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
 
 

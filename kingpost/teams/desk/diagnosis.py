@@ -168,7 +168,7 @@ def _refund(
         return found.but(
             "to_review", " ".join([f"The order's {lacking} is unknown.", *lookup.faults])
         )
-    if any(float(named) != amount for named in ticket.amounts()):
+    if ticket.amounts() - {amount}:
         return found.but("to_review", "The ticket names a sum that is not the order's total.")
 
     # An unsure category decides nothing unless all that could apply would decide the same.
@@ -185,6 +185,8 @@ def _refund(
     if age is None and any(window != float("inf") for window in windows):
         return found.but("to_review", " ".join(["The delivery date is unknown.", *lookup.faults]))
     allowed = {window is not None and (age or 0) <= window for window in windows}
+    if allowed == {False} and _dated_unreadably(ticket, lookup.order):
+        return found.but("to_review", f'The ticket\'s date, "{ticket.date}", is unclear.')
     if allowed == {False}:
         return found.but("too_late", days=int(max(window or 0 for window in windows)))
     if allowed != {True}:
@@ -204,3 +206,12 @@ def _age(ticket: Ticket, order: Mapping[str, Any], today: date) -> int | None:
         if (written := parse_date(ticket.date)) >= delivered:
             today = written
     return (today - delivered).days
+
+
+def _dated_unreadably(ticket: Ticket, order: Mapping[str, Any]) -> bool:
+    """Whether `_age` had to count up to today, though the ticket may have come in time."""
+    try:
+        parse_date(ticket.date)
+    except KingpostError:
+        return bool(ticket.date) and order["delivered"] != UNKNOWN
+    return False

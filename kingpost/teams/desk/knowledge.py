@@ -12,8 +12,9 @@ from kingpost.core.errors import KingpostError
 from kingpost.files import read_rows, usual
 from kingpost.teams.desk.batching import Batcher
 from kingpost.teams.desk.orders import Orders
-from kingpost.teams.desk.policy import Policy, load
+from kingpost.teams.desk.policy import Policy
 from kingpost.teams.desk.replies import Replies
+from kingpost.teams.parts.settings import load
 
 if TYPE_CHECKING:
     from kingpost.teams.desk.classifier import Classifier, Guess
@@ -42,8 +43,6 @@ class Knowledge:
     def __post_init__(self) -> None:
         if self.embeddings not in EMBEDDINGS:
             raise KingpostError(f"embeddings={self.embeddings} is none of {', '.join(EMBEDDINGS)}.")
-        if not 0.5 <= self.accuracy <= 1:
-            raise KingpostError(f"accuracy={self.accuracy:g} must be from 0.5 to 1, such as 0.98.")
         self._lock = threading.RLock()
         self._batcher = Batcher[str, "Guess"](lambda texts: self.classifier.classify(texts))
 

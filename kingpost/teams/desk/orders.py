@@ -5,19 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
-from unicodedata import normalize
 
 from kingpost.core.errors import KingpostError
-from kingpost.files import (
-    USUAL_NAMES,
-    day_first_in,
-    decimal_mark_in,
-    parse_amount,
-    parse_date,
-    read_rows,
-    usual,
-)
+from kingpost.files import USUAL_NAMES, read_rows, usual
 from kingpost.files.columns import Columns
+from kingpost.teams.parts.money import currencies_in
+from kingpost.teams.parts.tables import date_reader, number_reader
+from kingpost.teams.parts.words import fold
 
 UNKNOWN = "unknown"
 COLUMNS = {
@@ -62,29 +56,50 @@ _LESSER = {
     "item": "product title, description, 商品标题, 宝贝标题, 品名",
 }
 _STATUS = {word: status for status, words in _STATUSES.items() for word in words.split(", ")}
-_CURRENCY = re.compile(r"[A-Z]{3}|[A-Z]{0,2}\$|[¥￥€£₹₩元]")
-_IDENTITY = ("customer_id", "email", "customer")
+IDENTITY = ("customer_id", "email", "customer")
+"""What tells customers apart, the strongest first."""
 
 Standing = Literal["theirs", "unproven", "not theirs"]
 
 
-def _key(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().lstrip("#").split())
+def order_key(order_id: str) -> str:
+    """An order number as customers may type it: in any case or width, with or without a #."""
+    return fold(order_id).lstrip("# ")
+
+
+def identity(field: str, value: str) -> str:
+    """The form in which customers are compared. "aB7" and "Ab7" may be two accounts, and so may
+    two addresses that only look alike, so no more than an address's ASCII case is dropped."""
+    if field == "email":
+        return re.sub("[A-Z]+", lambda upper: upper[0].lower(), value.strip())
+    return fold(value) if field == "customer" else value.strip()
+
+
+def status_of(written: str) -> str:
+    """The desk's word for a shop's status, or the shop's own if it has none."""
+    status = fold(written).replace("_", " ").replace("-", " ")
+    return _STATUS.get(status, status)
 
 
 @dataclass(frozen=True, slots=True)
 class Order:
     facts: Mapping[str, Any]
     """What its owner may be told. What the file lacks, or holds unreadably, is "unknown"."""
-    owner: Mapping[str, str]
+    owner: Mapping[str, str] | None
+    """None if the file has no column for it."""
     faults: tuple[str, ...] = ()
 
     def standing(self, sender: Mapping[str, str]) -> Standing:
         """The strongest identifier that both sides have decides."""
-        for field in _IDENTITY:
-            if self.owner.get(field) and sender.get(field):
-                return "theirs" if self.owner[field] == _key(sender[field]) else "not theirs"
-        return "unproven" if self.owner else "theirs"
+        if self.owner is None:
+            return "theirs"
+        for field in IDENTITY:
+            if field in self.owner and sender.get(field):
+                if self.owner[field] != identity(field, sender[field]):
+                    return "not theirs"
+                # Names repeat, so a name proves nothing where the order has an id or an email.
+                return "unproven" if field == "customer" and len(self.owner) > 1 else "theirs"
+        return "unproven"
 
 
 class Orders:
@@ -92,39 +107,39 @@ class Orders:
 
     def __init__(self, path: Path | None) -> None:
         rows = _rows(path) if path else []
-        mark = decimal_mark_in({row["amount"] for row in rows if row.get("amount")})
-        day_first = day_first_in({row["delivered"] for row in rows if row.get("delivered")})
+        number = number_reader(row.get("amount") for row in rows)
         parsers: dict[str, Callable[[Any], Any]] = {
-            "amount": lambda cell: float(round(parse_amount(cell, decimal_mark=mark), 2)),
-            "delivered": lambda cell: parse_date(cell, day_first=day_first).isoformat(),
-            "days_since_delivery": lambda cell: int(parse_amount(cell)),
+            "amount": lambda cell: round(number(cell), 2),
+            "delivered": date_reader(row.get("delivered") for row in rows),
+            "days_since_delivery": lambda cell: int(number(cell)),
         }
+        owned = any(field in row for row in rows for field in IDENTITY)
         self._orders: dict[str, Order] = {}
         for row in rows:
-            order = _order(row, parsers)
-            key = _key(order.facts["order_id"])
+            order = _order({k: v for k, v in row.items() if v != ""}, parsers, owned)
+            key = order_key(order.facts["order_id"])
             if self._orders.setdefault(key, order) != order:
                 raise KingpostError(
                     f'{path} has two different rows for the order "{row["order_id"]}". '
                     "Give each order one row, with its total."
                 )
-        owners = [order.owner for order in self._orders.values()]
-        self._people = {owner[f] for owner in owners for f in ("customer", "email") if f in owner}
+        owners = (pair for order in self for pair in (order.owner or {}).items())
+        self._people = {fold(who) for field, who in owners if field != "customer_id"}
 
     def __iter__(self) -> Iterator[Order]:
         return iter(self._orders.values())
 
     def get(self, order_id: str) -> Order | None:
-        return self._orders.get(_key(order_id))
+        return self._orders.get(order_key(order_id))
 
     def people_in(self, text: str, allowed: Iterable[str]) -> list[str]:
         """The customers whom a text names, by name or email, other than within `allowed`."""
-        text = _key(text)
+        text = fold(text)
         words = re.findall(r"[^\W\u3400-\u9fff]+(?:[-.@+][^\W\u3400-\u9fff]+)*", text)
         found = {" ".join(words[at : at + n]) for at in range(len(words)) for n in (1, 2, 3, 4)}
         for run in re.findall(r"[\u3400-\u9fff]+", text):
             found |= {run[at : at + n] for at in range(len(run)) for n in (2, 3, 4)}
-        own = [_key(words) for words in allowed]
+        own = [fold(words) for words in allowed]
         return sorted(name for name in found & self._people if not any(name in o for o in own))
 
 
@@ -141,23 +156,24 @@ def _rows(path: Path) -> list[dict[str, Any]]:
     for row in read_rows(path, columns=columns, required=["order_id"]):
         if row.problem:
             raise KingpostError(f"{path}: {row.problem}")
-        cells = {k: v for k, v in row.values.items() if k in COLUMNS and v not in (None, "")}
-        if "order_id" in cells:
+        cells = {k: "" if v is None else v for k, v in row.values.items() if k in COLUMNS}
+        if cells.get("order_id", "") != "":
             rows.append({k: v if isinstance(v, int | float) else str(v) for k, v in cells.items()})
     return rows
 
 
-def _order(row: Mapping[str, Any], parsers: Mapping[str, Callable[[Any], Any]]) -> Order:
-    facts: dict[str, Any] = {name: UNKNOWN for name in COLUMNS if name not in _IDENTITY}
+def _order(
+    row: Mapping[str, Any], parsers: Mapping[str, Callable[[Any], Any]], owned: bool
+) -> Order:
+    facts: dict[str, Any] = {name: UNKNOWN for name in COLUMNS if name not in IDENTITY}
     faults = []
     for name in facts.keys() & row.keys():
         try:
             facts[name] = parsers.get(name, str)(row[name])
         except KingpostError as error:
             faults.append(f"In the orders file, {name}: {error}")
-    status = _key(facts["status"]).replace("_", " ").replace("-", " ")
-    facts["status"] = _STATUS.get(status, status)
-    if "currency" not in row and (sign := _CURRENCY.search(str(row.get("amount", "")))):
-        facts["currency"] = sign[0]
-    owner = {field: _key(str(row[field])) for field in _IDENTITY if field in row}
-    return Order(facts, owner, tuple(sorted(faults)))
+    facts["status"] = status_of(facts["status"])
+    if "currency" not in row and (shown := currencies_in(row.get("amount", ""))):
+        facts["currency"] = shown[0]
+    owner = {field: identity(field, str(row[field])) for field in IDENTITY if field in row}
+    return Order(facts, owner if owned else None, tuple(sorted(faults)))

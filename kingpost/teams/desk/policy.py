@@ -2,23 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field
 
-from kingpost.core.arguments import explain
-from kingpost.core.errors import KingpostError
-from kingpost.files import read_data
+from kingpost.teams.desk.orders import status_of
+from kingpost.teams.parts.settings import Strict
 
 Severity = Literal["low", "medium", "high"]
-Shape = TypeVar("Shape")
-
-
-class Strict(BaseModel):
-    """A mistyped key would otherwise drop a rule without a word."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class Rule(Strict):
@@ -27,14 +18,14 @@ class Rule(Strict):
     within_days: int | None = Field(None, ge=0)
 
     def covers(self, category: str, status: str) -> bool:
-        return status in map(str.casefold, self.statuses) and (
+        return status in map(status_of, self.statuses) and (
             self.categories is None or category.casefold() in map(str.casefold, self.categories)
         )
 
 
 class Policy(Strict):
     approval_over: float = Field(500, ge=0)
-    refunds: list[Rule] = []
+    refunds: tuple[Rule, ...] = ()
     severity: Mapping[str, Severity] = {}
     urgent: Mapping[str, list[str]] = {}
     handover: Mapping[str, list[str]] = {}
@@ -74,12 +65,3 @@ def mentions(text: str, words: Iterable[str]) -> bool:
         and (not word.isascii() or re.search(rf"\b{re.escape(word)}\b", text, re.ASCII))
         for word in map(str.lower, words)
     )
-
-
-def load(path: Path, shape: type[Shape]) -> Shape:
-    """A YAML or JSON file as an instance of `shape`."""
-    data: Any = read_data(path)
-    try:
-        return TypeAdapter(shape).validate_python(data)
-    except ValidationError as error:
-        raise KingpostError(f"{path}: {explain(error)}") from None

@@ -1,6 +1,5 @@
 """Replies put together from templates and looked-up facts."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -12,17 +11,12 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from kingpost.core.errors import KingpostError
 from kingpost.teams.desk.diagnosis import Diagnosis, Finding
 from kingpost.teams.desk.orders import COLUMNS, UNKNOWN
-from kingpost.teams.desk.policy import Strict, load, mentions
+from kingpost.teams.desk.policy import mentions
 from kingpost.teams.desk.tickets import Ticket
-from kingpost.teams.desk.wishes import REFUND
+from kingpost.teams.parts.money import with_currency
+from kingpost.teams.parts.settings import Strict, load
 
 _UNSPOKEN = ("nothing", "refund_due")
-_GIFT = re.compile(
-    r"compensat|voucher|coupon|credit|discount|replace|free of charge|for free|"
-    r"赔|补偿|优惠券|代金券|折扣|补发|重发|换新|更换|免费"
-)
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_SCAFFOLD = re.compile(r"[\[\]{}<>【】]|```|\bdraft\b|草稿", re.IGNORECASE)
 
 
 class Answer(Strict):
@@ -69,7 +63,7 @@ class Replies:
                 try:
                     order = dict.fromkeys([*COLUMNS, "status_name"], "shipped")
                     _template(sentence).render(customer="x", order=order, money="x", days=1)
-                except TemplateError as error:
+                except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
                     raise KingpostError(f'{path}: in "{sentence}", {error}.') from None
 
     def _wording(self, ticket: Ticket) -> Wording:
@@ -128,31 +122,6 @@ class Replies:
         order = dict.fromkeys(COLUMNS, "") | {k: v for k, v in found.order.items() if v != UNKNOWN}
         order["status_name"] = words.statuses.get(order["status"], order["status"])
         amount = (found.refund or order)["amount"]
-        money = "" if amount == "" else _money(float(amount), order["currency"])
+        money = "" if amount == "" else with_currency(float(amount), order["currency"])
         facts = {"customer": ticket.customer, "order": order, "money": money, "days": found.days}
         return [_template(sentence).render(facts) for sentence in sentences]
-
-
-def objection(reply: str, draft: str, essentials: list[str]) -> str | None:
-    """Why a model's rewrite of a draft cannot be sent. Only code speaks of money."""
-    new, old = Ticket(reply), Ticket(draft)
-    if (new.language, new.foreign) != (old.language, old.foreign):
-        return "The reply is not in the language of the draft."
-    if lost := [words for words in essentials if words in draft and words not in reply]:
-        return f"The reply must hold this, word for word: {' '.join(lost)}"
-    # The ticket is no source for a number: a sum or a date in it may be the customer's demand.
-    if added := set(_NUMBER.findall(reply)) - set(_NUMBER.findall(draft)):
-        return f"The reply has the number {min(added)}, which the draft has not."
-    if len(_SCAFFOLD.findall(reply)) > len(_SCAFFOLD.findall(draft)):
-        return "Give only the finished reply, with no placeholder, markup or note."
-    if not len(draft) / 4 <= len(reply) <= 2 * len(draft) + 200:
-        return "The reply must be about as long as the draft."
-    for promise in (REFUND, _GIFT):
-        if len(promise.findall(reply.lower())) > len(promise.findall(draft.lower())):
-            return "The reply says more about refunds or compensation than the draft does."
-    return None
-
-
-def _money(amount: float, currency: str) -> str:
-    before = currency in ("¥", "￥", "€", "£", "₹", "₩") or currency.endswith("$")
-    return f"{currency}{amount:.2f}" if before else f"{amount:.2f} {currency}".strip()

@@ -3,33 +3,22 @@
 Its data is beside this file: examples.csv (model-labelled), orders.csv, policy.yaml, replies.yaml.
 """
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, create_model
 
-from kingpost import (
-    Context,
-    Escalate,
-    KingpostError,
-    Plan,
-    Rejected,
-    Step,
-    Team,
-    ToolError,
-    Worker,
-    tool,
-)
+from kingpost import Context, Escalate, Plan, Rejected, Step, Team, ToolError, Worker, tool
 from kingpost.teams.desk.diagnosis import Diagnosis, Lookup, Sorting, diagnose, look_up, triage
 from kingpost.teams.desk.gist import MAX_CHARACTERS
 from kingpost.teams.desk.knowledge import Knowledge
 from kingpost.teams.desk.ledger import Ledger
 from kingpost.teams.desk.orders import UNKNOWN
 from kingpost.teams.desk.policy import Severity
-from kingpost.teams.desk.replies import objection
+from kingpost.teams.desk.rewrites import objection
 from kingpost.teams.desk.tickets import COLUMNS, Ticket
+from kingpost.teams.parts.settings import model_of, number
 
 HERE = Path(__file__).parent
 DUE = "diagnose.finding == 'refund_due'"
@@ -77,9 +66,9 @@ def build(
         Path(policy),
         Path(replies),
         embeddings,
-        number("accuracy", accuracy, "0.98"),
+        number("accuracy", accuracy, 0.5, 1),
     )
-    model = model or os.environ.get("KINGPOST_MODEL") or None
+    model = model_of(model)
     workers = classifiers(known, bool(model))
     steps = [Step("classify", "Choose the ticket's category.", needs={"classify"})]
     due: dict[str, Any] = {"after": ["classify", "diagnose"], "when": DUE}
@@ -100,18 +89,11 @@ def build(
         model=model,
         plan=Plan(steps),
         db=db,
-        approval_timeout=number("approval_timeout", approval_timeout, "7200 (seconds)"),
+        approval_timeout=number("approval_timeout", approval_timeout, 0.01),
         prepare=known.prepare,
         columns=COLUMNS,
         required=["text"],
     )
-
-
-def number(setting: str, value: str | float, example: str) -> float:
-    try:
-        return float(value)
-    except ValueError:
-        raise KingpostError(f"{setting}={value} must be a number, such as {example}.") from None
 
 
 def classifiers(known: Knowledge, with_model: bool) -> list[Worker]:
@@ -167,7 +149,8 @@ def diagnoser(known: Knowledge) -> Worker:
         """Find the sender's order among the numbers that a ticket quotes."""
         lookup = look_up(known.orders, references, sender)
         # An eval or a shadow run is judged on the orders, not on what real runs have refunded.
-        if lookup.order and not ctx.simulated and Ledger(ctx.folder).find(lookup.order["order_id"]):
+        order_id = lookup.order.get("order_id")
+        if order_id and not ctx.simulated and Ledger(ctx.folder).holds(order_id):
             lookup.order["status"] = "refunded"
         return lookup
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
-from unicodedata import normalize
 
+from kingpost.checks.facts import scan
+from kingpost.checks.numerals import in_digits
+from kingpost.checks.walking import normal
 from kingpost.files import usual
 from kingpost.files.columns import Columns
 from kingpost.teams.desk.wishes import Wish, wish_in
+from kingpost.teams.parts.words import in_other_language, is_chinese
 
 COLUMNS = {
     **usual("id", "text", "subject", "order_id", "customer_id", "email"),
@@ -19,19 +21,6 @@ COLUMNS = {
 MAX_CHARACTERS = 20_000
 """A longer ticket is read this far, and is never refunded unattended."""
 
-_CHINESE = re.compile(r"[\u3400-\u9fff]")
-_KANA = re.compile(r"[\u3041-\u30fa]{2}")
-_OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00c0-\u024f\u3400-\u9fff]")
-_ENGLISH = re.compile(
-    r"\b(?:the|i|my|it|is|to|and|you|your|of|for|this|that|not|has|have|on|with|please|order|"
-    r"refund|where|what|when|how|can|are|after|at|from|but|very|now|\w{3,}(?:ed|ing))\b"
-)
-# Common in Spanish, Portuguese, French, Italian, German or Dutch, and not words of English.
-_EUROPEAN = re.compile(
-    r"\b(?:el|la|los|que|por|mi|una?|est[aá]?|quiero|pedido|n[aã]o|meu|quero|je|le|les|une|pas|mon|"
-    r"commande|il|non|mio|ordine|ich|und|der|das|ist|nicht|meine?|bitte|bestellung|ik|het|een|niet|"
-    r"mijn|re?e?mbols\w+|rimbors\w+|rembours\w+|\w*erstatt\w+)\b"
-)
 _NEVER_CAME = re.compile(
     r"(?:never|not|n't) (?:yet |been |even )?(?:arrived?|received?|came|got (?:it|my|the)|"
     r"(?:turn|show)(?:ed)? up|delivered)\b|(?:没有?|未)(?:收到|拿到|送到|到货)"
@@ -41,12 +30,10 @@ _REFERENCE = re.compile(
     r"(?<![a-z0-9.@$¥€£])(?P<id>[a-z0-9][a-z0-9_-]{2,39})(?![a-z0-9@_-]|\.\d)",
     re.IGNORECASE,
 )
-_MONEY = re.compile(
-    r"[$¥€£] ?(\d[\d,]{0,15}(?:\.\d\d?)?)|(?<![\w.,-])(\d[\d,]{0,15}(?:\.\d\d?)?) ?"
-    r"(?:元|块|dollars|euros|yuan|usd|rmb)|"
-    r"(?:refund(?: me| of)? |退款?)(\d{1,4}(?:\.\d\d?)?)\b(?!-)",
-    re.ASCII,
-)
+# A number that only its place in the sentence marks as money: "refund 20", 退20.
+_BARE_SUM = re.compile(r"(?:refund(?: me| of)? |退款?)(\d{1,4}(?:\.\d\d?)?)\b(?!-)", re.ASCII)
+# 20块 and 二十块 are money, but 两块 is as often two pieces.
+_KUAI = re.compile(r"(\d ?|[十百千万][一二三四五六七八九]?)块")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,24 +65,16 @@ class Ticket:
 
     @property
     def plain(self) -> str:
-        return normalize("NFKC", self.text).replace("’", "'").lower()
+        return normal(self.text).lower()
 
     @property
     def language(self) -> str:
-        words = len(re.findall(r"[a-z]{2,}", self.plain))
-        chinese = len(_CHINESE.findall(self.text)) > words and not _KANA.search(self.text)
-        return "zh" if chinese else "en"
+        return "zh" if is_chinese(self.text) else "en"
 
     @property
     def foreign(self) -> bool:
         """Whether it seems to be in neither English nor Chinese, which the rules are written in."""
-        text = self.plain
-        if len(_OTHER_SCRIPT.findall(text)) > sum(map(str.isalpha, text)) / 4:
-            return True
-        if self.language == "zh":
-            return False
-        english, words = len(_ENGLISH.findall(text)), len(re.findall(r"\b[^\W\d]{2,}\b", text))
-        return len(_EUROPEAN.findall(text)) > english or (not english and words > 6)
+        return in_other_language(self.text)
 
     @property
     def never_came(self) -> bool:
@@ -105,16 +84,18 @@ class Ticket:
     def references(self) -> list[str]:
         """What may be order numbers. A short number counts only after "order" or "#"."""
         found = [self.order_id] if self.order_id else []
-        for match in _REFERENCE.finditer(normalize("NFKC", self.text)):
+        for match in _REFERENCE.finditer(normal(self.text)):
             digits = sum(map(str.isdigit, match["id"]))
             dated = re.fullmatch(r"\d{4}-\d\d?-\d\d?", match["id"])
             if digits and not dated and (match["led"] or digits >= 3 + 3 * match["id"].isdigit()):
                 found.append(match["id"])
         return list(dict.fromkeys(found))[:50]
 
-    def amounts(self) -> set[Decimal]:
-        """The sums of money that the text names."""
-        return {Decimal("".join(found).replace(",", "")) for found in _MONEY.findall(self.plain)}
+    def amounts(self) -> set[float]:
+        """The sums of money that the text names, in digits or in words."""
+        text = in_digits(_KUAI.sub(r"\1元", self.plain))
+        sums = {round(fact.value, 2) for fact in scan(text) if fact.kind == "amount"}
+        return sums | set(map(float, _BARE_SUM.findall(text)))
 
     def wish(self) -> Wish:
         wish = wish_in(self.plain)

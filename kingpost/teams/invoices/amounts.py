@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import product
 
+from kingpost.checks.numerals import chinese_number
 from kingpost.core.errors import KingpostError
 from kingpost.files import decimal_mark_in, parse_amount
 from kingpost.teams.parts.goals import FULL_DATE
@@ -245,17 +246,8 @@ class Amounts:
 
 def _spelt(words: str) -> Decimal:
     """An amount in Chinese capital numerals, such as 壹仟零陆拾圆伍角."""
-    total = section = digit = Decimal(0)
-    for character in words.removeprefix("负"):
-        if (place := "零壹贰叁肆伍陆柒捌玖".find(character)) >= 0:
-            digit = Decimal(place)
-            continue
-        if character in "拾佰仟":
-            section += (digit or 1) * 10 ** ("拾佰仟".index(character) + 1)
-        elif character in "角分":
-            total += digit / (10 if character == "角" else 100)
-        else:
-            total += (section + digit) * {"万": 10**4, "亿": 10**8}.get(character, 1)
-            section = Decimal(0)
-        digit = Decimal(0)
+    whole, fraction = re.split("[圆元]", words.removeprefix("负"))
+    total = Decimal(chinese_number(whole))
+    for digit, place in re.findall("([^角分])([角分])", fraction):
+        total += Decimal(chinese_number(digit)) / (10 if place == "角" else 100)
     return -total if words.startswith("负") else total

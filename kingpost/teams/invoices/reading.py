@@ -4,18 +4,16 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
-from typing import Any
 from unicodedata import normalize
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
+from kingpost.core.recording import Json
 from kingpost.files import day_first_in, parse_date
 from kingpost.teams.invoices.amounts import Amounts, Sums
 from kingpost.teams.parts.goals import FULL_DATE
 from kingpost.teams.parts.money import SHARED_SIGNS, currencies_in
 from kingpost.teams.parts.tables import ORDER_HINT
-
-Json = dict[str, Any]
 
 MAX_CHARACTERS = 500_000
 MAX_LINE = 1000

@@ -14,13 +14,15 @@ from pydantic import BaseModel
 
 from kingpost import Budget, Context, KingpostError, Plan, Step, Team, ToolError, Worker, tool
 from kingpost.core.jsonish import digest
+from kingpost.core.recording import Json
 from kingpost.files import check_writable, read_document, write_rows
 from kingpost.teams.invoices.amounts import NoTotal
-from kingpost.teams.invoices.reading import Document, Json
+from kingpost.teams.invoices.reading import Document
 from kingpost.teams.invoices.table import summary, tabulate
-from kingpost.teams.parts.goals import day_first_of, field_of, goal_of, in_chinese, model_of
+from kingpost.teams.parts.goals import field_of, goal_of, in_chinese
 from kingpost.teams.parts.money import exact
 from kingpost.teams.parts.prose import ask_model
+from kingpost.teams.parts.settings import day_first_of, model_of
 
 HERE = Path(__file__).parent
 SUFFIXES = (".pdf", ".txt", ".text", ".md")
@@ -122,13 +124,14 @@ def unlisted(error: OSError) -> None:
 def folder_in(goal: str, root: Path) -> str:
     """The folder that a goal names: all of it, a part in quotes, a path, or a word after "in"."""
     quoted = re.findall(r"""["“「](.{1,500}?)["”」]""", goal)
-    paths = [word.rstrip(".,;?!") or "." for word in re.findall(r"[!-~]*/[!-~]*", goal)]
+    words = [word for word in goal.split() if "/" in word]
+    paths = [word.rstrip(".,;?!") for word in re.findall(r"[!-~]+", goal) if "/" in word]
     after = re.findall(
         r"(?:\b(?:in|from|under|folder) (?:the |my )?|[把将理总取] ?)([\w-]+?)"
         r"(?= ?(?:文件夹|目录|里|中|下)|\b)",
         goal,
     )
-    for name in (goal.strip(), *quoted, *re.findall(r"\S*/\S*", goal), *paths, *after):
+    for name in (goal.strip(), *quoted, *words, *paths, *after):
         if name and os.path.isdir(root / os.path.expanduser(name)):  # noqa: PTH111, PTH112
             return name
     # A folder that is plainly named and is not there must not become some other folder.

@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import ROUND_UP, Decimal
 
-from kingpost.teams.operations.shop import FRESH_DAYS, Json, days_before
-from kingpost.teams.parts.money import cents, change, exact, percent
+from kingpost.core.recording import Json
+from kingpost.teams.operations.shop import FRESH_DAYS, days_before
+from kingpost.teams.parts.money import cents, change, exact, percent, same_currency
 
 REST_DAYS = 7
 """For so long a decision on a price stands, so that small cuts cannot add up unseen."""
@@ -43,7 +44,7 @@ def advise(day: str, prices: Json, stock: Json, changed: list[Json], rules: Rule
         key, price, cost = (row["store_id"], row["product_id"]), row["price"], row["cost"]
         about = {name: row[name] for name in ("store_id", "product_id", "name", "cost")}
         about |= {"old": price, "worth": price * row["stock"]}
-        rivals = [m for m in cuts[key[1]] if m["new"] < price and _same_currency(m, row)]
+        rivals = [m for m in cuts[key[1]] if m["new"] < price and same_currency(m, row)]
         rate = row["daily_sales"]
         if rate is not None and row["stock"] > rate * rules.clearance_days:
             kind, new = "clearance", cents(exact(price) * (100 - exact(rules.clearance_off)) / 100)
@@ -70,7 +71,3 @@ def advise(day: str, prices: Json, stock: Json, changed: list[Json], rules: Rule
     room = max(rules.max_changes - sum(entry["day"] == day for entry in changed), 0)
     held += [{**proposal, "status": "advice"} for proposal in proposals[room:]]
     return {"proposals": proposals[:room], "held": held}
-
-
-def _same_currency(one: Json, other: Json) -> bool:
-    return len({one["currency"], other["currency"]} - {""}) < 2

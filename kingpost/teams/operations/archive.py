@@ -1,14 +1,12 @@
 """What the team keeps: one report for each day, and the price changes that were made."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 from kingpost.core.errors import ToolError
-from kingpost.core.jsonish import dumps, loads
-from kingpost.files import replacing, write_rows
-from kingpost.teams.operations.shop import Json
+from kingpost.core.jsonish import loads
+from kingpost.core.recording import Json
+from kingpost.files import write_rows
+from kingpost.teams.parts.storing import ledger, store_day
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS changes (
@@ -26,7 +24,7 @@ class Archive:
 
     def change_price(self, key: str, entry: Json) -> Json:
         """Enter a change. The same key again enters nothing."""
-        with self._open() as db:
+        with ledger(self._ledger, _SCHEMA) as db:
             values = (key, *(entry[name] for name in _FIELDS))
             db.execute("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)", values)
             if not db.execute("SELECT 1 FROM changes WHERE key = ?", (key,)).fetchone():
@@ -34,7 +32,7 @@ class Archive:
         return {**entry, "key": key}
 
     def undo(self, key: str) -> None:
-        with self._open() as db:
+        with ledger(self._ledger, _SCHEMA) as db:
             days = db.execute("DELETE FROM changes WHERE key = ? RETURNING day", (key,)).fetchall()
         for (day,) in days:
             self._export(day)
@@ -43,19 +41,15 @@ class Archive:
         """The changes of these days, both included, oldest first."""
         if not self._ledger.exists():
             return []
-        with self._open() as db:
+        with ledger(self._ledger, _SCHEMA) as db:
             query = f"SELECT {', '.join(_FIELDS)} FROM changes WHERE day BETWEEN ? AND ?"
             rows = db.execute(f"{query} ORDER BY 1, 2, 3", (since, until))
             return [dict(zip(_FIELDS, row, strict=True)) for row in rows]
 
     def store(self, report: Json) -> str:
         """Keep a report in the place of any other of its day, and give its path."""
-        file = self.folder / f"{report['day']}.md"
         self._export(report["day"])
-        for path, text in ((file, report["report"]), (file.with_suffix(".json"), dumps(report))):
-            with replacing(path) as out:
-                out.write(text.encode())
-        return str(file)
+        return store_day(self.folder, report["day"], report["report"], report)
 
     def report(self, day: str) -> Json | None:
         file = self.folder / f"{day}.json"
@@ -69,10 +63,3 @@ class Archive:
             write_rows(file, changes)
         else:
             file.unlink(missing_ok=True)
-
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._ledger, timeout=30)) as db, db:
-            db.execute(_SCHEMA)
-            yield db

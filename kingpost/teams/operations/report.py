@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from kingpost.teams.operations.shop import Json
-from kingpost.teams.parts.prose import table
+from kingpost.core.recording import Json
+from kingpost.teams.parts.prose import speaker, table
 
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
 _NAMED = re.compile(
@@ -83,8 +83,7 @@ def headline(report: Json, chinese: bool) -> str:
 
 
 def render(report: Json, results: Json, least: float, hours: float, chinese: bool) -> str:
-    def say(english: str, in_chinese: str) -> str:
-        return in_chinese if chinese else english
+    say = speaker(chinese)
 
     def grid(english: str, in_chinese: str, rows: list[Json], *keys: str) -> str:
         cells = ([_cell(key, row.get(key), chinese) for key in keys] for row in rows)

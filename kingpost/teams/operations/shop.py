@@ -3,15 +3,13 @@
 from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
-from typing import Any
 
 from kingpost.core.errors import ToolError
+from kingpost.core.recording import Json
 from kingpost.files import USUAL_NAMES
-from kingpost.teams.parts.money import change, percent
+from kingpost.teams.parts.money import change, exact, percent, same_currency
 from kingpost.teams.parts.sources import file_table
 from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table
-
-Json = dict[str, Any]
 
 SALES_DAYS = 7
 FRESH_DAYS = 2
@@ -137,9 +135,9 @@ def price_moves(prices: Table, products: Table, day: str, least: float) -> Json:
         if len(days) < 2 or days[1] != newest[key[1]] or any((key, d) in clashes for d in days):
             continue
         old, new = (by_day[each] for each in days)
-        if len({old["currency"], new["currency"]} - {""}) > 1:
+        if not same_currency(old, new):
             prices.refuse(new["line"], f"its currency is not that of line {old['line']}.")
-        elif abs(change(old["price"], new["price"])) < least:
+        elif abs(change(old["price"], new["price"])) < exact(least):
             ignored += old["price"] != new["price"]
         elif old["price"] != new["price"]:
             moves.append(

@@ -26,14 +26,16 @@ from kingpost import (
     tool,
 )
 from kingpost.core.jsonish import digest
+from kingpost.core.recording import Json
 from kingpost.teams.operations import shop
 from kingpost.teams.operations.advice import REST_DAYS, Rules, advise
 from kingpost.teams.operations.archive import Archive
 from kingpost.teams.operations.report import gather, headline, names_in, render, unknown_ids
-from kingpost.teams.operations.shop import Json, days_before
+from kingpost.teams.operations.shop import days_before
 from kingpost.teams.operations.themes import ticket_themes
-from kingpost.teams.parts.goals import day_first_of, day_in, in_chinese, model_of, number, today_of
-from kingpost.teams.parts.prose import ask_model, plain_text
+from kingpost.teams.parts.goals import day_in, in_chinese, today_of
+from kingpost.teams.parts.prose import opening, plain_text
+from kingpost.teams.parts.settings import day_first_of, model_of, number
 from kingpost.teams.parts.sources import file_table, is_url, load_table
 from kingpost.teams.parts.tables import dated
 
@@ -202,11 +204,8 @@ def adviser(rules: Rules, archive: Archives) -> Worker:
         return archive(ctx).changes(days_before(day, REST_DAYS))
 
     async def run(ctx: Context) -> Json:
-        day, prices, stock = (
-            ctx.results["stock"]["day"],
-            ctx.results["prices"],
-            ctx.results["stock"],
-        )
+        prices, stock = ctx.results["prices"], ctx.results["stock"]
+        day = stock["day"]
         changed = await ctx.call(recent_changes, day=day)
         advice = advise(day, prices, stock, changed, rules)
         proposals = [{"day": day, **proposal} for proposal in advice["proposals"]]
@@ -282,12 +281,11 @@ def reporter(archive: Archives, least: float, hours: float) -> Worker:
         facts = {
             key: report[key][:10] for key in ("price_moves", "stock_risk", "themes", "actions")
         }
-        ask = f"Write the opening, in {'Chinese' if chinese else 'English'}."
-        opening = await ask_model(ctx, ask, facts)
-        if opening and unknown_ids(opening, names_in(found)):
-            opening = None
-        report["summary"] = plain_text(opening) if opening else headline(report, chinese)
-        report["summary_by"] = "model" if opening else "code"
+        words = await opening(ctx, facts, chinese)
+        if words and unknown_ids(words, names_in(found)):
+            words = None
+        report["summary"] = plain_text(words) if words else headline(report, chinese)
+        report["summary_by"] = "model" if words else "code"
         report["report"] = render(report, found, least, hours, chinese)
         if invented := unknown_ids(report["report"], names_in(found)):
             raise Escalate(f"The report names {', '.join(invented)}, which the shop does not have.")

@@ -1,1 +1,1 @@
-"""What several bundled teams share: typed tables, HTTP sources, goals and optional prose."""
+"""What several bundled teams share."""

@@ -1,21 +1,16 @@
-"""What a team is asked: a goal in words or a dict, and the settings that it was built with."""
+"""What a team is asked: a goal in words or a dict, and the day and language that it names."""
 
-import math
-import os
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
-from kingpost.core.errors import KingpostError
+from kingpost.checks.notation import MONTH
 from kingpost.files import parse_date
+from kingpost.teams.parts.words import CHINESE, is_chinese
 from kingpost.tools.context import Context
 
-_CHINESE = re.compile(r"[\u3400-\u9fff]")
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
-    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
-)
+_MONTH = rf"{MONTH}\b\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 FULL_DATE = re.compile(
     r"(?<!\d)(?:\d{4} ?年 ?\d\d? ?月 ?\d\d? ?[日号]?|\d{4}[-/.]\d\d?[-/.]\d\d?|"
@@ -47,8 +42,8 @@ def in_chinese(input: Any) -> bool:
     text = goal_of(input)
     if not text and isinstance(input, Mapping):
         text = " ".join(map(str, input.values()))[:2000]
-    text = re.sub(r"\S*[/\\][!-~]*", lambda path: "".join(_CHINESE.findall(path[0])), text[:2000])
-    return len(_CHINESE.findall(text)) > len(re.findall(r"[A-Za-z]{2,}", text))
+    text = re.sub(r"\S*[/\\][!-~]*", lambda path: "".join(CHINESE.findall(path[0])), text[:2000])
+    return is_chinese(text)
 
 
 async def today_of(ctx: Context) -> str:
@@ -70,27 +65,3 @@ def day_in(input: Any, today: str) -> str:
     if ago := next((days for word, days in _DAYS_AGO.items() if word in text), 0):
         return (now - timedelta(ago)).isoformat()
     return parse_date(field).isoformat() if field and text not in ("today", "今天") else today
-
-
-def number(name: str, value: str | float, low: float, high: float = math.inf) -> float:
-    """A numeric setting, which arrives as text from the command line."""
-    try:
-        if low <= (found := float(str(value).removesuffix("%"))) <= high and math.isfinite(found):
-            return found
-    except ValueError:
-        pass
-    span = f"of {low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"
-    raise KingpostError(f"{name}={value} must be a number {span}.")
-
-
-def day_first_of(dates: str) -> bool | None:
-    """The `dates` setting. With "auto", each file has to show the order by its own dates."""
-    orders = {"auto": None, "day-first": True, "month-first": False}
-    if dates not in orders:
-        raise KingpostError(f"dates={dates} must be one of {', '.join(orders)}.")
-    return orders[dates]
-
-
-def model_of(setting: Any) -> Any:
-    """The `model` setting, or else KINGPOST_MODEL, or else none."""
-    return setting or os.environ.get("KINGPOST_MODEL") or None

@@ -2,36 +2,12 @@
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
-from unicodedata import normalize
 
-CODES = "USD|EUR|GBP|CNY|JPY|HKD|TWD|CAD|AUD|NZD|SGD|CHF|INR|KRW|BRL|MXN|SEK|NOK|DKK|PLN"
-_NAMES = {
-    "US$": "USD",
-    "HK$": "HKD",
-    "NT$": "TWD",
-    "CA$": "CAD",
-    "C$": "CAD",
-    "AU$": "AUD",
-    "A$": "AUD",
-    "NZ$": "NZD",
-    "S$": "SGD",
-    "R$": "BRL",
-    "RMB": "CNY",
-    "人民币": "CNY",
-    "美元": "USD",
-    "欧元": "EUR",
-    "日元": "JPY",
-    "円": "JPY",
-    "港元": "HKD",
-    "港币": "HKD",
-    "英镑": "GBP",
-    "€": "EUR",
-    "£": "GBP",
-    "₹": "INR",
-    "₩": "KRW",
-    "元": "CNY",
-}
-CURRENCY = rf"(?<![A-Za-z])(?:{CODES}|RMB)(?![A-Za-z])|{'|'.join(map(re.escape, _NAMES))}|[$¥]"
+from kingpost.checks.notation import CODES, SIGNS
+from kingpost.checks.walking import normal
+from kingpost.core.recording import Json
+
+CURRENCY = rf"(?<![A-Za-z])(?:{CODES}|RMB)(?![A-Za-z])|{'|'.join(map(re.escape, SIGNS))}|[$¥]"
 _CURRENCY = re.compile(CURRENCY)
 SHARED_SIGNS = {"$": "USD", "¥": "CNY"}
 """Signs that several currencies use, and what each means when nothing says otherwise."""
@@ -39,7 +15,7 @@ SHARED_SIGNS = {"$": "USD", "¥": "CNY"}
 
 def currencies_in(text: object) -> list[str]:
     """The currencies that a text names, as codes, and then its bare $ and ¥ signs."""
-    found = (_NAMES.get(sign, sign) for sign in _CURRENCY.findall(normalize("NFKC", str(text))))
+    found = (SIGNS.get(sign, sign) for sign in _CURRENCY.findall(normal(str(text))))
     return sorted(dict.fromkeys(found), key=lambda name: name in SHARED_SIGNS)
 
 
@@ -47,6 +23,17 @@ def currency_of(*cells: object) -> str:
     """The currency of a row, from its currency cell and its amounts, or "" if none shows."""
     found = currencies_in(" ".join(str(cell).upper() for cell in cells if cell))
     return SHARED_SIGNS.get(found[0], found[0]) if found else ""
+
+
+def same_currency(one: Json, other: Json) -> bool:
+    """Whether two rows' prices can be compared. A row that shows no currency fits any."""
+    return len({one["currency"], other["currency"]} - {""}) < 2
+
+
+def with_currency(amount: float, currency: str) -> str:
+    """An amount for a customer to read: $5.00, or 5.00 USD."""
+    sign = currency and not currency[-1].isalpha()
+    return f"{currency}{amount:.2f}" if sign else f"{amount:.2f} {currency}".strip()
 
 
 def exact(number: float) -> Decimal:

@@ -1,6 +1,6 @@
 """A user's table as typed rows. A row that cannot be used is listed, with its line and why."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -97,14 +97,25 @@ def _cell(cell: Any) -> str | float:
 def _parsers(
     columns: Mapping[str, Column], rows: Sequence[Mapping[str, Any]]
 ) -> dict[str, Callable[[Any], Any]]:
-    """How the file writes numbers and dates is learnt from all its cells."""
-
-    def cells(*kinds: str) -> set[Any]:
+    def cells(*kinds: str) -> Iterable[Any]:
         keys = [key for key, column in columns.items() if column.kind in kinds]
-        return {row[key] for row in rows for key in keys if row.get(key)}
+        return (row.get(key) for row in rows for key in keys)
 
-    mark, day_first = decimal_mark_in(cells("number", "price")), day_first_in(cells("date"))
-    day_first = next((c.day_first for c in columns.values() if c.day_first is not None), day_first)
+    told = next((c.day_first for c in columns.values() if c.day_first is not None), None)
+    number, day = number_reader(cells("number", "price")), date_reader(cells("date"), told)
+
+    def price(cell: Any) -> float:
+        if number(cell) <= 0:
+            raise KingpostError(f"{cell} is not above 0.")
+        return number(cell)
+
+    kinds: dict[str, Any] = {"text": str, "number": number, "price": price, "date": day}
+    return {key: kinds[column.kind] for key, column in columns.items()}
+
+
+def number_reader(cells: Iterable[Any]) -> Callable[[Any], float]:
+    """Reads any of a file's numbers, with the decimal mark that they show between them."""
+    mark = decimal_mark_in(set(filter(None, cells)))
 
     @cache
     def number(cell: Any) -> float:
@@ -112,11 +123,11 @@ def _parsers(
             raise KingpostError(f"{cell} is too large to be right.")
         return float(value)
 
-    def price(cell: Any) -> float:
-        if number(cell) <= 0:
-            raise KingpostError(f"{cell} is not above 0.")
-        return number(cell)
+    return number
 
-    day = cache(lambda cell: parse_date(cell, day_first=day_first).isoformat())
-    kinds: dict[str, Any] = {"text": str, "number": number, "price": price, "date": day}
-    return {key: kinds[column.kind] for key, column in columns.items()}
+
+def date_reader(cells: Iterable[Any], day_first: bool | None = None) -> Callable[[Any], str]:
+    """Reads any of a file's dates, in the order given or else the one that they show."""
+    if day_first is None:
+        day_first = day_first_in(set(filter(None, cells)))
+    return cache(lambda cell: parse_date(cell, day_first=day_first).isoformat())

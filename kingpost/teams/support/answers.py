@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from kingpost.memory.terms import is_foreign, terms
 from kingpost.teams.desk.orders import UNKNOWN
+from kingpost.teams.parts.money import with_currency
+from kingpost.teams.parts.prose import speaker
 
 ABOUT_AN_ORDER = re.compile(
     r"\b(?:(?:my|the|this|that) (?:\w+ )?(?:orders?|parcels?|packages?|purchases?|delivery)|"
@@ -119,11 +121,7 @@ def draft(
     chinese: bool,
 ) -> list[str]:
     """The paragraphs of a reply. With none, nothing that was found answers the message."""
-
-    def say(english: str, in_chinese: str) -> str:
-        return in_chinese if chinese else english
-
-    parts = []
+    say, parts = speaker(chinese), []
     for key, value in noted.items():
         parts.append(
             say(f"I will remember your {key}: {value}.", f"您的{_FACTS[key]}：{value}，已记下。")
@@ -166,24 +164,11 @@ def draft(
     return parts
 
 
-def faithful(reply: str, draft: str, kept: list[str]) -> bool:
-    """Whether a model's wording keeps the draft's orders and sources, and adds no figure. The
-    message is no source here: a customer may have typed any number."""
-
-    def figures(text: str) -> set[str]:
-        found = re.findall(r"\d+(?:\.\d+)?", text)
-        return {(f.rstrip("0").rstrip(".") if "." in f else f).lstrip("0") for f in found}
-
-    return all(name in reply for name in kept) and figures(reply) <= figures(draft)
-
-
 def _order(facts: dict[str, Any], chinese: bool) -> str:
     known = {key: value for key, value in facts.items() if value != UNKNOWN}
     status = facts["status"]
     state = _STATUS.get(status, (f"has the status {status}", f"状态为{status}"))[chinese]
-    price = (
-        f"{known['amount']:.2f} {known.get('currency', '')}".strip() if "amount" in known else ""
-    )
+    price = with_currency(known["amount"], known.get("currency", "")) if "amount" in known else ""
     about = ", ".join(filter(None, [known.get("item"), price]))
     parcel = " ".join(known[key] for key in ("carrier", "tracking") if key in known)
     day = known.get("delivered") if status == "delivered" else None

@@ -5,13 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
-from kingpost.files import read_rows, usual
 from kingpost.memory.terms import terms
-from kingpost.teams.desk.orders import Order, Orders
+from kingpost.teams.desk.orders import IDENTITY, Order, Orders, identity, order_key
 
-_STRONG = ("customer_id", "email")
 _REST = r"((?:[^.!?。！？\n]|\.(?=\S)){2,200})"
 _STATED = {
     "name": r"(?:my name is|我的名字是|我叫)\s?"
@@ -44,14 +41,6 @@ _NEXT_CLAUSE = re.compile(
 )
 
 
-def _fold(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().lstrip("#").split())
-
-
-def _as_id(cell: object) -> str:
-    return normalize("NFKC", str(cell)).strip().lstrip("#")
-
-
 class OrderBook(Orders):
     """An orders file that answers only for an order's owner."""
 
@@ -59,27 +48,18 @@ class OrderBook(Orders):
         super().__init__(path)
         self._owned: dict[tuple[str, str], list[Order]] = defaultdict(list)
         for order in self:
-            # Names repeat, so a name proves nothing where the file has an id or an email.
-            for field in [f for f in _STRONG if f in order.owner] or list(order.owner):
-                self._owned[field, order.owner[field]].append(order)
-        # An order keeps its owner in lower case, but ids that differ in case are different people.
-        self._spellings: dict[str, set[str]] = defaultdict(set)
-        for row in read_rows(path, columns=usual("customer_id")) if path else ():
-            if (cell := row.values.get("customer_id")) is not None:
-                self._spellings[_fold(str(cell))].add(_as_id(cell))
+            for pair in (order.owner or {}).items():
+                self._owned[pair].append(order)
 
     def owned(self, user: str | None, sender: Mapping[str, str]) -> list[Order]:
         """The orders of the run's user or, with no user, of the sender whom a dict input names."""
-        if user:
-            sender = {}
-        claims = [(field, user) for field in (*_STRONG, "customer")] if user else sender.items()
-        found = (
-            order
-            for field, who in claims
-            if field != "customer_id" or self._spellings.get(_fold(who)) == {_as_id(who)}
-            for order in self._owned.get((field, _fold(who)), ())
-        )
-        theirs = {o.facts["order_id"]: o for o in found if o.standing(sender) != "not theirs"}
+        theirs = {
+            order.facts["order_id"]: order
+            for claim in ([{field: user} for field in IDENTITY] if user else [sender])
+            for field, who in claim.items()
+            for order in self._owned.get((field, identity(field, who)), ())
+            if order.standing(claim) == "theirs"
+        }
         return list(theirs.values())
 
     def look_up(
@@ -92,14 +72,14 @@ class OrderBook(Orders):
     ) -> tuple[list[dict[str, Any]], list[str]]:
         """The owner's orders that a message is about, and the numbers in it that are not theirs.
         Another customer's order and one that does not exist look the same."""
-        owned = {_fold(o.facts["order_id"]): dict(o.facts) for o in self.owned(user, sender)}
-        tracked = {_fold(facts["tracking"]): facts for facts in owned.values()}
-        hits = {number: owned.get(_fold(number)) or tracked.get(_fold(number)) for number in quoted}
+        owned = {order_key(o.facts["order_id"]): dict(o.facts) for o in self.owned(user, sender)}
+        tracked = {order_key(facts["tracking"]): facts for facts in owned.values()}
+        hits = {n: owned.get(order_key(n)) or tracked.get(order_key(n)) for n in quoted}
         if hits:
             found = {facts["order_id"]: facts for facts in hits.values() if facts}
             return list(found.values()), [number for number, facts in hits.items() if not facts]
         named = naming(list(owned.values()), text)
-        last = [owned[_fold(number)] for number in earlier if _fold(number) in owned]
+        last = [owned[order_key(number)] for number in earlier if order_key(number) in owned]
         everything = re.search(r"\borders\b|所有|全部|哪些", text, re.IGNORECASE)
         return named or ([] if everything else last[:1]) or list(owned.values())[::-1], []
 
