@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kingpost.cli.options import AsJson, Db, with_store
+from kingpost.cli.options import AsJson, Db, print_json, with_store
+from kingpost.cli.terminal import one_line
 from kingpost.core.errors import KingpostError, did_you_mean
 
 if TYPE_CHECKING:
@@ -51,7 +53,7 @@ def search(
     """Recall the memories that best answer a query."""
     if knowledge:
         found = _with(lambda memory: memory.knowledge.search(query, k), db, team, chroma_url)
-        _say(found, "\n".join(f"{_line(p.source)}: {_line(p.text)}" for p in found), json)
+        _say(found, "\n".join(f"{one_line(p.source)}: {one_line(p.text)}" for p in found), json)
     else:
         _show(_with(lambda memory: memory.recall(query, user, k), db, team, chroma_url), json)
 
@@ -121,7 +123,7 @@ def forget_user(
     done = with_store(db, work)
     counts = f"Runs erased: {done.runs:,}. Memories deleted: {done.memories:,}."
     lead = "Forgot" if done.runs or done.memories else "No run or memory was found for"
-    _say(done, f"{lead} {_line(user)}. {counts}", json)
+    _say(done, f"{lead} {one_line(user)}. {counts}", json)
 
 
 @app.command()
@@ -149,7 +151,9 @@ def prune(
     json: AsJson = False,
 ) -> None:
     """Delete every team's expired memories and cached answers."""
-    count = _with(lambda memory: memory.prune(idle_sessions), db, "team")
+    from kingpost.memory import Memory
+
+    count = with_store(db, lambda store: Memory(store.database).prune(idle_sessions))
     _say({"memories": count}, f"Expired memories deleted: {count}.", json)
 
 
@@ -172,46 +176,46 @@ def _with(
     chroma_url: str | None = None,
     create: bool = False,
 ) -> T:
+    """Act on the memory of the team named, or of the only one that the database knows."""
     from kingpost.memory import Memory
-    from kingpost.store.database import Database, default_location
     from kingpost.store.memories import teams
 
-    database = Database(db or default_location())
-    if not (create or database.backend.exists()):
-        raise KingpostError(f"There is no database at {database.backend.name}. Name one with --db.")
-
-    async def main() -> T:
-        known = await database.read(teams)
+    async def work(store: "Store") -> T:
+        known = await store.database.read(teams)
         if team is None and len(known) > 1:
             raise KingpostError(
-                f"Several teams keep memories here. Pass --team: {', '.join(known)}."
+                f"Several teams use this database. Pass --team: {', '.join(known)}."
             )
-        if known and team not in (None, "team", *known) and not create:
-            raise KingpostError(f'No team "{team}" has memories.{did_you_mean(team or "", known)}')
-        memory = Memory(database, team=team or next(iter(known), "team"), chroma_url=chroma_url)
-        try:
+        if team and known and team not in known and not create:
+            raise KingpostError(f'No team "{team}" has memories.{did_you_mean(team, known)}')
+        name = team or next(iter(known), "team")
+        async with aclosing(Memory(store.database, team=name, chroma_url=chroma_url)) as memory:
             return await action(memory)
+
+    if not create:
+        return with_store(db, work)
+
+    async def main() -> T:
+        from kingpost.store.store import Store
+
+        store = Store(db)
+        try:
+            return await work(store)
         finally:
-            await memory.aclose()
-            await database.close()
+            await store.database.close()
 
     return asyncio.run(main())
 
 
 def _show(records: Sequence["Record"], json: bool) -> None:
-    rows = (
-        (r.id, r.user or "(team)", r.kind, r.run or "-", f"{r.key}: {r.text}" if r.key else r.text)
-        for r in records
-    )
-    _say(records, "\n".join("  ".join(map(_line, row)) for row in rows), json)
+    from kingpost.memory.records import keyed_text
+
+    rows = ((r.id, r.user or "(team)", r.kind, r.run or "-", keyed_text(r)) for r in records)
+    _say(records, "\n".join("  ".join(map(one_line, row)) for row in rows), json)
 
 
 def _say(value: Any, text: str, json: bool) -> None:
-    from kingpost.core.jsonish import dumps
-
-    typer.echo(dumps(value) if json else text or "Nothing found.")
-
-
-def _line(text: str) -> str:
-    """A customer's text must not move the cursor or start a line of its own."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    if json:
+        print_json(value)
+    else:
+        typer.echo(text or "Nothing found.")

@@ -15,6 +15,7 @@ from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
 from kingpost.store import retention, shrinking
 from kingpost.store.database import Database
+from kingpost.store.memories import batches
 from kingpost.store.store import Store
 
 if TYPE_CHECKING:
@@ -64,9 +65,9 @@ async def prune(
         count += len(ids) if dry_run else await _taking_turns(database, erase)
     if dry_run:
         return Pruned(count, 0, doubts, was, was)
-    for thread, runs in (await database.read(retention.other_threads)).items():
+    for id, runs, _ in await database.read(retention.other_threads):
         if runs:
-            await database.write(partial(retention.drop_thread, thread=thread, unless_kept=[*runs]))
+            await database.write(partial(retention.drop_thread, thread=id, unless_kept=[*runs]))
     memories = await memory.prune()
     await asyncio.to_thread(shrinking.shrink, database)
     return Pruned(count, memories, doubts, was, await asyncio.to_thread(shrinking.size, database))
@@ -76,8 +77,11 @@ async def forget_user(
     store: Store, memories: Sequence["Memory"], user: str, force: bool = False, scrub: bool = True
 ) -> Forgotten:
     """Erase a user's runs and memories in the teams that the `memories` belong to."""
-    if not isinstance(user, str) or not user or not user.isprintable():
-        raise KingpostError(f"Name the user to forget, not {user!r:.80}.")
+    from kingpost.memory.records import checked_name
+
+    if user in (None, ""):
+        raise KingpostError("Name the user to forget.")
+    user = checked_name("user", user) or ""
     database, teams = store.database, [memory.team for memory in memories]
 
     def theirs(conn: Connection) -> list[Any]:
@@ -94,14 +98,14 @@ async def forget_user(
             _refuse(user, sorted(doubts), "runs with a write in doubt", "Retry them to settle it")
         await _cancel(store, [row.id for row in unfinished])
         cancelled += real
-        for thread, runs in (await database.read(retention.other_threads)).items():
-            if not runs.isdisjoint(ids):
-                await database.write(partial(retention.drop_thread, thread=thread))
+        await _drop_threads(database, user, ids)
         # Children first, so that after a crash their parents still lead to those that are left.
-        for some in retention.batches(ids[::-1]):
+        for some in batches(ids[::-1], retention.RUNS_AT_ONCE):
             count += await _taking_turns(database, partial(retention.forget, ids=some))
-    forgotten = sum([await memory.forget_user(user) for memory in memories])
+    if not count:
+        await _drop_threads(database, user, [])
     await database.write(lambda conn: retention.close_accounts(conn, teams, user))
+    forgotten = sum([await memory.forget_user(user) for memory in memories])
     if scrub:
         await asyncio.to_thread(shrinking.scrub, database)
     return Forgotten(count, forgotten, cancelled)
@@ -114,6 +118,16 @@ def _refuse(user: str, ids: Sequence[str], what: str, fix: str) -> None:
             f'User "{user[:100]}" has {what}: {some}. {fix}, or pass force=True (--force) to '
             "cancel and erase them as they are."
         )
+
+
+async def _drop_threads(database: Database, user: str, ids: Sequence[str]) -> None:
+    """Delete the threads that hold these runs, or an input of the user's that made no run."""
+    theirs = set(ids)
+    for id, runs, users in await database.read(retention.other_threads):
+        if runs & theirs:
+            await database.write(partial(retention.drop_thread, thread=id))
+        elif user in users:
+            await database.write(partial(retention.drop_thread, thread=id, unless_kept=[*runs]))
 
 
 async def _cancel(store: Store, ids: Sequence[str]) -> None:

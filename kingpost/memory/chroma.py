@@ -69,30 +69,34 @@ class Chroma:
             yield
 
     def drop(self, unwanted: Callable[[str], bool], everywhere: bool = False) -> None:
-        """Delete collections by name; with `everywhere`, from idle folders too."""
+        """Delete collections by name; with `everywhere`, from idle folders too. A folder that has
+        one is deleted whole, since Chroma leaves a deleted collection's vectors in its files."""
         with self._lock:
-            if self.url or self.is_open:
+            if self.url:
                 with self.using() as client:
-                    _drop(client, unwanted)
-            if everywhere and not self.url:
-                with self._faults():
-                    for folder in filter(None, map(_Folder.take, self.root.glob("*/"))):
-                        _drop(folder.client, unwanted)
-                        folder.close()
+                    for name in _names(client, unwanted):
+                        client.delete_collection(name)
+                return
+            with self._faults():
+                if self._folder and _names(self._folder.client, unwanted):
+                    self.close(keep=False)
+                idle = list(self.root.glob("*/")) if everywhere else []
+                for folder in filter(None, map(_Folder.take, idle)):
+                    folder.close(keep=not _names(folder.client, unwanted))
 
     def discard(self, name: str) -> None:
         """Give up on a collection. A damaged folder is given up whole."""
+        if self.url:
+            self.drop(name.__eq__)
+        else:
+            self.close(keep=False)
+
+    def close(self, keep: bool = True) -> None:
         with self._lock:
             if self._folder:
-                self._folder.close(sound=False)
-                self.close()
-            else:
-                self.drop(name.__eq__)
-
-    def close(self) -> None:
-        with self._lock:
-            if self._folder or self._client:
-                (self._folder or self._client).close()
+                self._folder.close(keep)
+            elif self._client:
+                self._client.close()
             self._client = self._folder = None
             self.epoch += 1
 
@@ -120,9 +124,9 @@ class _Folder:
         seal.unlink(missing_ok=True)
         settings = chromadb.config.Settings(anonymized_telemetry=False)
         self.client = chromadb.PersistentClient(path, settings)
-        self._sound = [True]
+        self._keep = [True]
         self._close = weakref.finalize(
-            self, _seal, self.client, path, lock, self._sound, os.getpid()
+            self, _seal, self.client, path, lock, self._keep, os.getpid()
         )
 
     @classmethod
@@ -136,18 +140,20 @@ class _Folder:
             return None
         return cls(path, lock)
 
-    def close(self, sound: bool = True) -> None:
-        self._sound[0] &= sound
+    def close(self, keep: bool) -> None:
+        self._keep[0] = keep
         self._close()
 
 
-def _seal(client: Any, path: Path, lock: BaseFileLock, sound: list[bool], pid: int) -> None:
+def _seal(client: Any, path: Path, lock: BaseFileLock, keep: list[bool], pid: int) -> None:
     if os.getpid() != pid:
         return
     with suppress(Exception):  # With no seal, the folder is rebuilt.
         client.close()
-        if sound[0]:
+        if keep[0]:
             path.with_suffix(".seal").write_bytes(_fingerprint(path))
+    if not keep[0]:
+        shutil.rmtree(path, ignore_errors=True)
     lock.release()
 
 
@@ -171,7 +177,6 @@ def _connect(url: str) -> Any:
     return client
 
 
-def _drop(client: "ClientAPI", unwanted: Callable[[str], bool]) -> None:
-    for collection in client.list_collections():
-        if collection.name.startswith(PREFIX) and unwanted(collection.name):
-            client.delete_collection(collection.name)
+def _names(client: "ClientAPI", unwanted: Callable[[str], bool]) -> list[str]:
+    names = (collection.name for collection in client.list_collections())
+    return [name for name in names if name.startswith(PREFIX) and unwanted(name)]

@@ -7,12 +7,17 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 
 from kingpost.core.errors import KingpostError
-from kingpost.models.embeddings import LocalEmbeddings, ModelUnavailable, Vectors, normalised
+from kingpost.models.embeddings import (
+    MAX_CHARACTERS,
+    LocalEmbeddings,
+    ModelUnavailable,
+    Vectors,
+    normalised,
+)
 from kingpost.store import memories
 from kingpost.store.database import Database
 
 _PROBE = "Please refund order 4417 to the customer's card. 请把订单退款给客户。"
-_MAX_CHARACTERS = 4000
 
 
 class Embedder:
@@ -38,10 +43,10 @@ class Embedder:
             return memories.add_embedder(conn, label, probe.tobytes())
 
     def documents(self, texts: Sequence[str]) -> Vectors:
-        return self._embed([text[:_MAX_CHARACTERS] for text in texts], query=False)
+        return self._embed([text[:MAX_CHARACTERS] for text in texts], query=False)
 
     def query(self, text: str) -> Vectors:
-        vector: Vectors = self._embed([text[:_MAX_CHARACTERS]], query=True)[0]
+        vector: Vectors = self._embed([text[:MAX_CHARACTERS]], query=True)[0]
         return vector
 
     def _embed(self, texts: list[str], query: bool) -> Vectors:

@@ -1,4 +1,4 @@
-"""What a finished run leaves in memory: its turns, a summary of its decisions and a lesson."""
+"""What a finished run leaves in memory: its facts, its turns, a summary and a lesson."""
 
 import re
 import time
@@ -16,8 +16,9 @@ from kingpost.store.memories import Entry, Kind, Scope
 
 MAX_ON_SUBJECT = 20
 _LISTED = 8
-_TOLD = ("args", "result", "status", "by", "value", "note", "reason")
+_TOLD = ("args", "result", "status", "by", "reason")
 """The fields of an effect or an approval that are kept. A draft answer is not among them."""
+_SUCCESSES = ("done", "partial")
 _MERGED_TOKENS = 600
 _COUNTED = re.compile(r"(\d+) runs: (.*)")
 
@@ -35,9 +36,18 @@ class Ending:
     effects: Sequence[Mapping[str, Any]]
     decisions: Sequence[Mapping[str, Any]]
     subject: str
+    facts: Sequence[Entry]
 
 
-def record(ending: Ending, window_tokens: int, recallable: bool, scope: Scope) -> None:
+def record(ending: Ending, window_tokens: int, scope: Scope) -> None:
+    # An anonymous conversation is nobody else's business, so the team does not learn from it.
+    recallable = scope.owner.user is not None or ending.session is None
+    if recallable and ending.status in _SUCCESSES:
+        # Each only once, or a retry would bring back what has since been replaced or forgotten.
+        new = [fact for fact in ending.facts if conversations.mark_recorded(scope, fact.id, "fact")]
+        if new:
+            scope.put(new)
+            conversations.outdate_answers(scope)
     mark = digest(ending.status, ending.output, len(ending.effects), len(ending.decisions))
     if not conversations.mark_recorded(scope, ending.run, mark):
         return
@@ -54,6 +64,8 @@ def record(ending: Ending, window_tokens: int, recallable: bool, scope: Scope) -
         for kind, text in texts.items()
         if text
     ]
+    if not texts["summary"]:
+        scope.forget([f"summary:{ending.run}"])  # It may tell of writes that are now undone.
     scope.put([entry._replace(subject=subject, created=now) for entry in left])
     on_subject = scope.on_subject(subject)
     for kind in texts:
@@ -63,7 +75,7 @@ def record(ending: Ending, window_tokens: int, recallable: bool, scope: Scope) -
 def extended(window: dict[str, Any], ending: Ending, tokens: int) -> dict[str, Any]:
     """The window with this run's turns, and its oldest turns folded if it no longer fits."""
     answer = f"(No answer was given: the run ended {ending.status}.)"
-    if ending.status in ("done", "partial") and ending.output is not None:
+    if ending.status in _SUCCESSES and ending.output is not None:
         note = "(Only part of this was done.) " if ending.status == "partial" else ""
         answer = note + as_text(ending.output)
     room = tokens * 3 // 4
@@ -99,9 +111,7 @@ def lesson(ending: Ending) -> str:
     if ending.status != "done" and ending.reason:
         text += f" Why: {_brief(ending.reason, 80)}"
     if ending.decisions:
-        told = dict.fromkeys(
-            _action(d, ("args", "by", "value")) for d in ending.decisions[:_LISTED]
-        )
+        told = dict.fromkeys(_action(d, ("args", "by")) for d in ending.decisions[:_LISTED])
         text += f" Needed a person: {'; '.join(told)}"
     return text
 
@@ -109,8 +119,7 @@ def lesson(ending: Ending) -> str:
 def _action(item: Mapping[str, Any], without: Sequence[str] = ()) -> str:
     names = (name for name in _TOLD if item.get(name) not in (None, "") and name not in without)
     fields = [f"{name}={_brief(item[name], 40)}" for name in names]
-    what = str(item.get("tool") or item.get("kind") or "")
-    return " ".join([what, *fields, *(["(undone)"] if item.get("undone") else [])]).strip()
+    return " ".join([item["tool"], *fields])
 
 
 def _brief(value: Any, tokens: int) -> str:
@@ -125,9 +134,9 @@ def _merge(scope: Scope, entries: list[Entry]) -> None:
     old = entries[: -MAX_ON_SUBJECT // 2]
     lines = [line for entry in old for line in entry.text.splitlines()]
     text = _tally(lines) if old[0].kind == "lesson" else condense(lines, _MERGED_TOKENS)
-    merged = old[-1]._replace(id=f"merged:{digest(old[0].kind, old[0].subject)[:12]}", text=text)
+    id = f"merged:{digest(old[0].kind, old[0].subject)[:12]}"
     scope.forget([entry.id for entry in old])
-    scope.put([merged])
+    scope.put([old[-1]._replace(id=id, text=text, session=None)])
 
 
 def _tally(lines: list[str]) -> str:

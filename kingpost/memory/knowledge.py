@@ -20,7 +20,7 @@ from kingpost.core.jsonish import digest, dumps, loads
 from kingpost.core.tool import Tool, tool
 from kingpost.memory.records import Record, checked_text, storable
 from kingpost.models.tokens import count_tokens
-from kingpost.store import memories
+from kingpost.store import conversations, memories
 from kingpost.store.database import Database
 from kingpost.store.memories import Entry, Owner, Scope
 
@@ -127,6 +127,8 @@ class Knowledge:
         scope = Scope(conn, self.owner)
         scope.forget([entry.id for subject in subjects for entry in scope.on_subject(subject)])
         scope.put(entries)
+        if subjects or entries:
+            conversations.outdate_answers(scope)
 
 
 def knowledge_tool(
@@ -212,10 +214,7 @@ def _entries(path: Path, subject: str) -> list[Entry]:
 
     texts = passages(storable(read_document(path)), path.suffix.lower() in (".md", ".markdown"))
     now, stem = time.time(), digest(subject)[:16]
-    entries = [
+    return [
         Entry(f"{stem}:{number}", text, "document", subject=subject, created=now)
         for number, text in enumerate(texts)
     ]
-    if not entries and path.suffix.lower() == ".pdf":
-        raise KingpostError("It holds no text. A scanned PDF needs OCR first.")
-    return entries

@@ -21,6 +21,7 @@ from kingpost.memory.records import (
     checked_name,
     checked_seconds,
     checked_text,
+    keyed_text,
     new_entry,
     storable,
 )
@@ -113,25 +114,32 @@ class Memory:
                 scope.put([entry._replace(text=text)])
             return entry is not None
 
-        if not await self._revise(user, change):
+        if not await self._revise(user, change, create=False):
             raise _missing(id, user)
 
     async def forget(self, id: str, user: str | None = None) -> None:
         """Delete one memory."""
         name = checked_name("id", id) or ""
-        if not await self._revise(user, lambda scope: scope.forget([name])):
+        if not await self._revise(user, lambda scope: scope.forget([name]), create=False):
             raise _missing(id, user)
 
     async def forget_session(self, session: str, user: str | None = None) -> bool:
-        """Delete a session's turns and their summary, and say whether there were any."""
+        """Delete a session's turns and the memories made in it, and say whether there were any."""
         name = checked_name("session", session) or ""
-        return await self._change(user, lambda scope: conversations.forget_window(scope, name))
+
+        def change(scope: Scope) -> int:
+            return conversations.forget_window(scope, name) + scope.forget_session(name)
+
+        return bool(await self._revise(user, change, create=False))
 
     async def forget_user(self, user: str) -> int:
         """Delete a user's memories, sessions, cached answers and vectors; count the memories."""
         owner = self._owner(user)
         if owner.user is None:
             raise KingpostError("forget_user needs the user to forget.")
+        if self._chroma_url:
+            # If the server is down, the user stays known, so that a second try finds them.
+            await self._searching(lambda search: search.forget(owner))
         count = await self.database.write(lambda conn: memories.erase(conn, owner))
         await self._searching(lambda search: search.forget(owner))
         return count
@@ -163,9 +171,8 @@ class Memory:
         stocked, window = await self.database.read(read)
         text = storable(as_text(query))
         found = [r for each in stocked for r in await self._recall(each, text, IN_PROMPT, True)]
-        texts = (f"{r.key}: {r.text}" if r.key else r.text for r in found)
         told = {
-            "memories": list(dict.fromkeys(shorten(text, _PROMPT_TOKENS) for text in texts)),
+            "memories": list(dict.fromkeys(shorten(keyed_text(r), _PROMPT_TOKENS) for r in found)),
             "summary": window["summary"],
             "turns": [{"role": t["role"], "content": t["content"]} for t in window["turns"]],
         }
@@ -184,16 +191,18 @@ class Memory:
         effects: Sequence[Mapping[str, Any]] = (),
         decisions: Sequence[Mapping[str, Any]] = (),
         subject: str = "",
+        facts: Mapping[str, Mapping[str, Any]] | None = None,
     ) -> None:
-        """Record a run's end: its turns, a summary and a lesson. Repeating it changes nothing;
-        a run that ends again another way, after a retry, replaces what it left."""
-        session = checked_name("session", session)
+        """Record a run's end: its `facts`, by id, its turns, a summary and a lesson. Repeating it
+        changes nothing; a run that ends again another way replaces all but its facts."""
+        owner, session = self._owner(user), checked_name("session", session)
+        kept = [new_entry(**fact, id=id, run=run_id) for id, fact in (facts or {}).items()]
         ending = endings.Ending(
-            run_id, input, output, status, reason or "", session, effects, decisions, subject
+            run_id, input, output, status, reason or "", session, effects, decisions, subject, kept
         )
-        # An anonymous conversation is nobody else's business, so the team does not learn from it.
-        recallable = user is not None or session is None
-        await self._change(user, partial(endings.record, ending, self.window_tokens, recallable))
+        await self.database.write(
+            lambda conn: endings.record(ending, self.window_tokens, Scope(conn, owner))
+        )
 
     async def aclose(self) -> None:
         """Release the index. The database is left open, and later use opens the index again."""
@@ -207,7 +216,7 @@ class Memory:
     def _entries(
         self, items: Iterable[str | Mapping[str, Any]], user: str | None
     ) -> tuple[list[str], dict[Owner, list[Entry]]]:
-        if isinstance(items, str | Mapping):
+        if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
             raise KingpostError("remember_many takes a list. For one memory, use remember.")
         ids: list[str] = []
         by_owner: dict[Owner, list[Entry]] = {}
@@ -243,18 +252,20 @@ class Memory:
     def _owner(self, user: str | None) -> Owner:
         return Owner(self.team, checked_name("user", user))
 
-    async def _change(self, user: str | None, change: Callable[[Scope], T]) -> T:
+    async def _revise(
+        self, user: str | None, change: Callable[[Scope], T], *, create: bool = True
+    ) -> T | None:
+        """Change a user's memories. Without `create`, an unknown user's name is not stored."""
         owner = self._owner(user)
-        return await self.database.write(lambda conn: change(Scope(conn, owner)))
 
-    async def _revise(self, user: str | None, change: Callable[[Scope], T]) -> T:
-        """`_change`, for what the user's cached answers may rest on."""
-
-        def revise(scope: Scope) -> T:
-            conversations.drop_answers(scope.conn, checked_name("user", user))
+        def revise(conn: Connection) -> T | None:
+            if not (create or memories.head(conn, owner)):
+                return None
+            scope = Scope(conn, owner)
+            conversations.outdate_answers(scope)
             return change(scope)
 
-        return await self._change(user, revise)
+        return await self.database.write(revise)
 
     async def _searching(self, job: Callable[["Search"], T]) -> T:
         def work() -> T:

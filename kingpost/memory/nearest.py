@@ -14,7 +14,8 @@ from kingpost.memory.chroma import PREFIX, Chroma, IndexUnavailable
 from kingpost.memory.embedder import Embedder
 from kingpost.memory.exact import BLOCK, Exact
 from kingpost.memory.ranking import CANDIDATES, Scores
-from kingpost.memory.shelf import Shelf, Slots, searched
+from kingpost.memory.records import keyed_text
+from kingpost.memory.shelf import Shelf, Slots
 from kingpost.models.embeddings import Vectors
 from kingpost.store import memories
 from kingpost.store.database import Database
@@ -112,7 +113,7 @@ class Nearest:
             held = self._open()
         new = {
             # With the checksum, a database restored from a backup meets no other text's vector.
-            f"{shelf.versions[slot]}-{crc32(searched(entry).encode()):x}": slot
+            f"{shelf.versions[slot]}-{crc32(keyed_text(entry).encode()):x}": slot
             for slot in range(self._added, len(shelf.entries))
             if (entry := shelf.entries[slot])
         }
@@ -168,7 +169,7 @@ class Nearest:
     def _vectors(self, slots: Sequence[int]) -> Vectors:
         """From the database, so that a text is embedded once however often an index is rebuilt."""
         shelf, name = self._shelf, self._embedder.name
-        texts = {shelf.versions[s]: searched(e) for s in slots if (e := shelf.entries[s])}
+        texts = {shelf.versions[s]: keyed_text(e) for s in slots if (e := shelf.entries[s])}
         stored = self._database.read_now(
             lambda conn: memories.stored_vectors(conn, shelf.scope, name, list(texts))
         )

@@ -31,6 +31,11 @@ class Record:
     score: float = 0.0
 
 
+def keyed_text(memory: Entry | Record) -> str:
+    """The text by which a memory is found and shown."""
+    return f"{memory.key}: {memory.text}" if memory.key else memory.text
+
+
 def new_entry(
     text: str,
     *,

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from kingpost.memory.records import keyed_text
 from kingpost.memory.terms import is_foreign, terms
 from kingpost.store.memories import Change, Entry
 
@@ -20,11 +21,6 @@ Slots = NDArray[np.int32]
 
 _SPEAKER = re.compile(r"(?:[\[(][^\])]{0,60}[\])]\s*)?([^\W\d][\w.'-]{0,24}(?: \w{1,24})?)[:：]")
 _COLUMNS = ("alive", "length", "before", "after", "talk", "speaker", "asks", "ends_asking")
-
-
-def searched(entry: Entry) -> str:
-    """The text by which a memory is found and shown to a model."""
-    return f"{entry.key}: {entry.text}" if entry.key else entry.text
 
 
 class Shelf:
@@ -97,7 +93,7 @@ class Shelf:
             self.total_length -= self._columns["length"][slot]
 
     def _add(self, entry: Entry, version: int, old: int) -> int:
-        slot, words = len(self.entries), terms(searched(entry))
+        slot, words = len(self.entries), terms(keyed_text(entry))
         self.entries.append(entry)
         self.versions.append(version)
         self.size += 1

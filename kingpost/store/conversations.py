@@ -46,7 +46,8 @@ def prune_windows(conn: Connection, idle_since: float) -> None:
 
 
 def mark_recorded(scope: Scope, run: str, ending: str) -> bool:
-    """Note that a run ended this way. False if that was noted before."""
+    """Note that a run ended this way, or that one of its facts was kept.
+    False if that was noted before."""
     put = upsert(scope.conn, recorded_runs).on_conflict_do_update(
         index_elements=["scope", "run"],
         set_={"ending": ending},
@@ -63,6 +64,12 @@ def find_answer(conn: Connection, key: str, now: float) -> Answer | None:
 
 def drop_answers(conn: Connection, user: str | None) -> None:
     conn.execute(answers.delete().where(answers.c.user == user))
+
+
+def outdate_answers(scope: Scope) -> None:
+    """Drop the answers that may rest on a scope: everyone's, if it is the whole team's."""
+    theirs = [] if scope.owner.user is None else [answers.c.user == scope.owner.user]
+    scope.conn.execute(answers.delete().where(*theirs))
 
 
 def keep_answer(conn: Connection, answer: Answer, now: float) -> None:

@@ -18,6 +18,7 @@ from kingpost.store.tables.memories import (
     scopes,
     vectors,
 )
+from kingpost.store.tables.runs import versions as team_versions
 
 T = TypeVar("T")
 Kind = Literal["memory", "summary", "lesson", "document"]
@@ -94,7 +95,7 @@ class Scope:
         lock = upsert(conn, scopes).on_conflict_do_update(
             index_elements=["name"], set_={"team": owner.team}
         )
-        self.conn = conn
+        self.conn, self.owner = conn, owner
         self.id: str
         self.id, self._version = conn.execute(
             lock.returning(scopes.c.id, scopes.c.version), new
@@ -127,6 +128,9 @@ class Scope:
 
     def forget(self, ids: Sequence[str]) -> int:
         return sum(self._forget(memories.c.id.in_(batch)) for batch in batches(ids))
+
+    def forget_session(self, session: str) -> int:
+        return self._forget(memories.c.session == session)
 
     def forget_expired(self, now: float) -> int:
         return self._forget(memories.c.expires <= now)
@@ -206,7 +210,8 @@ def subjects(conn: Connection, owner: Owner) -> set[str]:
 
 
 def teams(conn: Connection) -> list[str]:
-    return sorted(conn.execute(select(scopes.c.team).distinct()).scalars())
+    """The teams that have memories or have had a run."""
+    return sorted(conn.scalars(select(scopes.c.team).union(select(team_versions.c.team))))
 
 
 def scope_ids(conn: Connection) -> set[str]:

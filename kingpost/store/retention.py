@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, column, func, or_, select, table
 
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
+from kingpost.store.memories import batches
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
 from kingpost.store.tables.memories import scopes
@@ -18,12 +19,20 @@ from kingpost.store.watching import event_of
 PRUNED = "This run was pruned, so its input, output and journal are gone. It is not run again."
 FORGOTTEN = "This run's user was forgotten, so its content is gone. It is not run again."
 
-_RUNS_AT_ONCE, _EVENTS_AT_ONCE = 200, 4000
+RUNS_AT_ONCE, _EVENTS_AT_ONCE = 200, 4000
 _FINISHED = runs.c.status.not_in(OPEN)
 _THREAD = table("checkpoints", column("thread_id")).c.thread_id
 
 
-def of_team(team: str | None) -> list[ColumnElement[bool]]:
+class Thread(NamedTuple):
+    """A thread of checkpoints, with the runs and the users that they name."""
+
+    id: str
+    runs: set[str]
+    users: set[str]
+
+
+def _of_team(team: str | None) -> list[ColumnElement[bool]]:
     return [] if team is None else [runs.c.team == team]
 
 
@@ -35,10 +44,10 @@ def due(conn: Connection, team: str | None, before: float) -> list[list[str]]:
     """The runs that ended before then, in batches small enough for a commit that live runs share.
     The oldest come first, since rows that were written together lie together."""
     size = select(func.max(events.c.seq)).where(events.c.run == runs.c.id).scalar_subquery()
-    query = select(runs.c.id, func.coalesce(size, 0)).where(*_due(before), *of_team(team))
+    query = select(runs.c.id, func.coalesce(size, 0)).where(*_due(before), *_of_team(team))
     found, total = list[list[str]](), 0
     for id, length in conn.execute(query.order_by(runs.c.ended)):
-        if not found or len(found[-1]) == _RUNS_AT_ONCE or total + length > _EVENTS_AT_ONCE:
+        if not found or len(found[-1]) == RUNS_AT_ONCE or total + length > _EVENTS_AT_ONCE:
             found.append([])
             total = 0
         found[-1].append(id)
@@ -69,7 +78,7 @@ def sources_in_use(conn: Connection) -> set[str]:
 def abandoned(conn: Connection, team: str | None, before: float) -> Sequence[str]:
     """Simulated runs that were cut off before then. Nothing recovers those."""
     stale = runs.c.status == "running", runs.c.mode != "live", runs.c.created < before
-    return conn.scalars(select(runs.c.id).where(*stale, *of_team(team))).all()
+    return conn.scalars(select(runs.c.id).where(*stale, *_of_team(team))).all()
 
 
 def prune(conn: Connection, ids: Sequence[str], before: float) -> int:
@@ -93,8 +102,6 @@ def forget(conn: Connection, ids: Sequence[str]) -> int:
 def _erase(
     conn: Connection, ids: Sequence[str], only: list[ColumnElement[bool]], **left: Any
 ) -> Sequence[str]:
-    from kingpost.store.checkpoints import stock_saver
-
     # A new epoch fences off a process that has just taken the run to retry it.
     empty = {"input": "null", "output": "null", "options": "{}", "epoch": runs.c.epoch + 1}
     change = runs.update().where(runs.c.id.in_(ids), *only)
@@ -102,7 +109,7 @@ def _erase(
     gone = conn.scalars(change.returning(runs.c.id)).all()
     for held in (events, approvals, handovers):
         conn.execute(held.delete().where(held.c.run.in_(gone)))
-    saver = stock_saver(conn)
+    saver = _saver(conn)
     for id in gone:
         saver.delete_thread(id)
     return gone
@@ -111,9 +118,9 @@ def _erase(
 def runs_of(conn: Connection, team: str | None, user: str) -> list[Any]:
     """Rows of `id`, `mode` and `status`, for a user's runs and all that were made from them."""
     about = select(runs.c.id, runs.c.mode, runs.c.status, runs.c.parent)
-    found = list(conn.execute(about.where(runs.c.user_id == user, *of_team(team))))
+    found = list(conn.execute(about.where(runs.c.user_id == user, *_of_team(team))))
     children = defaultdict(list)
-    strangers = runs.c.parent.is_not(None), ~runs.c.pruned, runs.c.user_id.is_distinct_from(user)
+    strangers = runs.c.parent.is_not(None), runs.c.user_id.is_distinct_from(user)
     for row in conn.execute(about.where(*strangers)) if found else ():
         children[row.parent].append(row)
     for row in found:
@@ -136,28 +143,29 @@ def close_accounts(conn: Connection, teams: Collection[str], user: str) -> None:
         conn.execute(spend.delete().where(spend.c.scope.in_(some)))
 
 
-def other_threads(conn: Connection) -> dict[str, set[str]]:
-    """The runs on each thread that a caller of the graph named, as Studio does."""
-    from kingpost.store.checkpoints import stock_saver
-
+def other_threads(conn: Connection) -> list[Thread]:
+    """The threads that a caller of the graph named. A run's own thread goes with its journal."""
     threads = select(_THREAD).distinct().subquery()
-    query = select(threads).where(~select(runs.c.id).where(runs.c.id == threads.c[0]).exists())
-    saver, found = stock_saver(conn), {}
-    for thread in conn.scalars(query).all():
-        saved = saver.list({"configurable": {"thread_id": thread}})
-        states = (each.checkpoint["channel_values"] for each in saved)
-        found[thread] = {state["run"] for state in states if isinstance(state.get("run"), str)}
+    owned = select(runs.c.id).where(runs.c.id == threads.c[0], ~runs.c.pruned).exists()
+    saver, found = _saver(conn), []
+    for id in conn.scalars(select(threads).where(~owned)).all():
+        found.append(thread := Thread(id, set(), set()))
+        for saved in saver.list({"configurable": {"thread_id": id}}):
+            state = saved.checkpoint["channel_values"]
+            for key, names in (("run", thread.runs), ("user", thread.users)):
+                if isinstance(state.get(key), str):
+                    names.add(state[key])
     return found
 
 
 def drop_thread(conn: Connection, thread: str, unless_kept: Sequence[str] = ()) -> None:
     """Delete a thread's checkpoints, unless one of these runs still has its journal."""
-    from kingpost.store.checkpoints import stock_saver
-
     kept = select(runs.c.id).where(~runs.c.pruned)
     if not any(conn.scalar(kept.where(runs.c.id.in_(some))) for some in batches(unless_kept)):
-        stock_saver(conn).delete_thread(thread)
+        _saver(conn).delete_thread(thread)
 
 
-def batches(ids: Sequence[str]) -> list[Sequence[str]]:
-    return [ids[at : at + _RUNS_AT_ONCE] for at in range(0, len(ids), _RUNS_AT_ONCE)]
+def _saver(conn: Connection) -> Any:
+    from kingpost.store.checkpoints import stock_saver  # which imports LangGraph
+
+    return stock_saver(conn)

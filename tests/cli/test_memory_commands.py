@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from kingpost import Team, Worker
 from kingpost.cli.memory import app
 from kingpost.core.errors import KingpostError
 
@@ -37,3 +38,9 @@ def test_a_missing_database_or_an_unclear_team_is_an_error(call):
     call("add", "two", "--team", "desk")
     with pytest.raises(KingpostError, match="desk, support"):
         call("list")
+
+
+def test_a_first_memory_goes_to_the_team_whose_database_it_is(call, db):
+    Team([Worker("echo", run=lambda ctx: ctx.input)], db=db, name="shop").run_sync("hi")
+    call("add", "Closed on Sundays")
+    assert "Sundays" in call("list", "--team", "shop")

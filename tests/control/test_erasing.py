@@ -114,7 +114,7 @@ async def test_pruning_spares_other_teams_and_what_a_waiting_fork_reads(db, bank
 @pytest.mark.parametrize("quick_to_rewrite", [2**30, 0])
 async def test_the_file_shrinks_beside_live_work(db, monkeypatch, quick_to_rewrite):
     monkeypatch.setattr(shrinking, "_QUICK_TO_REWRITE", quick_to_rewrite)
-    monkeypatch.setattr(retention, "_RUNS_AT_ONCE", 4)
+    monkeypatch.setattr(retention, "RUNS_AT_ONCE", 4)
     async with solo(db, echo) as team:
         await team.prune()
         await team.memory.remember("soon gone", expires_in=0.001)
@@ -212,3 +212,40 @@ async def test_mistakes_erase_nothing(db):
             with pytest.raises(KingpostError, match="Name the user"):
                 await team.forget_user(user)
         assert (await team.get(run.id)).input == "hi"
+
+
+@pytest.mark.parametrize("user", [42, "张\u3000三"])
+async def test_anyone_who_can_be_remembered_can_be_forgotten(db, user):
+    async with solo(db, echo) as team:
+        await team.memory.remember("zebra", user)
+        assert (await team.forget_user(user)).memories == 1
+
+
+async def test_looking_for_a_forgotten_user_does_not_store_their_name_again(db):
+    async with solo(db, echo) as team:
+        assert not await team.memory.forget_session("s", "zoe-k")
+        with pytest.raises(KingpostError, match="no memory"):
+            await team.memory.forget("id", "zoe-k")
+        assert b"zoe-k" not in on_disk(db)
+
+
+async def test_a_thread_is_erased_though_it_made_no_run_or_has_a_pruned_runs_name(db):
+    async with solo(db, echo) as team:
+        await team.run("hi", id="old")
+        await team.prune(0)
+        task = {"input": "zebra", "user": "ana"}
+        await team.graph.ainvoke(task, {"configurable": {"thread_id": "old"}})
+        with pytest.raises(Conflict):
+            await team.graph.ainvoke({**task, "run_id": "old"})
+        await team.forget_user("ana")
+        assert b"zebra" not in on_disk(db)
+
+
+async def test_what_was_made_from_a_pruned_copy_is_forgotten_too(db):
+    async with solo(db, echo) as team:
+        run = await team.run("zebra", user="ana")
+        for id in ("copy", "copy of the copy"):
+            run = await team.run("zebra", id=id, simulation=Simulation("eval", source=run.id))
+        await team.store.database.write(lambda c: retention.prune(c, ["copy"], time.time()))
+        await team.forget_user("ana")
+        assert b"zebra" not in on_disk(db)

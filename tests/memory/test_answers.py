@@ -71,3 +71,12 @@ async def test_no_answer_outlasts_a_change_to_the_memories_it_may_rest_on(memory
         assert await answered(cache, "Where do I live?", "Where do I live?")
         await change()
         assert await cache.find("Where do I live?", user="ana", version="1") is None
+
+
+async def test_no_answer_outlasts_a_change_to_what_the_whole_team_knows(memory, tmp_path):
+    cache, policy = AnswerCache(memory.database), tmp_path / "returns.md"
+    policy.write_text("Within 30 days.")
+    for change in (lambda: memory.remember("We are closed."), lambda: memory.knowledge.add(policy)):
+        assert await answered(cache, "Can I return it?", "Can I return it?")
+        await change()
+        assert await cache.find("Can I return it?", user="ana", version="1") is None

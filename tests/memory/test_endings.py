@@ -38,7 +38,7 @@ async def test_a_long_chinese_session_stays_in_budget_and_keeps_early_ids(open_m
 
 
 async def test_a_failed_or_rejected_answer_is_never_kept_and_a_retry_replaces_it(memory):
-    review = {"kind": "review", "draft": "You get $5000", "status": "rejected", "by": "ops"}
+    review = {"tool": "reply", "draft": "You get $5000", "status": "rejected", "by": "ops"}
     await end(memory, "r1", status="escalated", output="You get $5000", decisions=[review])
     assert "5000" not in dumps(
         [await memory.list("ana"), await memory.context("x", user="ana", session="s")]
@@ -85,3 +85,29 @@ async def test_only_idle_sessions_are_pruned(memory, monkeypatch):
     await memory.prune(idle_sessions=1000)
     assert "turns" not in await memory.context("?", user="ana", session="old")
     assert "turns" in await memory.context("?", user="ana", session="new")
+
+
+async def test_an_undone_run_is_not_remembered_as_having_written(memory):
+    await end(memory, "r1", effects=[REFUND], session=None)
+    await end(memory, "r1", status="cancelled", session=None)
+    assert await memory.context("refund", user="ana", session=None) == {}
+
+
+async def test_a_retry_brings_back_no_fact_that_was_replaced_or_forgotten(memory):
+    facts = {"r1/3/0": {"text": "Leeds", "key": "address"}, "r1/3/1": {"text": "Owns a cat"}}
+    await end(memory, "r1", status="failed", facts=facts)
+    assert await memory.list("ana", kind="memory") == []
+    await end(memory, "r1", status="partial", facts=facts)
+    await memory.remember("York", "ana", key="address")
+    await memory.forget("r1/3/1", "ana")
+    await end(memory, "r1", facts={**facts, "r1/9/0": {"text": "Owns a dog"}})
+    kept = {(r.text, r.run) for r in await memory.list("ana", kind="memory")}
+    assert kept == {("York", None), ("Owns a dog", "r1")}
+
+
+async def test_a_forgotten_session_is_not_recalled(memory):
+    await end(memory, "r1", input="My card is 4111")
+    await memory.remember("It ends in 4111", "ana", "s")
+    await memory.remember("Owns a cat", "ana", "other")
+    assert await memory.forget_session("s", "ana")
+    assert [record.text for record in await memory.list("ana")] == ["Owns a cat"]

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import chromadb
+import numpy as np
 import pytest
 
 from kingpost.core.errors import KingpostError
@@ -26,16 +27,8 @@ async def by_vector(memory, user="ana", query="automobile"):
     return (await memory.recall(query, user))[0].text
 
 
-def collections(db):
-    """How many collections each Chroma folder holds."""
-    counts = []
-    for file in sorted(Path(f"{db}.chroma").glob("*/chroma.sqlite3")):
-        client = chromadb.PersistentClient(
-            file.parent, chromadb.Settings(anonymized_telemetry=False)
-        )
-        with client:
-            counts.append(client.count_collections())
-    return counts
+def index_files(db):
+    return b"".join(f.read_bytes() for f in Path(f"{db}.chroma").rglob("*") if f.is_file())
 
 
 @pytest.mark.parametrize("damage", ["deleted", "*.sqlite3", "*.bin"])
@@ -86,8 +79,15 @@ async def test_a_refill_brings_back_nothing_that_has_gone(memory, refill_may_go,
     for thread in threading.enumerate():
         if thread.name == "kingpost-refill":
             await asyncio.to_thread(thread.join)
-    assert memory._search._chroma.is_open == (ending == "forgotten")
+    assert not memory._search._chroma.is_open
     assert indexed(memory) == 0
+
+
+async def test_forgetting_one_user_does_not_disturb_the_recalls_of_another(memory):
+    await stocked(await stocked(memory), "bo")
+    recalls = [by_vector(memory, "bo") for _ in range(20)]
+    found = await asyncio.gather(*recalls[:10], memory.forget_user("ana"), *recalls[10:])
+    assert found.count("car") == 20
 
 
 async def test_a_sound_index_is_used_again(open_memory, db):
@@ -136,11 +136,18 @@ async def test_a_forgotten_user_leaves_every_table_and_every_index(open_memory, 
     )
     assert await by_vector(busy) == "car"
     await idle.aclose()
+    with command.database.connection() as conn:
+        hers = (
+            "SELECT vector FROM memory_vectors JOIN memory_scopes ON scope = id WHERE user = 'ana'"
+        )
+        stored = conn.exec_driver_sql(hers).scalars().all()
+    vectors = {np.frombuffer(v, np.float16).astype(np.float32).tobytes() for v in stored}
     await command.forget_user("ana")
+    assert any(map(index_files(db).__contains__, vectors)), "The busy process still has its copy."
     assert await busy.recall("car", "ana") == []
     assert await busy.context("car", user="ana", session="s") == {}
     await busy.aclose()
-    assert collections(db) == [1, 0]
+    assert not any(map(index_files(db).__contains__, vectors))
     with command.database.connection() as conn:
         for table, rows in (("memories", 151), ("memory_vectors", 151), ("memory_sessions", 0)):
             assert conn.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar() == rows
@@ -192,3 +199,6 @@ async def test_a_chroma_server_is_shared_refilled_and_missed_clearly(open_memory
     await one.remember("car", "bo")
     with pytest.raises(KingpostError, match="chroma run"):
         await one.recall("car", "bo")
+    with pytest.raises(KingpostError, match="chroma run"):
+        await one.forget_user("bo")
+    assert await one.list("bo"), "Nothing would lead a second try to the user's vectors."
