@@ -1,5 +1,6 @@
 """Gives a model worker its step, and lends a model and the memory to workers in code."""
 
+import re
 from typing import Any
 
 from kingpost.core.errors import KingpostError
@@ -15,6 +16,7 @@ from kingpost.nodes.toolset import Toolset
 from kingpost.tools.scope import Scope
 
 _GOAL_CHARACTERS = 1000
+_FROM_INPUT = re.compile(r"""\s*input\b(?:(?:\[|\.get\()["'](.*?)["']|\.(\w+))?""")
 
 
 class Briefing:
@@ -121,8 +123,8 @@ class Briefing:
 def _input_for(scope: Scope) -> Any:
     """The run's input, less the list from which this item came."""
     input, each = scope.journal.record.input, scope.context.step.each
-    if not isinstance(each, str) or not each.startswith("input"):
+    if not isinstance(each, str) or not (source := _FROM_INPUT.match(each)):
         return input
-    if each == "input" or not isinstance(input, dict):
+    if source.lastindex is None or not isinstance(input, dict):
         return None
-    return {key: value for key, value in input.items() if key not in each}
+    return {key: value for key, value in input.items() if key != source[source.lastindex]}

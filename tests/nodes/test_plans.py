@@ -270,3 +270,13 @@ async def test_cancelling_stops_every_step_from_another_process(db):
     assert (await running).status == "cancelled"
     run = await other.retry("T")
     assert (run.status, len(await kinds(other, run, "result"))) == ("done", 2)
+
+
+@pytest.mark.parametrize(
+    "each", ["input.order_ids", "input['order_ids']", "input.get('order_ids') | list"]
+)
+async def test_an_item_sees_all_of_the_input_but_its_own_list(db, each):
+    model = ScriptedModel(["fine"])
+    team = Team([Worker("w", "Check.")], model=model, plan=Plan([Step("a", each=each)]), db=db)
+    await team.run({"order_ids": ["first"], "id": "T-1", "order": "oldest"})
+    assert '{"id":"T-1","order":"oldest"}' in model.requests[0].messages[-1]["content"]
