@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
 
 CONTINUING = "Continuing a run"
+_STARTING = 8
+"""Runs that are being stored at once. Hundreds would go through their first moves in lockstep,
+and leave the provider idle until the last of them had."""
 
 
 class Driver:
@@ -30,6 +33,7 @@ class Driver:
     def __init__(self, engine: Engine, max_running: int, max_queued: int) -> None:
         self.engine = engine
         self._gate, self._room = Gate(max_running), max_running + max_queued
+        self._starting = Gate(_STARTING)
         self._max_queued, self._callers = max_queued, 0
         self._deadlines: dict[asyncio.AbstractEventLoop, dict[str, asyncio.TimerHandle]] = {}
         self._in_background: Counter[str] = Counter()
@@ -46,7 +50,8 @@ class Driver:
         record = self.engine.record_for(task)
         with self._admitted():
             async with self._gate.slot(record.priority):
-                journal = await self.engine.begin(record)
+                async with self._starting.slot(record.priority):
+                    journal = await self.engine.begin(record)
                 run = journal and await self._visit(journal)
             run = run or await self.proceed(record.id)
         if run.approvals and self.engine.spec.on_approval:

@@ -60,8 +60,9 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
             leases[visit.token] = visit.run.journal.lease
         try:
             if visit.is_first and isinstance(self.checkpointer, Checkpointer):
-                await self.checkpointer.begin_thread(config, await nodes.opening(visit))
-                input = Command(goto="supervisor")
+                await self.checkpointer.begin_thread(config, state := await nodes.opening(visit))
+                update: Any = await nodes.supervisor(visit, state)
+                input = Command(update=update, goto=await _from_supervisor(update))
             stream: Any = super().astream(input, config, **options)
             async with aclosing(stream):
                 async for chunk in stream:

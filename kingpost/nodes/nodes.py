@@ -27,7 +27,8 @@ async def planner(visit: Visit, state: Json) -> Json:
 
 async def opening(visit: Visit) -> Json:
     """Intake and the planner at once. A superstep costs more than both, so `Team` enters the
-    graph at the supervisor, and leaves it there too. Other callers see every node."""
+    graph where the supervisor first sends it, and leaves it at the supervisor. Other callers see
+    every node."""
     await plan_run(await visit.begin({}))
     return await intake(visit, {})
 
