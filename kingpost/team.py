@@ -9,13 +9,14 @@ from collections.abc import (
     Awaitable,
     Callable,
     Collection,
+    Coroutine,
     Iterable,
     Mapping,
     Sequence,
 )
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from kingpost.control import erasing, reopening, replaying, stopping
 from kingpost.control.batching import in_order
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
     from kingpost.memory import Memory
 
+T = TypeVar("T")
 _HOOK_PATIENCE = 10.0
 
 
@@ -128,9 +130,13 @@ class Team:
         return self.spec.version
 
     @property
-    def versions(self) -> Collection[str]:
-        """The versions that it runs, of which a rollout has two."""
-        return (self.version,)
+    def versions(self) -> Mapping[str, "Team"]:
+        """The teams that do its runs, by version. A rollout has two."""
+        return {self.version: self}
+
+    async def owner(self, id: str) -> "Team":
+        """The version that goes on with a run."""
+        return self
 
     @property
     def graph(self) -> "TeamGraph":
@@ -165,12 +171,7 @@ class Team:
             finally:
                 await self._settle_down()
 
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            return asyncio.run(run())
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, run()).result()
+        return _blocking(run())
 
     async def submit(self, input: Any, **options: Any) -> Run:
         """Store a run and return at once; it goes on in the background. `wait` gives its end."""
@@ -236,7 +237,7 @@ class Team:
         return await self.wait(id)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:
-        """Close an escalated run with a person's own result."""
+        """Close a run that is escalated, or has `needs_human`, with a person's own result."""
         await reopening.resolve(self.engine, id, output, by)
         return await self.get(id)
 
@@ -295,6 +296,12 @@ class Team:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _blocking(self.aclose())
+
     async def _settle_down(self) -> None:
         """Leave nothing behind on this event loop, after giving hooks time to finish."""
         loop = asyncio.get_running_loop()
@@ -322,3 +329,12 @@ class Team:
             return await self.wait(id)
         self.driver.in_background(id)
         return await self.store.runs.get(id)
+
+
+def _blocking(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()

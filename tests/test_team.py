@@ -3,6 +3,7 @@ import sys
 from functools import reduce
 from pathlib import Path
 
+import psutil
 import pytest
 
 from kingpost import KingpostError, Task, Team, Worker
@@ -74,6 +75,12 @@ def test_run_sync_works_again_and_again_and_inside_a_loop(db):
     assert [team.run_sync("a").output, team.run_sync("b").output, asyncio.run(notebook())] == [
         *"abc"
     ]
+
+
+def test_a_plain_with_closes_the_database(db):
+    with solo(db, lambda ctx: ctx.input) as team:
+        assert team.run_sync("a").output == "a"
+    assert not [f for f in psutil.Process().open_files() if f.path.startswith(str(db))]
 
 
 async def test_a_refusing_provider_stops_a_batch_which_then_resumes(db):

@@ -7,13 +7,15 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from kingpost.core.board import FAILED
-from kingpost.core.errors import Conflict, Halted, KingpostError
+from kingpost.core.errors import Conflict, Halted
 from kingpost.core.jsonish import plain
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Json, Recording
 from kingpost.core.verdict import Verdict
+from kingpost.nodes.decisions import named
 from kingpost.nodes.engine import Engine
 from kingpost.nodes.visit import held
+from kingpost.store.inbox import needs_person
 from kingpost.store.journal import Journal
 
 
@@ -69,23 +71,20 @@ async def recall(engine: Engine, id: str, by: str) -> None:
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
         if not any(w.status == "ok" and w.undo is None and w.tool in undoable for w in writes):
             raise Conflict(f'Run "{id}" has no write left that can be undone.')
-        await journal.reopen("recall", {"by": _named(by)}, engine.spec.version)
+        await journal.reopen("recall", {"by": named(by)}, engine.spec.version)
 
 
 async def resolve(engine: Engine, id: str, output: Any, by: str) -> None:
-    """Close an escalated run with a person's own result."""
-    async with _ended(engine, id, ("escalated",), "resolved") as journal:
-        output, was = plain(output), journal.record.reason
-        journal.note("resolve", "", {"by": _named(by), "output": output})
-        await journal.end(
-            Verdict("done", f"Resolved by {by}. It had been escalated: {was}", output)
-        )
-
-
-def _named(by: str) -> str:
-    if not isinstance(by, str) or not by.strip():
-        raise KingpostError("Say who is doing this, with by=.")
-    return by
+    """Close a run that is escalated, or whose output has `needs_human`, with a person's result."""
+    record = await engine.store.runs.record(id)
+    status = record.status if needs_person(record) else "escalated"
+    async with _ended(engine, id, (status,), "resolved") as journal:
+        if not needs_person(journal.record):
+            raise Conflict(f'Run "{id}" is already resolved.')
+        escalated = f"been escalated: {journal.record.reason}"
+        was = escalated if status == "escalated" else "asked for a person."
+        journal.note("resolve", "", {"by": named(by), "output": (output := plain(output))})
+        await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output))
 
 
 def _stale(plan: Plan, recording: Recording) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from kingpost.core.errors import Conflict, KingpostError, NotFound, did_you_mean
+from kingpost.core.errors import Conflict, NotFound
 from kingpost.core.recording import Event, Json, Recording
 from kingpost.core.run import Simulation
 from kingpost.nodes.engine import Engine
@@ -70,9 +70,8 @@ async def child_of(
     record, events = await engine.store.runs.load(id)
     if record.pruned:
         raise Conflict(f'Run "{id}" was pruned, and its recording with it.')
-    for name in (prompts or {}).keys() - engine.spec.by_name.keys():
-        hint = did_you_mean(name, engine.spec.by_name)
-        raise KingpostError(f'The team has no worker "{name}".{hint}')
+    for name in prompts or {}:
+        engine.spec.require_worker(name)
     if checkpoint is None:
         # What a retry discarded cannot be played again, so a retried run starts from its retry.
         at = Recording(events).retried_at

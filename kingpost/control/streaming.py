@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from kingpost.core.errors import NotFound
 from kingpost.core.recording import Event
@@ -26,7 +26,9 @@ async def follow(
 ) -> AsyncGenerator[RunEvent, None]:
     """The events past `after`, until the run is at rest. `work` is what drives it, if anything;
     it is stopped when the listener leaves, and the run is kept."""
-    with _watching(store, id) as heard:
+    heard: asyncio.Queue[Event | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+    with store.watching(id, lambda event: loop.call_soon_threadsafe(heard.put_nowait, event)):
         task = asyncio.ensure_future(work()) if work else None
         if task:
             task.add_done_callback(lambda _: heard.put_nowait(None))
@@ -61,23 +63,6 @@ async def _at_rest(store: Store, id: str) -> bool:
     if record.pruned:
         raise NotFound(f'Run "{id}" was pruned, and its events with it.')
     return record.status != "running"
-
-
-@contextmanager
-def _watching(store: Store, id: str) -> Iterator[asyncio.Queue[Event | None]]:
-    heard: asyncio.Queue[Event | None] = asyncio.Queue()
-    loop = asyncio.get_running_loop()
-
-    def hear(event: Event) -> None:
-        loop.call_soon_threadsafe(heard.put_nowait, event)
-
-    store.watchers.setdefault(id, []).append(hear)
-    try:
-        yield heard
-    finally:
-        store.watchers[id].remove(hear)
-        if not store.watchers[id]:
-            del store.watchers[id]
 
 
 class _Reader:

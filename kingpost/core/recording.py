@@ -56,6 +56,11 @@ class Write:
     def simulated(self) -> bool:
         return bool(self.intent.data.get("simulated"))
 
+    @property
+    def stands(self) -> bool:
+        """It was made, and has not been undone."""
+        return self.status == "ok" and self.undo != "ok"
+
     def effect(self) -> Effect:
         step, time = self.intent.step, self.intent.time
         return Effect(step, self.tool, self.args, self.result, self.key, time, self.undo == "ok")

@@ -1,7 +1,7 @@
 """Puts what a run does into the `custom` and `messages` streams of whoever called the graph."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from langchain_core.messages import AIMessage, ToolMessage
 from langgraph.config import get_stream_writer
@@ -15,8 +15,7 @@ Describe = Callable[[Event], object]
 """Gives the public form of a journal event, or None."""
 
 
-@contextmanager
-def reporting(journal: Journal, describe: Describe) -> Iterator[None]:
+def reporting(journal: Journal, describe: Describe) -> AbstractContextManager[None]:
     """Each event is reported from the node whose work it is, since it is heard in that task."""
 
     def report(event: Event) -> None:
@@ -25,14 +24,7 @@ def reporting(journal: Journal, describe: Describe) -> Iterator[None]:
         if (message := _message(event)) is not None:
             push_message(message, state_key=None)
 
-    watchers, id = journal.store.watchers, journal.record.id
-    watchers.setdefault(id, []).append(report)
-    try:
-        yield
-    finally:
-        watchers[id].remove(report)
-        if not watchers[id]:
-            del watchers[id]
+    return journal.store.watching(journal.record.id, report)
 
 
 def _message(event: Event) -> AIMessage | ToolMessage | None:

@@ -97,10 +97,6 @@ class ModelGateway:
             on_token(reply.text)
         return reply
 
-    def cost(self, model: Model, input_tokens: int, output_tokens: int) -> float | None:
-        """US dollars for so many tokens, or None if the model's price is unknown."""
-        return prices.cost(model, input_tokens, output_tokens)
-
     async def aclose(self) -> None:
         """Close the connections. The gateway opens new ones if it is used again."""
         for route in list(self._routes.values()):

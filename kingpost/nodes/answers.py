@@ -50,7 +50,7 @@ def _done(scope: Scope) -> list[Action]:
     return [
         Action(w.tool, tools[w.tool].description if w.tool in tools else "", w.args, w.result)
         for w in writes
-        if w.status == "ok" and w.undo != "ok"
+        if w.stands
     ]
 
 

@@ -16,9 +16,7 @@ async def decide(
     engine: Engine, id: str, action: Action, by: str, value: Any = None, note: str = ""
 ) -> Approval:
     """Store a decision, or raise and leave the request as it was."""
-    if not isinstance(by, str) or not by.strip():
-        raise KingpostError("Say who decides, with by=.")
-    store = engine.store
+    store, by = engine.store, named(by)
     request = await store.approvals.get(id)
     if request.status == "pending":
         await engine.check_unchanged(await store.runs.record(request.run))
@@ -31,6 +29,12 @@ async def decide(
     late = {"expired": "has passed its deadline", "cancelled": "was withdrawn when its run ended"}
     state = late.get(request.status, f"was already {request.status} by {request.by}")
     raise Conflict(f'Approval "{id}" {state}. This decision changes nothing.')
+
+
+def named(by: str) -> str:
+    if not isinstance(by, str) or not by.strip():
+        raise KingpostError("Say who decides, with by=.")
+    return by
 
 
 def _value(engine: Engine, request: Approval, action: Action, value: Any) -> Any:

@@ -45,7 +45,7 @@ class Engine:
     ) -> None:
         self.spec, self.store, self.prepare = spec, store, prepare
         self.gateway = ModelGateway(partial(SharedLimiter, store.database))
-        self.spending = Spending(spec, store, self.gateway)
+        self.spending = Spending(spec, store)
         self.staff = Staff(spec, store)
         self.threads = Threads()
         self.background: set[asyncio.Task[Any]] = set()

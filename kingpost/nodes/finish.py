@@ -76,7 +76,7 @@ async def _remember(run: Execution, verdict: Verdict) -> None:
         effects=[
             {"tool": write.tool, "args": write.args, "result": write.result}
             for write in recording.writes.values()
-            if write.status == "ok" and write.undo != "ok"
+            if write.stands
         ],
         decisions=[
             {

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from kingpost.core.budget import Budget
-from kingpost.core.errors import KingpostError
+from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.jsonish import digest
 from kingpost.core.plan import FUNCTION, Plan, Step
 from kingpost.core.recording import Json
@@ -84,6 +84,11 @@ class Spec:
     @cached_property
     def _alone(self) -> Plan:
         return Plan([Step(ONLY_STEP)])
+
+    def require_worker(self, name: str) -> None:
+        if name not in self.by_name:
+            hint = did_you_mean(name, self.by_name)
+            raise KingpostError(f'The team has no worker "{name}".{hint}')
 
     def step_budget(self, worker: Worker) -> Budget:
         return worker.budget or (self.budgets[0] if self.budgets else _DEFAULT)

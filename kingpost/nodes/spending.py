@@ -11,7 +11,7 @@ from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
 from kingpost.core.signals import Stop
-from kingpost.models.gateway import ModelGateway
+from kingpost.models import prices
 from kingpost.models.model import Model, as_model
 from kingpost.models.tokens import ceiling
 from kingpost.nodes.spec import Spec
@@ -27,8 +27,8 @@ Send = Callable[[Model, Request, Reserve | None], Awaitable[Reply]]
 
 
 class Spending:
-    def __init__(self, spec: Spec, store: Store, gateway: ModelGateway) -> None:
-        self._spec, self._database, self._gateway = spec, store.database, gateway
+    def __init__(self, spec: Spec, store: Store) -> None:
+        self._spec, self._database = spec, store.database
         self._in_flight: Counter[str] = Counter()
         self._settled = 0
 
@@ -119,7 +119,7 @@ class Spending:
         self, accounts: dict[str, Budget], model: Model, prompt: int, most: int | None, whole: bool
     ) -> Callable[[Mapping[str, spend.Amount]], spend.Amount | None]:
         """A rule for how much to reserve. Unless it must be `whole`, the reply may get less."""
-        base, each = self._price(model, prompt, 0), self._price(model, 0, 1_000_000)
+        base, each = _price(model, prompt, 0), _price(model, 0, 1_000_000)
         if (base is None or each is None) and any(b.money for b in accounts.values()):
             raise Stop(
                 "budget",
@@ -146,13 +146,14 @@ class Spending:
 
         return fit
 
-    def _price(self, model: Model, input: int, output: int) -> float | None:
-        """The most that a call can cost, since it may end up with the fallback."""
-        own = self._gateway.cost(model, input, output)
-        if own is None or model.fallback is None:
-            return own
-        other = self._price(as_model(model.fallback), input, output)
-        return None if other is None else max(own, other)
+
+def _price(model: Model, input: int, output: int) -> float | None:
+    """The most that a call can cost, since it may end up with the fallback."""
+    own = prices.cost(model, input, output)
+    if own is None or model.fallback is None:
+        return own
+    other = _price(as_model(model.fallback), input, output)
+    return None if other is None else max(own, other)
 
 
 def _tighter(one: Budget, other: Budget) -> Budget:

@@ -3,7 +3,6 @@
 import time
 from contextlib import AbstractAsyncContextManager, nullcontext
 
-from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.health import Health
 from kingpost.core.jsonish import dumps
 from kingpost.core.worker import Worker
@@ -42,9 +41,7 @@ class Staff:
         return self._offline
 
     async def set_offline(self, name: str, offline: bool) -> None:
-        if name not in self._spec.by_name:
-            hint = did_you_mean(name, self._spec.by_name)
-            raise KingpostError(f'The team has no worker "{name}".{hint}')
+        self._spec.require_worker(name)
         await self._store.roster.mark(self._spec.name, name, offline=offline)
         self._asked_at = -float("inf")
         await self.offline()

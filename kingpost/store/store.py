@@ -1,7 +1,8 @@
 """`Store`: everything that is kept in one database."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from kingpost.core.recording import Event
 from kingpost.store.approvals import Approvals
@@ -26,3 +27,13 @@ class Store:
         """Called with each event that this process writes."""
         self.watchers: dict[str, list[Listener]] = {}
         """The same for one run, which then also streams its tokens, as events numbered 0."""
+
+    @contextmanager
+    def watching(self, run: str, listener: Listener) -> Iterator[None]:
+        self.watchers.setdefault(run, []).append(listener)
+        try:
+            yield
+        finally:
+            self.watchers[run].remove(listener)
+            if not self.watchers[run]:
+                del self.watchers[run]

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from kingpost.core.errors import Halted, KingpostError, ToolError
 from kingpost.core.jsonish import dumps, shallow
 from kingpost.core.tool import Tool
+from kingpost.models.failures import status_of
 from kingpost.tools.scope import Scope
 
 MAX_RESULT = 32_000_000
@@ -107,9 +108,7 @@ def _lost_in_transit(error: BaseException | None) -> bool:
             break
         if isinstance(error, BaseExceptionGroup):
             return any(map(_lost_in_transit, error.exceptions))
-        answered = getattr(error, "response", error)
-        status = getattr(answered, "status_code", None) or getattr(answered, "status", None)
-        if isinstance(status, int):
+        if (status := status_of(error)) is not None:
             return status >= 500 or status == 408
         names = " ".join(kind.__name__ for kind in type(error).__mro__)
         if isinstance(error, OSError | EOFError | Halted) or _IN_TRANSIT.search(names):
