@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from kingpost.core.jsonish import digest, dumps, loads
 from kingpost.store.database import Database
 from kingpost.store.locks import exclusively
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import NOW, rates
 
 MINUTE = 60.0
@@ -56,9 +56,7 @@ class SharedLimiter:
             if self._allowance and tokens > 0:
                 until = math.ceil(now + MINUTE)
                 spent[until] = spent.get(until, 0) + tokens
-            values = {"next": due, "spent": dumps(list(spent.items()))}
-            put = upsert(conn, rates).values(name=self._name, **values)
-            conn.execute(put.on_conflict_do_update(index_elements=["name"], set_=values))
+            put(conn, rates, name=self._name, next=due, spent=dumps(list(spent.items())))
             return 0.0
 
         return await asyncio.to_thread(exclusively, self._database, self._name, job)

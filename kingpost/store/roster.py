@@ -4,12 +4,12 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select, text
+from sqlalchemy import select, text
 
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.recording import Json
 from kingpost.store.database import Database
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import put
 from kingpost.store.tables.runs import versions, workers
 from kingpost.store.writer import Row
 
@@ -39,9 +39,4 @@ class Roster:
 
     async def mark(self, team: str, name: str, **flags: bool) -> None:
         """Set a worker's `offline` or `failing`."""
-
-        def job(conn: Connection) -> None:
-            row = upsert(conn, workers).values(team=team, name=name, **flags)
-            conn.execute(row.on_conflict_do_update(index_elements=["team", "name"], set_=flags))
-
-        await self._database.write(job)
+        await self._database.write(lambda conn: put(conn, workers, team=team, name=name, **flags))

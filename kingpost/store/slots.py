@@ -1,7 +1,8 @@
 """A worker's `concurrency`, kept across all processes.
 
 Each process has one row, which says how many slots it holds and counts only while its heartbeat
-lasts. It passes those from step to step by itself, until a step elsewhere has a better claim.
+lasts. It passes those from step to step by itself, until a step elsewhere has a better claim. One
+that nobody wants is kept until a poll finds it unused, so that quick steps cost no commits.
 """
 
 import asyncio
@@ -15,10 +16,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from kingpost.store.leases import live_holders
+from kingpost.store.leases import LEASE_SECONDS, live_holders
 from kingpost.store.locks import exclusively
 from kingpost.store.store import Store
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import slots
 from kingpost.store.tables.runs import holders
 
@@ -40,10 +41,14 @@ class Slots:
         self._store, self._name, self._size = store, name, size
         self._queue: list[_Waiter] = []
         self._order = itertools.count()
-        self._held = self._used = self._granted = 0
+        self._used = self._peak = self._granted = 0
+        self._allowed, self._sure_until = 0, 0.0
+        """How many steps may be at work here, and until when that holds without a new look."""
+        self._row: tuple[int, int] | None = (0, 0)
+        """The slots held and wanted, as the database has them. None after a failure."""
         self._rival: tuple[int, float] | None = None
         """The rank of the first step that waits in another process."""
-        self._lock = threading.RLock()
+        self._lock, self._updating = threading.RLock(), threading.Lock()
         self._changed = threading.Event()
         self._keeping = False
 
@@ -60,27 +65,36 @@ class Slots:
             if turn.done() and not turn.cancelled() and turn.exception() is None:
                 self._leave()
 
+    async def give_back(self) -> None:
+        """Give up at once the slots that no step is using, as before the database is closed."""
+        if self._keeping:
+            self._peak = 0
+            await asyncio.to_thread(self._update)
+
     def _leave(self) -> None:
         with self._lock:
             self._used -= 1
             self._pass_on()
 
     def _pass_on(self) -> None:
-        self._admit(before=self._rival)
-        if self._held != self._used or (self._queue and self._held < self._size):
+        # A process that was frozen may have lost its slots to another.
+        if time.monotonic() < self._sure_until:
+            self._admit(before=self._rival)
+        if self._used < self._size and (self._queue or self._rival):
             self._changed.set()
-        if not self._keeping:
+        if self._behind() and not self._keeping:
             self._keeping = True
             threading.Thread(target=self._keep, name="kingpost-slots", daemon=True).start()
 
     def _admit(self, before: tuple[int, float] | None = None) -> None:
-        while self._used < self._held and (first := self._first()):
+        while self._used < self._allowed and (first := self._first()):
             if before is not None and before < first.rank:
                 return
             heapq.heappop(self._queue)
             with suppress(RuntimeError):  # its loop has closed
                 first.turn.get_loop().call_soon_threadsafe(self._wake, first.turn, None)
                 self._used += 1
+                self._peak = max(self._peak, self._used)
 
     def _first(self) -> _Waiter | None:
         while self._queue and self._queue[0].turn.cancelled():
@@ -96,28 +110,37 @@ class Slots:
         else:
             turn.set_exception(error)
 
+    def _behind(self) -> bool:
+        with self._lock:
+            return self._first() is not None or self._row != (self._used, 0)
+
     def _keep(self) -> None:
         """Bring the row up to date, for as long as it is behind or a step waits."""
         failures = 0
         while True:
+            self._changed.wait(1 if failures else POLL_SECONDS)
             self._changed.clear()
-            try:
-                held, wanted = exclusively(self._store.database, self._name, self._share)
-                failures = 0
-            except Exception as error:
-                self._dismiss(error)
-                failures += 1
-                held, wanted = min(self._held, self._used), failures < _MOST_FAILURES
-                self._changed.wait(1)
+            self._update()
             with self._lock:
-                # Slots are given up before the commit and used only after it.
-                self._held = held
-                # A slot that came free during the commit was not won against the rival.
-                self._admit(before=None if self._granted else self._rival)
-                if not (wanted or self._queue or self._held > self._used or self._changed.is_set()):
+                failures = failures + 1 if self._row is None else 0
+                if not self._behind() or (failures > _MOST_FAILURES and not self._queue):
                     self._keeping = False
                     return
-            self._changed.wait(POLL_SECONDS)
+
+    def _update(self) -> None:
+        with self._updating:
+            if not self._behind():
+                return
+            try:
+                allowed, row = exclusively(self._store.database, self._name, self._share)
+            except Exception as error:
+                self._dismiss(error)
+                allowed, row = 0, None
+            with self._lock:
+                # Slots are given up before the commit and used only after it.
+                self._allowed, self._row = allowed, row
+                # A slot that came free during the commit was not won against the rival.
+                self._admit(before=None if self._granted else self._rival)
 
     def _dismiss(self, error: Exception) -> None:
         with self._lock:
@@ -126,8 +149,8 @@ class Slots:
             with suppress(RuntimeError):
                 waiter.turn.get_loop().call_soon_threadsafe(self._wake, waiter.turn, error)
 
-    def _share(self, conn: Connection) -> tuple[int, int]:
-        """Store how many slots this process may hold now, and how many more it wants."""
+    def _share(self, conn: Connection) -> tuple[int, tuple[int, int]]:
+        """Write this process's row. Give how many slots it may use, and the new `_row`."""
         me, these = self._store.leases.holder, slots.c.name == self._name
         rows = {row.holder: row for row in conn.execute(select(slots).where(these))}
         stored = rows.pop(me, None)
@@ -138,16 +161,18 @@ class Slots:
         with self._lock:
             first = self._first()
             rank = first.rank if first else (0, 0.0)
-            free = self._size - self._used - sum(row.held for row in others)
-            free -= sum(wanted for theirs, wanted in rivals if theirs < rank)
-            more = max(0, min(free, len(self._queue)))
-            self._granted = more
-            held, wanted = self._used + more, len(self._queue) - more
-            self._held, self._rival = min(self._held, held), min(rivals)[0] if rivals else None
-        values = {"held": held, "wanted": wanted, "priority": -rank[0], "since": rank[1]}
+            room = self._size - sum(row.held for row in others)
+            ahead = sum(wanted for theirs, wanted in rivals if theirs < rank)
+            self._granted = max(0, min(room - self._used - ahead, len(self._queue)))
+            held = max(self._used + self._granted, 0 if rivals else min(self._peak, room))
+            wanted, allowed = len(self._queue) - self._granted, min(held, room)
+            self._allowed, self._peak = min(self._allowed, allowed), self._used
+            self._rival = min(rivals)[0] if rivals else None
+            self._sure_until = time.monotonic() + LEASE_SECONDS / 4
+        priority, since = (-rank[0], rank[1]) if wanted else (0, 0.0)
+        values = {"held": held, "wanted": wanted, "priority": priority, "since": since}
         if not (held or wanted):
             conn.execute(slots.delete().where(these, slots.c.holder == me))
         elif stored is None or any(getattr(stored, key) != v for key, v in values.items()):
-            put = upsert(conn, slots).values(name=self._name, holder=me, **values)
-            conn.execute(put.on_conflict_do_update(index_elements=["name", "holder"], set_=values))
-        return held, wanted
+            put(conn, slots, name=self._name, holder=me, **values)
+        return allowed, (held, wanted)

@@ -18,3 +18,10 @@ def upsert(conn: Connection, table: Table) -> sqlite.Insert:
 
     statement: Any = postgresql.insert(table)
     return statement  # type: ignore[no-any-return]
+
+
+def put(conn: Connection, table: Table, /, **values: Any) -> None:
+    """Insert a row, or set these columns of the one that has its primary key."""
+    rest = {name: value for name, value in values.items() if not table.c[name].primary_key}
+    insert = upsert(conn, table).values(values)
+    conn.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest))

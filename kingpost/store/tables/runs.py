@@ -41,6 +41,8 @@ runs = Table(
     Column("input", Text, nullable=False),
     Column("output", Text, nullable=False, server_default="null"),
     Index("runs_by_time", "created"),
+    # A run that waited for a person ends long after it began, and alerts go by its end.
+    Index("runs_by_end", "team", "ended"),
     Index("runs_by_team", *_COUNTED, "status", "input_tokens", "output_tokens", "cost"),
     Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER, postgresql_where=HANDED_OVER),
     Index("runs_by_status", "status", "created"),

@@ -1,12 +1,8 @@
 """Rollouts, the alerts that are firing, and the live runs drawn for blind scoring."""
 
-from sqlalchemy import Column, Double, Index, Table, Text
+from sqlalchemy import Column, Double, Table, Text
 
 from kingpost.store.tables.base import metadata
-from kingpost.store.tables.runs import runs
-
-# A run that waited for a person ends long after it began, and alerts go by its end.
-Index("runs_by_end", runs.c.team, runs.c.ended)
 
 # `changes` lists each stage and who chose it. `seen` is when a process last took the pair up.
 rollouts = Table(
