@@ -3,13 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 
 from kingpost.core.errors import KingpostError
+from kingpost.store.faults import translated
+from kingpost.store.tables.base import format_version
 
 BUSY_SECONDS = 60
 
@@ -22,7 +24,8 @@ class Backend(Protocol):
     folder: Path
     """Where files that belong with the database go."""
 
-    def exists(self) -> bool: ...
+    def exists(self) -> bool:
+        """Whether Kingpost has set it up. Asking creates nothing."""
 
     def connect(self) -> Engine: ...
 
@@ -42,7 +45,10 @@ class Sqlite:
         self.folder = self.path.parent
 
     def exists(self) -> bool:
-        return self.path.exists()
+        if not self.path.exists():
+            return False
+        with translated(self.name), closing(self._connection()) as conn:
+            return bool(conn.execute(f"PRAGMA table_info({format_version.name})").fetchall())
 
     def connect(self) -> Engine:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """Copies a SQLite database into an empty Postgres one, all or nothing."""
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Table, select
 
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.store.backends import Sqlite
@@ -20,7 +20,7 @@ def copy(source: Database, target: Database) -> dict[str, int]:
     if not isinstance(source.backend, Sqlite) or isinstance(target.backend, Sqlite):
         raise KingpostError("Give a SQLite file to copy from, then a postgresql:// URL to copy to.")
     if not source.backend.exists():
-        raise KingpostError(f"There is no database at {source.backend.name}.")
+        raise KingpostError(f"There is no Kingpost database at {source.backend.name}.")
     tables = [table for table in metadata.sorted_tables if table is not format_version]
     # A transaction on the source too, so that nothing is written there and left behind.
     with source.transaction() as old:
@@ -52,9 +52,6 @@ def _copy_table(old: Connection, new: Connection, table: Table) -> int:
     for rows in old.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
         new.execute(table.insert(), [dict(row) for row in rows])
         count += len(rows)
-    if (counter := table.autoincrement_column) is not None and count:
-        sequence = func.pg_get_serial_sequence(table.name, counter.name)
-        new.execute(select(func.setval(sequence, func.max(counter))))
     return count
 
 

@@ -9,19 +9,26 @@ from typing import TypeVar
 
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from kingpost.core.errors import KingpostError, StoreError
+from kingpost.core.errors import Halted, KingpostError, StoreError
 
 T = TypeVar("T")
 
+_FULL = "Free some space and run the same command again; what was stored is intact."
+DAMAGED = "It is damaged, and was left as it is. Restore a backup, then run the same command again."
 _ADVICE = {
-    "full": "Free some space and run the same command again; what was stored is intact.",
-    "no space": "Free some space and run the same command again; what was stored is intact.",
+    "disk is full": _FULL,
+    "no space": _FULL,
     "i/o error": "Check that the disk has space and is sound, then run the same command again.",
-    "malformed": "It is damaged, and was left as it is. Restore a backup, or try sqlite3 .recover.",
+    "malformed": f"{DAMAGED} Without one, try sqlite3 .recover.",
+    "no such table": DAMAGED,
+    "invalid page": DAMAGED,
+    "could not read block": DAMAGED,
     "not a database": "It is damaged or is another kind of file, and was left as it is.",
-    "locked": "Another process has held it for a minute; see whether one is frozen.",
+    "is locked": "Another process has held it for a minute; see whether one is frozen.",
     "lock timeout": "Another session has held a lock for a minute; see pg_stat_activity.",
     "readonly": "Check the permissions of the file and its folder.",
+    "read-only": "Give the address of the primary server, not a replica's.",
+    "permission denied for": "Make that user the owner of the database.",
     "unable to open": "Check that the path names a file in a folder that you can write.",
     "password": "Check the user and the password, which may also be given as PGPASSWORD.",
     "too many clients": "Raise max_connections on the server, or run fewer processes.",
@@ -45,20 +52,33 @@ def translated(name: str) -> Iterator[None]:
         yield
     except IntegrityError:
         raise
+    except UnicodeEncodeError as error:
+        raise _unfit(name, error) from None
+    except ValueError as error:  # from a parser of stored JSON or checkpoints
+        raise _unreadable(name) from error
     except (DBAPIError, sqlite3.DatabaseError, OSError) as error:
         original = getattr(error, "orig", error)
         code = getattr(original, "sqlstate", None) or ""
         if code.startswith(_UNFIT):
-            # Not a `StoreError`, so that the writes that share its commit are tried without it.
-            kind = type(original).__name__
-            raise KingpostError(f"The database {name} cannot take a value ({kind}).") from None
+            raise _unfit(name, original) from None
         # The driver's own message, since SQLAlchemy's would quote the users' data.
         cause = str(original).strip().partition("\n")[0]
+        if cause.startswith("Could not decode"):  # which goes on to quote the text
+            raise _unreadable(name) from None
         advice = next((text for sign, text in _ADVICE.items() if sign in cause.lower()), "")
         # A commit has no statement, and one that is cut off may have happened.
         cut_off = isinstance(error, DBAPIError) and error.connection_invalidated and error.statement
         fault = RolledBack if cut_off or code in _ROLLED_BACK else StoreError
         raise fault(f"Cannot use the database {name}: {cause}. {advice}".strip()) from error
+
+
+# These two are not `StoreError`, so that the writes that share a commit are tried without them.
+def _unfit(name: str, error: BaseException) -> KingpostError:
+    return KingpostError(f"The database {name} cannot take a value ({type(error).__name__}).")
+
+
+def _unreadable(name: str) -> Halted:
+    return Halted(f"The database {name} holds a value that cannot be read. {DAMAGED}")
 
 
 def retrying(work: Callable[[], T]) -> T:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from sqlalchemy import Connection, inspect, select
 
 from kingpost.core.errors import StoreError
+from kingpost.store.faults import DAMAGED
 from kingpost.store.tables import metadata
 from kingpost.store.tables.base import format_version
 
@@ -24,11 +25,13 @@ def stored_version(conn: Connection, name: str, migrations: Sequence[Migration])
                 "Give Kingpost a database of its own."
             )
         return 0
-    version: int = conn.execute(select(format_version.c.version)).scalar_one()
+    version, *others = conn.scalars(select(format_version.c.version)).all() or [None]
+    if others or not isinstance(version, int) or version < 1:
+        raise StoreError(f"{name} does not say what format it has. {DAMAGED}")
     if version > len(migrations) + 1:
         raise StoreError(
             f"{name} has format {version}, from a newer Kingpost; this one reads up to "
-            f"{len(migrations) + 1}. Upgrade Kingpost. The database was not changed."
+            f"{len(migrations) + 1}. It was not changed. Upgrade, and run the same command again."
         )
     return version
 

@@ -28,7 +28,10 @@ _SESSION = (
     f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s';"
     f"SET lock_timeout = '{LOCK_SECONDS}s';"
     # For a client that stops reading halfway through a large result.
-    f"SET tcp_user_timeout = '{IDLE_SECONDS}s'"
+    f"SET tcp_user_timeout = '{IDLE_SECONDS}s';"
+    # Or a crash of the server could lose the intent of a write that was then made.
+    "SELECT set_config('synchronous_commit', 'on', false) "
+    "WHERE current_setting('synchronous_commit') = 'off'"
 )
 _DEFAULTS = {
     "application_name": "kingpost",
@@ -95,6 +98,12 @@ class Postgres:
     def setting_up(self, conn: Connection) -> Iterator[None]:
         from kingpost.store.postgres_saver import Saver
 
+        if (encoding := conn.scalar(select(func.current_setting("server_encoding")))) != "UTF8":
+            raise StoreError(
+                f"{self.name} has the encoding {encoding}, which cannot hold all text. Run the "
+                "same command on one made by `CREATE DATABASE name ENCODING 'UTF8' TEMPLATE "
+                "template0 LOCALE 'C'`."
+            )
         # Asked again and again: the saver builds its indexes concurrently, which would deadlock
         # with a statement that waited for the lock.
         patience = time.monotonic() + LOCK_SECONDS

@@ -11,13 +11,14 @@ from sqlalchemy import select
 
 from kingpost import Budget, KingpostError, Model, Task, Team, Worker
 from kingpost.core.chat import Reply, Usage
-from kingpost.core.errors import Conflict, LeaseLost, NotFound
+from kingpost.core.errors import Conflict, Halted, LeaseLost, NotFound
 from kingpost.store import watching
 from kingpost.store.checkpoints import Checkpointer
 from kingpost.store.evals import Evals, EvaluationRow
 from kingpost.store.figures import Figures
 from kingpost.store.rates import SharedLimiter
 from kingpost.store.rollouts import Change, Rollouts, RolloutState
+from kingpost.store.slots import Slots
 from kingpost.store.tables import metadata
 from kingpost.store.tables.cluster import slots
 from kingpost.store.tables.runs import holders, runs
@@ -208,6 +209,61 @@ async def test_the_slots_of_a_dead_process_come_back(process):
     assert not (await asyncio.wait([waiting], timeout=0.5))[0]
     await stop_heart(dead)
     assert (await waiting).status == "done"
+
+
+async def test_a_process_that_wakes_starts_no_step_in_a_slot_that_it_lost(process):
+    began, ends = [], {name: asyncio.Event() for name in ("frozen", "next", "successor")}
+
+    async def work(ctx):
+        began.append(ctx.input)
+        return await ends[ctx.input].wait()
+
+    frozen, other = process(work, concurrency=1), process(work, concurrency=1)
+    await frozen.submit("frozen", id="frozen")
+    await until(lambda: began)
+    await stop_heart(frozen)
+    await other.submit("successor")
+    await until(lambda: len(began) == 2)
+    frozen.store.leases._next_beat = 0
+    await frozen.submit("next", id="next")
+    rows = select(slots).where(slots.c.wanted > 0)
+    await until(lambda: frozen.store.database.read(lambda conn: conn.execute(rows).all()))
+    ends["frozen"].set()
+    await frozen.wait("frozen")
+    await asyncio.sleep(0.2)
+    assert began == ["frozen", "successor"]
+    ends["successor"].set()
+    ends["next"].set()
+    assert (await frozen.wait("next")).status == "done"
+
+
+async def test_quick_steps_keep_their_slot_until_it_is_given_back(process, monkeypatch):
+    monkeypatch.setattr("kingpost.store.slots.POLL_SECONDS", 600)
+    monkeypatch.setattr("kingpost.store.slots.LEASE_SECONDS", 600)
+    store, commits = process().store, []
+    gate, share = Slots(store, "cashier", 2), Slots._share
+    monkeypatch.setattr(Slots, "_share", lambda *args: commits.append(1) or share(*args))
+    for _ in range(5):
+        async with gate.slot():
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(0.01)
+    assert len(commits) == 1
+    await gate.give_back()
+    assert await store.database.read(lambda conn: conn.execute(select(slots)).all()) == []
+
+
+async def test_a_value_that_is_damaged_stops_its_own_run_alone(process):
+    team = process()
+    for id in ("damaged", "sound"):
+        await team.engine.begin(team.engine.record_for(Task("x", id=id)), hold=False)
+    harm = runs.update().where(runs.c.id == "damaged").values(input='"secret')
+    await team.store.database.write(lambda conn: conn.execute(harm))
+    taken = team.engine.take("damaged"), team.engine.take("sound")
+    error, journal = await asyncio.gather(*taken, return_exceptions=True)
+    assert isinstance(error, Halted) and "damaged" in str(error) and "secret" not in str(error)
+    assert (await team.driver.drive(journal)).status == "done"
+    with pytest.raises(KingpostError):
+        await team.get("half a character \ud800")
 
 
 async def test_a_providers_requests_a_minute_are_shared(process):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from kingpost.core.errors import StoreError
+from kingpost.cli import main
+from kingpost.core.errors import Halted, StoreError
 from kingpost.store import format
 from kingpost.store.tables import metadata
 from tests.shop import solo
@@ -87,6 +88,14 @@ def foreign(db):
     sql(db, "drop table kingpost_format")
 
 
+def unnumbered(db):
+    sql(db, "delete from kingpost_format")
+
+
+def misnumbered(db):
+    sql(db, "update kingpost_format set version = 'one'")
+
+
 def overwritten(db):
     Path(db).write_bytes(b"id,text\n" * 1000)
 
@@ -100,6 +109,8 @@ def cut_short(db):
     [
         (newer, "newer Kingpost"),
         (foreign, "another program"),
+        (unnumbered, "damaged"),
+        (misnumbered, "damaged"),
         (overwritten, "damaged"),
         (cut_short, "damaged"),
     ],
@@ -110,6 +121,31 @@ async def test_a_database_that_cannot_be_used_is_named_and_left_alone(used, harm
     with pytest.raises(StoreError, match=message):
         await solo(used, echo).run("x")
     assert Path(used).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        "update events set data = '{'",
+        "update runs set input = cast(x'ff' as text) || input",
+        "update checkpoints set checkpoint = x'c1'",
+        "drop table events",
+    ],
+)
+async def test_damage_that_is_met_later_is_named_and_quotes_no_data(used, harm):
+    sql(used, harm)
+    with pytest.raises(Halted, match="damaged") as caught:
+        async with solo(used, echo) as team:
+            await team.get("T")
+            await team.history("T")
+    assert "kept" not in str(caught.value)
+
+
+def test_a_command_that_only_looks_adds_no_tables_to_another_programs_file(db):
+    sql(db, "create table refunds (id)")
+    before = Path(db).read_bytes()
+    assert main(["runs", "--db", db]) == 2
+    assert Path(db).read_bytes() == before
 
 
 FILLS = """
