@@ -46,15 +46,19 @@ class DirectVisit(Visit):
         lineage = await self._trace(beginning=True)
         if state.get("replay"):
             return await self._hold(await self._replay(state["replay"]))
-        if isinstance(input := state.get("input"), dict) and input.keys() == {REFERENCE}:
+        # Before the run is stored: if this fails, nothing is left for `recover` to do unasked.
+        await self.engine.ready()
+        input = state.get("input")
+        if lineage.rewound and input == {REFERENCE: "input"} and "run" in state:
             input = (await self.engine.store.runs.record(state["run"])).input
         # A form sends its empty fields as empty text.
         id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
         task = Task(input, id=id, user=user, session=session)
-        if not (lineage.rewound or lineage.astray):
-            real = replace(task, id=id or await self._id_for(task, lineage))
+        if not (lineage.rewound or lineage.astray) and (
+            real := id or await self._id_for(task, lineage)
+        ):
             try:
-                journal = await self._start(real)
+                journal = await self._start(replace(task, id=real))
             except Conflict:
                 if id:
                     raise
@@ -131,15 +135,18 @@ class DirectVisit(Visit):
             self._reports.enter_context(reporting(journal, self._describe))
         return self.run
 
-    async def _id_for(self, task: Task, lineage: Lineage) -> str:
-        """The same id when a crash or a parent's retry repeats this use of the team."""
-        for id in map(lineage.run_id, range(lineage.nth if self._entry.retried else 0)):
+    async def _id_for(self, task: Task, lineage: Lineage) -> str | None:
+        """The same id when a crash, a retry or an edit of a parent repeats this use of the team.
+        None means that an edit has changed the input of a run that has begun."""
+        own, now = lineage.run_id(lineage.nth), self.engine.record_for(task)
+        tried = map(lineage.run_id, range(lineage.nth if self._entry.retried else 0))
+        others = [*tried, *lineage.earlier]
+        for id in [own, *others] if others else ():
             with suppress(NotFound):
                 earlier = await self.engine.store.runs.record(id)
-                now = self.engine.record_for(task)
                 if (earlier.team, earlier.input_hash) == (now.team, now.input_hash):
                     return id
-        return lineage.run_id(lineage.nth)
+        return None if lineage.edited else own
 
     async def _start(self, task: Task) -> Journal:
         record = self.engine.record_for(task)

@@ -1,22 +1,20 @@
-"""Reads a thread's history to tell going on from going back, which LangGraph does not say."""
+"""Tells going on in a thread from going back in it, which LangGraph does not say."""
 
-import asyncio
-from collections import defaultdict
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
-from kingpost.core.errors import Halted
 from kingpost.core.jsonish import digest
+from kingpost.graphs.history import BY_HAND, History, Trail
 
 CHECKPOINTER = "__pregel_checkpointer"
-_BY_HAND = ("update", "fork")
-_PAGE = 16
-_PATIENCE = 30.0
+
+# A namespace reads "node:task|node:task". A node's second graph and later ones add "|count".
+_OUTER_COUNT = re.compile(r"\|\d+(?=\|)")
+_TASK = re.compile(r":[^|]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,44 +43,13 @@ class Lineage:
     """The team's own graph goes on from an old or edited checkpoint."""
     astray: bool = False
     """A parent graph has gone back in time since its last input."""
+    earlier: tuple[str, ...] = ()
+    """The runs that this node began before a parent was edited, run again or retried."""
+    edited: bool = False
+    """An edit of a parent's state has just taken the place of one of those."""
 
     def run_id(self, nth: int) -> str:
         return digest(self.place, nth)[:20]
-
-
-@dataclass(slots=True)
-class _Trail:
-    """A checkpoint and its ancestors, newest first, with all the others saved meanwhile."""
-
-    line: list[CheckpointTuple] = field(default_factory=list)
-    base: CheckpointTuple | None = None
-    """The parent of the last in `line`."""
-    order: list[str] = field(default_factory=list)
-    children: defaultdict[str | None, list[str]] = field(default_factory=lambda: defaultdict(list))
-
-    @property
-    def turn(self) -> list[CheckpointTuple]:
-        """The part of `line` since the last input."""
-        sources = [_source(saved) for saved in self.line]
-        return self.line[: sources.index("input") + 1] if "input" in sources else self.line
-
-    @property
-    def branches(self) -> bool:
-        return any(self.children[_parent(saved)][-1] != _id(saved) for saved in self.line)
-
-    @property
-    def straight(self) -> bool:
-        ids = [_id(saved) for saved in (*self.line, self.base) if saved]
-        return ids == self.order
-
-    def redoes(self, sources: tuple[str, ...]) -> bool:
-        """Whether a checkpoint made by hand starts again a node that stood at an interrupt."""
-        return any(
-            _source(saved) in sources
-            and any(channel == "__interrupt__" for _, channel, _ in before.pending_writes or ())
-            for saved, before in zip(self.turn, [*self.line[1:], self.base], strict=False)
-            if before
-        )
 
 
 async def trace(config: RunnableConfig, entry: Entry, *, beginning: bool) -> Lineage:
@@ -96,108 +63,85 @@ async def trace(config: RunnableConfig, entry: Entry, *, beginning: bool) -> Lin
     found = Lineage(digest(thread, task, places or here), nth)
     if not saver or (entry.fresh and not entry.chosen):
         return found
-    history = _History(saver, thread)
+    history = History(saver, thread)
     mine = await history.trail(own, here, whole=beginning)
-    by_hand = any(_source(saved) == "update" for saved in mine.turn) or mine.redoes(("fork",))
+    by_hand = any(saved.source == "update" for saved in mine.turn) or mine.redoes
     # With no checkpoint named, whatever else was saved meanwhile is a racing caller's.
     moved = not mine.straight if entry.chosen else mine.branches
     found = replace(found, rewound=entry.steered or by_hand or moved)
     if not places:
-        return found
+        # Naming a checkpoint copies it, and the run may have been made from the original.
+        original = next((saved.id for saved in mine.line if saved.source != "fork"), here)
+        return replace(found, place=digest(thread, task, original))
+    if not entry.parent_saves:
+        return replace(found, astray=entry.chosen not in (None, await history.head()))
+    # A `@task` has a namespace but no checkpoints: it names those of the graph that runs it.
+    graphs = {id: ns for ns, id in sorted(places.items(), reverse=True)}
+    trails = {ns: await history.trail(ns, id, whole=True) for id, ns in reversed(graphs.items())}
     # The caller chose a checkpoint inside a subgraph, and the parent has started that anew.
     restarted = len(mapped) > len(places) + 1
-    if not entry.parent_saves:
-        return replace(found, astray=entry.chosen not in (None, await history.head("")))
-    astray, place = await _parents(history, task, places, entry, beginning, restarted)
-    return replace(found, astray=astray, place=place or found.place)
+    astray = any(_gone_back(trail, entry, beginning, restarted) for trail in trails.values())
+    place = _lasting_place(thread, task, trails) if len(trails) == len(places) else None
+    found = replace(found, astray=astray, place=place or found.place)
+    if not beginning or astray:
+        return found
+    return await _with_earlier(found, history, own, trails)
 
 
-async def _parents(
-    history: "_History",
-    task: str,
-    places: dict[str, str],
-    entry: Entry,
-    beginning: bool,
-    restarted: bool,
-) -> tuple[bool, str | None]:
-    """Whether a parent has gone back, and a place that outlasts an edit of a parent's state."""
-    parts, astray, by_edges = task.split("|"), False, True
-    key: list[Any] = [history.thread, [part.partition(":")[0] for part in parts]]
-    for ns, id in sorted(places.items()):
-        trail = await history.trail(ns, id, whole=True)
-        node = parts[len(ns.split("|")) if ns else 0].partition(":")[0]
-        values = trail.line[0].checkpoint["channel_values"]
-        # The tasks of a Send share a node's name, so only their ids tell them apart.
-        by_edges &= f"branch:to:{node}" in values and not values.get("__pregel_tasks")
-        passed = bool(trail.children[id]) if beginning else trail.order[0] != id
-        astray |= trail.branches or (passed and entry.chosen is not None)
-        astray |= trail.redoes(("fork",) if by_edges else _BY_HAND)
-        astray |= restarted and _source(trail.line[0]) == "fork"
-        steps = sum(_source(saved) == "loop" for saved in trail.turn)
-        key.append([steps, None if ns else _id(trail.turn[-1])])
-    return astray, digest(key) if by_edges else None
+def _gone_back(trail: Trail, entry: Entry, beginning: bool, restarted: bool) -> bool:
+    here = trail.line[0]
+    passed = bool(trail.children[here.id]) if beginning else trail.order[0] != here.id
+    return (
+        trail.branches
+        or trail.redoes
+        or (passed and entry.chosen is not None)
+        or (restarted and here.source == "fork")
+    )
 
 
-class _History:
-    def __init__(self, saver: BaseCheckpointSaver[Any], thread: str) -> None:
-        self._saver, self.thread = saver, thread
-
-    async def head(self, ns: str) -> str | None:
-        saved = await self._saver.aget_tuple(self._place(ns))
-        return saved and _id(saved)
-
-    async def trail(self, ns: str, id: str, *, whole: bool) -> _Trail:
-        """From `id` back over the checkpoints made by hand and, if `whole`, to the last input."""
-        await self._saved(ns, id)
-        trail = _Trail()
-        wanted: str | None = id
-        async with aclosing(self._newest_first(ns)) as saves:
-            async for saved in saves:
-                trail.order.append(_id(saved))
-                trail.children[_parent(saved)].append(_id(saved))
-                if _id(saved) != wanted:
-                    continue
-                if not whole and _source(saved) not in _BY_HAND:
-                    trail.base = saved
-                    break
-                trail.line.append(saved)
-                wanted, whole = _parent(saved), whole and _source(saved) != "input"
-        return trail
-
-    async def _saved(self, ns: str, id: str) -> None:
-        """LangGraph saves in the background. A write made before then could be made again."""
-        pause, waited = 0.002, 0.0
-        while await self._saver.aget_tuple(self._place(ns, checkpoint_id=id)) is None:
-            if waited > _PATIENCE:
-                raise Halted(
-                    f'Thread "{self.thread}" has not saved its checkpoint in {_PATIENCE:g} s, '
-                    "so the team did not start. Check the graph's checkpointer."
-                )
-            await asyncio.sleep(pause)
-            pause, waited = min(pause * 2, 0.2), waited + pause
-
-    async def _newest_first(self, ns: str) -> AsyncGenerator[CheckpointTuple, None]:
-        before, size = None, _PAGE
-        while True:
-            listing = self._saver.alist(self._place(ns), before=before, limit=size)
-            page = [saved async for saved in listing]
-            for saved in page:
-                yield saved
-            if len(page) < size:
-                return
-            before, size = page[-1].config, size * 2
-
-    def _place(self, ns: str, **more: str) -> RunnableConfig:
-        return {"configurable": {"thread_id": self.thread, "checkpoint_ns": ns, **more}}
+def _lasting_place(thread: str, task: str, trails: dict[str, Trail]) -> str | None:
+    """A place that outlasts an edit of a parent's state. The tasks of a Send have none: they
+    share a node's name, so only their ids tell them apart."""
+    names = _TASK.sub("", task).split("|")
+    key: list[Any] = [thread, names]
+    for ns, trail in trails.items():
+        node, channels = names[len(ns.split("|")) if ns else 0], trail.line[0].channels
+        if f"branch:to:{node}" not in channels or "__pregel_tasks" in channels:
+            return None
+        steps = sum(saved.source == "loop" for saved in trail.turn)
+        key.append([steps, None if ns else trail.turn[-1].id])
+    return digest(key)
 
 
-def _id(saved: CheckpointTuple) -> str:
-    return saved.checkpoint["id"]
+async def _with_earlier(
+    found: Lineage, history: History, own: str, trails: dict[str, Trail]
+) -> Lineage:
+    """LangGraph starts a subgraph from nothing when a checkpoint made by hand replaces the one
+    that called it, and when a node further out is retried. Its run is still there."""
+    left, finished, edited = set[str](), set[str](), set[str]()
+    for trail in trails.values():
+        for saved, old in pairwise(trail.turn):
+            (left if saved.source in BY_HAND else finished).add(old.id)
+        latest = list(takewhile(lambda saved: saved.source in BY_HAND, trail.turn))
+        if any(saved.source == "update" for saved in latest):
+            edited.update(saved.parent for saved in latest if saved.parent)
+    # Nothing says that such a node is being retried, except that it has called a graph before.
+    counts = list(_OUTER_COUNT.finditer(own))
+    if not (left or counts):
+        return found
+
+    def another_try(ns: str) -> bool:
+        return any(
+            ns.startswith(own[: count.start() + 1]) and not ns.startswith(own[: count.end() + 1])
+            for count in counts
+        )
+
+    uses = [use for use in await history.uses() if _nodes(use.ns) == _nodes(own)]
+    over = {use.run for use in uses if use.under & finished}
+    uses = [u for u in uses if u.run not in over and (u.under & left or another_try(u.ns))]
+    earlier = tuple(sorted({use.run for use in uses}))
+    return replace(found, earlier=earlier, edited=any(use.under & edited for use in uses))
 
 
-def _parent(saved: CheckpointTuple) -> str | None:
-    return saved.parent_config["configurable"]["checkpoint_id"] if saved.parent_config else None
-
-
-def _source(saved: CheckpointTuple) -> str:
-    return saved.metadata.get("source", "loop")
+def _nodes(ns: str) -> str:
+    return _TASK.sub("", _OUTER_COUNT.sub("", ns))

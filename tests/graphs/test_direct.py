@@ -6,6 +6,7 @@ import pytest
 from langgraph.types import Command
 
 from kingpost import KingpostError, Team, Worker, tool
+from kingpost.nodes.execution import Execution
 from kingpost.testing import ScriptedModel, call
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -151,3 +152,35 @@ async def test_a_worker_calls_another_team(team, books, tmp_path, by_graph):
     for request in await team.approvals():
         await team.approve(request.id, by="ops")
     assert books.of("A") == books.of("B") == ["hold", 5]
+
+
+async def test_a_run_cut_off_in_intake_is_the_one_that_goes_on(team, books, monkeypatch):
+    async def cut_off(engine, journal):
+        await journal.release()
+        raise ConnectionError
+
+    with monkeypatch.context() as patch, pytest.raises(ConnectionError):
+        patch.setattr(Execution, "of", cut_off)
+        await team.graph.ainvoke({"input": "A"}, THREAD)
+    await team.graph.ainvoke(None, (await team.graph.aget_state(THREAD)).config)
+    await team.recover()
+    assert books.of("A") == ["hold"]
+
+
+async def test_a_team_that_cannot_prepare_leaves_no_run_to_be_recovered(db):
+    async def prepare():
+        raise ConnectionError
+
+    async with Team([Worker("echo", run=lambda ctx: ctx.input)], db=db, prepare=prepare) as team:
+        with pytest.raises(ConnectionError):
+            await team.graph.ainvoke({"input": "A"})
+        assert await team.store.runs.list() == []
+
+
+async def test_an_input_that_looks_like_a_reference_is_only_an_input(db):
+    async with Team([Worker("echo", run=lambda ctx: ctx.input)], db=db) as team:
+        for input in ({"$journal": "input"}, "ana's secret", {"$journal": "input"}):
+            assert (await team.graph.ainvoke({"input": input}, THREAD))["output"] == input
+        long = "x" * 40_000
+        await team.graph.ainvoke({"input": long}, THREAD)
+        assert (await team.graph.ainvoke(Command(goto="intake"), THREAD))["output"] == long

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.func import entrypoint, task
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, RetryPolicy, Send, interrupt
 from pydantic import BaseModel
@@ -123,14 +124,6 @@ async def test_going_back_inside_the_team_never_writes(team, books, durability):
     assert books.of("A") == ["hold"]
 
 
-async def test_editing_the_parent_while_the_team_waits_goes_on_with_the_same_run(node, books):
-    parent = around(node, InMemorySaver())
-    await parent.ainvoke({"input": "A"}, THREAD)
-    await parent.aupdate_state(THREAD, {"note": "urgent"}, as_node="before")
-    await to_the_end(parent, None, THREAD)
-    assert books.of("A") == ["hold", 5]
-
-
 async def test_racing_resumes_of_the_parent_pay_once(node, books):
     parent = around(node, InMemorySaver())
     await parent.ainvoke({"input": "A"}, THREAD)
@@ -218,3 +211,117 @@ async def test_the_teams_activity_reaches_the_parents_stream(team):
     stream = around(team.graph).astream({"input": "A"}, stream_mode="custom", subgraphs=True)
     events = [event["event"] async for _, event in stream]
     assert events[:2] == ["StepStarted", "ToolCalled"] and events[-1] == "ApprovalNeeded"
+
+
+def sent(node, saver, before=lambda state: {"note": "seen"}):
+    """As `around`, but by a `Send`, whose task gets a new id at each checkpoint."""
+    graph = StateGraph(Ticket).add_node("before", before).add_node("team", node)
+    graph.add_conditional_edges("before", lambda state: Send("team", {"input": state["input"]}))
+    return graph.add_edge(START, "before").compile(saver)
+
+
+def failing_once(node):
+    tries = []
+
+    async def flaky(state):
+        tries.append(await node.ainvoke({"input": state["input"]}))
+        if len(tries) == 1:
+            raise ConnectionError
+        return tries[-1]
+
+    return flaky
+
+
+@pytest.mark.parametrize("build", [around, sent])
+@pytest.mark.parametrize("way", ["named", "before", START])
+async def test_a_failed_parent_that_is_mended_by_hand_does_not_write_again(team, books, build, way):
+    parent = build(failing_once(team.graph), InMemorySaver())
+    with pytest.raises(ConnectionError):
+        await parent.ainvoke({"input": "broken"}, THREAD)
+    head = (await parent.aget_state(THREAD)).config
+    if way != "named":
+        head = await parent.aupdate_state(head, {"note": "mended"}, as_node=way)
+    assert not (await parent.ainvoke(None, head))["run"].startswith("fork-")
+    assert books.of("broken") == ["hold"]
+
+
+@pytest.mark.parametrize("build", [around, sent])
+@pytest.mark.parametrize("as_node", ["before", START])
+async def test_editing_the_parent_while_the_team_waits_goes_on_with_the_same_run(
+    node, books, build, as_node
+):
+    parent = build(node, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await parent.aupdate_state(THREAD, {"note": "urgent"}, as_node=as_node)
+    await to_the_end(parent, None, THREAD)
+    assert books.of("A") == ["hold", 5]
+
+
+@pytest.mark.parametrize("build", [around, sent])
+async def test_editing_the_input_of_a_team_that_waits_is_a_fork(team, books, build):
+    parent = build(team.graph, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await parent.aupdate_state(THREAD, {"input": "B"}, as_node="before")
+    assert (await to_the_end(parent, None, THREAD))["run"].startswith("fork-")
+    assert (books.of("A"), books.of("B")) == (["hold"], [])
+
+
+@pytest.mark.parametrize("build", [around, sent])
+async def test_an_edit_before_the_team_has_started_leaves_its_writes_real(team, books, build):
+    parent = build(team.graph, InMemorySaver(), before=lambda state: {"note": interrupt("Go on?")})
+    await parent.ainvoke({"input": "A"}, THREAD)
+    await parent.aupdate_state(THREAD, {"input": "B"}, as_node="before")
+    await to_the_end(parent, None, THREAD)
+    assert books.of("B") == ["hold", 5]
+
+
+@pytest.mark.parametrize("build", [around, sent])
+async def test_a_retry_further_out_does_not_write_again(team, books, build):
+    retry = RetryPolicy(initial_interval=0, jitter=False)
+    parent = around(failing_once(build(team.graph, None)), InMemorySaver(), retry_policy=retry)
+    await parent.ainvoke({"input": "broken"}, THREAD)
+    assert books.of("broken") == ["hold"]
+
+
+async def test_a_loop_goes_on_to_new_runs_after_an_edit(team, books):
+    graph = StateGraph(Ticket).add_node("team", failing_once(team.graph))
+    graph.add_node("count", lambda state: {"runs": [state.get("run")]})
+    graph.add_conditional_edges("count", lambda state: "team" if len(state["runs"]) < 3 else [])
+    parent = graph.add_edge(START, "count").add_edge("team", "count").compile(InMemorySaver())
+    with pytest.raises(ConnectionError):
+        await parent.ainvoke({"input": "broken"}, THREAD)
+    await parent.aupdate_state(THREAD, {"note": "mended"}, as_node="count")
+    await parent.ainvoke(None, THREAD)
+    assert books.of("broken") == ["hold", "hold"]
+
+
+async def test_a_subgraph_that_keeps_its_state_gives_each_turn_one_run(team, books):
+    parent = around(around(team.graph, True), InMemorySaver())
+    for _ in range(2):
+        await to_the_end(parent, {"input": "A"}, THREAD)
+    assert books.of("A") == ["hold", 5] * 2
+
+
+async def test_the_functional_api_writes_once(team, books):
+    ask = task(failing_once(team.graph))
+
+    @entrypoint(InMemorySaver())
+    async def parent(state):
+        return await ask(state)
+
+    await parent.ainvoke({"input": "A"}, THREAD)
+    with pytest.raises(ConnectionError):
+        await parent.ainvoke(APPROVE, THREAD)
+    head = (await parent.aget_state(THREAD)).config
+    assert (await to_the_end(parent, None, head))["status"] == "done"
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_the_tasks_of_one_node_each_have_their_own_run(team, books):
+    ask = task(wrapped(team))
+
+    async def both(state):
+        await asyncio.gather(*(ask({"input": input}) for input in ("broken", "broken", "broken 2")))
+
+    await around(both, InMemorySaver()).ainvoke({"input": ""}, THREAD)
+    assert (books.of("broken"), books.of("broken 2")) == (["hold", "hold"], ["hold"])
