@@ -8,7 +8,6 @@ from kingpost.files.columns import Columns
 from kingpost.files.delimited import read_delimited
 from kingpost.files.grid import Row
 from kingpost.files.objects import read_objects
-from kingpost.files.sheets import read_workbook
 from kingpost.files.text import MAX_TABLE_BYTES, Where, existing
 
 __all__ = ["Row", "read_rows"]
@@ -33,6 +32,8 @@ def read_rows(
         start = raw.read(8)
     try:
         if start.startswith(b"PK\x03\x04"):
+            from kingpost.files.sheets import read_workbook
+
             yield from read_workbook(file, wanted, sheet)
         elif start.startswith(b"\xd0\xcf\x11\xe0"):
             raise KingpostError("it is an old .xls or has a password. Save it as plain .xlsx.")

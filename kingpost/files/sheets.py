@@ -1,23 +1,19 @@
 """Excel workbooks: the right sheet, and each cell as the text that a CSV of it would hold."""
 
 import re
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
 from datetime import date, datetime, time
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.files.columns import Columns
 from kingpost.files.grid import HEAD_ROWS, Record, Row, extent, find_header, rows_of
 from kingpost.files.text import MAX_ROW_CHARS, tidy
-
-MAX_UNPACKED_BYTES = 1_000_000_000
-MAX_SHEET_ROWS = 1_048_576
+from kingpost.files.workbook import Workbook
 
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 _PADDED = re.compile(r'(?:"([^"]*)"|\\(.))?(0{2,})')
@@ -25,20 +21,9 @@ _PADDED = re.compile(r'(?:"([^"]*)"|\\(.))?(0{2,})')
 
 def read_workbook(file: Path, columns: Columns, sheet: str | None) -> Iterator[Row]:
     """Rows of the named sheet, or of the only one that holds the table."""
-    from openpyxl import load_workbook
-
-    with ExitStack() as stack:
-
-        @cache
-        def book(computed: bool) -> Any:
-            with warnings.catch_warnings(action="ignore"):  # Of styles, which are not read.
-                stream = stack.enter_context(file.open("rb"))
-                return load_workbook(stream, read_only=True, data_only=computed, keep_links=False)
-
+    with file.open("rb") as stream, closing(sqlite3.connect("", check_same_thread=False)) as texts:
         try:
-            with ZipFile(file) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise KingpostError("it unpacks to more than 1 GB. Save it as CSV.")
+            book = Workbook(stream, texts)
             records = _records(book, _choose(book, columns, sheet))
             yield from rows_of(list(islice(records, HEAD_ROWS)), records, columns)
         except KingpostError:
@@ -49,8 +34,8 @@ def read_workbook(file: Path, columns: Columns, sheet: str | None) -> Iterator[R
             ) from None
 
 
-def _choose(book: Callable[[bool], Any], columns: Columns, wanted: str | None) -> str:
-    titles: list[str] = [sheet.title for sheet in book(False).worksheets]
+def _choose(book: Workbook, columns: Columns, wanted: str | None) -> str:
+    titles = list(book.visible)
     if wanted is not None:
         for title in titles:
             if title.strip().casefold() == wanted.strip().casefold():
@@ -64,7 +49,7 @@ def _choose(book: Callable[[bool], Any], columns: Columns, wanted: str | None) -
             header = find_header(head, columns)
             merits[title] = (
                 header.complete,
-                book(False)[title].sheet_state == "visible",
+                book.visible[title],
                 header.known > 0,
                 extent(head[-header.earliness].cells) > 1,
                 len(head) > 1 - header.earliness,
@@ -76,24 +61,9 @@ def _choose(book: Callable[[bool], Any], columns: Columns, wanted: str | None) -
     return (best or titles)[0]
 
 
-def _cells(book: Any, title: str) -> Iterator[tuple[int, Any]]:
-    sheet = book[title]
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
-    return enumerate(islice(sheet.iter_rows(), MAX_SHEET_ROWS), 1)
-
-
-def _records(book: Callable[[bool], Any], title: str) -> Iterator[Record]:
-    computed = None
+def _records(book: Workbook, title: str) -> Iterator[Record]:
     width = 0
-    for line, row in _cells(book(False), title):
-        if any(cell.data_type == "f" for cell in row):
-            # A formula that was never computed stays as typed, rather than vanishing.
-            computed = computed or _cells(book(True), title)
-            results = next(cells for at, cells in computed if at == line)
-            row = [
-                typed if result.value is None and result.data_type == "n" else result
-                for typed, result in zip(row, results, strict=True)
-            ]
+    for line, row in book.rows(title):
         cells = [_text(cell) for cell in row]
         if not any(cells):
             continue

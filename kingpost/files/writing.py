@@ -14,12 +14,12 @@ from typing import Any, BinaryIO
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps, loads, plain
-from kingpost.files.sheets import MAX_SHEET_ROWS
 from kingpost.files.text import Where
 
 Rows = Iterable[Mapping[str, Any]]
 
 MAX_COLUMNS = 16_384
+MAX_SHEET_ROWS = 1_048_576
 _MAX_CELL_CHARS = 32_767
 _FORMULA = re.compile(r"[\t\r]|[\s\x00-\x1f]*[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"-\d+(\.\d+)?")

@@ -3,9 +3,11 @@ import json
 import random
 import tracemalloc
 from datetime import datetime
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from kingpost import files
 from kingpost.core.errors import KingpostError
@@ -223,12 +225,56 @@ def test_whatever_a_csv_writer_writes_is_read_back(tmp_path, separator):
         assert values(tmp_path / "t.csv") == rows
 
 
-def test_a_long_file_is_not_held_in_memory(save):
-    read(save(CLEAN))
-    path = save("id,text\n" + f"1,{'word ' * 400}\n" * 4000)
-    tracemalloc.start()
-    count = sum(1 for _ in files.read_rows(path))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert count == 4000
-    assert peak < path.stat().st_size / 2
+@pytest.fixture
+def as_excel_saves(workbook, tmp_path):
+    """Unlike openpyxl, Excel keeps texts in a table of their own, and formulas' results."""
+
+    def save(texts, rows):
+        space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+        table = "".join(f"<si><t>{text}</t></si>" for text in texts)
+        cells = "".join(f'<row ht="30" customHeight="1">{row}</row>' for row in rows)
+        own = {
+            "xl/sharedStrings.xml": f"<sst {space}>{table}</sst>",
+            "xl/worksheets/sheet1.xml": f"<worksheet {space}><sheetData>{cells}</sheetData>"
+            "</worksheet>",
+        }
+        path = tmp_path / "excel.xlsx"
+        with ZipFile(workbook(Data=[])) as empty, ZipFile(path, "w", ZIP_DEFLATED) as saved:
+            part = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/>'
+            kinds = empty.read("[Content_Types].xml").decode()
+            own["[Content_Types].xml"] = kinds.replace("</Types>", f"{part}</Types>")
+            for name in {*empty.namelist(), *own}:
+                saved.writestr(name, own.get(name) or empty.read(name))
+        return path
+
+    return save
+
+
+def shared(number):
+    return f'<c t="s"><v>{number}</v></c>'
+
+
+def test_excels_own_texts_and_formulas_read_as_they_are_shown(as_excel_saves):
+    results = '<c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v></v></c><c><f>A1</f></c>'
+    texts = ["text", "sum", "blank", "never", "退款_x000D_ _x005F_x000D_"]
+    path = as_excel_saves(texts, ["".join(map(shared, range(4))), shared(4) + results])
+    assert values(path) == [{"text": "退款\r _x000D_", "sum": "2", "blank": "", "never": "=A1"}]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.xlsx"])
+def test_memory_does_not_grow_with_the_file(tmp_path, as_excel_saves, name):
+    def peak(count):
+        path, texts = tmp_path / name, [f"{n} {'word ' * 200}" for n in range(count)]
+        if path.suffix == ".xlsx":
+            path = as_excel_saves(["text", *texts], map(shared, range(count + 1)))
+        else:
+            files.write_rows(path, ({"text": text} for text in texts))
+        tracemalloc.start()
+        try:
+            assert sum(1 for _ in files.read_rows(path)) == count
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)  # the imports
+    assert peak(1500) - peak(500) < 100_000
