@@ -85,6 +85,10 @@ async def test_a_listing_cannot_send_the_team_to_another_host(db):
         assert run.status == "escalated" and "another host" in run.reason and asked == []
 
 
+async def test_a_source_with_no_host_is_named(db):
+    assert "http:///list is not an address" in (await brief(db, source="http:///list")).reason
+
+
 async def test_details_may_be_a_file(db, tmp_path):
     (tmp_path / "a.csv").write_text("id,title\n1,Kettle one\n2,Kettle two\n")
     (tmp_path / "b.csv").write_text("sku;price\n1;10,50\n2;20,50\n")

@@ -131,6 +131,18 @@ async def test_another_customers_order_is_neither_shown_nor_refunded(desk, paid)
     assert (run.output["needs_human"], paid()) == (True, [])
 
 
+@pytest.mark.parametrize(
+    "text", ["The mug broke. Please refund {}.", "Can I get an invoice for {}?"]
+)
+async def test_the_reply_does_not_show_whether_another_customers_order_exists(desk, text):
+    theirs, absent = [
+        (await desk.run({"customer": "Ben Ward", "text": text.format(order)})).output
+        for order in ("A10000000001", "A10000000099")
+    ]
+    assert theirs["reply"] == absent["reply"]
+    assert "another customer" in theirs["reason"]
+
+
 async def test_a_refund_for_a_sender_with_no_name_waits_for_a_person(desk, paid):
     run = await desk.run(MUG["text"])
     assert (run.status, paid()) == ("waiting", [])

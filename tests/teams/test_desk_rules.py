@@ -192,6 +192,7 @@ def test_the_policy_decides(orders, options, finding):
         ("007003 请退款，5块就行", "not the order's total"),
         ("007003 请退款，十五块就行", "not the order's total"),
         ("007003 碎成两块，请退款", "delivery date is unknown"),
+        ("007003 was fine. Please refund 007030", "also quotes 007030"),
         ("Please refund 007002 and 007003", "more than one order"),
     ],
 )

@@ -178,3 +178,9 @@ async def test_a_mistyped_folder_does_not_become_the_samples(db):
     async with build(db=db) as team:
         run = await team.run("Total the invoices in bills/marhc.")
     assert run.status == "failed" and "no folder" in run.reason and "marhc" in run.reason
+
+
+async def test_a_table_that_cannot_be_written_is_refused_before_any_invoice_is_read(db):
+    async with build(db=db, out="table.doc") as team:
+        run = await team.run("go")
+    assert (run.status, dict(run.results)) == ("failed", {}) and ".xlsx" in run.reason

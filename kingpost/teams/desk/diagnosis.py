@@ -1,5 +1,6 @@
 """From a ticket, its category, its order and the policy to what should be done. No I/O."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
@@ -9,7 +10,7 @@ from pydantic import BaseModel
 
 from kingpost.core.errors import KingpostError
 from kingpost.files import parse_date
-from kingpost.teams.desk.orders import UNKNOWN, Orders
+from kingpost.teams.desk.orders import UNKNOWN, Orders, order_key
 from kingpost.teams.desk.policy import Policy, Severity
 from kingpost.teams.desk.tickets import Ticket
 
@@ -30,6 +31,7 @@ Finding = Literal[
     "not_made",
 ]
 _DISPUTED = "The order is recorded as delivered, but the ticket says that it did not arrive."
+_NOT_THEIRS = "The ticket quotes another customer's order."
 _SETTLED = {
     "no_order": "The reply asks for the order number.",
     "not_found": "The order is unknown, and the reply asks for its number again.",
@@ -84,6 +86,11 @@ class Diagnosis(BaseModel):
     def reason(self) -> str:
         return " ".join(self.concerns) or _SETTLED.get(self.finding, "No person is needed.")
 
+    @property
+    def hands_over(self) -> bool:
+        """Whether the reply says that a person will look. It may not show that an order exists."""
+        return any(concern != _NOT_THEIRS for concern in self.concerns)
+
     def but(self, finding: Finding, concern: str | None = None, **more: Any) -> "Diagnosis":
         concerns = [*self.concerns, concern] if concern else self.concerns
         return self.model_copy(update={"finding": finding, "concerns": concerns, **more})
@@ -123,16 +130,16 @@ def diagnose(
         found.concerns.append("The ticket seems to be in neither English nor Chinese.")
     wish, category = ticket.wish(), sorting.category.casefold()
     about_an_order = wish != "none" or category in ("logistics", "quality", "returns")
+    if lookup.outcome == "not_theirs":
+        found.concerns.append(_NOT_THEIRS)
     match lookup.outcome:
-        case "not_theirs":
-            return found.but("not_found", "The ticket quotes another customer's order.")
         case "unavailable":
             return found.but("unavailable", "The order could not be looked up.")
         case "several":
             return found.but("several_orders", "The ticket quotes more than one order.")
-        case "none" | "unknown" if not about_an_order:
+        case "none" | "unknown" | "not_theirs" if not about_an_order:
             return found
-        case "none" | "unknown":
+        case "none" | "unknown" | "not_theirs":
             return found.but("no_order" if lookup.outcome == "none" else "not_found")
     found.order, found.proven = lookup.order, lookup.proven
     status = lookup.order["status"]
@@ -168,6 +175,8 @@ def _refund(
         return found.but(
             "to_review", " ".join([f"The order's {lacking} is unknown.", *lookup.faults])
         )
+    if other := _lookalike(ticket, lookup.order):
+        return found.but("to_review", f"The ticket also quotes {other}, which is no known order.")
     if ticket.amounts() - {amount}:
         return found.but("to_review", "The ticket names a sum that is not the order's total.")
 
@@ -194,6 +203,14 @@ def _refund(
     return found.but(
         "refund_due", severity="high" if amount > policy.approval_over else found.severity
     )
+
+
+def _lookalike(ticket: Ticket, order: Mapping[str, Any]) -> str | None:
+    """Another number of this order's form, which may be the order that is meant, mistyped."""
+    own = [order_key(order[name]) for name in ("order_id", "tracking")]
+    form = re.sub(r"\d", r"\\d", re.escape(own[0]))
+    quoted = (number for number in ticket.references() if order_key(number) not in own)
+    return next((number for number in quoted if re.fullmatch(form, order_key(number))), None)
 
 
 def _age(ticket: Ticket, order: Mapping[str, Any], today: date) -> int | None:

@@ -96,7 +96,7 @@ class Replies:
         if found.finding not in _UNSPOKEN:
             body.append(words.findings[found.finding])
         sends_back = (category, found.finding) == ("returns", "refunded") and category in words.next
-        if found.concerns:
+        if found.hands_over:
             body.append(words.handover)
         elif sends_back or (found.finding == "nothing" and category in words.next):
             body.append(words.next[category])
@@ -105,7 +105,7 @@ class Replies:
     def essentials(self, ticket: Ticket, found: Diagnosis) -> list[str]:
         """What no rewrite may lose: the decision, the handover and a parcel's tracking number."""
         words = self._wording(ticket)
-        sentences = [words.findings.get(found.finding, ""), words.handover * bool(found.concerns)]
+        sentences = [words.findings.get(found.finding, ""), words.handover * found.hands_over]
         kept = self._filled(ticket, sentences, found)
         if found.order.get("status") == "shipped" and found.order["tracking"] != UNKNOWN:
             kept.append(found.order["tracking"])

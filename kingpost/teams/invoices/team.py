@@ -113,8 +113,12 @@ def finder(setting: str | Path | None, out: str | None) -> Worker:
 
 
 def table_file(ctx: Context, folder: str, out: str | None) -> Path:
+    """Where the table goes. A bad place is refused here, before any invoice is read."""
     name = f"{Path(folder).name[:60]}-{digest(folder)[:6]}.csv"
-    return Path(out).expanduser() if out else ctx.folder / "invoices" / name
+    try:
+        return check_writable(out or ctx.folder / "invoices" / name)
+    except KingpostError as error:
+        raise ToolError(str(error)) from None
 
 
 def unlisted(error: OSError) -> None:
@@ -188,8 +192,8 @@ def tabulator(out: str | None) -> Worker:
             ),
             *({"file": r["file"], "note": f"Duplicate of {r['of']}."} for r in table["duplicates"]),
         ]
+        file = table_file(ctx, folder, out)
         try:
-            file = check_writable(table_file(ctx, folder, out))
             write_rows(file, [*table["invoices"], *left_out])
         except KingpostError as error:
             raise ToolError(str(error)) from None

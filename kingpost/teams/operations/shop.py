@@ -74,7 +74,7 @@ def read_products(path: Path) -> Table:
         else:
             table.rows.append(first)
     if not table.rows:
-        raise ToolError(f"{path} has no products that can be used. {' '.join(table.problems[:1])}")
+        raise ToolError(" ".join([f"{path} has no usable product.", *table.problems[:1]]))
     return table
 
 

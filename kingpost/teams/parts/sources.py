@@ -32,10 +32,18 @@ def shown(url: str) -> str:
 
 def follow(base: str, link: str) -> str:
     """Where a link in a source's reply leads. Only its owner chooses which hosts are called."""
-    here, there = urlsplit(base), urlsplit(urljoin(base, link))
-    if (there.scheme, there.hostname, there.port) != (here.scheme, here.hostname, here.port):
+    target = urljoin(base, link)
+    if _origin(target) != _origin(base):
         raise ToolError(f"{shown(base)} links to another host, which is not called.")
-    return there._replace(netloc=here.netloc).geturl()
+    return urlsplit(target)._replace(netloc=urlsplit(base).netloc).geturl()
+
+
+def _origin(url: str) -> tuple[str, str, int | None]:
+    parts = urlsplit(url)
+    with suppress(ValueError):
+        if parts.hostname:
+            return parts.scheme, parts.hostname, parts.port
+    raise ToolError(f"{shown(url)} is not an address. Check its host and its port.")
 
 
 @cache
@@ -50,6 +58,7 @@ async def download(url: str, timeout: float) -> tuple[bytes, str | None]:
     the gateway tries again; any other is a `ToolError`."""
     import httpx2
 
+    _origin(url)
     trust = await asyncio.to_thread(_trust)
     try:
         async with (
