@@ -45,9 +45,8 @@ def measure(folder: Path, words: str) -> tuple[float, float]:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise SystemExit(f"kingpost {words} exited with {process.returncode}.")
-    return time.perf_counter() - started, usage.ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return time.perf_counter() - started, megabytes
 
 
 def batch(folder: Path, rows: int) -> tuple[float, float]:
@@ -64,10 +63,10 @@ def batch(folder: Path, rows: int) -> tuple[float, float]:
     if done != rows - rows // 100:
         raise SystemExit(f"Only {done:,} of {rows:,} rows are done.")
     stored = sum(file.stat().st_size for file in folder.glob("runs.db*")) / 1e6
-    again, _ = measure(folder, command)
+    again, resumed = measure(folder, command)
     print(
         f"{rows:,} rows: {seconds:.1f} s, {megabytes:.0f} MB of memory, {stored:.0f} MB stored; "
-        f"the same command again, {again:.1f} s"
+        f"the same command again, {again:.1f} s and {resumed:.0f} MB"
     )
     return seconds, megabytes
 

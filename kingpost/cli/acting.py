@@ -29,8 +29,8 @@ class Acting:
     temporal: options.Temporal = None
     as_json: options.AsJson = False
 
-    def open(self) -> "Team":
-        return options.open_team(self.name, self.settings, self.db, self.temporal)
+    def open(self, runs: bool = True) -> "Team":
+        return options.open_team(self.name, self.settings, self.db, self.temporal, runs)
 
     def do(self, work: Callable[["Team"], Awaitable[T]], *, prepared: bool = True) -> T:
         """Run `work` on the team's existing database. A team that cannot start decides nothing."""
@@ -43,7 +43,7 @@ class Acting:
             return await work(team)
 
         with redirect_stdout(sys.stderr):
-            return options.with_team(self.open(), ready)
+            return options.with_team(self.open(runs=prepared), ready)
 
     def on_run(self, work: Callable[["Team"], Awaitable["Run"]]) -> "Run":
         """`do`, and tell how the run stands."""

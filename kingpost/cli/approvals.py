@@ -43,11 +43,9 @@ def approvals(
     from dataclasses import asdict
 
     async def work(store: "Store") -> tuple[Sequence["Approval"], dict[str, str]]:
-        from kingpost.checks.masking import mask
-
         found = await store.approvals.pending(team=team, limit=limit + 1)
         ids = set() if as_json else {request.run for request in found}
-        return found, {id: gist(mask((await store.runs.record(id)).input)) for id in ids}
+        return found, {id: gist((await store.runs.record(id)).input) for id in ids}
 
     found, inputs = with_store(db, work)
     if as_json:

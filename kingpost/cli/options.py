@@ -1,10 +1,11 @@
 """The arguments that several commands share, and what they open. Importing this stays cheap."""
 
-import asyncio
+import gc
 import re
 import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
@@ -43,13 +44,31 @@ def pairs(given: list[str] | None, option: str = "--set") -> dict[str, str]:
 
 
 def open_team(
-    name: str, settings: list[str] | None, db: str | None, temporal: str | None
+    name: str, settings: list[str] | None, db: str | None, temporal: str | None, runs: bool = True
 ) -> "Team":
-    from kingpost.teams import load_team
+    """The team that the command line names. One that `runs` nothing is spared LangGraph."""
+    from kingpost.teams.loading import load_team, team_file
 
     given = pairs(settings)
+    team_file(name)  # so that a mistyped name is refused before the slow imports
+    _preload("kingpost.team")
+    if runs:
+        _preload("kingpost.graphs.team_graph")
     with blaming(name):
         return load_team(name, given, db=db, temporal=temporal)
+
+
+def _preload(module: str) -> None:
+    """Import out of the cycle collector's sight. It would walk the libraries while they load, at
+    every full pass and at exit, for a quarter of a short command's time. A user's code is loaded
+    afterwards, so its objects are still finalised."""
+    if module not in sys.modules and gc.isenabled():
+        gc.disable()
+        try:
+            import_module(module)
+            gc.freeze()
+        finally:
+            gc.enable()
 
 
 @contextmanager
@@ -130,6 +149,7 @@ def whoever(by: str | None) -> str:
 
 def with_team(team: "Team", work: Callable[["Team"], Awaitable[T]]) -> T:
     """Run `work` to its end, and close the team."""
+    import asyncio
 
     async def main() -> T:
         async with team:
@@ -140,6 +160,9 @@ def with_team(team: "Team", work: Callable[["Team"], Awaitable[T]]) -> T:
 
 def with_store(db: str | None, work: Callable[["Store"], Awaitable[T]]) -> T:
     """Run `work` on a database that exists already, so that a mistyped path makes no file."""
+    _preload("kingpost.store.store")
+    import asyncio
+
     from kingpost.store.store import Store
 
     store = Store(db)

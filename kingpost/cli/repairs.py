@@ -116,7 +116,7 @@ def resolve(
     output: Annotated[str, typer.Argument(metavar="OUTPUT", help="Text or JSON.")],
     by: By = None,
 ) -> None:
-    """Close an escalated run with your own result."""
+    """Close a run that is escalated, or that asks for a person, with your own result."""
     value = text_or_json(output)
     acting.tell(acting.do(lambda team: team.resolve(id, value, whoever(by)), prepared=False))
 

@@ -33,7 +33,7 @@ def runs(
     as_json: AsJson = False,
 ) -> None:
     """List runs, the newest first."""
-    from kingpost.checks.masking import mask
+    from kingpost.control.story import facts_of
 
     found = with_store(
         db,
@@ -41,24 +41,16 @@ def runs(
             status=status, team=team, mode=mode, user=user, containing=search, limit=limit + 1
         ),
     )
-    same = ("id", "team", "version", "mode", "parent", "status", "created", "ended")
-    private = ("user", "session", "input", "output", "reason")
-    listed: list[dict[str, Any]] = [
-        {name: getattr(run, name) for name in same}
-        | {name: mask(getattr(run, name)) for name in private}
-        | {"tokens": run.usage.tokens, "cost": run.usage.cost}
-        for run in found[:limit]
-    ]
     if as_json:
-        print_json(listed)
-    elif not listed:
+        print_json([facts_of(run) for run in found[:limit]])
+    elif not found:
         say("No runs.")
     else:
         print_table(
             ["RUN", "TEAM", "MODE", "STATUS", "STARTED", "INPUT"],
             (
-                [r["id"], r["team"], r["mode"], r["status"], when(r["created"]), gist(r["input"])]
-                for r in listed
+                [r.id, r.team, r.mode, r.status, when(r.created), gist(r.input)]
+                for r in found[:limit]
             ),
         )
     if found[limit:]:
@@ -66,7 +58,12 @@ def runs(
 
 
 def gist(input: Any) -> str:
-    return one_line(input.get("text", input) if isinstance(input, dict) else input, _WIDTH)
+    """The start of a run's input, masked."""
+    from kingpost.checks import mask
+
+    text = input.get("text", input) if isinstance(input, dict) else input
+    # Long text is cut first, well past what is shown, so that nothing shown is half masked.
+    return one_line(mask(text[: 20 * _WIDTH] if isinstance(text, str) else text), _WIDTH)
 
 
 @app.command()
@@ -85,7 +82,7 @@ def show(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = False) 
 @app.command()
 def history(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = False) -> None:
     """List a run's checkpoints, with what changed at each."""
-    from kingpost.checks.masking import mask
+    from kingpost.checks import mask
     from kingpost.control import replaying
 
     found = with_store(db, lambda store: replaying.history(store, id))
@@ -110,7 +107,7 @@ def history(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = Fals
 @app.command()
 def cancel(id: RunId, db: Db = None, as_json: AsJson = False) -> None:
     """Stop a run, in whichever process has it. Its writes stand."""
-    from kingpost.checks.masking import mask
+    from kingpost.checks import mask
     from kingpost.control import stopping
     from kingpost.core.run import show_call
 

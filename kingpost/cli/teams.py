@@ -59,7 +59,7 @@ def workers(
     as_json: AsJson = False,
 ) -> None:
     """List a team's workers and their health, or take one offline."""
-    team = open_team(name, settings, db, None)
+    team = open_team(name, settings, db, None, runs=False)
     changes = dict.fromkeys(offline or (), True) | dict.fromkeys(online or (), False)
     for worker in changes:
         if worker not in team.spec.by_name:

@@ -16,36 +16,47 @@ others   `data`, as it was journalled: alert, check, edit, retry, recall, resolv
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kingpost.checks import mask
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Event, Json, Recording
 from kingpost.core.run import Approval
-from kingpost.store.runs import RunRecord
-from kingpost.store.store import Store
+
+if TYPE_CHECKING:
+    from kingpost.store.runs import RunRecord
+    from kingpost.store.store import Store
 
 _UNTOLD = ("wait", "pause")
 _BOOKKEEPING = ("key", "attempt")
 
 
-async def story(store: Store, id: str) -> Json:
+async def story(store: "Store", id: str) -> Json:
     """The story of a stored run."""
     return story_of(*await store.runs.load(id))
 
 
-def story_of(record: RunRecord, events: Iterable[Event]) -> Json:
+def facts_of(record: "RunRecord") -> Json:
+    """What a run's row alone tells."""
+    same = ("id", "team", "version", "mode", "parent", "status", "created", "ended", "pruned")
+    private = ("user", "session", "input", "output", "reason")
+    return {
+        **{name: getattr(record, name) for name in same},
+        **{name: mask(getattr(record, name)) for name in private},
+        "tokens": record.usage.tokens,
+        "cost": record.usage.cost,
+    }
+
+
+def story_of(record: "RunRecord", events: Iterable[Event]) -> Json:
     """The story told by a run's row and its journal."""
     teller = _Teller()
     for event in events:
         teller.hear(event)
     recording = teller.recording
     usage = record.usage if record.pruned else recording.usage
-    same = ("id", "team", "version", "mode", "parent", "status", "created", "ended", "pruned")
-    private = ("user", "session", "input", "output", "reason")
     return {
-        **{name: getattr(record, name) for name in same},
-        **{name: mask(getattr(record, name)) for name in private},
+        **facts_of(record),
         "seconds": record.ended and record.ended - record.created,
         "tokens": usage.tokens,
         "cost": usage.cost,
@@ -83,9 +94,8 @@ class _Teller:
             entry = {"kind": event.kind, "seq": event.seq, "time": event.time}
             entry.update(self._entry(event, entry))
             # An undo comes after every step, so it belongs to the run.
-            (attempts[-1]["entries"] if attempts and event.kind != "undo" else self.own).append(
-                entry
-            )
+            entries = attempts[-1]["entries"] if attempts and event.kind != "undo" else self.own
+            entries.append(entry)
 
     def _entry(self, event: Event, entry: Json) -> Json:
         data = event.data
