@@ -30,9 +30,9 @@ def run(
 ) -> None:
     """Run one task, with its events live and its output on stdout."""
     from kingpost.cli.live import attend
-    from kingpost.core.task import MAX_INPUT, Task, new_id
+    from kingpost.core.task import Task, new_id
 
-    goal = sys.stdin.read(MAX_INPUT + 1).strip() if goal == "-" else goal
+    goal = _piped() if goal == "-" else goal
     if not goal.strip():
         raise KingpostError("The goal is empty. Give text or a JSON object.")
     input = json_object(goal, "The goal") if goal.lstrip().startswith("{") else goal
@@ -51,3 +51,15 @@ def run(
         raise
     acting.tell(ended)
     exit_unless_sound(ended)
+
+
+def _piped() -> str:
+    from kingpost.core.task import MAX_INPUT
+
+    most = 4 * MAX_INPUT  # bytes, of which a character has up to four
+    if len(given := sys.stdin.buffer.read(most + 1)) > most:
+        raise KingpostError(f"The goal is longer than {MAX_INPUT:,} characters. Shorten it.")
+    try:
+        return given.decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise KingpostError("The goal on stdin is not UTF-8. Save it as UTF-8.") from None

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -37,6 +38,27 @@ def test_run_puts_the_output_on_stdout_and_masked_events_on_stderr(cli):
     done = cli("run", "shop.py", '{"text": "ann@example.com", "cents": 5}')
     assert done.json["reply"] == "Hello, ann@example.com"
     assert "cashier" in done.err and "pay(" in done.err and "ann@example.com" not in done.err
+
+
+def test_a_goal_piped_from_notepad_is_read_or_refused(cli, monkeypatch):
+    def piped(encoding):
+        goal = io.BytesIO('{"text": "王芳"}\r\n'.encode(encoding))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(goal))
+        return cli("run", "shop.py", "-")
+
+    assert piped("utf-8-sig").json["reply"] == "Hello, 王芳"
+    piped("utf-16").refused("UTF-8")
+
+
+def test_the_teams_own_objects_are_finalised_at_exit(cli):
+    Path("logger.py").write_text(
+        "from kingpost import Team, Worker\n"
+        "cycle = [open('log.txt', 'w')]; cycle.append(cycle)\n"
+        "async def work(ctx): return cycle[0].write('heard')\n"
+        "team = Team([Worker('w', run=work)])\n"
+    )
+    subprocess.run([sys.executable, "-m", "kingpost", "run", "logger.py", "x"], check=True)
+    assert Path("log.txt").read_text() == "heard"
 
 
 def test_a_failed_run_exits_1_and_can_be_retried(cli):
