@@ -98,12 +98,12 @@ def line_chart(
     def up(y: float) -> float:
         return round(bottom - (bottom - top) * (y - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
-    marks, free = [], -math.inf
-    for x in xs:
+    marks, free = [], math.inf
+    for x in reversed(xs):  # so that the latest, or the largest, always has its label
         half = _length(text := x_format(x)) / 2
-        if across(x) - half >= free:
+        if across(x) + half <= free:
             marks.append((across(x), text))
-            free = across(x) + half + 24
+            free = across(x) - half - 24
     lines = [
         {
             "colour": PALETTE[index % len(PALETTE)],

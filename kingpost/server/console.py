@@ -113,7 +113,7 @@ async def run_page(
         story, recording = story_of(record, events), Recording(events)
         steps = story["steps"][(page - 1) * STEPS : page * STEPS]
         asks = verdict.waiting_for(recording)[:CARDS]
-        subjects = [None] if needs_person(record) else asks
+        subjects = [None] if needs_person(record) and record.mode == "live" else asks
         return {
             "run": story,
             "steps": steps,

@@ -68,7 +68,8 @@ def card(record: RunRecord, recording: Recording, ask: Approval | None, exact: b
         if _is_flagged(record):
             said = record.output.get("reason")
             reason = said if said and isinstance(said, str) else "Its output has needs_human set."
-            draft = {name: item for name, item in draft.items() if name != "needs_human"} or None
+            told = ("needs_human", "reason") if reason is said else ("needs_human",)
+            draft = {name: item for name, item in draft.items() if name not in told} or None
             fields = [field for field in fields if field.label != "needs_human"]
         reason, since = show(reason), record.ended or record.created
     else:
@@ -121,4 +122,6 @@ def _evidence(record: RunRecord, recording: Recording, ask: Approval | None) -> 
         for write in recording.writes.values()
         if write.status == "ok" and write.undo != "ok"
     ]
-    return [piece for part in (items, results, reads, writes) for piece in part[-_MOST_EVIDENCE:]]
+    # The latest result comes first and is shown open, since it is nearest to the decision.
+    parts = items, results[::-1][:_MOST_EVIDENCE], reads, writes
+    return [piece for part in parts for piece in part[-_MOST_EVIDENCE:]]

@@ -5,7 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, func, select, text
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    Table,
+    Text,
+    column,
+    func,
+    select,
+    text,
+)
 
 from kingpost.core.jsonish import loads
 from kingpost.core.recording import Event
@@ -45,17 +56,17 @@ class Inbox:
 
     def __init__(self, database: Database, team: str) -> None:
         self._database = database
-        self._ours = (runs.c.team == team) & (runs.c.mode == "live")
+        self._ours = (column("team") == team) & (column("mode") == "live")
 
     async def requests(self, after: str | None, limit: int) -> list[Approval]:
-        query = _page(approvals, approvals.c.request, self._pending(), after, limit)
+        query = _page(select(approvals.c.request).where(self._pending()), approvals, after, limit)
         found = await self._database.read(lambda conn: conn.scalars(query).all())
         return [Approval(**loads(request)) for request in found]
 
     async def escalations(self, after: str | None, limit: int) -> Sequence[str]:
         """The ids of the runs that need a person."""
         return await self._database.read(
-            lambda conn: conn.scalars(_page(runs, runs.c.id, self._left(conn), after, limit)).all()
+            lambda conn: conn.scalars(_page(self._left(conn), runs, after, limit)).all()
         )
 
     async def backlog(self, most: int) -> Backlog:
@@ -63,10 +74,9 @@ class Inbox:
 
         def job(conn: Connection) -> Backlog:
             asked = select(approvals.c.id).where(self._pending())
-            left = select(runs.c.id).where(self._left(conn))
             counts = (
                 select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
-                for query in (asked, left)
+                for query in (asked, self._left(conn))
             )
             return Backlog(*conn.execute(select(*counts)).one())
 
@@ -92,15 +102,19 @@ class Inbox:
         ours = select(runs.c.id).where(runs.c.id == approvals.c.run, self._ours).exists()
         return (approvals.c.status == "pending") & in_time & ours
 
-    def _left(self, conn: Connection) -> ColumnElement[bool]:
-        """`needs_person` in SQL. `HANDED_OVER` is there for its index."""
-        return self._ours & HANDED_OVER & text(_UNRESOLVED.format(flag=_FLAG[conn.dialect.name]))
+    def _left(self, conn: Connection) -> Select[Any]:
+        """`needs_person` in SQL. Unless told, SQLite may choose an index that reads every run."""
+        dialect = conn.dialect.name
+        source = "runs INDEXED BY runs_handed_over" if dialect == "sqlite" else "runs"
+        unresolved = text(_UNRESOLVED.format(flag=_FLAG[dialect]))
+        query = select(column("id", Text)).select_from(text(source))
+        return query.where(self._ours, HANDED_OVER, unresolved)
 
 
-def _page(table: Table, column: Any, which: Any, after: str | None, limit: int) -> Any:
-    created, id = table.c.created, table.c.id
-    query = select(column).where(which).order_by(created, id).limit(limit)
-    if not after:
-        return query
-    then = func.coalesce(select(created).where(id == after).correlate(None).scalar_subquery(), 0)
-    return query.where(created >= then, (created > then) | (id > after))
+def _page(query: Select[Any], table: Table, after: str | None, limit: int) -> Select[Any]:
+    created, id = column("created", Double), column("id", Text)
+    if after:
+        known = select(table.c.created).where(table.c.id == after).correlate(None)
+        then = func.coalesce(known.scalar_subquery(), 0)
+        query = query.where(created >= then, (created > then) | (id > after))
+    return query.order_by(created, id).limit(limit)

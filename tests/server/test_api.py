@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
+from kingpost.core.errors import StoreError
 from kingpost.server import service
 from tests.server.serving import EMAIL, serving, shop
 from tests.shop import ORDER
@@ -85,6 +86,18 @@ async def test_a_stream_is_live_and_resumes_after_its_last_event(site, held):
     assert json.loads(events[-1]["data"])["run"]["output"]["reply"] == "a\n\nb"
     rest = await site.api.get("/api/runs/s/events", headers={"Last-Event-ID": events[1]["id"]})
     assert frames(rest.text) == events[2:]
+
+
+async def test_a_database_fault_ends_a_stream_with_no_traceback(site, monkeypatch, caplog):
+    async def fail(*_):
+        raise StoreError("The disk is gone.")
+
+    await site.api.post("/api/runs", json={"id": "s", "input": {"do": "hold"}})
+    async with site.api.stream("GET", "/api/runs/s/events") as stream:
+        monkeypatch.setattr(site.team.store.database, "read", fail)
+        assert b"event: finished" not in await stream.aread()
+    assert (await site.api.get("/api/runs/s/events")).status_code == 503
+    assert "Traceback" not in caplog.text
 
 
 async def test_a_viewer_sees_no_address_and_an_approver_the_exact_call(site, monkeypatch):

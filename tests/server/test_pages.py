@@ -27,6 +27,7 @@ async def test_the_dashboard_counts_what_happened(site):
         assert "Runs 5 0 running, 1 waiting Success 50.0% 2 done of 4 ended" in shown
         assert "Escalations 20.0% 1 handed to a person" in shown
         assert "clerk orders offline 5 0" in shown
+        assert " now " in shown.partition("Runs Escalations")[2].partition("Runs:")[0]
 
 
 async def test_waiting_runs_that_ask_for_a_person_are_at_most_all_of_the_runs(db, bank):
