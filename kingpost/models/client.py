@@ -1,44 +1,44 @@
 """The OpenAI client, spared the work that is the same for every request."""
 
+from functools import cached_property
+
 import httpx2
 from openai import AsyncOpenAI
 from openai._models import FinalRequestOptions
 
 _CHAT = FinalRequestOptions.construct(method="post", url="/chat/completions")
-_UNNEEDED_HEADERS = (b"x-stainless", b"content-length", b"connection")
+_UNNEEDED_HEADERS = (b"x-stainless", b"content-length", b"connection", b"idempotency")
 
 
 async def post_chat(client: AsyncOpenAI, content: bytes, *, stream: bool) -> httpx2.Response:
     """What `client.post` does, without building its options anew."""
+    if isinstance(client, SteadyClient):
+        return await client.post_once(content, stream=stream)
     options = _CHAT.model_copy(update={"content": content})
     return await client.request(httpx2.Response, options, stream=stream)
 
 
 class SteadyClient(AsyncOpenAI):
-    """A client with a fixed key. It works out the URL and headers of `post_chat` once, since
-    doing so takes longer than sending the request."""
+    """A client with a fixed key and no retries. Working out a request's URL and headers, and
+    preparing to retry it, take longer than sending it, so `post_once` does neither."""
 
-    _template: httpx2.Request | None = None
-    _template_headers: list[tuple[bytes, bytes]]
+    @cached_property
+    def _template(self) -> tuple[httpx2.Request, httpx2.Headers]:
+        built = self._build_request(_CHAT.model_copy(update={"content": b""}))
+        kept = [
+            pair for pair in built.headers.raw if not pair[0].lower().startswith(_UNNEEDED_HEADERS)
+        ]
+        return built, httpx2.Headers(kept)
 
-    def _build_request(
-        self, options: FinalRequestOptions, *, retries_taken: int = 0
-    ) -> httpx2.Request:
-        if options.url != _CHAT.url or not isinstance(options.content, bytes):
-            return super()._build_request(options, retries_taken=retries_taken)
-        if self._template is None:
-            self._template = super()._build_request(options)
-            self._template_headers = [
-                (name, value)
-                for name, value in self._template.headers.raw
-                if not name.lower().startswith(_UNNEEDED_HEADERS)
-            ]
+    async def post_once(self, content: bytes, *, stream: bool) -> httpx2.Response:
+        built, headers = self._template
+        body = httpx2.ByteStream(content)
         request = httpx2.Request(
-            "POST",
-            self._template.url,
-            headers=self._template_headers,
-            stream=httpx2.ByteStream(options.content),
-            extensions=self._template.extensions,
+            "POST", built.url, headers=headers, stream=body, extensions=built.extensions
         )
         request.read()
-        return request
+        response = await self._client.send(request, stream=stream)
+        if not response.is_success:
+            await response.aread()
+            raise self._make_status_error_from_response(response)
+        return response
