@@ -312,6 +312,7 @@ class Team:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        await self.engine.staff.give_back()
         await self.engine.gateway.aclose()
 
     async def _decide(

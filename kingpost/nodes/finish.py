@@ -58,13 +58,7 @@ def _scope_for(run: Execution, write: Write) -> Scope | None:
 
 async def _remember(run: Execution, verdict: Verdict) -> None:
     record, recording, memory = run.record, run.recording, run.engine.memory
-    # What an anonymous visitor says must not become a memory of the whole team.
-    if verdict.status in ("done", "partial") and (record.user or not record.session):
-        results = [track.result for track in recording.tracks.values() if track.result]
-        for event in sorted(results, key=lambda event: event.seq):
-            for number, fact in enumerate(event.data.get("facts", ())):
-                id = f"{record.id}/{event.seq}/{number}"
-                await memory.remember(**fact, user=record.user, id=id, run=record.id)
+    results = [track.result for track in recording.tracks.values() if track.result]
     await memory.after_run(
         record.id,
         input=record.input,
@@ -89,5 +83,10 @@ async def _remember(run: Execution, verdict: Verdict) -> None:
             for ask in recording.asks.values()
             if ask.kind == "call"
         ],
+        facts={
+            f"{record.id}/{event.seq}/{number}": fact
+            for event in sorted(results, key=lambda event: event.seq)
+            for number, fact in enumerate(event.data.get("facts", ()))
+        },
         subject=record.team,
     )

@@ -29,6 +29,11 @@ class Staff:
         gate = self._gates.get(worker.name)
         return nullcontext() if gate is None else gate.slot(priority)
 
+    async def give_back(self) -> None:
+        """Give up the slots that are kept for steps to come."""
+        for gate in self._gates.values():
+            await gate.give_back()
+
     async def offline(self) -> frozenset[str]:
         """The workers that an operator has taken out, as of a second or two ago."""
         now = time.monotonic()

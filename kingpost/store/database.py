@@ -103,9 +103,13 @@ class Database:
         with self._opening:
             if self._engine is None:
                 engine = self.backend.connect()
+                try:
+                    with engine.connect() as conn:
+                        self._set_up(conn)
+                except BaseException:
+                    engine.dispose()
+                    raise
                 weakref.finalize(self, engine.dispose)
-                with engine.connect() as conn:
-                    self._set_up(conn)
                 self._engine = engine
             return self._engine
 

@@ -122,7 +122,9 @@ class Writer:
                     # Part of its journal is gone, so the run must start again from the disk.
                     halt = error if isinstance(error, Halted) else StoreError(repr(error)[:200])
                     change.lease.break_off(halt)
-            if any(change.lease is None and change.done is None for change in batch):
+            # Whoever next waits for a database that is down is told why, and better.
+            unheard = any(change.lease is None and change.done is None for change in batch)
+            if unheard and not isinstance(error, StoreError):
                 log.warning("A background write failed: %s", type(error).__name__)
             return [(c, None, c.lease.broken if c.lease else error) for c in batch]
 
