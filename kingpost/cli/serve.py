@@ -1,5 +1,7 @@
 """`kingpost serve`, and the tokens that it asks for."""
 
+import os
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -70,9 +72,10 @@ def serve(
         with serving.listen(host, port) as listening:
             place = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"http://{f'[{place}]' if ':' in place else place}:{listening.getsockname()[1]}"
-            say(f"Serving {opened.name} at {url}")
             known = Tokens(opened.store.database)
-            if await known.list():
+            existing = await known.list()  # before any word of serving, since it may fail
+            say(f"Serving {opened.name} at {url}")
+            if existing:
                 where = team_options(None, opened.store.database.location, None)
                 make = command("tokens", "create", "NAME", "--role", "approve", *where)
                 say(f"Sign in with a token. To make another: {make}")
@@ -81,6 +84,10 @@ def serve(
                 say("Sign in with this link. Keep it: its token has every role, and is shown once.")
                 say((f"{url}/signin?token={secret}", "bold"))
             await serving.serve(web, listening, prepare(opened))
+        if web.state.service.preparing:
+            # The team is closed, and Python would wait for a thread that may download for minutes.
+            sys.stdout.flush()
+            os._exit(0)
 
     with_team(open_team(team, settings, db, temporal), work)
 

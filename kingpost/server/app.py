@@ -29,6 +29,8 @@ def create_app(team: Team, *, max_body: int = MAX_BODY, drain: float = DRAIN_SEC
         lifespan=running,
         openapi_url=None,
         redirect_slashes=False,
+        # FastAPI's own spans and logs would export sign-in links, searches and errors unmasked.
+        telemetry={"tracing": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service = Service(team, drain)

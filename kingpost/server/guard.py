@@ -1,5 +1,6 @@
 """What every request passes before any route sees it: who, how large, and from where."""
 
+import asyncio
 import hmac
 from urllib.parse import unquote
 
@@ -8,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kingpost.core.errors import KingpostError
+from kingpost.core.errors import Halted, KingpostError
 from kingpost.server.errors import refusal
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import cookie_name, form_key, is_api, own_path
@@ -44,8 +45,12 @@ class Guard:
         request = Request(scope, receive)
         keeps = "private, no-cache" if own_path(request).startswith("/static/") else "no-store"
 
+        begun = False
+
         async def answer(message: Message) -> None:
+            nonlocal begun
             if message["type"] == "http.response.start":
+                begun = True
                 self._service.metrics.answered(message["status"])
                 headers = MutableHeaders(scope=message)
                 for name, value in {**_HEADERS, "Cache-Control": keeps}.items():
@@ -62,7 +67,14 @@ class Guard:
         async def again() -> Message:
             return unread.pop() if unread else await receive()
 
-        await self._app(scope, again, answer)
+        try:
+            await self._app(scope, again, answer)
+        except asyncio.CancelledError:
+            # Uvicorn cuts off what outlasts its patience, and would answer 500 with a traceback.
+            if begun or not self._service.keeper.closing.is_set():
+                raise
+            cut = Halted("The server is shutting down. Look again to see whether this was done.")
+            await (await refusal(request, cut))(scope, receive, answer)
 
     async def _admit(self, request: Request) -> bytes:
         """The body of a request that may go on."""

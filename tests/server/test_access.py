@@ -5,10 +5,15 @@ from pathlib import Path
 
 import httpx
 from fastapi import FastAPI
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from kingpost.cli import main
 from kingpost.server import Tokens, actions, console, create_app, quality
-from tests.server.serving import shop
+from kingpost.telemetry import instrument
+from tests.server.serving import serving, shop
 from tests.shop import ORDER, until
 
 
@@ -91,6 +96,19 @@ async def test_signing_out_or_revoking_ends_access_and_no_secret_is_stored(site,
         await tokens.create("ana")
         assert (await second.get("/")).status_code == 401
         assert (await site.api.get("/api/runs")).status_code == 401
+
+
+async def test_no_token_or_search_reaches_the_programs_traces(db, bank, monkeypatch):
+    provider, exporter = TracerProvider(shutdown_on_exit=False), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "_TRACER_PROVIDER", provider)
+    async with serving(shop(db, bank)) as site:
+        instrument(site.team)
+        await site.run(cents=1)
+        await site.api.get("/signin", params={"token": site.secret})
+        await site.api.get("/runs?q=13812345678")
+    traced = "".join(span.to_json() for span in exporter.get_finished_spans())
+    assert "execute_tool" in traced and not re.search(f"{site.secret}|13812345678", traced)
 
 
 async def test_a_link_leads_to_its_page_after_signing_in(site):

@@ -3,8 +3,9 @@
 import asyncio
 import re
 import signal
+import sqlite3
 import sys
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 
 import httpx
 import pytest
@@ -18,7 +19,7 @@ from tests.server.serving import serving, shop
 from tests.shop import ORDER, until
 
 TEAM = """
-import asyncio, pathlib
+import asyncio, pathlib, time
 from kingpost import Team, Worker
 
 async def work(ctx):
@@ -27,9 +28,12 @@ async def work(ctx):
         await asyncio.sleep(0.05)
     return ctx.input
 
-async def prepare():
+def load():
     while pathlib.Path("slow").exists():
-        await asyncio.sleep(0.05)
+        time.sleep(0.05)
+
+async def prepare():
+    await asyncio.to_thread(load)
     if pathlib.Path("broken").exists():
         raise ValueError("no examples")
 
@@ -110,6 +114,24 @@ async def test_runs_are_accepted_while_the_team_prepares_and_ctrl_c_twice_does_n
         await until(lambda: "get 600 s" in (tmp_path / "log").read_text())
         process.send_signal(signal.SIGINT)
         assert await asyncio.wait_for(process.wait(), 60) == -signal.SIGINT
+
+
+async def test_sigterm_waits_neither_for_prepare_nor_for_a_request_that_is_stuck(tmp_path):
+    (tmp_path / "slow").touch()
+    async with command(tmp_path, "--drain", "0") as (process, client):
+        await client.post("/api/runs", json={"id": "a", "input": "a"})
+
+        def row(name):
+            with closing(sqlite3.connect(tmp_path / "runs.db")) as conn:
+                return conn.execute(f"SELECT {name} FROM runs").fetchone()[0]
+
+        await until(lambda: row("holder"))
+        cancelling = asyncio.create_task(client.post("/api/runs/a/cancel"))
+        await until(lambda: row("cancelled"))
+        process.send_signal(signal.SIGTERM)
+        assert (await cancelling).status_code == 503
+        assert await asyncio.wait_for(process.wait(), 60) == 0
+    assert "Traceback" not in (tmp_path / "log").read_text()
 
 
 async def test_a_team_that_cannot_prepare_ends_the_server_and_its_runs_are_kept(tmp_path):
