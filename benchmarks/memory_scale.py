@@ -78,7 +78,7 @@ async def speed(path: Path, size: int, folder: Path) -> None:
     embeddings, database = CheapToFill(), Database(folder / "memory.db")
     memory = Memory(database, embeddings=embeddings)
     client = chromadb.PersistentClient(
-        folder / "bare", chromadb.Settings(anonymized_telemetry=False)
+        folder / "bare", chromadb.config.Settings(anonymized_telemetry=False)
     )
     bare = client.get_or_create_collection(
         "bare", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None

@@ -41,49 +41,12 @@ class DirectVisit(Visit):
         self._reports = ExitStack()
 
     async def begin(self, state: Json) -> Execution:
-        if self.run is not None:
-            return self.run
-        lineage = await self._trace(beginning=True)
-        if state.get("replay"):
-            return await self._hold(await self._replay(state["replay"]))
-        # Before the run is stored: if this fails, nothing is left for `recover` to do unasked.
-        await self.engine.ready()
-        input = state.get("input")
-        if lineage.rewound and input == {REFERENCE: "input"} and "run" in state:
-            input = (await self.engine.store.runs.record(state["run"])).input
-        # A form sends its empty fields as empty text.
-        id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
-        task = Task(input, id=id, user=user, session=session)
-        if not (lineage.rewound or lineage.astray) and (
-            real := id or await self._id_for(task, lineage)
-        ):
-            try:
-                journal = await self._start(replace(task, id=real))
-            except Conflict:
-                if id:
-                    raise
-                # This place in the thread has its real run already, made from another input.
-            else:
-                return await self._hold(journal)
-        child = replace(task, id=f"fork-{new_id()[:14]}", simulation=Simulation("fork"))
-        return await self._hold(await self._start(child))
+        async with self._finding:  # A jump can start two nodes at once.
+            return self.run or await self._begin(state)
 
     async def resume(self, state: Json) -> Execution:
-        """The run that a checkpoint belongs to or, if it is old or edited, a child of that run."""
-        if self.run is not None:
-            return self.run
-        if "run" not in state:
-            raise KingpostError('This thread has no run to go on with. Give it an "input".')
-        lineage = await self._trace(beginning=False)
-        record, events = await self.engine.store.runs.load(state["run"])
-        self.engine.check_owner(record)
-        past = [event for event in events if event.seq <= state["at"]]
-        changed = {} if record.pruned else edits(state, record.input, Recording(past))
-        copied = state.get("thread") not in (None, _thread())
-        if changed or copied or lineage.rewound or (lineage.astray and record.mode == "live"):
-            simulation = Simulation("fork", record.id, redecide=True)
-            return await self._hold(await fork(self.engine, record, past, simulation, changed))
-        return await self._hold(await held(self.engine, record.id))
+        async with self._finding:
+            return self.run or await self._resume(state)
 
     async def rejoin(self) -> Execution | None:
         """After a crash the supervisor takes the run up. But a fork has to name its own run at
@@ -92,7 +55,7 @@ class DirectVisit(Visit):
             lineage = await self._trace(beginning=False)
             if self.run is None and (self._stepping or lineage.rewound):
                 read = get_config()["configurable"]["__pregel_read"]
-                run = await self.resume(read(["run", "at", *EDITABLE], False))
+                run = await self._resume(read(["run", "at", *EDITABLE], False))
                 await supervise(run)
                 for id in list(run.assigned):
                     run.start(id)
@@ -123,6 +86,47 @@ class DirectVisit(Visit):
     async def close(self) -> None:
         self._reports.close()
         await super().close()
+
+    async def _begin(self, state: Json) -> Execution:
+        lineage = await self._trace(beginning=True)
+        if state.get("replay"):
+            return await self._hold(await self._replay(state["replay"]))
+        # Before the run is stored: if this fails, nothing is left for `recover` to do unasked.
+        await self.engine.ready()
+        input = state.get("input")
+        if lineage.rewound and input == {REFERENCE: "input"} and "run" in state:
+            input = (await self.engine.store.runs.record(state["run"])).input
+        # A form sends its empty fields as empty text.
+        id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
+        task = Task(input, id=id, user=user, session=session)
+        if not (lineage.rewound or lineage.astray) and (
+            real := id or await self._id_for(task, lineage)
+        ):
+            try:
+                journal = await self._start(replace(task, id=real))
+            except Conflict:
+                if id:
+                    raise
+                # This place in the thread has its real run already, made from another input.
+            else:
+                return await self._hold(journal)
+        child = replace(task, id=f"fork-{new_id()[:14]}", simulation=Simulation("fork"))
+        return await self._hold(await self._start(child))
+
+    async def _resume(self, state: Json) -> Execution:
+        """The run that a checkpoint belongs to or, if it is old or edited, a child of that run."""
+        if "run" not in state:
+            raise KingpostError('This thread has no run to go on with. Give it an "input".')
+        lineage = await self._trace(beginning=False)
+        record, events = await self.engine.store.runs.load(state["run"])
+        self.engine.check_owner(record)
+        past = [event for event in events if event.seq <= state["at"]]
+        changed = {} if record.pruned else edits(state, record.input, Recording(past))
+        copied = state.get("thread") not in (None, _thread())
+        if changed or copied or lineage.rewound or (lineage.astray and record.mode == "live"):
+            simulation = Simulation("fork", record.id, redecide=True)
+            return await self._hold(await fork(self.engine, record, past, simulation, changed))
+        return await self._hold(await held(self.engine, record.id))
 
     async def _trace(self, *, beginning: bool) -> Lineage:
         if self._lineage is None:

@@ -56,6 +56,11 @@ class Trail:
         return self.line[: sources.index("input") + 1] if "input" in sources else self.line
 
     @property
+    def steps(self) -> int:
+        """How many supersteps the turn has taken."""
+        return sum(saved.source == "loop" for saved in self.turn)
+
+    @property
     def branches(self) -> bool:
         return any(self.children[saved.parent][-1] != saved.id for saved in self.line)
 

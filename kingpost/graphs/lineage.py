@@ -66,6 +66,8 @@ async def trace(config: RunnableConfig, entry: Entry, *, beginning: bool) -> Lin
     history = History(saver, thread)
     mine = await history.trail(own, here, whole=beginning)
     by_hand = any(saved.source == "update" for saved in mine.turn) or mine.redoes
+    # Only a jump leads to intake later than straight from the input.
+    by_hand |= beginning and mine.steps > 1
     # With no checkpoint named, whatever else was saved meanwhile is a racing caller's.
     moved = not mine.straight if entry.chosen else mine.branches
     found = replace(found, rewound=entry.steered or by_hand or moved)
@@ -108,8 +110,7 @@ def _lasting_place(thread: str, task: str, trails: dict[str, Trail]) -> str | No
         node, channels = names[len(ns.split("|")) if ns else 0], trail.line[0].channels
         if f"branch:to:{node}" not in channels or "__pregel_tasks" in channels:
             return None
-        steps = sum(saved.source == "loop" for saved in trail.turn)
-        key.append([steps, None if ns else trail.turn[-1].id])
+        key.append([trail.steps, None if ns else trail.turn[-1].id])
     return digest(key)
 
 

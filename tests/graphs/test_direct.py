@@ -1,8 +1,10 @@
 """`team.graph`, called with no `Team.run` and no parent."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
+from langgraph.errors import InvalidUpdateError
 from langgraph.types import Command
 
 from kingpost import KingpostError, Team, Worker, tool
@@ -184,3 +186,23 @@ async def test_an_input_that_looks_like_a_reference_is_only_an_input(db):
         long = "x" * 40_000
         await team.graph.ainvoke({"input": long}, THREAD)
         assert (await team.graph.ainvoke(Command(goto="intake"), THREAD))["output"] == long
+
+
+async def test_a_jump_to_intake_that_was_cut_off_is_still_a_fork(team, books, monkeypatch):
+    await team.graph.ainvoke({"input": "broken"}, THREAD)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(team.engine, "prepare", lambda: 1 / 0)
+        await team.graph.ainvoke(Command(goto="intake"), THREAD)
+    await team.graph.ainvoke(None, THREAD)
+    assert books.of("broken") == ["hold"]
+
+
+async def test_a_jump_beside_a_waiting_node_leaves_no_run_held(team, books):
+    await team.graph.ainvoke({"input": "A"}, THREAD)
+    with suppress(InvalidUpdateError):
+        await team.graph.ainvoke(Command(goto="intake"), THREAD)
+    for record in await team.store.runs.list():
+        journal = await team.engine.take(record.id)
+        assert journal, record.id
+        await journal.release()
+    assert books.of("A") == ["hold"]

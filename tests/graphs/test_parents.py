@@ -325,3 +325,12 @@ async def test_the_tasks_of_one_node_each_have_their_own_run(team, books):
 
     await around(both, InMemorySaver()).ainvoke({"input": ""}, THREAD)
     assert (books.of("broken"), books.of("broken 2")) == (["hold", "hold"], ["hold"])
+
+
+def test_a_blocking_parent_that_is_edited_goes_on_with_the_same_run(team, tmp_path, books):
+    with SqliteSaver.from_conn_string(str(tmp_path / "parent.db")) as saver:
+        parent = sent(team.graph, saver)
+        parent.invoke({"input": "A"}, THREAD)
+        parent.invoke(None, parent.update_state(THREAD, {"note": "urgent"}, as_node="before"))
+        assert parent.invoke(APPROVE, THREAD)["status"] == "done"
+    assert books.of("A") == ["hold", 5]

@@ -34,6 +34,12 @@ from tests.graphs import shop
 
 team = shop.build({folder!r}, Model("scripted", base_url={url!r}))
 """
+PARENT = """
+from kingpost.teams.loading import load_team
+from tests.graphs import test_parents
+
+graph = test_parents.sent(load_team("team.py").graph, None)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +54,8 @@ def url(folder):
         (folder / name).write_text(text)
     config = json.loads((folder / "langgraph.json").read_text())
     config["graphs"] |= json.loads((ROOT / "langgraph.json").read_text())["graphs"]
+    config["graphs"]["parent"] = "./parent.py:graph"
+    (folder / "parent.py").write_text(PARENT)
     (folder / "langgraph.json").write_text(json.dumps(config))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -261,3 +269,10 @@ async def test_a_copy_of_a_thread_is_a_fork(client, books):
     assert (copy.values["status"], books.of("copied")) == ("done", ["hold"])
     await thread.approve_all()
     assert books.of("copied") == ["hold", 5]
+
+
+async def test_a_parent_that_is_edited_in_studio_goes_on_with_the_same_run(client, books):
+    thread = await Thread.new(client, {"input": "nested"}, "parent")
+    new = await client.threads.update_state(thread.id, {"note": "urgent"}, as_node="before")
+    await (await thread.send(input=None, checkpoint=new["checkpoint"])).approve_all()
+    assert (thread.values["status"], books.of("nested")) == ("done", ["hold", 5])
