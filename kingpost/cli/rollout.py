@@ -19,14 +19,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Review, promote and roll back a candidate version.", no_args_is_help=True)
 
 Candidate = Annotated[str | None, typer.Option(help="Its version. By default, the latest.")]
-Note = Annotated[str, typer.Option(help="Why, for the record.")]
 
-_STAGES: "dict[str | None, Stage]" = {
-    "shadow": "shadow",
-    "canary": "canary",
-    "promote": "promoted",
-    "rollback": "rolled_back",
-}
 _ADVICE = {
     "wait": "wait for more runs",
     "inspect": "look at the differences before going on",
@@ -84,36 +77,35 @@ def history(team: OnlyTeam = None, db: Db = None, json: AsJson = False) -> None:
     print_table(["When", "Team", "Candidate", "Stage", "Share", "By", "Note"], rows)
 
 
-@app.command("canary", help="Have the candidate really serve a share of users, by default 5%.")
-@app.command("shadow", help="Have the candidate play real runs again, its writes only recorded.")
-def try_out(
-    context: typer.Context,
-    share: Annotated[str | None, typer.Argument(help="Of users, such as 20%.")] = None,
-    by: By = None,
-    note: Note = "",
-    team: OnlyTeam = None,
-    candidate: Candidate = None,
-    db: Db = None,
-) -> None:
-    from kingpost.evals.gates import number
+def _add_move(name: str, stage: "Stage", about: str) -> None:
+    shared = stage in ("shadow", "canary")
+    given_as = (
+        typer.Argument(help="Of users, such as 20%.") if shared else typer.Option(hidden=True)
+    )
 
-    part = None if share is None else number(share)
-    if share is not None and part is None:
-        raise KingpostError(f'A share is written as 5% or 0.05, not "{share[:80]}".')
-    _move(context, part, by, note, team, candidate, db)
+    @app.command(name, help=about)
+    def move(
+        share: Annotated[str | None, given_as] = None,
+        by: By = None,
+        note: Annotated[str, typer.Option(help="Why, for the record.")] = "",
+        team: OnlyTeam = None,
+        candidate: Candidate = None,
+        db: Db = None,
+    ) -> None:
+        from kingpost.store.rollouts import Rollouts
+
+        async def work(store: "Store") -> "RolloutState":
+            stored = Rollouts(store.database)
+            state = await stored.get(team, candidate)
+            return await stored.move(state, stage, whoever(by), _share(share), note)
+
+        say(_standing(with_store(db, work)))
 
 
-@app.command("rollback", help="Give the current version every new run, in every process, at once.")
-@app.command("promote", help="Give the candidate every new run.")
-def settle(
-    context: typer.Context,
-    by: By = None,
-    note: Note = "",
-    team: OnlyTeam = None,
-    candidate: Candidate = None,
-    db: Db = None,
-) -> None:
-    _move(context, None, by, note, team, candidate, db)
+_add_move("shadow", "shadow", "Have the candidate play real runs again, with no real write.")
+_add_move("canary", "canary", "Have the candidate really serve a share of users, by default 5%.")
+_add_move("promote", "promoted", "Give the candidate every new run.")
+_add_move("rollback", "rolled_back", "Give the current version every new run, in every process.")
 
 
 @app.command()
@@ -134,22 +126,14 @@ def catch_up(
     say(f"Runs shadowed: {Acting(team, settings, db).do(work, prepared=False):,}.")
 
 
-def _move(
-    context: typer.Context,
-    share: float | None,
-    by: str | None,
-    note: str,
-    team: str | None,
-    candidate: str | None,
-    db: str | None,
-) -> None:
-    from kingpost.store.rollouts import Rollouts
+def _share(text: str | None) -> float | None:
+    if text is None:
+        return None
+    from kingpost.evals.gates import number
 
-    async def work(store: "Store") -> "RolloutState":
-        stored, stage = Rollouts(store.database), _STAGES[context.command.name]
-        return await stored.move(await stored.get(team, candidate), stage, whoever(by), share, note)
-
-    say(_standing(with_store(db, work)))
+    if (share := number(text)) is None:
+        raise KingpostError(f'A share is written as 5% or 0.05, not "{text[:80]}".')
+    return share
 
 
 def _standing(state: "RolloutState") -> str:
