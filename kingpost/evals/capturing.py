@@ -1,6 +1,7 @@
 """Turns a stored run into a case, and adds it to a suite's file."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,13 +10,15 @@ from kingpost.checks import mask
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import digest, dumps
 from kingpost.core.recording import Json, Recording
-from kingpost.core.run import show_call
-from kingpost.evals.cases import Suite, load_suite
-from kingpost.evals.measures import calls_of
+from kingpost.core.run import Approval, show_call
+from kingpost.evals.cases import Approvals, Suite, load_suite
+from kingpost.evals.matching import literal
+from kingpost.evals.measures import FAILED_CALLS, calls_of
 from kingpost.files import read_text, replacing
 from kingpost.files.text import Where
 from kingpost.store.store import Store
 
+_CUT_SHORT = "A case cannot give the replies that this run got, so it ends where a person is asked."
 _NOT_YAML = re.compile("[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]")
 _FIRST_CASE = re.compile(r"^(?:cases:[^\n]*\n(?:[ ]*(?:#[^\n]*)?\r?\n)*([ ]*)- |- )", re.MULTILINE)
 
@@ -32,15 +35,12 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
     for event in events:
         if event.kind in ("call", "outcome") and event.data["status"] != "invalid":
             gave.setdefault(event.data["tool"], []).append(event.data)
-    failed = [
-        tool for tool, all_ in gave.items() if {o["status"] for o in all_} <= {"error", "refused"}
-    ]
+    failed = [tool for tool, got in gave.items() if all(o["status"] in FAILED_CALLS for o in got)]
     steady = {
         tool: outcomes[0]["result"]
         for tool, outcomes in gave.items()
         if all(o["status"] == "ok" and o["result"] == outcomes[0]["result"] for o in outcomes)
     }
-    decided = {ask.status for ask in recording.asks.values()}
     # An eval approves a call as the team asks for it, so that is the call to expect.
     edits = [ask for ask in recording.asks.values() if ask.kind == "call" and ask.value is not None]
     asked = {digest(ask.step, ask.tool, ask.value): ask.args for ask in edits}
@@ -48,19 +48,34 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
     expect: Json = {"status": record.status, "tools": tools}
     expect |= {"any_order": True} if len({call.step for call in calls}) > 1 else {}
     expect |= {} if record.output is None else {"output": record.output}
+    notes = [f"A person changed the call to {show_call(a.tool or '', a.value)}." for a in edits]
+    if (approvals := _approvals(recording.asks.values())) is None:
+        expect, notes = {"status": "waiting"}, [_CUT_SHORT]
+    elif notes:
+        notes.append("The case expects the call that the team asked for.")
     given = {
-        "note": " ".join(
-            f"A person changed the call to {show_call(ask.tool or '', ask.value)}." for ask in edits
-        ),
+        "note": " ".join(notes),
         "user": record.user,
         "session": record.session,
         "plan": record.options.get("plan"),
         "results": steady,
         "faults": dict.fromkeys(failed, "error"),
-        "approvals": "approve" if decided == {"approved"} else decided == {"rejected"} and "reject",
+        "approvals": approvals != "ask" and approvals,
     }
-    case = {"input": record.input, **{k: v for k, v in given.items() if v}, "expect": expect}
+    case = {"input": record.input, **{k: v for k, v in given.items() if v}}
+    case["expect"] = literal(expect)
     return {"id": id, **(mask(case) if masked else case)}
+
+
+def _approvals(asks: Iterable[Approval]) -> Approvals | None:
+    """The one way of deciding that gives what people decided, if there is one."""
+    ways: dict[str, Approvals] = {"pending": "ask", "approved": "approve", "rejected": "reject"}
+    found = {
+        None if (ask.kind, ask.status) == ("question", "approved") else ways.get(ask.status)
+        for ask in asks
+        if ask.kind != "doubt"  # no simulated write is ever in doubt
+    }
+    return None if len(found) > 1 else next(iter(found), "ask")
 
 
 def add_case(path: Where, case: Json) -> None:

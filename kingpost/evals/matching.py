@@ -18,15 +18,22 @@ def check_pattern(expected: Any) -> Any:
         for item in expected:
             check_pattern(item)
     for key, part in expected.items() if isinstance(expected, dict) else ():
-        if str(key).startswith("$") and key not in RULES:
+        if key.startswith("$") and not key.startswith("$$") and key not in RULES:
             hint = did_you_mean(key, RULES) or f" The rules are: {', '.join(RULES)}."
-            raise ValueError(f'there is no rule "{key}".{hint}')
+            raise ValueError(f'there is no rule "{key}".{hint} For a key, write "${key}".')
         if key in ("$min", "$max") and not _is_number(part):
             raise ValueError(f"{key} takes a number, not {shown(part)}.")
         if key == "$one_of" and not isinstance(part, list):
             raise ValueError(f"$one_of takes a list, not {shown(part)}.")
         check_pattern(part)
     return expected
+
+
+def literal(value: Any) -> Any:
+    """The pattern for a value whose own keys may start with "$"."""
+    if isinstance(value, dict):
+        return {f"${k}" if k.startswith("$") else k: literal(v) for k, v in value.items()}
+    return [*map(literal, value)] if isinstance(value, list) else value
 
 
 def matches(expected: Any, actual: Any) -> bool:
@@ -40,8 +47,10 @@ def mismatches(expected: Any, actual: Any, place: str) -> Iterator[str]:
             if key in RULES:
                 if not _follows(key, part, actual):
                     yield f"{place} is {shown(actual)}, which fails {key}: {shown(part)}."
-            elif isinstance(actual, dict) and str(key) in actual:
-                yield from mismatches(part, actual[str(key)], f"{place}.{key}")
+                continue
+            key = key.removeprefix("$")
+            if isinstance(actual, dict) and key in actual:
+                yield from mismatches(part, actual[key], f"{place}.{key}")
             else:
                 yield f"{place}.{key} is missing."
     elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):

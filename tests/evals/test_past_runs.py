@@ -133,3 +133,26 @@ async def test_only_the_last_runs_that_finished_are_run_again(shop):
     await team.cancel((await team.run(waiting.input)).id)
     old, _ = await rerun(team, last=2)
     assert [case.id for case in old.cases] == ["r1", "r2"]
+
+
+async def test_keys_that_look_like_rules_are_captured_as_keys(shop):
+    def query(least):
+        return shop.team(lambda ctx: {"filter": [{"$gt": least, "$min": "x", "$$now": 1}]})
+
+    team = query(5)
+    case = await case_from_run(team.store, (await team.run("hi")).id)
+    (await evaluate(team, [case])).assert_passed()
+    (failure,) = (await evaluate(query(6), [case])).failures
+    assert failure.problems == ["output.filter[0].$gt is 6, not 5."]
+
+
+async def test_a_run_whose_question_was_answered_becomes_a_case_that_ends_at_the_question(shop):
+    async def curious(ctx):
+        return await ctx.ask("Which order?")
+
+    team = shop.team(curious)
+    run = await team.run("hi")
+    await team.answer(run.approvals[0].id, "The blue one.", by="ops")
+    case = await case_from_run(team.store, run.id)
+    (await evaluate(team, [case])).assert_passed()
+    assert (await evaluate(shop.team(lambda ctx: "A guess."), [case])).failures

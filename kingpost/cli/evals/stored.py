@@ -135,7 +135,7 @@ def case(
     add_case(file, kept)
     say(f'Added the case "{run}" to {file}. Where the run was wrong, correct its "expect".')
     if "note" in kept:
-        say(one_line(kept["note"]), " The case expects the call that the team asked for.")
+        say(one_line(kept["note"]))
     if kept != whole:
         say("Personal details were masked. If the case depends on them, put in made-up ones.")
 
