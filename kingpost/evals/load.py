@@ -114,7 +114,8 @@ async def sweep(
     on_level: Callable[[Level], object] | None = None,
 ) -> Sweep:
     """Make `runs` runs of the suite's cases at each concurrency, or at each rate a second."""
-    cases, settings = as_suite(suite), sorted({*rates} or {*concurrency} or CONCURRENCIES)
+    usual = [clients for clients in CONCURRENCIES if clients <= runs]
+    cases, settings = as_suite(suite), sorted({*rates} or {*concurrency} or usual)
     if concurrency and rates:
         raise KingpostError("Sweep the concurrency or the rate, not both.")
     least = 1e-3 if rates else 1
@@ -124,6 +125,8 @@ async def sweep(
         raise KingpostError(
             f"A load test makes 2 to {MAX_RUNS:,} runs at each setting, not {runs}."
         )
+    if (most := max(concurrency, default=0)) > runs:
+        raise KingpostError(f"{runs:,} runs cannot show a concurrency of {most:,}. Make more runs.")
     if target is not None and not target > 0:
         raise KingpostError(f"The latency to keep is in seconds, above 0, not {target:g}.")
     cases.check_against(team)
@@ -158,12 +161,12 @@ async def sweep(
 
 
 async def _at_once(batch: Sequence[Case], serve: Any, clients: int) -> list[_Served]:
-    left, count = iter(batch), min(clients, len(batch))
+    left = iter(batch)
 
     async def client(_: int) -> list[_Served]:
         return [await serve(case) for case in left]
 
-    return [each async for served in in_order(range(count), client, count) for each in served]
+    return [each async for served in in_order(range(clients), client, clients) for each in served]
 
 
 async def _arriving(batch: Sequence[Case], serve: Any, rate: float, seed: int) -> list[_Served]:

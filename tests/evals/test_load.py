@@ -65,7 +65,14 @@ async def test_arrivals_that_a_full_queue_turns_away_are_failures(shop):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"concurrency": [0]}, {"target": 0}, {"rates": [float("nan")]}, {"runs": 10**9}]
+    "bad",
+    [
+        {"concurrency": [0]},
+        {"concurrency": [9], "runs": 8},
+        {"target": 0},
+        {"rates": [float("nan")]},
+        {"runs": 10**9},
+    ],
 )
 async def test_a_senseless_sweep_is_refused(shop, bad):
     with pytest.raises(KingpostError):
