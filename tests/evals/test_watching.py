@@ -225,3 +225,9 @@ async def test_only_the_drawn_runs_grades_count(db, tmp_path):
         await import_grades(team.store, sheet, "ops")
         found = await audit(team.store)
     assert (found.by_people, found.live.n, found.live.value) == (4, 4, 1)
+
+
+async def test_stats_read_a_result_with_a_number_of_any_size(db):
+    async with solo(db, lambda ctx: {"needs_human": True, "modulus": 2**2048}) as team:
+        await team.run("hi")
+        assert (await stats(team.store)).total.escalations == 1

@@ -73,7 +73,8 @@ def eval_(
             options: dict[str, Any] = {"gates": gates, "judge": judge, "prompts": prompts}
             options |= {"sample": sample, "seed": seed, "concurrency": concurrency}
             found = await evals.evaluate(opened, cases, progress=progress, **options)
-        return baseline, found, baseline and await evals.record_comparison(store, baseline, found)
+        compared = await evals.record_comparison(store, baseline, found) if baseline else None
+        return baseline, found, compared
 
     baseline, found, compared = _on_team(team, settings, db, work)
     if baseline is None or compared is None:

@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 from functools import cache, partial
 from typing import Any, Literal, get_args
 
-import orjson
 from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import loads
 from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
 from kingpost.evals.statistics import Estimate, mean
 from kingpost.store.store import Store
@@ -96,7 +96,7 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
     for run, kind, text in event_rows(conn, which, _COUNTED):
         if (cell := cell_of.get(run)) is None:
             continue  # it began while this was being read
-        data = orjson.loads(text)
+        data = loads(text)
         if kind == "model":
             worker, usage = workers[data.get("worker") or "(planner)"], data["reply"]["usage"]
             worker.tokens += usage["input_tokens"] + usage["output_tokens"]
@@ -123,8 +123,10 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
         periods[period].append(cell)
     return Stats(
         _runs_line("all", list(cells.values())),
-        *([_runs_line(*group) for group in groups.items()] for groups in (versions, periods)),
-        *([Line(*_line(n, [sums[n]])) for n in sorted(sums)] for sums in (workers, tools)),
+        [_runs_line(*group) for group in versions.items()],
+        [_runs_line(*group) for group in periods.items()],
+        [Line(*_line(name, [workers[name]])) for name in sorted(workers)],
+        [Line(*_line(name, [tools[name]])) for name in sorted(tools)],
         _outcomes(conn, which),
     )
 
@@ -156,7 +158,7 @@ def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str
 
 
 def _needs_human(output: str | None) -> bool:
-    value = output and orjson.loads(output)
+    value = output and loads(output)
     return isinstance(value, dict) and value.get("needs_human") is True
 
 
