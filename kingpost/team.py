@@ -26,6 +26,7 @@ from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
 from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.kinds import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
 from kingpost.core.task import Task, new_id
@@ -43,6 +44,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _HOOK_PATIENCE = 10.0
+_KINDS = {
+    "max_running": COUNT,
+    "max_queued": WHOLE,
+    "prepare": FUNCTION | NONE,
+    **dict.fromkeys(("temporal", "version"), TEXT | NONE),
+}
 
 
 class Team:
@@ -74,8 +81,7 @@ class Team:
         columns: Mapping[str, Sequence[str]] | None = None,
         required: Sequence[str] = (),
     ) -> None:
-        if max_running < 1 or max_queued < 0:
-            raise KingpostError("max_running is 1 or more, and max_queued is 0 or more.")
+        require("A team", locals(), _KINDS)
         budgets = list(budget) if isinstance(budget, Sequence) else [budget] if budget else []
         self.spec = Spec(
             name,
@@ -86,7 +92,7 @@ class Team:
             approval_timeout,
             version,
             remembers,
-            cache,
+            cache or None,
             on_approval,
             on_alert,
         )

@@ -4,8 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.kinds import NONE, POSITIVE, require
 
 Per = Literal["run", "worker", "session", "user"]
+_KINDS = {
+    **dict.fromkeys(("tool_calls", "seconds"), POSITIVE),
+    **dict.fromkeys(("tokens", "money", "period"), POSITIVE | NONE),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,10 +30,7 @@ class Budget:
             raise KingpostError(
                 f'A budget cannot be per {self.per!r}. Use "run", "worker", "session" or "user".'
             )
-        for name in ("tool_calls", "seconds", "tokens", "money", "period"):
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, int | float) and value > 0):
-                raise KingpostError(f"A budget's {name} must be a number above 0, not {value!r}.")
+        require("A budget", vars(self), _KINDS)
 
     @property
     def limits_spend(self) -> bool:

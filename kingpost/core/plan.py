@@ -1,12 +1,13 @@
 """`Plan` and `Step`: what is to be done, and in what order."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, field, fields
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from kingpost.core import kinds
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.expressions import Expression, variables
 from kingpost.core.worker import Worker, names
@@ -16,17 +17,15 @@ MAX_ITEMS = 100_000
 FUNCTION = "<function>"
 """Stands in a stored plan for an expression that is Python code."""
 
-_KINDS: dict[str, Any] = {
-    "task": str,
-    "args": Mapping,
-    "select": Mapping,
-    "soft": bool,
-    "open": bool,
-    "interim": bool,
-    "max_attempts": int,
-    "timeout": int | float | None,
-    "min_confidence": int | float | None,
-    "on_failure": str | None,
+_KINDS = {
+    "task": kinds.TEXT,
+    **dict.fromkeys(("needs", "after"), kinds.LIST | kinds.TEXT),
+    **dict.fromkeys(("args", "select"), kinds.MAPPING),
+    **dict.fromkeys(("soft", "open", "interim"), kinds.FLAG),
+    "max_attempts": kinds.COUNT,
+    "timeout": kinds.POSITIVE | kinds.NONE,
+    "min_confidence": kinds.AMOUNT | kinds.NONE,
+    "on_failure": kinds.TEXT | kinds.NONE,
 }
 
 
@@ -65,15 +64,9 @@ class Step:
             raise KingpostError(
                 f'A step\'s id is text of 1 to 200 characters with no "[": {self.id!r}'
             )
-        for name, kind in _KINDS.items():
-            if not isinstance(getattr(self, name), kind):
-                raise KingpostError(f'Step "{self.id}" cannot have {name}={getattr(self, name)!r}.')
+        kinds.require(f'Step "{self.id}"', vars(self), _KINDS)
         for name in ("needs", "after", "must_call"):
-            if not isinstance(given := getattr(self, name), Collection) and name != "must_call":
-                raise KingpostError(f'The {name} of step "{self.id}" must be a list: {given!r}')
-            object.__setattr__(self, name, names(given))
-        if self.max_attempts < 1 or (self.timeout is not None and self.timeout <= 0):
-            raise KingpostError(f'Step "{self.id}" needs max_attempts and a timeout above 0.')
+            object.__setattr__(self, name, names(getattr(self, name)))
         if self.open and self.each is not None:
             raise KingpostError(f'Step "{self.id}" cannot be both open and a fan-out.')
 
@@ -115,7 +108,9 @@ class Plan:
     revisions: int = 0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "steps", tuple(self.steps))
+        steps = tuple(self.steps) if isinstance(self.steps, Iterable) else (self.steps,)
+        object.__setattr__(self, "steps", steps)
+        kinds.require("A plan", vars(self), {"revisions": kinds.WHOLE})
         if not 0 < len(self.steps) <= MAX_STEPS:
             raise KingpostError(
                 f"A plan has 1 to {MAX_STEPS:,} steps, not {len(self.steps):,}. "
@@ -146,9 +141,7 @@ class Plan:
             )
         for key in data.keys() - {"steps", "revisions"}:
             raise KingpostError(f'A plan has "steps" and "revisions", but no "{key}".')
-        if not isinstance(revisions := data.get("revisions", 0), int):
-            raise KingpostError(f"A plan's revisions must be a whole number, not {revisions!r}.")
-        return cls([Step.from_json(step) for step in data["steps"]], revisions)
+        return cls([Step.from_json(step) for step in data["steps"]], data.get("revisions", 0))
 
     @cached_property
     def as_json(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from kingpost.core import kinds
 from kingpost.core.arguments import (
     Correction,
     InvalidArguments,
@@ -30,6 +31,18 @@ IN_WORKER = ContextVar("in_worker", default=False)
 
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _EXTRA_NAMES = {"undo": {"result"}, "validate": {"result"}}
+_HOOKS = ("approval", "check", "undo", "key", "validate", "simulate")
+_KINDS = {
+    **dict.fromkeys(_HOOKS, kinds.FUNCTION | kinds.NONE),
+    "approval": kinds.FUNCTION | kinds.FLAG,
+    **dict.fromkeys(("idempotent", "repeatable"), kinds.FLAG),
+    "timeout": kinds.POSITIVE,
+    "retries": kinds.WHOLE,
+    "cache": kinds.AMOUNT,
+    "correct": kinds.MAPPING,
+    "fields": kinds.LIST,
+    "rows": kinds.COUNT,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +84,10 @@ class Tool:
     """The function acts on `ctx` alone, so it is run again and not read from the journal."""
 
     def __post_init__(self) -> None:
+        if self.approval is None:
+            object.__setattr__(self, "approval", False)
+        if self.cache is False:
+            object.__setattr__(self, "cache", 0)
         if not _NAME.fullmatch(self.name):
             raise KingpostError(
                 f'"{self.name}" cannot name a tool for a model. Pass name= with up to 64 ASCII '
@@ -84,13 +101,16 @@ class Tool:
             raise KingpostError(
                 f'Tool "{self.name}" has no description. Add a docstring that says when to use it.'
             )
+        if inspect.isgeneratorfunction(self.function) or inspect.isasyncgenfunction(self.function):
+            raise KingpostError(f'Tool "{self.name}" yields, so it would never run. Return a list.')
+        kinds.require(f'Tool "{self.name}"', vars(self), _KINDS)
         if not self.writes and (self.check or self.undo or self.key):
             raise KingpostError(
                 f'Tool "{self.name}" only reads, so it takes no check, undo or key.'
             )
         check_corrections(self.name, self.correct, self.writes)
         self._check_names("correct", self.correct)
-        for role in ("approval", "check", "undo", "key", "validate", "simulate"):
+        for role in _HOOKS:
             if callable(hook := getattr(self, role)):
                 self._check_names(role, _required(hook))
 

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kingpost.core import kinds
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
@@ -13,11 +14,22 @@ from kingpost.core.tool import Tool
 
 _NAME = re.compile(r"[^\W_][\w .-]{0,63}")
 _GRAPH_NODES = ("intake", "planner", "supervisor", "approval", "finish", "escalate")
+_KINDS = {
+    **dict.fromkeys(("instructions", "prompt_version"), kinds.TEXT),
+    "tags": kinds.LIST | kinds.TEXT,
+    **dict.fromkeys(("tools", "checks"), kinds.LIST),
+    "run": kinds.FUNCTION | kinds.NONE,
+    **dict.fromkeys(("cost", "min_confidence"), kinds.AMOUNT),
+    "concurrency": kinds.COUNT | kinds.NONE,
+    "budget": kinds.Kind("a Budget", lambda given: isinstance(given, Budget | None)),
+    "review": kinds.FUNCTION | kinds.FLAG,
+    **dict.fromkeys(("prompt_tokens", "fan_in_tokens"), kinds.COUNT),
+}
 
 
 def names(given: str | Collection[Any]) -> tuple[str, ...]:
     """One name or several, as a tuple without repeats. A tool stands for its name."""
-    if isinstance(given, str | Tool):
+    if isinstance(given, str) or not isinstance(given, Collection):
         given = [given]
     found = [item.name if isinstance(item, Tool) else item for item in given]
     for item in found:
@@ -57,15 +69,22 @@ class Worker:
     """Names the instructions in traces. By default it is their hash."""
 
     def __post_init__(self) -> None:
-        if not _NAME.fullmatch(self.name) or self.name in _GRAPH_NODES:
+        if (
+            not (isinstance(self.name, str) and _NAME.fullmatch(self.name))
+            or self.name in _GRAPH_NODES
+        ):
             raise KingpostError(
                 f'"{self.name}" cannot name a worker. Use up to 64 letters, digits, _ or -, and '
                 f"none of: {', '.join(_GRAPH_NODES)}."
             )
-        if self.concurrency is not None and self.concurrency < 1:
-            raise KingpostError(f'Worker "{self.name}" needs a concurrency of 1 or more.')
-        if self.run is not None and not callable(self.run):
-            raise KingpostError(f'The run= of worker "{self.name}" must be a function.')
+        kinds.require(f'Worker "{self.name}"', vars(self), _KINDS)
+        # Checked apart, so that no message shows them.
+        secrets = self.credentials.values() if isinstance(self.credentials, Mapping) else [None]
+        if not all(isinstance(secret, str) for secret in secrets):
+            raise KingpostError(
+                f'The credentials of worker "{self.name}" must map names to text. '
+                "Is a variable missing from the environment?"
+            )
         object.__setattr__(self, "tags", frozenset(names(self.tags)))
         object.__setattr__(self, "tools", tuple(self.tools))
         for given in self.tools:

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.kinds import AMOUNT, MAPPING, NONE, POSITIVE, require
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 ToolCalling = Literal["auto", "native", "schema"]
 OPENAI_URL = "https://api.openai.com/v1"
-_POSITIVE = (
-    "max_tokens",
-    "timeout",
-    "patience",
-    "requests_per_minute",
-    "tokens_per_minute",
-    "context_tokens",
-)
+_KINDS = {
+    **dict.fromkeys(("timeout", "patience"), POSITIVE),
+    **dict.fromkeys(("max_tokens", "context_tokens"), POSITIVE | NONE),
+    **dict.fromkeys(("requests_per_minute", "tokens_per_minute"), POSITIVE | NONE),
+    "temperature": AMOUNT | NONE,
+    "options": MAPPING,
+}
 
 
 @dataclass(frozen=True)
@@ -86,16 +86,11 @@ class Model:
             raise KingpostError(
                 f'tool_calling is "auto", "native" or "schema", not {self.tool_calling!r}.'
             )
-        for setting in _POSITIVE:
-            value = getattr(self, setting)
-            if value is None and setting not in ("timeout", "patience"):
-                continue
-            if not (isinstance(value, int | float) and value > 0):
-                raise KingpostError(f"A model's {setting} must be above zero, not {value!r}.")
+        require(f'The model "{self.name}"', vars(self), _KINDS)
         if self.price is not None and not (
             isinstance(self.price, tuple | list)
             and len(self.price) == 2
-            and all(isinstance(part, int | float) and part >= 0 for part in self.price)
+            and all(map(AMOUNT.fits, self.price))
         ):
             raise KingpostError(
                 "price is US dollars for a million input and output tokens, "

@@ -4,6 +4,7 @@ import inspect
 from typing import Any
 
 from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
+from kingpost.core.kinds import is_number
 from kingpost.tools.invoking import objection
 from kingpost.tools.scope import Scope
 
@@ -39,7 +40,7 @@ def confidence_of(scope: Scope, data: Any) -> float | None:
     own = data.get("confidence") if isinstance(data, dict) else None
     if scope.context.notes.confidence is not None:
         return scope.context.notes.confidence
-    return float(own) if isinstance(own, int | float) and not isinstance(own, bool) else None
+    return float(own) if is_number(own) else None
 
 
 def _done(scope: Scope) -> list[Action]:

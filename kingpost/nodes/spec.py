@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from kingpost.core import kinds
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.jsonish import digest
@@ -19,6 +20,12 @@ from kingpost.models.model import Model, as_model
 ONLY_STEP = "main"
 _PUBLIC = ("user", "username", "host", "region")
 """Credentials that are no secret, and may be ordinary words."""
+_SECONDS = kinds.Kind("seconds, above 0", kinds.POSITIVE.fits) | kinds.NONE
+_KINDS = {
+    "name": kinds.TEXT,
+    **dict.fromkeys(("approval_timeout", "cache"), _SECONDS),
+    **dict.fromkeys(("on_approval", "on_alert"), kinds.FUNCTION | kinds.NONE),
+}
 
 
 @dataclass(frozen=True)
@@ -49,8 +56,7 @@ class Spec:
                 )
         if not all(isinstance(budget, Budget) for budget in self.budgets):
             raise KingpostError("budget= takes a Budget, or a list of them.")
-        if self.approval_timeout is not None and not self.approval_timeout > 0:
-            raise KingpostError("approval_timeout is in seconds, above 0; None waits for ever.")
+        kinds.require("A team", vars(self), _KINDS)
         if self.plan is not None:
             self.check(self.plan)
 

@@ -155,6 +155,8 @@ class Context:
     def require_awaited(self) -> None:
         """A step is not done while a call that its code wrote down was never made."""
         left = [c for c in self._calls if inspect.getcoroutinestate(c[1]) == inspect.CORO_CREATED]
+        for _, call in left:
+            call.close()
         if left:
             raise KingpostError(
                 f"ctx.call({left[0][0]}, ...) was never awaited, so the call was not made. Write "

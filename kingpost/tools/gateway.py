@@ -8,6 +8,7 @@ from typing import Any
 from kingpost.checks import negated, redact, ungrounded, ungrounded_arguments
 from kingpost.core.errors import KingpostError, Rejected, ToolError, did_you_mean
 from kingpost.core.jsonish import plain
+from kingpost.core.kinds import is_number
 from kingpost.core.recording import Json
 from kingpost.core.run import show_call
 from kingpost.core.signals import Pause, Stop
@@ -16,7 +17,7 @@ from kingpost.tools.approval import approve, by_rule, subject_of
 from kingpost.tools.invoking import objection
 from kingpost.tools.reads import read
 from kingpost.tools.scope import Call, Scope
-from kingpost.tools.writes import is_number, write
+from kingpost.tools.writes import write
 
 _BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}
 

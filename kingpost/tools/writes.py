@@ -8,6 +8,7 @@ from typing import Any
 from kingpost.checks.facts import role
 from kingpost.core.errors import Rejected
 from kingpost.core.jsonish import digest, dumps
+from kingpost.core.kinds import is_number
 from kingpost.core.recording import Json, Write
 from kingpost.core.run import show_call
 from kingpost.store import keys
@@ -92,10 +93,6 @@ def _concern(scope: Scope, call: Call, proposed: bool) -> str:
         if proposed and not call.tool.repeatable and _target(other.args) == _target(call.args):
             return f"The model already made {shown}, and this differs only in its numbers."
     return ""
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def _target(args: Json) -> Json:
