@@ -24,6 +24,10 @@ class Field:
         return isinstance(self.value, str)
 
     @property
+    def is_number(self) -> bool:
+        return type(self.value) in (int, float)
+
+    @property
     def text(self) -> str:
         # A browser changes line ends and NULs, which must not count as an edit.
         return pretty(self.value).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
@@ -32,7 +36,12 @@ class Field:
         typed = form.get(self.name, self.text)
         if typed == self.text:
             return self.value
-        return typed if self.is_text else read_json(typed, f'"{self.label}"')
+        try:
+            return typed if self.is_text else read_json(typed, f'"{self.label}"')
+        except KingpostError:
+            if not self.is_number:
+                raise
+        raise KingpostError(f'"{self.label}" is a number like {self.text}, not "{typed[:40]}".')
 
 
 def _has_fields(value: Any) -> bool:

@@ -86,9 +86,9 @@ async def test_markup_is_text_on_every_page_and_survives_each_form(site, page, b
     card = page.locator(".request").first
     await card.get_by_text("Edit", exact=True).click()
     await expect(card.get_by_role("button", name="Approve", exact=True)).to_be_hidden()
-    await card.get_by_label("cents").fill('"many"')
+    await card.get_by_label("cents").fill("1,200")
     await card.get_by_role("button", name="Approve with changes").click()
-    await expect(card.get_by_role("alert")).to_contain_text("cents")
+    await expect(card.get_by_role("alert")).to_contain_text('like 900, not "1,200"')
     await card.get_by_label("cents").fill("600")
     await site.run("late", cents=700)
     await expect(page.locator(".request")).to_have_count(7)
