@@ -32,7 +32,10 @@ FEATURES = [Feature(*row) for row in [
     ("join", "parallel steps, joined", *STEPS, planned("join"), ends("done"), TASK, DONE),
     ("fan-out", "a fan-out", "items", (100, 2000),
      planned("fan-out"), ends("done"), TASK, DONE, peers.fan_out),
-    ("refunds", "a fan-out that writes", *ITEMS, planned("refunds"), ends("done"), TASK, DONE),
+    ("refunds", "a fan-out that writes", "writes", (200, 4000),
+     planned("refunds"), ends("done"), TASK, DONE),
+    ("models", "a fan-out to a model", "items", (25, 500),
+     planned("models"), ends("done"), TASK, DONE),
     ("batch", "CSV in and out", *ROWS, seeds.tickets, calls.batch, BATCH, '"done":{size}'),
 
     ("show", "a chain's story", *STEPS, ran(CHAIN), calls.show, "show {id}", "Step s49"),

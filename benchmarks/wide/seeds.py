@@ -12,6 +12,7 @@ from benchmarks import teams as bundled
 from benchmarks.memory_scale import COLOURS, THINGS, note
 from benchmarks.wide.teams import BROKEN
 from benchmarks.wide.timing import DB, RUN, Given
+from kingpost import Task
 from kingpost.evals import evaluate
 from kingpost.files import write_rows
 
@@ -27,7 +28,7 @@ SENTENCES = [
 
 
 def order(number):
-    return f"A{number:08}"
+    return f"ORD{number:06}"
 
 
 def sentences(count, english=False):
@@ -64,11 +65,13 @@ speech = asking(lambda n: f"Say {n} words.")
 
 @cache
 def planned(kind, cents=100):
-    """A task for one of the teams in code."""
+    """A task for one of the teams that have a plan."""
 
     async def seed(size):
-        input = {"orders": list(map(order, range(size))), "cents": cents}
-        input = {"fan-out": {"numbers": list(range(size))}, "chain": "go"}.get(kind, input)
+        input = {"orders": list(map(order, range(size))), "last": order(size - 1), "cents": cents}
+        letters = [f"{order(n)}: {text}" for n, text in enumerate(sentences(size))]
+        other = {"fan-out": {"numbers": list(range(size))}, "models": {"orders": letters}}
+        input = other.get(kind, input)
         return Given(size, {"kind": kind, "size": str(size)}, input)
 
     return seed
@@ -108,8 +111,6 @@ async def answered(size):
 
 
 async def orphaned(size):
-    from kingpost import Task
-
     given = await tickets(size)
     async with given.open() as team:
         for row in given.input:

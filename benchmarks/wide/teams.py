@@ -38,7 +38,7 @@ async def double(ctx):
 
 
 async def pay_one(ctx):
-    if ctx.item == ctx.input["orders"][-1] and BROKEN.exists():
+    if ctx.item == ctx.input["last"] and BROKEN.exists():
         raise Escalate("The bank does not know this order.")
     return await ctx.call(pay, order=ctx.item, cents=ctx.input["cents"])
 
@@ -54,10 +54,11 @@ async def answer(ctx):
 
 def build(kind="tickets", size="1"):
     size = int(size)
-    if kind == "model":
+    if kind in ("model", "models"):
         tools = [tool(risk="read")(lookup_order), tool(risk="write")(refund)]
         clerk = Worker("clerk", INSTRUCTIONS, tools=[*tools, tool(risk="read")(read_page)])
-        return Team([clerk], model="m", budget=ROOMY)
+        plan = Plan([Step("main", "Refund it.", each="input.orders")]) if kind == "models" else None
+        return Team([clerk], model="m", plan=plan, budget=ROOMY)
     if kind == "crowd":
         crowd = [Worker(f"w{n}", tags={f"t{n}"}, run=add_one) for n in range(size)]
         return Team(crowd, plan=Plan([Step("main")]))

@@ -102,7 +102,7 @@ class Bench:
             await team.approvals(limit=1)
             assert team.graph
             if team.spec.model:
-                await team.run(FIRST)
+                await team.run(FIRST, needs=[])
             return await self.timed("The API", lambda: feature.api(team, given))
 
     async def peer(self, feature, given):
