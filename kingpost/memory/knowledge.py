@@ -87,6 +87,9 @@ class Knowledge:
                 report.unreadable[source] = str(error)
                 log.warning("%s was not added to the knowledge base: %s", path, error)
                 continue
+            if not entries and source not in known:
+                report.unchanged.append(source)  # An empty file leaves nothing to be known by.
+                continue
             await self._database.write(partial(self._replace, known.get(source, []), entries))
             (report.updated if source in known else report.added).append(source)
         report.removed.extend(sorted(known.keys() - files.keys()))
@@ -192,6 +195,8 @@ def _documents(folder: Path) -> tuple[Path, dict[str, Path]]:
     root = folder.expanduser().resolve()
     if not root.exists():
         raise KingpostError(f'There is no folder "{folder}" to add to the knowledge base.')
+    if not root.is_dir() and root.suffix.lower() not in SUFFIXES:
+        raise KingpostError(f'"{folder}" is not Markdown, text or PDF. Save it as one of those.')
     found = {p.relative_to(root): p for p in sorted(root.rglob("*"))} if root.is_dir() else {}
     return root, {
         storable(source.as_posix()): path

@@ -1,5 +1,6 @@
 import time
 
+from kingpost import Team, Worker
 from kingpost.core.jsonish import dumps
 from kingpost.models.tokens import count_tokens
 
@@ -111,3 +112,15 @@ async def test_a_forgotten_session_is_not_recalled(memory):
     await memory.remember("Owns a cat", "ana", "other")
     assert await memory.forget_session("s", "ana")
     assert [record.text for record in await memory.list("ana")] == ["Owns a cat"]
+
+
+async def test_a_run_keeps_its_facts_unless_it_is_an_anonymous_visitors(db):
+    def note(ctx):
+        ctx.remember(ctx.input, key="address")
+        return "Noted."
+
+    async with Team([Worker("clerk", run=note)], db=db) as team:
+        run = await team.run("Leeds", user="ana")
+        await team.run("York", session="s")
+        facts = await team.memory.list(kind="memory", everyone=True)
+    assert [(r.user, r.key, r.text, r.run) for r in facts] == [("ana", "address", "Leeds", run.id)]

@@ -27,8 +27,9 @@ async def test_the_tool_syncs_its_folder_and_cites_the_source(memory, policy):
 
 
 async def test_adding_again_updates_what_changed(memory, policy):
+    (policy / "empty.md").touch()
     await memory.knowledge.add(policy)
-    assert len((await memory.knowledge.add(policy)).unchanged) == 2
+    assert len((await memory.knowledge.add(policy)).unchanged) == 3
     (policy / "returns.md").write_text("# Shoes\nWithin 14 days.")
     (policy / "中文" / "运费.txt").unlink()
     report = await memory.knowledge.add(policy)
@@ -46,6 +47,9 @@ async def test_a_broken_file_is_reported_and_a_link_out_is_not_followed(memory, 
     assert (len(report.added), list(report.unreadable)) == (2, ["scan.pdf"])
     with pytest.raises(KingpostError, match="no folder"):
         await memory.knowledge.add(policy / "missing")
+    (policy / "terms.docx").touch()
+    with pytest.raises(KingpostError, match="not Markdown, text or PDF"):
+        await memory.knowledge.add(policy / "terms.docx")
 
 
 @pytest.mark.parametrize(
