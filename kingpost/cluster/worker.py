@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import Worker
 
 from kingpost.checks import mask, redact
@@ -23,6 +23,8 @@ from kingpost.team import Team
 BEAT_SECONDS = 2.0
 LOOK_SECONDS = 0.5
 SWEEP_SECONDS = 2.0
+MOST_SLOTS = 100_000
+LONGEST_DRAIN = 86_400
 
 log = logging.getLogger("kingpost")
 
@@ -39,10 +41,10 @@ async def work(
     seconds to reach a pause, and those that do not are left for other workers."""
     if not isinstance(team.driver, RemoteDriver):
         raise KingpostError("A worker needs Temporal's address: give --temporal HOST:PORT.")
-    if slots < 1 or not drain >= 0:
-        raise KingpostError(
-            f"A worker needs 1 slot or more and a drain of 0 or more, not {slots} and {drain:g}."
-        )
+    if not 1 <= slots <= MOST_SLOTS:
+        raise KingpostError(f"A worker has from 1 to {MOST_SLOTS:,} slots, not {slots}.")
+    if not 0 <= drain <= LONGEST_DRAIN:
+        raise KingpostError(f"A drain is from 0 to {LONGEST_DRAIN:,} seconds, not {drain:g}.")
     temporal = await team.driver.temporal()
     shift = _Shift(team, temporal, slots)
     # Before any run is taken, since this can block the loop and with it the heartbeats.
@@ -120,8 +122,9 @@ class _Shift:
         if visit.cancelled():
             return 0
         if (error := visit.exception()) is not None:
-            # Only its kind, since the message may quote a customer.
-            raise ApplicationError(type(error).__name__)
+            # Only its kind, since the message may quote a customer. It has been logged, and
+            # Temporal's library logs a traceback for each failure that is not called benign.
+            raise ApplicationError(type(error).__name__, category=ApplicationErrorCategory.BENIGN)
         return visit.result()
 
     def _begin(self, driver: Driver, id: str) -> asyncio.Task[float | None]:

@@ -42,6 +42,37 @@ async def test_no_error_shows_the_password(postgres, url):
             await team.get("nothing")
 
 
+async def test_a_missing_database_is_not_taken_for_a_full_one(postgres):
+    with pytest.raises(KingpostError, match="has that user and that database"):
+        await solo(postgres.url("fullerton_unlocked"), echo).run("x")
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+async def test_a_database_that_cannot_hold_chinese_is_refused_at_the_start(postgres, encoding):
+    postgres.sql(f"CREATE DATABASE {encoding} ENCODING '{encoding}' TEMPLATE template0")
+    with pytest.raises(KingpostError, match="ENCODING 'UTF8'"):
+        await solo(postgres.url(encoding.lower()), echo).run("x")
+
+
+@pytest.mark.parametrize(("given", "used"), [("off", "on"), ("remote_apply", "remote_apply")])
+async def test_a_commit_is_synced_whatever_the_servers_default(postgres, url, given, used):
+    postgres.sql(f"ALTER DATABASE {url.rpartition('/')[2]} SET synchronous_commit = {given}")
+    setting = select(func.current_setting("synchronous_commit"))
+    assert Database(url).read_now(lambda conn: conn.scalar(setting)) == used
+
+
+async def test_a_newer_database_is_refused_and_no_connection_is_left_open(postgres, url):
+    Database(url).read_now(id)
+    postgres.sql("UPDATE kingpost_format SET version = 99", url)
+    refused = f"{url}?application_name=refused"
+    async with solo(refused, echo) as team:
+        for _ in range(3):
+            with pytest.raises(KingpostError, match="newer Kingpost"):
+                await team.run("x")
+    left = "SELECT 1 FROM pg_stat_activity WHERE application_name = 'refused'"
+    await until(lambda: not postgres.sql(left))
+
+
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "kingpost.store.postgres", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
