@@ -154,7 +154,7 @@ async def test_what_is_stored_without_telling_temporal_is_still_acted_on(cluster
     assert bank.refunds == [(ORDER, 1200)]
 
 
-async def test_history_holds_no_customer_text_even_from_errors(cluster, bank):
+async def test_history_holds_no_customer_text_even_from_errors(cluster, bank, caplog):
     secret, broken = "Zhang-Wei-张伟", [True]
 
     async def pay(ctx):
@@ -175,6 +175,7 @@ async def test_history_holds_no_customer_text_even_from_errors(cluster, bank):
     assert b"T-1" in history and b"ProviderRefused" in history
     for text in ("Zhang", "张伟", "quota", "s3cret"):
         assert text.encode() not in history
+    assert "quota ran out" in caplog.text and "Traceback" not in caplog.text
 
 
 async def test_urgent_runs_overtake_a_backlog(cluster):
@@ -251,8 +252,18 @@ async def test_a_wrong_address_is_a_clear_error_and_stores_nothing(db):
         assert await team.store.runs.list() == []
 
 
+@pytest.mark.parametrize("option", [{"slots": 0}, {"slots": 10**20}, {"drain": float("inf")}])
+async def test_a_workers_options_are_checked_before_it_connects(db, option):
+    pytest.importorskip("temporalio")
+    from kingpost.cluster.worker import work
+
+    team = solo(db, never_here, temporal=f"127.0.0.1:{free_ports(1)[0]}")
+    with pytest.raises(KingpostError, match=r"from \d to"):
+        await work(team, asyncio.Event(), **option)
+
+
 async def test_sigterm_lets_a_worker_finish_what_it_holds(postgres, temporal):
-    from benchmarks.cluster import fleet
+    from benchmarks.fleet import fleet
 
     with fleet(postgres, temporal, workers=1, seconds=1.5, slots=2) as crew:
         async with crew.team as team:
@@ -266,8 +277,13 @@ async def test_sigterm_lets_a_worker_finish_what_it_holds(postgres, temporal):
 async def test_no_refund_is_lost_or_doubled_when_everything_fails_in_turn(postgres, temporal):
     from benchmarks.cluster import faults
 
-    plan = ("freeze", "postgres", "temporal", "kill")
+    plan = [
+        ("kill", "after keyed"),
+        ("postgres", "after keyless"),
+        ("freeze", "before keyless"),
+        ("temporal", "after keyless"),
+    ]
     figures = await faults(postgres, temporal, 30, plan, seconds=1.5, slots=2, workers=2, rest=0)
     assert figures["statuses"] == {"done": 30}
     assert figures["paid twice"] == figures["lost"] == 0
-    assert figures["runs taken over"]["freeze"] > 0
+    assert figures["cut"]["kill"][0] > 0 and figures["settled"]["key"] > 0
