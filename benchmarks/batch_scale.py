@@ -28,7 +28,7 @@ async def work(ctx):
         await ctx.call(record, number=number)
     return {"category": f"kind {number % 7}", "reply": ctx.input["text"][::-1]}
 
-team = Team([Worker("clerk", tools=[record], run=work)], approval_timeout=None)
+team = Team([Worker("clerk", tools=[record], run=work)])
 '''
 
 
