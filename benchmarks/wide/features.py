@@ -13,7 +13,7 @@ PAID, WAITING, ESCALATED = ran(planned("refunds")), ran(ASKING), ran(planned("re
 STEPS, ITEMS, REQUESTS = ("steps", (50, 500)), ("writes", (20, 1000)), ("requests", (1, 500))
 ROWS, STORED, OLD = ("rows", (50, 1000)), ("runs", (2000, 20_000)), ("runs", (500, 5000))
 CASES, PAST = ("cases", (20, 400)), ("runs", (20, 400))
-MEMORIES, FILES = ("memories", (50, 2000)), ("files", (10, 200))
+MEMORIES, FILES = ("memories", (50, 1000)), ("files", (10, 200))
 
 # Name, what it is, the unit and sizes; the seed and the call; the command, what it says; the peer.
 # fmt: off
@@ -51,7 +51,7 @@ FEATURES = [Feature(*row) for row in [
      ASKING, ends("waiting"), TASK, ": waiting", peers.pause),
     ("approve", "one of a run's requests", *REQUESTS,
      WAITING, calls.approve, "approve {team} {id} --by ops", "Run R-1", peers.resume(every=False)),
-    ("approve-all", "each in turn", "requests", (20, 200),
+    ("approve-all", "each in turn", "requests", (10, 100),
      WAITING, calls.approve_all, "", "", peers.resume(every=True)),
     ("cancel", "a waiting run", *REQUESTS,
      WAITING, ends("cancelled", lambda team, _: team.cancel(RUN)), "cancel R-1", "cancelled"),
@@ -103,7 +103,7 @@ FEATURES = [Feature(*row) for row in [
     ("init", "copy the desk", "", (1,), seeds.notes, calls.init, "init desk project", "team.py"),
     ("graph", "as Mermaid", "workers", (5, 100),
      planned("crowd"), calls.graph, "graph {team}", "supervisor"),
-    ("desk", "a batch of tickets", "tickets", (20, 300),
+    ("desk", "a batch of tickets", "tickets", (20, 200),
      seeds.desk, calls.batch, BATCH, '"rows":{size}'),
     ("support", "a first question", "orders", (500, 20_000),
      seeds.support, calls.support, f"{TASK} --user ana", DONE),
