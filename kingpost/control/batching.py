@@ -66,7 +66,8 @@ async def in_order(
                 await changed.wait()
         raise failures[0]
     finally:
-        for task in (feeder, *tasks):
+        feeder.cancel()
+        for task in tasks:
             task.cancel()
         await asyncio.gather(feeder, *tasks, return_exceptions=True)
 

@@ -63,7 +63,7 @@ class Workbook:
                 cells[cell["column"] - 1] = ReadOnlyCell(sheet, **cell)
             yield line, cells
 
-    def _children(self, path: str, parent: str, child: str) -> Iterator[Element]:
+    def _children(self, path: str, parent: str, child: str) -> Iterator[Any]:
         """The elements of one kind in a part of the archive, each dropped once it has been used."""
         parent, child = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in (parent, child))
         holder = Element(parent)
