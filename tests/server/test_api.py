@@ -205,7 +205,11 @@ async def test_schemathesis_finds_no_fault(site, tmp_path):
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )
-    said = (await command.communicate())[0].decode()
+    try:
+        said = (await command.communicate())[0].decode()
+    finally:
+        if command.returncode is None:  # the test has timed out
+            command.kill()
     print(said)
     assert command.returncode == 0
     answered = (await site.api.get("/metrics")).text
