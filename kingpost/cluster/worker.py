@@ -39,13 +39,14 @@ async def work(
 ) -> None:
     """Work on up to `slots` runs at once until `stop` is set. The runs in hand then have `drain`
     seconds to reach a pause, and those that do not are left for other workers."""
-    if not isinstance(team.driver, RemoteDriver):
+    remote = team.versions[team.version].driver
+    if not isinstance(remote, RemoteDriver):
         raise KingpostError("A worker needs Temporal's address: give --temporal HOST:PORT.")
     if not 1 <= slots <= MOST_SLOTS:
         raise KingpostError(f"A worker has from 1 to {MOST_SLOTS:,} slots, not {slots}.")
     if not 0 <= drain <= LONGEST_DRAIN:
         raise KingpostError(f"A drain is from 0 to {LONGEST_DRAIN:,} seconds, not {drain:g}.")
-    temporal = await team.driver.temporal()
+    temporal = await remote.temporal()
     shift = _Shift(team, temporal, slots)
     # Before any run is taken, since this can block the loop and with it the heartbeats.
     await team.engine.ready()
@@ -80,10 +81,14 @@ async def work(
 
 class _Shift:
     def __init__(self, team: Team, temporal: Temporal, slots: int) -> None:
-        self.driver = Driver(team.engine, slots, 0)
         self.visits: set[asyncio.Task[float | None]] = set()
-        self._spare, self._slots = Driver(team.engine, slots, 0), slots
-        self._spare.graph = self.driver.graph
+        self._team, self._slots = team, slots
+        self._usual, self._spare = (
+            {version: Driver(each.engine, slots, 0) for version, each in team.versions.items()}
+            for _ in range(2)
+        )
+        for version, driver in self._usual.items():
+            self._spare[version].graph = driver.graph
         self._handovers = temporal.handovers
         self._over = False
 
@@ -112,7 +117,7 @@ class _Shift:
     async def proceed(self, id: str) -> float | None:
         if self._over:
             return 0
-        visit = self._begin(self.driver, id)
+        visit = self._begin(self._usual, id)
         while not visit.done():
             activity.heartbeat()
             # Temporal also cancels when it has merely missed some heartbeats. Stopping then would
@@ -127,19 +132,21 @@ class _Shift:
             raise ApplicationError(type(error).__name__, category=ApplicationErrorCategory.BENIGN)
         return visit.result()
 
-    def _begin(self, driver: Driver, id: str) -> asyncio.Task[float | None]:
+    def _begin(self, drivers: dict[str, Driver], id: str) -> asyncio.Task[float | None]:
         def done(visit: asyncio.Task[float | None]) -> None:
             self.visits.discard(visit)
             if not visit.cancelled():
                 visit.exception()  # it was logged, masked, and must not be logged whole
 
-        visit = asyncio.create_task(self._visit(driver, id))
+        visit = asyncio.create_task(self._visit(drivers, id))
         self.visits.add(visit)
         visit.add_done_callback(done)
         return visit
 
-    async def _visit(self, driver: Driver, id: str) -> float | None:
+    async def _visit(self, drivers: dict[str, Driver], id: str) -> float | None:
+        driver = drivers[self._team.version]
         try:
+            driver = drivers[(await self._team.owner(id)).version]
             run = await driver.proceed(id)
         except NotFound:
             return None
