@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import sys
 from functools import reduce
 from pathlib import Path
@@ -75,6 +76,17 @@ def test_run_sync_works_again_and_again_and_inside_a_loop(db):
     assert [team.run_sync("a").output, team.run_sync("b").output, asyncio.run(notebook())] == [
         *"abc"
     ]
+
+
+async def test_runs_that_wait_for_a_person_hold_no_graph_in_memory(db, bank):
+    def graphs():
+        gc.collect()
+        return sum(type(each).__name__ == "AsyncPregelLoop" for each in gc.get_objects())
+
+    async with solo(db, paying(), bank.refund(approval=True)) as team:
+        before = graphs()
+        assert {(await team.run("a")).status for _ in range(20)} == {"waiting"}
+        assert graphs() - before < 5
 
 
 def test_a_plain_with_closes_the_database(db):

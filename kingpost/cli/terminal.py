@@ -61,7 +61,12 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 def say(*parts: str | tuple[str, str], stderr: bool = False) -> None:
-    console(stderr=stderr).print(styled(*parts), soft_wrap=True)
+    stream = sys.stderr if stderr else sys.stdout
+    if stream.isatty():
+        console(stderr=stderr).print(styled(*parts), soft_wrap=True)
+    else:  # where there is nothing to colour, Rich costs more for a line than running a step
+        text = "".join(part if isinstance(part, str) else part[0] for part in parts)
+        print(visible(text), file=stream, flush=True)
 
 
 def complain(message: str) -> None:
@@ -80,6 +85,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
             (cell + " " * (width + 2 - cell_len(cell)), COLOURS.get(cell, ""))
             for cell, width in zip(cells, widths, strict=False)
         ]
+        if not out.is_terminal:
+            say(*padded, last)
+            continue
         (end := styled(last)).truncate(room, overflow="ellipsis")
         line = styled(*padded) + end
         out.print(line, style="" if number else "bold", soft_wrap=True)

@@ -1,5 +1,6 @@
 """Which steps of a plan can run, worked out as each one settles, at no cost for the others."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from kingpost.core.recording import Json, Recording, Track
 
 FAILED = ("failed", "escalated", "rejected")
 MISSING = "data missing"
+_KEY = re.compile(r"""(?:\[|\.get\()["']([^"']*)["'][])]?|\.(\w+)""")
+_FROM_INPUT = re.compile(rf"\s*input\b((?:{_KEY.pattern})*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,15 @@ def value_of(track: Track) -> Any:
 
 def _is_missing(value: Any) -> bool:
     return isinstance(value, dict) and value.get("status") == MISSING
+
+
+def _without(value: Any, path: list[str]) -> Any:
+    """A value less what stands at the path, or less the list that the path leads into."""
+    if not path or not isinstance(value, dict):
+        return None
+    key, *rest = path
+    inner = _without(value.get(key), rest)
+    return {k: inner if k == key else v for k, v in value.items() if k != key or inner is not None}
 
 
 class Board:
@@ -71,6 +83,15 @@ class Board:
         if job.index is not None and self._source(step):
             seen[str(step.each)] = job.item
         return seen
+
+    def input_for(self, job: Job) -> Any:
+        """The run's input, less the list from which an item came, at its first fan-out."""
+        step = job.step
+        while source := self._source(step):
+            step = source
+        if not isinstance(step.each, str) or not (path := _FROM_INPUT.match(step.each)):
+            return self._input
+        return _without(self._input, [a or b for a, b in _KEY.findall(path[1])])
 
     def scope(self, job: Job) -> Json:
         """The names that a job's expressions may use."""

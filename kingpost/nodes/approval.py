@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from langgraph.errors import GraphInterrupt
 from langgraph.types import interrupt
 
 from kingpost.core.errors import Halted, KingpostError, did_you_mean
+from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval
 from kingpost.nodes.decisions import decide
@@ -61,7 +61,7 @@ async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "")
 
 
 def _readable(ask: Approval) -> Json:
-    return {key: value for key, value in asdict(ask).items() if key in _SHOWN and value is not None}
+    return plain({key: value for key in _SHOWN if (value := getattr(ask, key)) is not None})
 
 
 def _form(shown: list[Approval]) -> Json:

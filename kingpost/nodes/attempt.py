@@ -113,14 +113,14 @@ class Attempt:
 
     def _brief(self) -> None:
         run, job, scope = self._run, self._job, self.scope
-        step, results = job.step, run.board.earlier(job)
+        step, results, scope.input = job.step, run.board.earlier(job), run.board.input_for(job)
         notes = Notes(plain(self._track.routes[-1].get("scratchpad", {})))
         ctx = Context(scope, run.briefing, step, results=results, item=plain(job.item), notes=notes)
         if step.args or step.select:
             names = run.board.scope(job)
             ctx.args = {name: evaluate(source, names) for name, source in step.args.items()}
             results |= {name: evaluate(source, names) for name, source in step.select.items()}
-        for source in (run.record.input, step.task, ctx.args, job.item, plain(notes.scratchpad)):
+        for source in (scope.input, step.task, ctx.args, job.item, plain(notes.scratchpad)):
             scope.evidence.add(source)
         scope.evidence.add(results, trusted=True)
 

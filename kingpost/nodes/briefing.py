@@ -1,6 +1,5 @@
 """Gives a model worker its step, and lends a model and the memory to workers in code."""
 
-import re
 from typing import Any
 
 from kingpost.core.errors import KingpostError
@@ -16,7 +15,6 @@ from kingpost.nodes.toolset import Toolset
 from kingpost.tools.scope import Scope
 
 _GOAL_CHARACTERS = 1000
-_FROM_INPUT = re.compile(r"""\s*input\b(?:(?:\[|\.get\()["'](.*?)["']|\.(\w+))?""")
 
 
 class Briefing:
@@ -38,7 +36,7 @@ class Briefing:
     async def work(self, scope: Scope) -> Any:
         """Have the worker's model do its step."""
         ctx, worker = scope.context, scope.worker
-        input = _input_for(scope)
+        input = scope.input
         goal = " ".join(
             filter(None, [ctx.step.task, as_text(input if ctx.item is None else ctx.item)])
         )
@@ -118,13 +116,3 @@ class Briefing:
             )
 
         return results and await condense(results, scope.worker.fan_in_tokens, summarise)
-
-
-def _input_for(scope: Scope) -> Any:
-    """The run's input, less the list from which this item came."""
-    input, each = scope.journal.record.input, scope.context.step.each
-    if not isinstance(each, str) or not (source := _FROM_INPUT.match(each)):
-        return input
-    if source.lastindex is None or not isinstance(input, dict):
-        return None
-    return {key: value for key, value in input.items() if key != source[source.lastindex]}

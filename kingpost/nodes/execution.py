@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from contextvars import Context
 
 from kingpost.core.alerts import Alert
 from kingpost.core.board import Board, Job
@@ -11,7 +12,7 @@ from kingpost.core.plan import Plan
 from kingpost.core.recording import Json, Recording
 from kingpost.core.run import Approval, Simulation
 from kingpost.core.signals import Diverged
-from kingpost.core.verdict import Verdict, waiting_for
+from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
 from kingpost.nodes.attempt import GRACE, Attempt, Outcome
 from kingpost.nodes.briefing import Briefing
@@ -115,7 +116,9 @@ class Execution:
             or (left := self._time_to_decide()) == 0
         ):
             self._news.clear()
-            timer = left and asyncio.get_running_loop().call_later(left, self._news.set)
+            # A cancelled timer keeps its context until it is due, and a node's holds the whole run.
+            later = asyncio.get_running_loop().call_later
+            timer = left and later(left, self._news.set, context=Context())
             await self._news.wait()
             if timer:
                 timer.cancel()
@@ -142,7 +145,8 @@ class Execution:
     def _time_to_decide(self) -> float | None:
         if not self.recording.pending:
             return None
-        deadlines = (ask.deadline for ask in waiting_for(self.recording) if ask.deadline)
+        asks = map(self.recording.asks.__getitem__, self.recording.pending.values())
+        deadlines = (ask.deadline for ask in asks if ask.deadline)
         # They all have the same timeout, so the oldest request has the first deadline.
         first = next(deadlines, None)
         return first and max(first - time.time(), 0)

@@ -32,7 +32,7 @@ def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
         conn.execute(close.values(status="cancelled"))
     decided = select(approvals.c.id, approvals.c.status, approvals.c.decision)
     query = decided.where(approvals.c.run == run, ~_PENDING).order_by(approvals.c.decided)
-    return [{"id": r.id, "status": r.status, **loads(r.decision)} for r in conn.execute(query)]
+    return [{"id": id, "status": end, **loads(how)} for id, end, how in conn.execute(query).all()]
 
 
 def signal(conn: Connection, run: str, **values: Any) -> bool:

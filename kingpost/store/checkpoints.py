@@ -20,7 +20,6 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
-from langgraph.pregel._checkpoint import empty_checkpoint
 from sqlalchemy import Connection
 
 from kingpost.store.database import Database
@@ -82,12 +81,15 @@ class Checkpointer(BaseCheckpointSaver[str]):
         self._first: dict[str, CheckpointTuple] = {}
 
     def get_next_version(self, current: str | None, channel: None) -> str:
-        """The stock form, a count and a random part, made without formatting a float."""
+        """A count and a random part, at half the stock width: versions are most of a checkpoint."""
         count = int(str(current or 0).partition(".")[0])
-        return f"{count + 1:032}.{getrandbits(48)}"
+        return f"{count + 1:010}.{getrandbits(48):x}"
 
     async def begin_thread(self, config: RunnableConfig, state: dict[str, Any]) -> None:
         """Save a new thread's first checkpoint, which this visit then need not read back."""
+        # Here, since it brings in all of LangGraph, which reading checkpoints does not need.
+        from langgraph.pregel._checkpoint import empty_checkpoint
+
         versions: ChannelVersions = dict.fromkeys(state, self.get_next_version(None, None))
         checkpoint = empty_checkpoint()
         checkpoint["channel_values"], checkpoint["channel_versions"] = state, versions

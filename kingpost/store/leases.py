@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import psutil
 from sqlalchemy import Connection, bindparam, select, text
 
 from kingpost.core.errors import StoreError
@@ -56,6 +55,8 @@ def live_holders(conn: Connection, only: str | None = None) -> list[str]:
 
 
 def _running(holder: Any) -> bool:
+    import psutil
+
     try:
         return holder.host != _host() or psutil.Process(holder.pid).status() != psutil.STATUS_ZOMBIE
     except psutil.Error as error:

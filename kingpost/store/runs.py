@@ -18,7 +18,7 @@ from kingpost.store.tables.runs import events, runs
 
 _ONE = select(runs).where(runs.c.id == bindparam("id"))
 _EVENTS = (
-    select(events)
+    select(events.c["seq", "kind", "step", "at", "data"])
     .where(events.c.run == bindparam("id"), events.c.seq > bindparam("after"))
     .order_by(events.c.seq)
 )
@@ -99,9 +99,10 @@ def read_record(conn: Connection, id: str) -> RunRecord | None:
 
 
 def read_events(conn: Connection, id: str, after: int = 0) -> list[Event]:
+    # Unpacked, since reading a row's columns by name costs more than parsing its JSON.
+    rows = conn.execute(_EVENTS, {"id": id, "after": after}).all()
     return [
-        Event(id, row.seq, row.kind, row.step, row.at, loads(row.data), len(row.data))
-        for row in conn.execute(_EVENTS, {"id": id, "after": after})
+        Event(id, seq, kind, step, at, loads(data), len(data)) for seq, kind, step, at, data in rows
     ]
 
 

@@ -85,7 +85,7 @@ class Context:
 
     @cached_property
     def input(self) -> Any:
-        return plain(self._scope.journal.record.input)
+        return plain(self._scope.input)
 
     @cached_property
     def results(self) -> Json:

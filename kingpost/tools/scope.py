@@ -78,6 +78,8 @@ class Scope:
     inherited: Sequence[Write] = ()
     """Writes of the other steps whose work this one takes over."""
     context: "Context" = field(init=False)
+    input: Any = field(init=False)
+    """What this step sees of the run's input. It is shared, so workers get a copy."""
     evidence: Evidence = field(default_factory=Evidence)
     clock: WorkClock = field(default_factory=WorkClock)
     calls_made: int = 0
@@ -91,6 +93,9 @@ class Scope:
     abandoned: bool = False
     """The run is stopping, so a write that has not begun must not."""
     _seen: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self.input = self.journal.record.input
 
     @property
     def journal(self) -> Journal:
@@ -175,7 +180,7 @@ class Scope:
 
     async def checking(self, check: Callable[[], T]) -> T:
         """Run a check on the evidence, in a thread if there may be much of it."""
-        large = self.recording.size + len(as_text(self.journal.record.input)) > _LARGE
+        large = self.recording.size + len(as_text(self.input)) > _LARGE
         return await asyncio.to_thread(check) if large else check()
 
     def turn(self, function: Callable[..., Any]) -> AbstractAsyncContextManager[None]:

@@ -79,19 +79,22 @@ async def _first_result(scope: Scope, call: Call) -> Json | None:
 def _concern(scope: Scope, call: Call, proposed: bool) -> str:
     """Why this may be a second go at something that was done with other arguments."""
     key = subject_of(scope, call)
+    target = _target(call.args) if proposed and not call.tool.repeatable else None
     for other in _known(scope, call.tool.name):
         if other.key == key or other.status in ("refused", "absent"):
             continue
-        shown = show_call(other.tool, other.args)[:500]
-        if other.status == "error":
-            return f"{shown} failed, and may have done part of its work."
         intent = other.intent
-        if (intent.step, intent.data["attempt"]) != (scope.step, scope.attempt):
-            return f"An earlier attempt already made {shown}."
-        if other.key not in scope.met:
-            return f"Before it was interrupted, this step already made {shown}."
-        if proposed and not call.tool.repeatable and _target(other.args) == _target(call.args):
-            return f"The model already made {shown}, and this differs only in its numbers."
+        if other.status == "error":
+            concern = "{} failed, and may have done part of its work."
+        elif (intent.step, intent.data["attempt"]) != (scope.step, scope.attempt):
+            concern = "An earlier attempt already made {}."
+        elif other.key not in scope.met:
+            concern = "Before it was interrupted, this step already made {}."
+        elif target is not None and _target(other.args) == target:
+            concern = "The model already made {}, and this differs only in its numbers."
+        else:
+            continue
+        return concern.format(show_call(other.tool, other.args)[:500])
     return ""
 
 

@@ -280,3 +280,11 @@ async def test_an_item_sees_all_of_the_input_but_its_own_list(db, each):
     team = Team([Worker("w", "Check.")], model=model, plan=Plan([Step("a", each=each)]), db=db)
     await team.run({"order_ids": ["first"], "id": "T-1", "order": "oldest"})
     assert '{"id":"T-1","order":"oldest"}' in model.requests[0].messages[-1]["content"]
+
+
+async def test_an_item_in_code_sees_the_input_but_not_its_list(tmp_path):
+    steps = [Step("a", each="input.order['lines']"), Step("b", after="a", each="a")]
+    worker = Worker("reader", run=lambda ctx: ctx.input)
+    async with Team([worker], plan=Plan(steps), db=tmp_path / "runs.db") as team:
+        run = await team.run({"order": {"id": "A1", "lines": [1, 2]}, "currency": "USD"})
+    assert run.results["a"] == run.results["b"] == [{"order": {"id": "A1"}, "currency": "USD"}] * 2
