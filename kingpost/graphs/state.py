@@ -58,6 +58,7 @@ class StudioState(State, StudioInput, total=False):
 
 
 class Assignment(TypedDict):
-    """What a worker's node is sent: the ids of its new steps."""
+    """What a worker's node is sent: the ids of its new steps, and whether it is the only one."""
 
     take: list[str]
+    alone: bool

@@ -7,6 +7,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph._internal._config import ensure_config
+from langgraph._internal._runnable import RunnableCallable
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, Send
@@ -135,7 +136,17 @@ async def _from_supervisor(state: State) -> str | list[Send]:
         return []
     if state["next"]["to"] != "workers":
         return str(state["next"]["to"])
-    return [Send(worker, {"take": ids}) for worker, ids in state["next"]["steps"].items()]
+    steps = state["next"]["steps"]
+    return [Send(worker, {"take": ids, "alone": len(steps) == 1}) for worker, ids in steps.items()]
+
+
+async def _from_worker(state: State) -> str | list[Send]:
+    return [] if state.get("next", {}).get("to") == "end" else "supervisor"
+
+
+def _untraced(edge: Callable[[State], Awaitable[Any]]) -> RunnableCallable:
+    """Telling callbacks of an edge costs more than following it."""
+    return RunnableCallable(None, edge, trace=False)
 
 
 def build_graph(
@@ -162,13 +173,13 @@ def build_graph(
     graph.add_node("escalate", node(nodes.finish), input_schema=state)
     for name in workers:
         graph.add_node(name, node(nodes.worker), input_schema=Assignment)
-        graph.add_edge(name, "supervisor")
+        graph.add_conditional_edges(name, _untraced(_from_worker), ["supervisor"])
     graph.add_edge(START, "intake")
     graph.add_edge("intake", "planner")
     graph.add_edge("planner", "supervisor")
     graph.add_edge("approval", "supervisor")
     onward = [*workers, "planner", "approval", "finish", "escalate"]
-    graph.add_conditional_edges("supervisor", _from_supervisor, onward)
+    graph.add_conditional_edges("supervisor", _untraced(_from_supervisor), onward)
     graph.add_edge("finish", END)
     graph.add_edge("escalate", END)
     saver = None if studio else Checkpointer(engine.store.database)

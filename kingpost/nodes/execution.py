@@ -45,7 +45,7 @@ class Execution:
         def notify(request: Approval) -> None:
             news.set()
             if simulation is None:
-                engine.tell(engine.spec.on_approval, request, about=request.run)
+                engine.background.tell(engine.spec.on_approval, request, about=request.run)
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has closed
@@ -67,7 +67,7 @@ class Execution:
                 run.verdict = Verdict(record.status, record.reason, record.output)
             elif not (journal.lease.cancelled or recording.recalled_by):
                 await engine.check_unchanged(record, recording)
-                await engine.ready()
+                await run._until_ready()
                 if recording.plans:
                     run.lay_out(engine.spec.restore(recording.plans[-1].data["plan"]))
             return run
@@ -85,6 +85,11 @@ class Execution:
     def wants_planner(self) -> bool:
         return self.plan is None or bool(self.recording.to_revise or self.board.unplanned)
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether no step is under way, ready, waiting or still to be planned."""
+        return not (self.tasks or self.parked or self.board.ready or self.wants_planner)
+
     def lay_out(self, plan: Plan) -> None:
         self.plan = plan
         self.board = Board(plan, self.record.input, self.recording, self.journal.note)
@@ -99,7 +104,7 @@ class Execution:
     def alert(self, kind: str, worker: str, message: str, step: str = "") -> None:
         self.journal.note("alert", step, {"kind": kind, "worker": worker, "message": message})
         if self.site.simulation is None:
-            self.engine.tell(
+            self.engine.background.tell(
                 self.engine.spec.on_alert, Alert(kind, message, worker, self.record.id)
             )
 
@@ -141,6 +146,21 @@ class Execution:
         while tasks := [task for task in self.tasks.values() if task.cancel()]:
             await asyncio.wait(tasks, timeout=GRACE + 1)
         self.tasks.clear()
+
+    async def _until_ready(self) -> None:
+        """Wait for the team's `prepare`, which may take minutes, unless the run is cancelled."""
+        if self.engine.prepare is None:
+            return await self.engine.ready()
+        ready = asyncio.ensure_future(self.engine.ready())
+        ready.add_done_callback(lambda _: self._news.set())
+        try:
+            while not (ready.done() or self.journal.lease.cancelled):
+                self._news.clear()
+                await self._news.wait()
+            if ready.done():
+                ready.result()
+        finally:
+            ready.cancel()
 
     def _time_to_decide(self) -> float | None:
         if not self.recording.pending:
@@ -190,4 +210,4 @@ class Execution:
         marking = self.engine.store.roster.mark(
             self.record.team, worker, failing=kind not in (None, "unsure")
         )
-        self.engine.spawn(marking, "Recording a worker's health")
+        self.engine.background.spawn(marking, "Recording a worker's health")

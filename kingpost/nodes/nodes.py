@@ -27,8 +27,8 @@ async def planner(visit: Visit, state: Json) -> Json:
 
 async def opening(visit: Visit) -> Json:
     """Intake and the planner at once. A superstep costs more than both, so `Team` enters the
-    graph where the supervisor first sends it, and leaves it at the supervisor. Other callers see
-    every node."""
+    graph where the supervisor first sends it, and leaves it as soon as no work is left. Other
+    callers see every node."""
     await plan_run(await visit.begin({}))
     return await intake(visit, {})
 
@@ -58,6 +58,8 @@ async def worker(visit: Visit, assignment: Json) -> Json:
     for id in assignment["take"]:
         run.start(id)
     await run.until_news()
+    if not visit.direct and assignment["alone"] and run.is_idle:
+        return await supervisor(visit, {})
     if visit.pictured:
         return {}  # a key of the state can be written only once in a superstep
     visit.pictured = True
