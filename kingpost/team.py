@@ -15,12 +15,11 @@ from collections.abc import (
     Sequence,
 )
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from kingpost.control import erasing, reopening, replaying, stopping
 from kingpost.control.batching import in_order
-from kingpost.control.driver import CONTINUING, Driver, is_overdue
+from kingpost.control.driver import Driver, is_overdue
 from kingpost.control.remote import RemoteDriver
 from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
@@ -43,7 +42,6 @@ if TYPE_CHECKING:
     from kingpost.memory import Memory
 
 T = TypeVar("T")
-_HOOK_PATIENCE = 10.0
 _KINDS = {
     "max_running": COUNT,
     "max_queued": WHOLE,
@@ -55,8 +53,6 @@ _KINDS = {
 class Team:
     """Workers, the plan they follow and the database that keeps their runs. Building one does
     no I/O. docs/reference.md describes each setting."""
-
-    store: Store
 
     def __init__(
         self,
@@ -99,7 +95,7 @@ class Team:
         self.columns, self.required = columns or {}, required
         self._parts = dict(memory or {}), prepare, max_running, max_queued
         self._db, self.temporal = db, temporal
-        self.relocate()
+        self._assemble(Store(db))
 
     @classmethod
     def from_settings(
@@ -116,15 +112,9 @@ class Team:
     ) -> None:
         """Use another database or Temporal server. Call it before the first run."""
         self._db, self.temporal = self._db if db is None else db, temporal or self.temporal
-        memory, prepare, max_running, max_queued = self._parts
-        # Tracing and alert rules move with the team; a driver's own listener does not.
-        listeners = self.store.listeners if "store" in vars(self) else []
-        heard = [x for x in listeners if not isinstance(getattr(x, "__self__", None), Driver)]
-        self.store = Store(self._db)
-        self.store.listeners += heard
-        self.engine = Engine(self.spec, self.store, memory, prepare)
-        limits = self.engine, max_running, max_queued
-        self.driver = RemoteDriver(*limits, self.temporal) if self.temporal else Driver(*limits)
+        store = Store(self._db)
+        store.listeners += self.store.listeners  # tracing and alert rules move with the team
+        self._assemble(store)
 
     @property
     def name(self) -> str:
@@ -249,13 +239,7 @@ class Team:
 
     async def recover(self) -> list[Run]:
         """Continue the runs that a crash orphaned, and act on the deadlines that have passed."""
-
-        async def continued(id: str) -> Run:
-            with suppress(Conflict):  # its code has changed, so it is kept as it is
-                return await self.wait(id)
-            return await self.store.runs.get(id)
-
-        return [run async for run in in_order(await self.driver.unattended(), continued, 256)]
+        return await self.driver.recover()
 
     async def history(self, id: str) -> list[replaying.Checkpoint]:
         """A run's checkpoints, oldest first."""
@@ -308,18 +292,15 @@ class Team:
     def __exit__(self, *_: object) -> None:
         _blocking(self.aclose())
 
+    def _assemble(self, store: Store) -> None:
+        memory, prepare, max_running, max_queued = self._parts
+        self.store, self.engine = store, Engine(self.spec, store, memory, prepare)
+        limits = self.engine, max_running, max_queued
+        self.driver = RemoteDriver(*limits, self.temporal) if self.temporal else Driver(*limits)
+
     async def _settle_down(self) -> None:
-        """Leave nothing behind on this event loop, after giving hooks time to finish."""
-        loop = asyncio.get_running_loop()
         self.driver.stop_timers()
-        tasks = [task for task in list(self.engine.background) if task.get_loop() is loop]
-        if hooks := [task for task in tasks if task.get_name() != CONTINUING]:
-            await asyncio.wait(hooks, timeout=_HOOK_PATIENCE)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        await self.engine.staff.give_back()
-        await self.engine.gateway.aclose()
+        await self.engine.settle_down()
 
     async def _decide(
         self, id: str, action: Action, by: str, value: Any, note: str, wait: bool

@@ -89,6 +89,19 @@ async def test_runs_that_wait_for_a_person_hold_no_graph_in_memory(db, bank):
         assert graphs() - before < 5
 
 
+async def test_a_run_can_be_cancelled_while_the_team_prepares(db):
+    begun = asyncio.Event()
+
+    async def prepare():
+        begun.set()
+        await asyncio.Future()
+
+    async with solo(db, echo, prepare=prepare) as team:
+        running = asyncio.create_task(team.run("a", id="a"))
+        await begun.wait()
+        assert (await team.cancel("a")).status == (await running).status == "cancelled"
+
+
 def test_a_plain_with_closes_the_database(db):
     with solo(db, lambda ctx: ctx.input) as team:
         assert team.run_sync("a").output == "a"

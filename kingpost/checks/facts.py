@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from kingpost.checks.notation import CODES, MONTH, MONTHS
 from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import leaves, name_words, normal, unpacked
+from kingpost.core.notation import CODES, MONTH, MONTHS
 
 Kind = Literal["id", "email", "date", "amount", "number", "percent"]
 Role = Literal["id", "minor", "money", "quantity", "rate", "judgement", ""]

@@ -1,6 +1,5 @@
 """`kingpost memory`: look at, correct and forget what a team remembers."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from pathlib import Path
@@ -192,19 +191,7 @@ def _with(
         async with aclosing(Memory(store.database, team=name, chroma_url=chroma_url)) as memory:
             return await action(memory)
 
-    if not create:
-        return with_store(db, work)
-
-    async def main() -> T:
-        from kingpost.store.store import Store
-
-        store = Store(db)
-        try:
-            return await work(store)
-        finally:
-            await store.database.close()
-
-    return asyncio.run(main())
+    return with_store(db, work, create)
 
 
 def _show(records: Sequence["Record"], json: bool) -> None:

@@ -158,15 +158,16 @@ def with_team(team: "Team", work: Callable[["Team"], Awaitable[T]]) -> T:
     return asyncio.run(main())
 
 
-def with_store(db: str | None, work: Callable[["Store"], Awaitable[T]]) -> T:
-    """Run `work` on a database that exists already, so that a mistyped path makes no file."""
+def with_store(db: str | None, work: Callable[["Store"], Awaitable[T]], create: bool = False) -> T:
+    """Run `work` on a database. Unless told to `create` it, a mistyped path makes no file."""
     _preload("kingpost.store.store")
     import asyncio
 
     from kingpost.store.store import Store
 
     store = Store(db)
-    require_database(store)
+    if not create:
+        require_database(store)
 
     async def main() -> T:
         try:

@@ -4,10 +4,11 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from kingpost.control.batching import in_order
 from kingpost.control.stopping import end_unheld
 from kingpost.control.streaming import typed
 from kingpost.core.errors import Conflict, LeaseLost, QueueFull
@@ -15,13 +16,13 @@ from kingpost.core.gate import Gate
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
+from kingpost.nodes.background import CONTINUING
 from kingpost.nodes.engine import Engine
 from kingpost.store.journal import Journal
 
 if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
 
-CONTINUING = "Continuing a run"
 _STARTING = 8
 """Runs that are being stored at once. Hundreds would go through their first moves in lockstep,
 and leave the provider idle until the last of them had."""
@@ -55,7 +56,7 @@ class Driver:
                 run = journal and await self._visit(journal)
             run = run or await self.proceed(record.id)
         if run.approvals and self.engine.spec.on_approval:
-            await self.engine.told(run.id)
+            await self.engine.background.told(run.id)
         return run
 
     async def submit(self, task: Task) -> Run:
@@ -80,7 +81,7 @@ class Driver:
                     del self._in_background[id]
 
         self._in_background[id] += 1
-        self.engine.spawn(proceed(), CONTINUING)
+        self.engine.background.spawn(proceed(), CONTINUING)
 
     async def proceed(self, id: str) -> Run:
         """The run once it has ended or paused, here or in whichever process has it."""
@@ -114,6 +115,14 @@ class Driver:
         ids += await store.approvals.overdue_runs(team)
         return [id for id in dict.fromkeys(ids) if id not in self._in_background]
 
+    async def recover(self) -> list[Run]:
+        async def continued(id: str) -> Run:
+            with suppress(Conflict):  # its code has changed, so it is kept as it is
+                return await self.proceed(id)
+            return await self.engine.store.runs.get(id)
+
+        return [run async for run in in_order(await self.unattended(), continued, 256)]
+
     def stop_timers(self) -> None:
         """Forget the deadlines being watched on this event loop."""
         for timer in self._deadlines.pop(asyncio.get_running_loop(), {}).values():
@@ -144,7 +153,7 @@ class Driver:
             return journal.run()
         try:
             visit = Visit(self.engine, await Execution.of(self.engine, journal))
-            # The journal is the truth, so every visit enters at intake, wherever the last ended.
+            # The journal is the truth, so a later visit enters at intake, wherever the last ended.
             state, config = {"input": shown_input(record.input)}, {"thread_id": record.id}
             async for _ in graph.astream(
                 state, {"configurable": config}, stream_mode=[], visit=visit

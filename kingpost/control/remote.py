@@ -8,12 +8,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from kingpost.control.driver import CONTINUING, Driver, is_overdue
+from kingpost.control.driver import Driver, is_overdue
 from kingpost.core.errors import Halted, KingpostError, StoreError
 from kingpost.core.gate import Gate
 from kingpost.core.recording import Event, Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
+from kingpost.nodes.background import CONTINUING
 from kingpost.nodes.engine import Engine
 from kingpost.store.backends import needing_cluster
 from kingpost.store.handovers import Errand, Handovers
@@ -48,7 +49,7 @@ class RemoteDriver(Driver):
         self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
         self._storing = Gate(_STORED_AT_ONCE)
         self._checked_workers = False
-        engine.store.listeners.append(self._hear)
+        engine.store.drivers.append(self._hear)
 
     async def temporal(self) -> "Temporal":
         """The server, connected on first use."""
@@ -88,7 +89,7 @@ class RemoteDriver(Driver):
             elif record.ended is None:
                 await self._tell(id)
 
-        self.engine.spawn(hand_over(), "Telling Temporal")
+        self.engine.background.spawn(hand_over(), "Telling Temporal")
 
     async def proceed(self, id: str) -> Run:
         while True:
@@ -130,7 +131,7 @@ class RemoteDriver(Driver):
         loop = asyncio.get_running_loop()
         if (waiters := self._waiters.get(loop)) is None:
             waiters = self._waiters[loop] = {}
-            self.engine.spawn(self._watch(waiters), CONTINUING)
+            self.engine.background.spawn(self._watch(waiters), CONTINUING)
         rested: asyncio.Future[None] = loop.create_future()
         waiters[rested] = id
         try:
@@ -187,7 +188,7 @@ class RemoteDriver(Driver):
             await (await self.temporal()).dismiss(event.run)
 
         if event.kind == "end" and event.data["status"] == "cancelled":
-            self.engine.spawn(dismiss(), "Telling Temporal")
+            self.engine.background.spawn(dismiss(), "Telling Temporal")
 
 
 async def _twice(write: Callable[[], Awaitable[T]]) -> T:

@@ -8,6 +8,7 @@ from kingpost.checks import mask
 from kingpost.checks.walking import normal
 from kingpost.core.errors import did_you_mean
 from kingpost.core.jsonish import dumps
+from kingpost.core.kinds import is_number
 
 RULES = ("$contains", "$lacks", "$one_of", "$min", "$max", "$length")
 
@@ -21,7 +22,7 @@ def check_pattern(expected: Any) -> Any:
         if key.startswith("$") and not key.startswith("$$") and key not in RULES:
             hint = did_you_mean(key, RULES) or f" The rules are: {', '.join(RULES)}."
             raise ValueError(f'there is no rule "{key}".{hint} For a key, write "${key}".')
-        if key in ("$min", "$max") and not _is_number(part):
+        if key in ("$min", "$max") and not is_number(part):
             raise ValueError(f"{key} takes a number, not {shown(part)}.")
         if key == "$one_of" and not isinstance(part, list):
             raise ValueError(f"$one_of takes a list, not {shown(part)}.")
@@ -75,12 +76,8 @@ def _folded(text: str) -> str:
     return " ".join(normal(text).casefold().split())
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
-
-
 def _equal(expected: Any, actual: Any) -> bool:
-    if _is_number(expected) and _is_number(actual):
+    if is_number(expected) and is_number(actual):
         inexact = isinstance(expected, float) or isinstance(actual, float)
         return bool(expected == actual) or (
             inexact and math.isclose(expected, actual, rel_tol=1e-12)
@@ -94,7 +91,7 @@ def _follows(rule: str, part: Any, actual: Any) -> bool:
     if rule == "$one_of":
         return any(matches(option, actual) for option in part)
     if rule in ("$min", "$max"):
-        return _is_number(actual) and bool(actual >= part if rule == "$min" else actual <= part)
+        return is_number(actual) and bool(actual >= part if rule == "$min" else actual <= part)
     if rule == "$length":
         return isinstance(actual, str | list | dict) and matches(part, len(actual))
     wanted = part if isinstance(part, list) else [part]

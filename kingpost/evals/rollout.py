@@ -1,6 +1,5 @@
 """`Rollout`: two versions of a team on one database, which can stand wherever a team does."""
 
-import os
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
@@ -48,13 +47,7 @@ class Rollout(Team):
         # All that is not routed, such as the columns of a batch, is the current team's.
         vars(self).update(vars(current))
         self.store.listeners += [*candidate.store.listeners, self._shadows]
-        self._share(self.store)
-
-    def relocate(
-        self, *, db: str | os.PathLike[str] | None = None, temporal: str | None = None
-    ) -> None:
-        super().relocate(db=db, temporal=temporal)
-        self._share(self.store)
+        self._assemble(self.store)
 
     @property
     def versions(self) -> Mapping[str, Team]:
@@ -148,11 +141,9 @@ class Rollout(Team):
         chosen = state.stage in ("canary", "promoted") and state.includes(str(who))
         return self.candidate if chosen else self.current
 
-    def _share(self, store: Store) -> None:
+    def _assemble(self, store: Store) -> None:
         """Put both teams on one store, so that they commit together and listeners hear both."""
-        # The drivers that are replaced here may have been listening.
-        heard = (x for x in store.listeners if not isinstance(getattr(x, "__self__", None), Driver))
-        store.listeners[:] = dict.fromkeys(heard)
+        store.listeners[:] = dict.fromkeys(store.listeners)
         for team in self._teams:
             memory, prepare, *limits = team._parts
             team._db, team.temporal, team.store = self._db, self.temporal, store
@@ -163,8 +154,8 @@ class Rollout(Team):
                 else _OneVersion(team.engine, *limits, owner=self.owner)
             )
         self.candidate.engine.staff = StaffBesideShadows(self.candidate.spec, store)
-        self.candidate.engine.background = self.current.engine.background
-        self.engine, self.driver = self.current.engine, _BothVersions(self)
+        self.candidate.engine.background.tasks = self.current.engine.background.tasks
+        self.store, self.engine, self.driver = store, self.current.engine, _BothVersions(self)
         self._state = None
 
 

@@ -5,17 +5,16 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
-from contextvars import Context
 from dataclasses import replace
 
 from kingpost.checks import mask
 from kingpost.control.batching import in_order
-from kingpost.control.driver import CONTINUING
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Event
 from kingpost.core.run import Simulation
 from kingpost.core.worker import Worker
 from kingpost.evals.running import again
+from kingpost.nodes.background import CONTINUING
 from kingpost.nodes.staff import Staff
 from kingpost.store.rollouts import RolloutState
 from kingpost.store.watching import Selection, finished
@@ -72,11 +71,9 @@ class Shadows:
         return sum([made async for made in in_order(ids, self._play, self._at_once)])
 
     def _start(self) -> None:
-        background = self._team.engine.background
-        task = asyncio.create_task(self._work(), name=CONTINUING, context=Context())
-        for tasks in (background, self._working):
-            tasks.add(task)
-            task.add_done_callback(tasks.discard)
+        task = self._team.engine.background.spawn(self._work(), CONTINUING)
+        self._working.add(task)
+        task.add_done_callback(self._working.discard)
 
     async def _work(self) -> None:
         while self._queue:

@@ -9,12 +9,12 @@ from typing import Literal
 from unicodedata import normalize
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.notation import CODES
 
 Mark = Literal[".", ","]
 
-_CODES = "USD|EUR|GBP|CNY|RMB|JPY|HKD|TWD|CAD|AUD|NZD|SGD|CHF|INR|KRW|BRL|MXN|SEK|NOK|DKK|PLN"
 _CURRENCY = re.compile(
-    rf"(?:US|HK|NT|CA|AU|[CASR])?\$|[¥€£₹₩]|{_CODES}|人民币|[美欧日港]?元|块|英镑|yuan|dollars?|euros?",
+    rf"(?:US|HK|NT|CA|AU|[CASR])?\$|[¥€£₹₩]|{CODES}|RMB|人民币|[美欧日港]?元|块|英镑|yuan|dollars?|euros?",
     re.IGNORECASE,
 )
 _WRITTEN_WITH_A_POINT = re.compile(r"(?<!R)\$|[¥£元块]|USD|GBP|CNY|RMB|JPY")

@@ -5,7 +5,7 @@ import io
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
@@ -43,11 +43,12 @@ def write_rows(path: Where, rows: Rows) -> int:
     return count
 
 
-def check_writable(path: Where) -> Path:
-    """Raise now, before the work is done, if `write_rows` could not write to this path."""
+def check_writable(path: Where, suffixes: Sequence[str] = ()) -> Path:
+    """Raise now, before the work is done, if this path cannot be written. Without `suffixes`, it
+    is for `write_rows`."""
     file = Path(path).expanduser()
-    if file.suffix.lower() not in _WRITERS:
-        raise KingpostError(f"{file} must end in one of {', '.join(_WRITERS)}.")
+    if file.suffix.lower() not in (allowed := suffixes or _WRITERS):
+        raise KingpostError(f"{file} must end in one of {', '.join(allowed)}.")
     if file.is_dir():
         raise KingpostError(f"{file} is a folder. Name a file.")
     folder = next(parent for parent in file.resolve().parents if parent.exists())

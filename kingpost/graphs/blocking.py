@@ -13,8 +13,6 @@ from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
 from kingpost.nodes.engine import Engine
 
-_HOOK_PATIENCE = 10.0
-
 
 class InThreads(BaseCheckpointSaver[Any]):
     """Gives async methods to a parent's checkpointer, which may have only blocking ones."""
@@ -53,9 +51,7 @@ def iterate(engine: Engine, stream: Callable[[], AsyncIterator[Any]]) -> Iterato
         started.set_result(task := asyncio.create_task(pump()))
         try:
             await asyncio.wait([task])
-            if hooks := [t for t in list(engine.background) if t.get_loop() is task.get_loop()]:
-                await asyncio.wait(hooks, timeout=_HOOK_PATIENCE)
-            await engine.gateway.aclose()
+            await engine.settle_down()
         finally:
             chunks.put(task)
 

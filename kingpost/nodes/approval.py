@@ -61,7 +61,7 @@ async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "")
 
 
 def _readable(ask: Approval) -> Json:
-    return plain({key: value for key in _SHOWN if (value := getattr(ask, key)) is not None})
+    return {key: plain(value) for key in _SHOWN if (value := getattr(ask, key)) is not None}
 
 
 def _form(shown: list[Approval]) -> Json:

@@ -1,22 +1,19 @@
 """What all the runs of a team share in one process."""
 
 import asyncio
-import inspect
-import logging
-from collections.abc import Awaitable, Callable, Coroutine
-from contextvars import Context
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kingpost.checks import redact
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import digest, plain, shallow
 from kingpost.core.recording import Recording
 from kingpost.core.shape import plan_changes, worker_changes
 from kingpost.core.task import Task, new_id
 from kingpost.models.gateway import ModelGateway
+from kingpost.nodes.background import Background
 from kingpost.nodes.spec import Spec
 from kingpost.nodes.spending import Spending
 from kingpost.nodes.staff import Staff
@@ -30,9 +27,6 @@ from kingpost.tools.threads import Threads
 if TYPE_CHECKING:
     from kingpost.memory import Memory
     from kingpost.memory.answers import AnswerCache
-
-_HOOK_SECONDS = 3.0
-log = logging.getLogger("kingpost")
 
 
 class Engine:
@@ -48,7 +42,7 @@ class Engine:
         self.spending = Spending(spec, store)
         self.staff = Staff(spec, store)
         self.threads = Threads()
-        self.background: set[asyncio.Task[Any]] = set()
+        self.background = Background(spec.secrets)
         self._memory_options = memory_options
         self._version_stored = False
         self._preparing: asyncio.Future[object] | None = None
@@ -163,39 +157,8 @@ class Engine:
                 "finish it with the code that began it, or cancel it."
             )
 
-    def spawn(self, work: Coroutine[Any, Any, Any], what: str) -> None:
-        """Run something beside the runs, outside any graph, and log it if it fails."""
-
-        def done(task: asyncio.Task[Any]) -> None:
-            self.background.discard(task)
-            if not task.cancelled() and (error := task.exception()):
-                log.warning("%s failed: %s", what, redact(repr(error), self.spec.secrets))
-
-        task = asyncio.create_task(work, name=what, context=Context())
-        self.background.add(task)
-        task.add_done_callback(done)
-
-    def tell(self, hook: Callable[..., Any] | None, news: Any, about: str = "") -> None:
-        """Call one of the team's hooks. It cannot hold up or fail a run."""
-
-        async def call(hook: Callable[..., Any]) -> None:
-            if inspect.iscoroutinefunction(hook):
-                await hook(news)
-            elif inspect.isawaitable(result := await asyncio.to_thread(hook, news)):
-                await result
-
-        if hook is not None:
-            self.spawn(call(hook), _hook(about))
-
-    async def told(self, run: str) -> None:
-        """Give the hooks about a run time to finish, in case the caller's program ends next."""
-        loop = asyncio.get_running_loop()
-        mine = [
-            t for t in list(self.background) if t.get_loop() is loop and t.get_name() == _hook(run)
-        ]
-        if hooks := set(mine) - {asyncio.current_task()}:
-            await asyncio.wait(hooks, timeout=_HOOK_SECONDS)
-
-
-def _hook(run: str) -> str:
-    return f'A hook about run "{run}"' if run else "A hook"
+    async def settle_down(self) -> None:
+        """Leave nothing behind on this event loop."""
+        await self.background.stop()
+        await self.staff.give_back()
+        await self.gateway.aclose()

@@ -7,7 +7,6 @@ from typing import Any, Literal, Self
 
 from markupsafe import Markup
 
-from kingpost.core.errors import KingpostError
 from kingpost.reports.charts import number
 from kingpost.reports.rendering import render
 
@@ -83,10 +82,6 @@ class Report:
 
 def check_report(path: str | os.PathLike[str]) -> Path:
     """Raise now, before the work is done, if a report could not be written to this path."""
-    file = Path(path).expanduser()
-    if file.suffix.lower() not in (".html", ".htm") or file.is_dir():
-        raise KingpostError(f"A report is a file whose name ends in .html, not {file}.")
-    folder = next(parent for parent in file.resolve().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise KingpostError(f"{file} cannot be written, since {folder} is not a writable folder.")
-    return file
+    from kingpost.files import check_writable
+
+    return check_writable(path, (".html", ".htm"))

@@ -58,6 +58,17 @@ class Guard:
             await send(message)
 
         try:
+            await self._pass_on(request, answer)
+        except asyncio.CancelledError:
+            # Uvicorn cuts off what outlasts its patience, and would answer 500 with a traceback.
+            if begun or not self._service.keeper.closing.is_set():
+                raise
+            cut = Halted("The server is shutting down. Look again to see whether this was done.")
+            await (await refusal(request, cut))(scope, receive, answer)
+
+    async def _pass_on(self, request: Request, answer: Send) -> None:
+        scope, receive = request.scope, request.receive
+        try:
             unread = [{"type": "http.request", "body": await self._admit(request)}]
         except ClientDisconnect:
             return None
@@ -67,14 +78,7 @@ class Guard:
         async def again() -> Message:
             return unread.pop() if unread else await receive()
 
-        try:
-            await self._app(scope, again, answer)
-        except asyncio.CancelledError:
-            # Uvicorn cuts off what outlasts its patience, and would answer 500 with a traceback.
-            if begun or not self._service.keeper.closing.is_set():
-                raise
-            cut = Halted("The server is shutting down. Look again to see whether this was done.")
-            await (await refusal(request, cut))(scope, receive, answer)
+        await self._app(scope, again, answer)
 
     async def _admit(self, request: Request) -> bytes:
         """The body of a request that may go on."""

@@ -120,7 +120,7 @@ def _evidence(record: RunRecord, recording: Recording, ask: Approval | None) -> 
     writes: list[Piece] = [
         ("Already made", show_call(write.tool, write.args), write.result)
         for write in recording.writes.values()
-        if write.status == "ok" and write.undo != "ok"
+        if write.stands
     ]
     # The latest result comes first and is shown open, since it is nearest to the decision.
     parts = items, results[::-1][:_MOST_EVIDENCE], reads, writes

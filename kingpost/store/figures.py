@@ -15,7 +15,7 @@ from kingpost.core.recording import Event
 from kingpost.core.run import Status
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
-from kingpost.store.tables.runs import HANDED_OVER, approvals, runs
+from kingpost.store.tables.runs import HANDED_OVER, runs
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 SEARCH_SECONDS = 0.2
@@ -38,15 +38,6 @@ class Totals:
     @property
     def runs(self) -> int:
         return sum(self.statuses.values())
-
-
-@dataclass(frozen=True, slots=True)
-class Backlog:
-    """What waits for a person. `oldest` is when the oldest request was made."""
-
-    requests: int
-    escalations: int
-    oldest: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,30 +68,6 @@ class Figures:
 
         spans = list(pairwise(edges))
         return await self._database.read(lambda conn: [one(conn, *span) for span in spans])
-
-    async def backlog(self, most: int | None = None) -> Backlog:
-        """Each count stops at `most`, for a page that needs only to say that there are many."""
-        asked, escalated = (query.limit(most).subquery() for query in self._waiting())
-
-        def job(conn: Connection) -> Backlog:
-            requests, oldest = conn.execute(select(func.count(), func.min(asked.c.created))).one()
-            escalations = conn.execute(select(func.count()).select_from(escalated)).scalar_one()
-            return Backlog(requests, escalations, oldest)
-
-        return await self._database.read(job)
-
-    async def inbox(self, offset: int, limit: int) -> list[Sequence[str]]:
-        """The ids of some pending requests, and of some escalated runs, oldest first."""
-        queries = [query.offset(offset).limit(limit) for query in self._waiting()]
-        return await self._database.read(lambda conn: [conn.scalars(q).all() for q in queries])
-
-    def _waiting(self) -> tuple[Any, Any]:
-        in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
-        ours = select(runs.c.id).where(runs.c.id == approvals.c.run, self._ours).exists()
-        asked = select(approvals.c.id, approvals.c.created)
-        asked = asked.where(approvals.c.status == "pending", in_time, ours)
-        escalated = select(runs.c.id).where(self._ours, runs.c.status == "escalated")
-        return asked.order_by(approvals.c.created), escalated.order_by(runs.c.created)
 
     async def latest(
         self, since: float, most: int, characters: int

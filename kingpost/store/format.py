@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from sqlalchemy import Connection, inspect, select
+from sqlalchemy.schema import CreateTable
 
 from kingpost.core.errors import StoreError
 from kingpost.store.faults import DAMAGED
@@ -40,7 +41,11 @@ def upgrade(conn: Connection, name: str, migrations: Sequence[Migration]) -> Non
     """Create or migrate the tables. The caller's transaction makes it all or nothing."""
     version = stored_version(conn, name, migrations)
     if version == 0:
-        metadata.create_all(conn)
+        for table in metadata.sorted_tables:
+            conn.execute(CreateTable(table))
+            # In a fixed order, since of two indexes that look alike SQLite uses the later.
+            for index in sorted(table.indexes, key=lambda index: str(index.name)):
+                index.create(conn)
     else:
         for migrate in migrations[version - 1 :]:
             migrate(conn)

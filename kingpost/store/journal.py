@@ -143,7 +143,8 @@ class Journal:
 
     def announce(self, event: Event) -> None:
         """Tell this process's listeners."""
-        for listener in (*self.store.listeners, *self.store.watchers.get(event.run, ())):
+        store = self.store
+        for listener in (*store.listeners, *store.drivers, *store.watchers.get(event.run, ())):
             try:
                 listener(event)
             except Exception as error:

@@ -16,7 +16,12 @@ from kingpost.core.errors import KingpostError, StoreError
 from kingpost.core.jsonish import digest
 from kingpost.store import wire
 from kingpost.store.faults import translated
+from kingpost.store.tables import metadata
 from kingpost.store.tables.base import format_version
+
+# Given to `Index` itself, this would load the dialect for those who use SQLite.
+for _index in (index for table in metadata.tables.values() for index in table.indexes):
+    _index.dialect_kwargs["postgresql_where"] = _index.dialect_kwargs["sqlite_where"]
 
 IDLE_SECONDS = 5
 """How long a process that froze inside a transaction keeps its locks. A lease lasts longer."""

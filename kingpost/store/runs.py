@@ -18,7 +18,7 @@ from kingpost.store.tables.runs import events, runs
 
 _ONE = select(runs).where(runs.c.id == bindparam("id"))
 _EVENTS = (
-    select(events.c["seq", "kind", "step", "at", "data"])
+    select(events.c.seq, events.c.kind, events.c.step, events.c.at, events.c.data)
     .where(events.c.run == bindparam("id"), events.c.seq > bindparam("after"))
     .order_by(events.c.seq)
 )

@@ -25,6 +25,8 @@ class Store:
         self.roster = Roster(self.database)
         self.listeners: list[Listener] = []
         """Called with each event that this process writes."""
+        self.drivers: list[Listener] = []
+        """The same for those who drive its runs, who do not move with a team to another store."""
         self.watchers: dict[str, list[Listener]] = {}
         """The same for one run, which then also streams its tokens, as events numbered 0."""
 

@@ -3,9 +3,8 @@
 import asyncio
 import re
 import signal
-import sqlite3
 import sys
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, suppress
 
 import httpx
 import pytest
@@ -120,16 +119,16 @@ async def test_sigterm_waits_neither_for_prepare_nor_for_a_request_that_is_stuck
     (tmp_path / "slow").touch()
     async with command(tmp_path, "--drain", "0") as (process, client):
         await client.post("/api/runs", json={"id": "a", "input": "a"})
-
-        def row(name):
-            with closing(sqlite3.connect(tmp_path / "runs.db")) as conn:
-                return conn.execute(f"SELECT {name} FROM runs").fetchone()[0]
-
-        await until(lambda: row("holder"))
-        cancelling = asyncio.create_task(client.post("/api/runs/a/cancel"))
-        await until(lambda: row("cancelled"))
+        reader, stuck = await asyncio.open_connection(client.base_url.host, client.base_url.port)
+        head = client.build_request("POST", "/api/runs", json={"input": "never sent"})
+        lines = [b"%s: %s" % pair for pair in head.headers.raw]
+        stuck.write(
+            b"\r\n".join([b"POST /api/runs HTTP/1.1", b"Expect: 100-continue", *lines, b"", b""])
+        )
+        await reader.readuntil(b"Continue\r\n\r\n")
         process.send_signal(signal.SIGTERM)
-        assert (await cancelling).status_code == 503
+        assert b" 503 " in await reader.readline()
+        stuck.close()
         assert await asyncio.wait_for(process.wait(), 60) == 0
     assert "Traceback" not in (tmp_path / "log").read_text()
 

@@ -75,7 +75,9 @@ class Watch:
         self._news = True
         if self._checking is None or self._checking.done():
             self._checking = asyncio.create_task(self._keep_up(), context=Context())
-            self.team.engine.spawn(asyncio.wait_for(self._checking, None), "Checking alert rules")
+            self.team.engine.background.spawn(
+                asyncio.wait_for(self._checking, None), "Checking alert rules"
+            )
 
     async def _keep_up(self) -> None:
         while self._news:

@@ -44,10 +44,10 @@ runs = Table(
     # A run that waited for a person ends long after it began, and alerts go by its end.
     Index("runs_by_end", "team", "ended"),
     Index("runs_by_team", *_COUNTED, "status", "input_tokens", "output_tokens", "cost"),
-    Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER, postgresql_where=HANDED_OVER),
+    Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER),
     Index("runs_by_status", "status", "created"),
-    Index("runs_by_holder", "holder", sqlite_where=_HELD, postgresql_where=_HELD),
-    Index("runs_by_user", "user_id", sqlite_where=_HAS_USER, postgresql_where=_HAS_USER),
+    Index("runs_by_holder", "holder", sqlite_where=_HELD),
+    Index("runs_by_user", "user_id", sqlite_where=_HAS_USER),
 )
 
 events = Table(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
-from kingpost.checks.notation import MONTH
+from kingpost.core.notation import MONTH
 from kingpost.files import parse_date
 from kingpost.teams.parts.words import CHINESE, is_chinese
 from kingpost.tools.context import Context

@@ -3,8 +3,8 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from kingpost.checks.notation import CODES, SIGNS
 from kingpost.checks.walking import normal
+from kingpost.core.notation import CODES, SIGNS
 from kingpost.core.recording import Json
 
 CURRENCY = rf"(?<![A-Za-z])(?:{CODES}|RMB)(?![A-Za-z])|{'|'.join(map(re.escape, SIGNS))}|[$¥]"
