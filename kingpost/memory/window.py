@@ -18,12 +18,18 @@ _TOKEN = re.compile(r"[A-Za-z0-9#$¥€£][A-Za-z0-9_.,:/@%-]*")
 _DIGIT = re.compile(r"\d")
 
 
-def fit(messages: list[ChatMessage], budget: int, goal: str) -> list[ChatMessage]:
+def fit(
+    messages: list[ChatMessage],
+    budget: int,
+    goal: str,
+    summaries: dict[tuple[int, int], str] | None = None,
+) -> list[ChatMessage]:
     """`messages` itself if it is within `budget` tokens, or else a shorter list that is.
 
     The opening messages, a summary of the early turns, the latest turns and the goal are kept.
     Pass the whole conversation each time. Only a budget too small for the bare frames of the
     latest turn's tool calls is exceeded, since a call is never parted from its result.
+    `summaries` keeps those made so far, for one conversation that only grows at its end.
     """
     if count_messages(messages) <= budget:
         return messages
@@ -45,8 +51,11 @@ def fit(messages: list[ChatMessage], budget: int, goal: str) -> list[ChatMessage
     limits = [room // 3] * (len(turns) - 1) + [room]
     cut = _cut([min(pair) for pair in zip(sizes, limits, strict=True)], room)
     kept = [m for i in range(cut, len(turns)) for m in _shrink(turns[i], limits[i])]
-    lines = (_describe(m) for turn in reversed(turns[:cut]) for m in reversed(turn))
-    summary = _summary(lines, summary_tokens - count_messages([_user(SUMMARY)]))
+    summaries, made_of = {} if summaries is None else summaries, (cut, summary_tokens)
+    if made_of not in summaries:
+        lines = (_describe(m) for turn in reversed(turns[:cut]) for m in reversed(turn))
+        summaries[made_of] = _summary(lines, summary_tokens - count_messages([_user(SUMMARY)]))
+    summary = summaries[made_of]
     return [*head, *([_user(SUMMARY + summary)] if summary else []), *kept, *reminder]
 
 

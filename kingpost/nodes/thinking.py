@@ -27,6 +27,7 @@ class Thinking:
         self._engine, self._scope, self._model, self._goal = engine, scope, model, goal
         self._key, self._told = "", 0
         self._tools: Sequence[Json] = ()
+        self._summaries: dict[tuple[int, int], str] = {}
         context = model.context_tokens if model else None
         self._room = min(scope.worker.prompt_tokens, context * 3 // 4 if context else 10**9)
 
@@ -74,7 +75,7 @@ class Thinking:
         if scope.journal.secrets:
             whole = redact(whole, scope.journal.secrets)
         for shrinks in range(_SHRINKS + 1):
-            messages = fit(whole, self._room, self._goal)
+            messages = fit(whole, self._room, self._goal, self._summaries)
             try:
                 shaped = replace(request, messages=messages)
                 reply = await self._engine.spending.within_budget(scope, model, shaped, self._call)
