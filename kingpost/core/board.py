@@ -91,6 +91,8 @@ class Board:
             step = source
         if not isinstance(step.each, str) or not (path := _FROM_INPUT.match(step.each)):
             return self._input
+        if step.each[path.end() :].startswith("["):
+            return self._input  # the list is somewhere below, among what the item may need
         return _without(self._input, [a or b for a, b in _KEY.findall(path[1])])
 
     def scope(self, job: Job) -> Json:

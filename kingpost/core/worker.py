@@ -1,7 +1,7 @@
 """`Worker`: a model with instructions and tools, or a function, that takes steps by their tags."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -22,7 +22,7 @@ _KINDS = {
     **dict.fromkeys(("cost", "min_confidence"), kinds.AMOUNT),
     "concurrency": kinds.COUNT | kinds.NONE,
     "budget": kinds.Kind("a Budget", lambda given: isinstance(given, Budget | None)),
-    "review": kinds.FUNCTION | kinds.FLAG,
+    "review": kinds.FUNCTION | kinds.FLAG | kinds.NONE,
     **dict.fromkeys(("prompt_tokens", "fan_in_tokens"), kinds.COUNT),
 }
 
@@ -77,6 +77,8 @@ class Worker:
                 f'"{self.name}" cannot name a worker. Use up to 64 letters, digits, _ or -, and '
                 f"none of: {', '.join(_GRAPH_NODES)}."
             )
+        if isinstance(self.tools, Iterable) and not isinstance(self.tools, str):
+            object.__setattr__(self, "tools", tuple(self.tools))
         kinds.require(f'Worker "{self.name}"', vars(self), _KINDS)
         # Checked apart, so that no message shows them.
         secrets = self.credentials.values() if isinstance(self.credentials, Mapping) else [None]
@@ -86,7 +88,6 @@ class Worker:
                 "Is a variable missing from the environment?"
             )
         object.__setattr__(self, "tags", frozenset(names(self.tags)))
-        object.__setattr__(self, "tools", tuple(self.tools))
         for given in self.tools:
             if not isinstance(given, Tool):
                 raise KingpostError(

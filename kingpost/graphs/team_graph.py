@@ -61,8 +61,11 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
             leases[visit.token] = visit.run.journal.lease
         try:
             if visit.is_first and isinstance(self.checkpointer, Checkpointer):
-                await self.checkpointer.begin_thread(config, state := await nodes.opening(visit))
+                state = await nodes.opening(visit)
                 update: Any = await nodes.supervisor(visit, state)
+                if update["next"]["to"] == "end":
+                    state |= update  # no superstep follows to save it
+                await self.checkpointer.begin_thread(config, state)
                 input = Command(update=update, goto=await _from_supervisor(update))
             stream: Any = super().astream(input, config, **options)
             async with aclosing(stream):

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import httpx2
-from openai import AsyncOpenAI
+from openai import APIConnectionError, AsyncOpenAI
 from openai._models import FinalRequestOptions
 
 _CHAT = FinalRequestOptions.construct(method="post", url="/chat/completions")
@@ -37,8 +37,11 @@ class SteadyClient(AsyncOpenAI):
             "POST", built.url, headers=headers, stream=body, extensions=built.extensions
         )
         request.read()
-        response = await self._client.send(request, stream=stream)
-        if not response.is_success:
+        try:
+            response = await self._client.send(request, stream=stream)
+            if response.is_success:
+                return response
             await response.aread()
-            raise self._make_status_error_from_response(response)
-        return response
+        except (httpx2.RequestError, OSError) as error:
+            raise APIConnectionError(request=request) from error
+        raise self._make_status_error_from_response(response)

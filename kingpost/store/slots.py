@@ -51,6 +51,8 @@ class Slots:
         self._lock, self._updating = threading.RLock(), threading.Lock()
         self._changed = threading.Event()
         self._keeping = False
+        self._unlooked = False
+        """A step has ended since the last look at who waits in other processes."""
 
     @asynccontextmanager
     async def slot(self, priority: int = 0) -> AsyncIterator[None]:
@@ -74,6 +76,7 @@ class Slots:
     def _leave(self) -> None:
         with self._lock:
             self._used -= 1
+            self._unlooked = True
             self._pass_on()
 
     def _pass_on(self) -> None:
@@ -112,7 +115,7 @@ class Slots:
 
     def _behind(self) -> bool:
         with self._lock:
-            return self._first() is not None or self._row != (self._used, 0)
+            return self._unlooked or self._first() is not None or self._row != (self._used, 0)
 
     def _keep(self) -> None:
         """Bring the row up to date, for as long as it is behind or a step waits."""
@@ -159,7 +162,7 @@ class Slots:
             conn.execute(slots.delete().where(these, slots.c.holder.not_in(select(holders.c.id))))
         rivals = [((-row.priority, row.since), row.wanted) for row in others if row.wanted]
         with self._lock:
-            first = self._first()
+            first, self._unlooked = self._first(), False
             rank = first.rank if first else (0, 0.0)
             room = self._size - sum(row.held for row in others)
             ahead = sum(wanted for theirs, wanted in rivals if theirs < rank)

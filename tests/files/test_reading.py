@@ -277,4 +277,4 @@ def test_memory_does_not_grow_with_the_file(tmp_path, as_excel_saves, name):
             tracemalloc.stop()
 
     peak(1)  # the imports
-    assert peak(1500) - peak(500) < 100_000
+    assert peak(2500) - peak(500) < 500_000  # the texts come to 2,000,000 bytes

@@ -74,6 +74,7 @@ async def test_a_missing_key_is_named_before_anything_is_sent(gateway):
         lambda _: web.Response(text="<html>Bad gateway</html>"),
         lambda _: web.json_response({"error": {"code": 502, "message": "upstream"}}),
         lambda _: web.json_response({"choices": []}),
+        lambda _: web.Response(body=b"not gzip", headers={"Content-Encoding": "gzip"}),
     ],
 )
 async def test_passing_trouble_is_retried_by_one_layer(gateway, serve, trouble):

@@ -288,3 +288,15 @@ async def test_an_item_in_code_sees_the_input_but_not_its_list(tmp_path):
     async with Team([worker], plan=Plan(steps), db=tmp_path / "runs.db") as team:
         run = await team.run({"order": {"id": "A1", "lines": [1, 2]}, "currency": "USD"})
     assert run.results["a"] == run.results["b"] == [{"order": {"id": "A1"}, "currency": "USD"}] * 2
+
+
+async def test_an_item_keeps_the_input_when_its_list_is_found_by_an_index(db):
+    input = {"orders": [{"id": "A1", "lines": [1]}]}
+    team = jobs(db, [Step("a", each="input.orders[0].lines")], a=lambda ctx: ctx.input)
+    assert (await team.run(input)).output == [input]
+
+
+async def test_a_run_with_nothing_to_do_ends_in_its_checkpoints_too(db):
+    team = jobs(db, [Step("a", each="input.orders")])
+    run = await team.run({"orders": []})
+    assert run.status == (await team.history(run.id))[-1].state["status"] == "done"

@@ -89,7 +89,8 @@ async def test_a_run_comes_back_exactly_with_its_journal_and_checkpoints(process
     assert history[-1].state["input"] == history[-1].state["output"] == input
     journal = await other.store.runs.events("T-1")
     assert [event.seq for event in journal] == list(range(1, len(journal) + 1))
-    assert (await other.replay("T-1", history[2].id)).output == input
+    for checkpoint in history:
+        assert (await other.replay("T-1", checkpoint.id)).output == input
     with pytest.raises(NotFound):
         await other.get("T-1\0")
 

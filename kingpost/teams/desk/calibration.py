@@ -19,7 +19,9 @@ def curve(margins: Array, right: Array) -> Array:
     """Slope and offset of the logistic curve from a margin to the chance of being right."""
     # Two wrong ties and a right landslide keep the curve rising when the examples are few.
     points = np.append(margins, [0, 0, 1])[:, None]
-    fit = LogisticRegression(C=30).fit(points, np.append(right, [False, False, True]))
+    # scikit-learn 1.10 replaces C by its inverse, and Python 3.11 cannot install that version.
+    penalty = {"alpha": 1 / 30} if "alpha" in LogisticRegression().get_params() else {"C": 30}
+    fit = LogisticRegression(**penalty).fit(points, np.append(right, [False, False, True]))
     return np.array([fit.coef_[0, 0], fit.intercept_[0]])
 
 
