@@ -24,12 +24,17 @@ CALM = {
 
 
 def next_turn(request):
-    order = re.search(r"ORD\d{6}", request["messages"][1]["content"])[0]
-    done = sum(message["role"] == "tool" for message in request["messages"])
-    if done == 2:
+    messages = request["messages"]
+    order = re.search(r"ORD\d{6}", str(next(m for m in messages if m["role"] == "user")))[0]
+    made = [call["function"]["name"] for m in messages for call in m.get("tool_calls") or ()]
+    # A supervisor's only tool hands the task to the clerk, and takes no arguments.
+    offered = (tool["function"]["name"] for tool in request["tools"])
+    name, done = next((name for name in offered if name not in made), None), len(made)
+    if name is None:
         return "stop", {"content": f"Refunded 1200 cents on {order}."}
-    name, args = [("lookup_order", {}), ("refund", {"cents": 1200})][done]
-    function = {"name": name, "arguments": json.dumps({"order_id": order, **args})}
+    about = {"order_id": order}
+    args = {"lookup_order": about, "refund": {**about, "cents": 1200}}.get(name, {})
+    function = {"name": name, "arguments": json.dumps(args)}
     call = {"id": f"call_{done}", "type": "function", "function": function}
     return "tool_calls", {"content": None, "tool_calls": [call]}
 
