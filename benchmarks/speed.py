@@ -49,14 +49,19 @@ def cpu(url, peers):
 
 def throttling(url, peers):
     # What the CPU allows is what the same process reaches when the provider answers at once.
-    unhindered = median(trial(url, "kingpost", TASKS)["right_per_s"] for _ in range(3))
+    unhindered = median(trial(url, "kingpost", TASKS)["right_per_s"] for _ in range(5))
     halved = {"change_at": TASKS * CALLS // 2, "then": {"capacity": 10}}
     cases = [("20", 20, {}), ("4", 4, {}), ("200", 200, {}), ("20 then 10", 20, halved)]
     for label, capacity, change in cases:
         mean = 2 / (1 / capacity + 1 / 10) if change else capacity
         allowed = min(mean / (CALLS * LATENCY), unhindered)
         for name in ("kingpost", "langgraph"):
-            seen = trial(url, name, TASKS, latency=LATENCY, capacity=capacity, **change)
+            # A trial that the CPU limits is short and noisy, so it is made five times.
+            trials = [
+                trial(url, name, TASKS, latency=LATENCY, capacity=capacity, **change)
+                for _ in range(5 if name == "kingpost" and allowed == unhindered else 1)
+            ]
+            seen = sorted(trials, key=lambda each: each["right_per_s"])[len(trials) // 2]
             print(
                 f"capacity {label}, {name}: {seen['right']} right, {seen['right_per_s']:.1f} a "
                 f"second ({seen['right_per_s'] / allowed:.1%} of {allowed:.1f}), "

@@ -23,7 +23,7 @@ from kingpost.store.journal import Journal
 if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
 
-_STARTING = 8
+_STARTING = 32
 """Runs that are being stored at once. Hundreds would go through their first moves in lockstep,
 and leave the provider idle until the last of them had."""
 
