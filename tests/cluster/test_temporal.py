@@ -188,7 +188,7 @@ async def test_urgent_runs_overtake_a_backlog(cluster):
 
     await cluster.worker(await cluster.team(note), slots=1)
     team = await cluster.team(note)
-    runs = [await team.submit("usual") for _ in range(12)]
+    runs = [await team.submit("usual") for _ in range(60)]
     runs.append(await team.submit("urgent", priority=5))
 
     async def queued():
@@ -199,7 +199,8 @@ async def test_urgent_runs_overtake_a_backlog(cluster):
     await asyncio.sleep(0.5)
     go.set()
     await asyncio.gather(*(ends(team, run.id) for run in runs))
-    assert order.index("urgent") < 6  # Temporal's priorities are approximate
+    # Priority holds within each of a queue's four partitions, which a worker polls at random.
+    assert order.index("urgent") < 40
 
 
 async def test_a_worker_that_stops_leaves_a_slow_run_to_another(cluster, bank):
