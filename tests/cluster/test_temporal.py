@@ -200,7 +200,7 @@ async def test_urgent_runs_overtake_a_backlog(cluster):
     go.set()
     await asyncio.gather(*(ends(team, run.id) for run in runs))
     # Priority holds within each of a queue's four partitions, which a worker polls at random.
-    assert order.index("urgent") < 40
+    assert order.index("urgent") < 28
 
 
 async def test_a_worker_that_stops_leaves_a_slow_run_to_another(cluster, bank):
