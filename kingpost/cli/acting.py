@@ -32,11 +32,15 @@ class Acting:
     def open(self, runs: bool = True) -> "Team":
         return options.open_team(self.name, self.settings, self.db, self.temporal, runs)
 
-    def do(self, work: Callable[["Team"], Awaitable[T]], *, prepared: bool = True) -> T:
-        """Run `work` on the team's existing database. A team that cannot start decides nothing."""
+    def do(
+        self, work: Callable[["Team"], Awaitable[T]], *, prepared: bool = True, create: bool = False
+    ) -> T:
+        """Run `work` on the team's database, which has to exist unless told to `create` it. A team
+        that cannot start decides nothing."""
 
         async def ready(team: "Team") -> T:
-            options.require_database(team.store)
+            if not create:
+                options.require_database(team.store)
             if prepared:
                 with options.blaming(self.name):
                     await team.engine.ready()

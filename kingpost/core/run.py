@@ -129,6 +129,10 @@ class Simulation:
     """For a worker's name, other instructions."""
 
 
+def asks_for_person(output: Any) -> bool:
+    return isinstance(output, dict) and output.get("needs_human") is True
+
+
 def show_call(tool: str, args: Mapping[str, Any]) -> str:
     """A call as a person would write it."""
     return f"{tool}({', '.join(f'{name}={dumps(value)}' for name, value in args.items())})"

@@ -7,6 +7,7 @@ from typing import Any
 
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Event, Json, Recording
+from kingpost.core.run import asks_for_person
 from kingpost.evals.sources import given_to, names_in, strangers, unsupported
 from kingpost.evals.statistics import Tally
 from kingpost.store.runs import RunRecord
@@ -78,8 +79,7 @@ def untimed(values: Values) -> Values:
 
 def is_handed_over(record: RunRecord) -> bool:
     """Whether the run was escalated, or its output has `needs_human` set."""
-    flagged = isinstance(record.output, dict) and record.output.get("needs_human") is True
-    return flagged or record.status == "escalated"
+    return asks_for_person(record.output) or record.status == "escalated"
 
 
 def measure(

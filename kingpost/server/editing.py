@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.kinds import is_number
 from kingpost.server.parsing import read_json
 from kingpost.server.wording import pretty
 
@@ -25,7 +26,7 @@ class Field:
 
     @property
     def is_number(self) -> bool:
-        return type(self.value) in (int, float)
+        return is_number(self.value)
 
     @property
     def text(self) -> str:

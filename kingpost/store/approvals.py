@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, case, select
+from sqlalchemy import ColumnElement, Connection, case, select
 
 from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import dumps, loads
@@ -42,6 +42,13 @@ def signal(conn: Connection, run: str, **values: Any) -> bool:
     return bool(conn.execute(change.where(runs.c.id == run, runs.c.status.in_(OPEN))).rowcount)
 
 
+def awaited(team: str | None) -> ColumnElement[bool]:
+    """The requests that real runs are waiting for now."""
+    in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
+    real = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.mode == "live")
+    return _PENDING & in_time & (real if team is None else real.where(runs.c.team == team)).exists()
+
+
 def _approval(row: Any) -> Approval:
     overdue = row.status == "pending" and row.deadline is not None and row.deadline <= time.time()
     status = "expired" if overdue else row.status
@@ -63,10 +70,7 @@ class Approvals:
 
     async def pending(self, *, team: str | None = None, limit: int = 100) -> Sequence[Approval]:
         """What real runs are waiting for, oldest first."""
-        in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
-        real = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.mode == "live")
-        real = real if team is None else real.where(runs.c.team == team)
-        query = select(approvals).where(_PENDING, in_time, real.exists())
+        query = select(approvals).where(awaited(team))
         query = query.order_by(approvals.c.created).limit(limit)
         return await self._database.read(lambda conn: list(map(_approval, conn.execute(query))))
 

@@ -1,12 +1,10 @@
 """What waits for a person: a team's pending requests, and the runs that it has handed over."""
 
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
-    ColumnElement,
     Connection,
     Double,
     Select,
@@ -20,7 +18,8 @@ from sqlalchemy import (
 
 from kingpost.core.jsonish import loads
 from kingpost.core.recording import Event
-from kingpost.core.run import Approval
+from kingpost.core.run import Approval, asks_for_person
+from kingpost.store.approvals import awaited
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
 from kingpost.store.tables.runs import HANDED_OVER, approvals, runs
@@ -39,7 +38,7 @@ _UNRESOLVED = (
 
 def needs_person(run: RunRecord) -> bool:
     """Whether a run is escalated, or ended with `needs_human` set and is not yet resolved."""
-    flagged = isinstance(run.output, dict) and run.output.get("needs_human") is True
+    flagged = asks_for_person(run.output)
     unresolved = run.status in ("done", "partial") and not run.reason.startswith("Resolved by ")
     return not run.pruned and (run.status == "escalated" or (flagged and unresolved))
 
@@ -55,11 +54,13 @@ class Inbox:
     first and none is skipped when earlier ones are decided."""
 
     def __init__(self, database: Database, team: str) -> None:
-        self._database = database
+        self._database, self._team = database, team
         self._ours = (column("team") == team) & (column("mode") == "live")
 
     async def requests(self, after: str | None, limit: int) -> list[Approval]:
-        query = _page(select(approvals.c.request).where(self._pending()), approvals, after, limit)
+        query = _page(
+            select(approvals.c.request).where(awaited(self._team)), approvals, after, limit
+        )
         found = await self._database.read(lambda conn: conn.scalars(query).all())
         return [Approval(**loads(request)) for request in found]
 
@@ -73,7 +74,7 @@ class Inbox:
         """Each count stops at `most`, since a page needs only to say that there are many."""
 
         def job(conn: Connection) -> Backlog:
-            asked = select(approvals.c.id).where(self._pending())
+            asked = select(approvals.c.id).where(awaited(self._team))
             counts = (
                 select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
                 for query in (asked, self._left(conn))
@@ -84,7 +85,7 @@ class Inbox:
 
     async def pending(self) -> tuple[int, float | None]:
         """How many requests wait, and when the oldest was made."""
-        query = select(func.count(), func.min(approvals.c.created)).where(self._pending())
+        query = select(func.count(), func.min(approvals.c.created)).where(awaited(self._team))
         count, oldest = await self._database.read(lambda conn: conn.execute(query).one())
         return count, oldest
 
@@ -96,11 +97,6 @@ class Inbox:
             return {record.id: (record, read_events(conn, record.id)) for record in records}
 
         return await self._database.read(job)
-
-    def _pending(self) -> ColumnElement[bool]:
-        in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
-        ours = select(runs.c.id).where(runs.c.id == approvals.c.run, self._ours).exists()
-        return (approvals.c.status == "pending") & in_time & ours
 
     def _left(self, conn: Connection) -> Select[Any]:
         """`needs_person` in SQL. Unless told, SQLite may choose an index that reads every run."""

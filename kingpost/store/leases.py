@@ -18,7 +18,7 @@ from kingpost.core.jsonish import dumps
 from kingpost.core.recording import Event
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import NOW
 from kingpost.store.tables.runs import holders, runs
 from kingpost.store.writer import LEASE_STATE, Lease, Row
@@ -188,11 +188,8 @@ class Leases:
         self._next_beat = time.monotonic() + LEASE_SECONDS / 5
 
         def beat(conn: Connection) -> None:
-            until = {"until": NOW + LEASE_SECONDS}
-            me = upsert(conn, holders).values(
-                id=self.holder, host=_host(), pid=os.getpid(), **until
-            )
-            conn.execute(me.on_conflict_do_update(index_elements=["id"], set_=until))
+            me = {"id": self.holder, "host": _host(), "pid": os.getpid()}
+            put(conn, holders, **me, until=NOW + LEASE_SECONDS)
             conn.execute(holders.delete().where(holders.c.until < NOW - 3600))
             # Runs whose release was lost in an outage would be held for as long as this beats.
             mine = conn.scalars(_HELD, {"me": self.holder}).all()

@@ -1,13 +1,11 @@
 """`kingpost eval` and `kingpost load`, which run suites, and `kingpost evals` for the results."""
 
-import sys
-from collections.abc import Awaitable, Callable
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kingpost.cli.acting import Acting
 from kingpost.cli.evals import shown, stored
 from kingpost.cli.evals.shown import Concurrency, JudgeName, ReportPath, Seed
 from kingpost.cli.options import (
@@ -15,18 +13,13 @@ from kingpost.cli.options import (
     Db,
     Settings,
     TeamName,
-    blaming,
-    open_team,
     pairs,
-    with_team,
 )
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
     from kingpost.evals import Comparison, Evaluation, Suite, Sweep
     from kingpost.team import Team
-
-T = TypeVar("T")
 
 app = typer.Typer()
 app.add_typer(stored.app, name="evals")
@@ -76,7 +69,7 @@ def eval_(
         compared = await evals.record_comparison(store, baseline, found) if baseline else None
         return baseline, found, compared
 
-    baseline, found, compared = _on_team(team, settings, db, work)
+    baseline, found, compared = Acting(team, settings, db).do(work, create=True)
     if baseline is None or compared is None:
         shown.evaluation(found, report, json)
         raise typer.Exit(0 if found.passed else 1)
@@ -116,7 +109,7 @@ def load(
         options: dict[str, Any] = {"concurrency": clients, "rates": rates, "runs": runs}
         return await sweep(opened, cases, target=p95, seed=seed, on_level=shown.level, **options)
 
-    shown.sweep(found := _on_team(team, settings, db, work), report, json)
+    shown.sweep(found := Acting(team, settings, db).do(work, create=True), report, json)
     raise typer.Exit(0 if found.best else 1)
 
 
@@ -125,20 +118,6 @@ def _suite(team: str, suite: str) -> "Suite":
     from kingpost.teams.loading import team_file
 
     return load_suite(find_suite(suite, team_file(team)))
-
-
-def _on_team(
-    name: str, settings: list[str] | None, db: str | None, work: Callable[["Team"], Awaitable[T]]
-) -> T:
-    """What the team prints goes to stderr, to keep it out of the JSON."""
-
-    async def ready(team: "Team") -> T:
-        with blaming(name):
-            await team.engine.ready()
-        return await work(team)
-
-    with redirect_stdout(sys.stderr):
-        return with_team(open_team(name, settings, db, None), ready)
 
 
 def _numbers(text: str, option: str, kind: type) -> list[Any]:

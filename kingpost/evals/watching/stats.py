@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import loads
+from kingpost.core.run import asks_for_person
 from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
 from kingpost.evals.statistics import Estimate, mean
 from kingpost.store.store import Store
@@ -158,8 +159,7 @@ def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str
 
 
 def _needs_human(output: str | None) -> bool:
-    value = output and loads(output)
-    return isinstance(value, dict) and value.get("needs_human") is True
+    return asks_for_person(output and loads(output))
 
 
 def _period(per: Per, quarter: float) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.kinds import is_number
 from kingpost.files import day_first_in, decimal_mark_in, parse_amount, parse_date, read_rows
 from kingpost.teams.parts.money import currency_of
 
@@ -89,7 +90,7 @@ def read_table(path: Path, columns: Mapping[str, Column], name: str = "") -> Tab
 
 
 def _cell(cell: Any) -> str | float:
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
+    if is_number(cell):
         return cell
     return "" if cell is None else " ".join(str(cell).split())
 
