@@ -11,8 +11,8 @@ import psutil
 
 from benchmarks.fleet import fleet, run_all, tasks
 from kingpost import Team, Worker
+from kingpost.store.cluster.rates import SharedLimiter
 from kingpost.store.database import Database
-from kingpost.store.rates import SharedLimiter
 
 DAY = 10_000_000
 SECOND = DAY / 86_400

@@ -25,16 +25,16 @@ from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
 from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.kinds import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
 from kingpost.core.task import Task, new_id
+from kingpost.core.validation import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
 from kingpost.events import RunEvent
 from kingpost.models.model import ModelLike, as_model
-from kingpost.nodes.decisions import Action, decide
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.spec import Spec
+from kingpost.runtime.decisions import Action, decide
+from kingpost.runtime.services import Services
+from kingpost.runtime.spec import Spec
 from kingpost.store.store import Store
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ class Team:
 
     @property
     def memory(self) -> "Memory":
-        return self.engine.memory
+        return self.services.memory
 
     async def run(
         self,
@@ -224,17 +224,17 @@ class Team:
 
     async def retry(self, id: str, *, wait: bool = True) -> Run:
         """Do what is missing from a run that did not end `done`."""
-        await reopening.retry(self.engine, id)
+        await reopening.retry(self.services, id)
         return await self._go_on(id, wait)
 
     async def undo(self, id: str, by: str) -> Run:
         """Undo a finished run's writes, the latest first. It then counts as `cancelled`."""
-        await reopening.recall(self.engine, id, by)
+        await reopening.recall(self.services, id, by)
         return await self.wait(id)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:
         """Close a run that is escalated, or has `needs_human`, with a person's own result."""
-        await reopening.resolve(self.engine, id, output, by)
+        await reopening.resolve(self.services, id, output, by)
         return await self.get(id)
 
     async def recover(self) -> list[Run]:
@@ -256,12 +256,12 @@ class Team:
     ) -> Run:
         """A new run from the recording, offline. With `state`, `prompts` or `live` it is a fork,
         which calls models and reads where the recording has no answer. Neither ever writes."""
-        child = await replaying.child_of(self.engine, id, checkpoint, state, prompts, live)
+        child = await replaying.child_of(self.services, id, checkpoint, state, prompts, live)
         return await self.driver.drive(child)
 
     async def set_offline(self, worker: str, offline: bool = True) -> None:
         """Take a worker out of routing in every process, or put it back."""
-        await self.engine.staff.set_offline(worker, offline)
+        await self.services.pool.set_offline(worker, offline)
 
     async def prune(self, days: float = erasing.DAYS) -> erasing.Pruned:
         """Erase the content of the runs that ended more than `days` ago, and shrink the file."""
@@ -276,7 +276,7 @@ class Team:
     async def aclose(self) -> None:
         """Release what the team holds. Runs in the background are kept, for `recover`."""
         await self._settle_down()
-        if "memory" in vars(self.engine):
+        if "memory" in vars(self.services):
             await self.memory.aclose()
         await self.store.database.close()
 
@@ -294,19 +294,19 @@ class Team:
 
     def _assemble(self, store: Store) -> None:
         memory, prepare, max_running, max_queued = self._parts
-        self.store, self.engine = store, Engine(self.spec, store, memory, prepare)
-        limits = self.engine, max_running, max_queued
+        self.store, self.services = store, Services(self.spec, store, memory, prepare)
+        limits = self.services, max_running, max_queued
         self.driver = RemoteDriver(*limits, self.temporal) if self.temporal else Driver(*limits)
 
     async def _settle_down(self) -> None:
         self.driver.stop_timers()
-        await self.engine.settle_down()
+        await self.services.settle_down()
 
     async def _decide(
         self, id: str, action: Action, by: str, value: Any, note: str, wait: bool
     ) -> Run:
         try:
-            request = await decide(self.engine, id, action, by, value, note)
+            request = await decide(self.services, id, action, by, value, note)
         except Conflict:
             await self.get((await self.store.approvals.get(id)).run)  # acts on a passed deadline
             raise

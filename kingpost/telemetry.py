@@ -95,7 +95,7 @@ class _Spans:
             span.set_attribute("kingpost.run.status", status)
             if status == "failed":
                 _failed(span, status)
-            self._team.engine.background.spawn(close(), "Closing a span")
+            self._team.services.background.spawn(close(), "Closing a span")
 
     def _step(self, visit: _Visit, event: Event) -> Span:
         """A step that goes on after a pause has no `route` here, so any event may open its span."""

@@ -114,7 +114,7 @@ async def orphaned(size):
     given = await tickets(size)
     async with given.open() as team:
         for row in given.input:
-            await team.engine.begin(team.engine.record_for(Task(row)), hold=False)
+            await team.services.begin(team.services.record_for(Task(row)), hold=False)
     return given
 
 
@@ -191,7 +191,7 @@ async def desk(size):
     write_rows("rows.csv", rows)
     given = Given(size, _orders(size), rows, "desk")
     async with given.open() as team:
-        await team.engine.ready()  # which learns from the examples once, and keeps the result
+        await team.services.ready()  # which learns from the examples once, and keeps the result
     return given
 
 

@@ -98,7 +98,7 @@ class Bench:
 
     async def api(self, feature, given):
         async with given.open() as team:
-            await team.engine.ready()
+            await team.services.ready()
             await team.approvals(limit=1)
             assert team.graph
             if team.spec.model:

@@ -43,7 +43,7 @@ class Acting:
                 options.require_database(team.store)
             if prepared:
                 with options.blaming(self.name):
-                    await team.engine.ready()
+                    await team.services.ready()
             return await work(team)
 
         with redirect_stdout(sys.stderr):

@@ -27,7 +27,7 @@ _YES, _NO = ("y", "yes", "是"), ("n", "no", "否")
 async def attend(team: "Team", name: str, task: Task, by: str | None, quiet: bool) -> Run:
     """Run a task until it ends, or waits for something that nobody here decides."""
     with blaming(name):
-        await team.engine.ready()
+        await team.services.ready()
     display, left = Display(quiet), set[str]()
     while True:
         stream = team.stream(task.input, id=task.id, user=task.user, session=task.session)

@@ -177,7 +177,7 @@ def _with(
 ) -> T:
     """Act on the memory of the team named, or of the only one that the database knows."""
     from kingpost.memory import Memory
-    from kingpost.store.memories import teams
+    from kingpost.store.memory.memories import teams
 
     async def work(store: "Store") -> T:
         known = await store.database.read(teams)

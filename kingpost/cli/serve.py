@@ -56,11 +56,11 @@ def serve(
     from kingpost.checks import MaskingFilter
 
     async def prepare(opened: "Team") -> None:
-        slow = opened.engine.prepare is not None
+        slow = opened.services.prepare is not None
         if slow:
             say(f"Preparing {opened.name}. Runs are accepted, and wait for that.", stderr=True)
         with blaming(team):
-            await opened.engine.ready()
+            await opened.services.ready()
         if slow:
             say("Ready.", stderr=True)
 

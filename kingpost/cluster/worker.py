@@ -49,7 +49,7 @@ async def work(
     temporal = await remote.temporal()
     shift = _Shift(team, temporal, slots)
     # Before any run is taken, since this can block the loop and with it the heartbeats.
-    await team.engine.ready()
+    await team.services.ready()
     worker = Worker(
         temporal.client,
         task_queue=temporal.queue,
@@ -84,7 +84,7 @@ class _Shift:
         self.visits: set[asyncio.Task[float | None]] = set()
         self._team, self._slots = team, slots
         self._usual, self._spare = (
-            {version: Driver(each.engine, slots, 0) for version, each in team.versions.items()}
+            {version: Driver(each.services, slots, 0) for version, each in team.versions.items()}
             for _ in range(2)
         )
         for version, driver in self._usual.items():
@@ -151,7 +151,7 @@ class _Shift:
         except NotFound:
             return None
         except Exception as error:
-            said = str(redact(f"{type(error).__name__}: {error}", driver.engine.spec.secrets))
+            said = str(redact(f"{type(error).__name__}: {error}", driver.services.spec.secrets))
             trouble = f'A worker cannot go on with run "{id}". {mask(said[:2000])}'
             log.warning("%s", trouble)
             if not isinstance(error, StoreError):

@@ -12,12 +12,12 @@ from kingpost.control.batching import in_order
 from kingpost.control.stopping import end_unheld
 from kingpost.control.streaming import typed
 from kingpost.core.errors import Conflict, LeaseLost, QueueFull
-from kingpost.core.gate import Gate
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
+from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.core.task import Task
-from kingpost.nodes.background import CONTINUING
-from kingpost.nodes.engine import Engine
+from kingpost.runtime.background import CONTINUING
+from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
 
 if TYPE_CHECKING:
@@ -31,10 +31,10 @@ and leave the provider idle until the last of them had."""
 class Driver:
     """At most `max_running` runs go on at once, and `max_queued` more wait, by priority."""
 
-    def __init__(self, engine: Engine, max_running: int, max_queued: int) -> None:
-        self.engine = engine
-        self._gate, self._room = Gate(max_running), max_running + max_queued
-        self._starting = Gate(_STARTING)
+    def __init__(self, services: Services, max_running: int, max_queued: int) -> None:
+        self.services = services
+        self._gate, self._room = PrioritySemaphore(max_running), max_running + max_queued
+        self._starting = PrioritySemaphore(_STARTING)
         self._max_queued, self._callers = max_queued, 0
         self._deadlines: dict[asyncio.AbstractEventLoop, dict[str, asyncio.TimerHandle]] = {}
         self._in_background: Counter[str] = Counter()
@@ -45,28 +45,28 @@ class Driver:
     def graph(self) -> "TeamGraph":
         from kingpost.graphs.team_graph import build_graph
 
-        return build_graph(self.engine, typed)
+        return build_graph(self.services, typed)
 
     async def run(self, task: Task) -> Run:
-        record = self.engine.record_for(task)
+        record = self.services.record_for(task)
         with self._admitted():
             async with self._gate.slot(record.priority):
                 async with self._starting.slot(record.priority):
-                    journal = await self.engine.begin(record)
+                    journal = await self.services.begin(record)
                 run = journal and await self._visit(journal)
             run = run or await self.proceed(record.id)
-        if run.approvals and self.engine.spec.on_approval:
-            await self.engine.background.told(run.id)
+        if run.approvals and self.services.spec.on_approval:
+            await self.services.background.told(run.id)
         return run
 
     async def submit(self, task: Task) -> Run:
         """Store a run, and go on with it in the background."""
-        record = self.engine.record_for(task)
+        record = self.services.record_for(task)
         with self._admitted():
-            created = await self.engine.begin(record, hold=False)
+            created = await self.services.begin(record, hold=False)
         self.in_background(record.id)
         return (
-            record.to_run(Recording()) if created else await self.engine.store.runs.get(record.id)
+            record.to_run(Recording()) if created else await self.services.store.runs.get(record.id)
         )
 
     def in_background(self, id: str) -> None:
@@ -81,24 +81,24 @@ class Driver:
                     del self._in_background[id]
 
         self._in_background[id] += 1
-        self.engine.background.spawn(proceed(), CONTINUING)
+        self.services.background.spawn(proceed(), CONTINUING)
 
     async def proceed(self, id: str) -> Run:
         """The run once it has ended or paused, here or in whichever process has it."""
-        runs, pause = self.engine.store.runs, 0.02
+        runs, pause = self.services.store.runs, 0.02
         while True:
             record = await runs.record(id)
-            self.engine.check_owner(record)
+            self.services.check_owner(record)
             if record.status != "running":
                 run = await runs.get(id)
                 if run.status != "running" and not is_overdue(run):
                     if run.status == "waiting":
-                        await self.engine.check_unchanged(record)
+                        await self.services.check_unchanged(record)
                     return run
             async with self._gate.slot(record.priority):
                 if self.draining:
                     return await runs.get(id)
-                journal = await self.engine.take(id)
+                journal = await self.services.take(id)
                 if journal and (ended := await self._visit(journal)):
                     return ended
             if journal is None:
@@ -110,7 +110,7 @@ class Driver:
 
     async def unattended(self) -> list[str]:
         """The ids of the runs that a crash has orphaned, or whose deadline has passed."""
-        store, team = self.engine.store, self.engine.spec.name
+        store, team = self.services.store, self.services.spec.name
         ids = await store.leases.orphans(team)
         ids += await store.approvals.overdue_runs(team)
         return [id for id in dict.fromkeys(ids) if id not in self._in_background]
@@ -119,7 +119,7 @@ class Driver:
         async def continued(id: str) -> Run:
             with suppress(Conflict):  # its code has changed, so it is kept as it is
                 return await self.proceed(id)
-            return await self.engine.store.runs.get(id)
+            return await self.services.store.runs.get(id)
 
         return [run async for run in in_order(await self.unattended(), continued, 256)]
 
@@ -143,16 +143,16 @@ class Driver:
 
     async def _visit(self, journal: Journal) -> Run | None:
         """Invoke the graph once. None means that the run is not yet at rest."""
-        from kingpost.nodes.execution import Execution
-        from kingpost.nodes.picture import shown_input
-        from kingpost.nodes.visit import Visit
+        from kingpost.runtime.execution import Execution
+        from kingpost.runtime.invocation import Visit
+        from kingpost.runtime.snapshot import shown_input
 
         record, graph = journal.record, self.graph
         if record.ended is not None:
             await journal.release()
             return journal.run()
         try:
-            visit = Visit(self.engine, await Execution.of(self.engine, journal))
+            visit = Visit(self.services, await Execution.of(self.services, journal))
             # The journal is the truth, so a later visit enters at intake, wherever the last ended.
             state, config = {"input": shown_input(record.input)}, {"thread_id": record.id}
             async for _ in graph.astream(
@@ -164,7 +164,7 @@ class Driver:
         except Conflict:
             if not is_overdue(journal.run()):
                 raise
-            await end_unheld(self.engine.store, record.id)
+            await end_unheld(self.services.store, record.id)
             return None
         run = journal.run()
         self._watch_deadline(run)

@@ -15,7 +15,7 @@ from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
 from kingpost.store import retention, shrinking
 from kingpost.store.database import Database
-from kingpost.store.memories import batches
+from kingpost.store.memory.memories import batches
 from kingpost.store.store import Store
 
 if TYPE_CHECKING:

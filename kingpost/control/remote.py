@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from kingpost.control.driver import Driver, is_overdue
 from kingpost.core.errors import Halted, KingpostError, StoreError
-from kingpost.core.gate import Gate
 from kingpost.core.recording import Event, Recording
 from kingpost.core.run import Run
+from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.core.task import Task
-from kingpost.nodes.background import CONTINUING
-from kingpost.nodes.engine import Engine
+from kingpost.runtime.background import CONTINUING
+from kingpost.runtime.services import Services
 from kingpost.store.backends import needing_cluster
-from kingpost.store.handovers import Errand, Handovers
+from kingpost.store.cluster.handovers import Errand, Handovers
 from kingpost.store.runs import RunRecord
 
 if TYPE_CHECKING:
@@ -37,19 +37,19 @@ log = logging.getLogger("kingpost")
 class RemoteDriver(Driver):
     """Replays, forks and evaluations stay in this process, since they are about its code."""
 
-    def __init__(self, engine: Engine, max_running: int, max_queued: int, address: str) -> None:
+    def __init__(self, services: Services, max_running: int, max_queued: int, address: str) -> None:
         if not isinstance(address, str) or not _ADDRESS.fullmatch(address):
             shown = str(address).rpartition("@")[2][:80]
             raise KingpostError(f'temporal="{shown}" should be HOST:PORT, such as localhost:7233.')
-        super().__init__(engine, max_running, max_queued)
+        super().__init__(services, max_running, max_queued)
         self.address = address
-        self._handovers = Handovers(engine.store.database, engine.spec.name)
+        self._handovers = Handovers(services.store.database, services.spec.name)
         self._temporal: Temporal | None = None
         self._connecting: asyncio.Future[Temporal] | None = None
         self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
-        self._storing = Gate(_STORED_AT_ONCE)
+        self._storing = PrioritySemaphore(_STORED_AT_ONCE)
         self._checked_workers = False
-        engine.store.drivers.append(self._hear)
+        services.store.drivers.append(self._hear)
 
     async def temporal(self) -> "Temporal":
         """The server, connected on first use."""
@@ -66,7 +66,7 @@ class RemoteDriver(Driver):
     async def run(self, task: Task) -> Run:
         if task.simulation is not None:
             return await super().run(task)
-        record = self.engine.record_for(task)
+        record = self.services.record_for(task)
         with self._admitted():
             if await self._store(record):
                 await self._rest(record.id)
@@ -75,28 +75,28 @@ class RemoteDriver(Driver):
     async def submit(self, task: Task) -> Run:
         if task.simulation is not None:
             return await super().submit(task)
-        record = self.engine.record_for(task)
+        record = self.services.record_for(task)
         if await self._store(record):
             return record.to_run(Recording())
         self.in_background(record.id)
-        return await self.engine.store.runs.get(record.id)
+        return await self.services.store.runs.get(record.id)
 
     def in_background(self, id: str) -> None:
         async def hand_over() -> None:
-            record = await self.engine.store.runs.record(id)
+            record = await self.services.store.runs.record(id)
             if record.mode != "live":
                 Driver.in_background(self, id)
             elif record.ended is None:
                 await self._tell(id)
 
-        self.engine.background.spawn(hand_over(), "Telling Temporal")
+        self.services.background.spawn(hand_over(), "Telling Temporal")
 
     async def proceed(self, id: str) -> Run:
         while True:
-            record, events = await self.engine.store.runs.load(id)
+            record, events = await self.services.store.runs.load(id)
             if record.mode != "live":
                 return await super().proceed(id)
-            self.engine.check_owner(record)
+            self.services.check_owner(record)
             run = record.to_run(Recording(events))
             if run.status != "running" and not is_overdue(run):
                 return run
@@ -115,7 +115,7 @@ class RemoteDriver(Driver):
         temporal = await self.temporal()
         # Few at a time, or the workers would find a burst of runs untold and each tell it too.
         async with self._storing.slot(record.priority):
-            if await _twice(lambda: self.engine.begin(record, hold=False)) is None:
+            if await _twice(lambda: self.services.begin(record, hold=False)) is None:
                 return False
             await temporal.tell(Errand(record.id, record.priority, 0))
         return True
@@ -124,14 +124,14 @@ class RemoteDriver(Driver):
         temporal = await self.temporal()
         await temporal.tell(await self._handovers.errand(id))
         # So that the trouble of an earlier try is gone before anyone looks for it.
-        await _twice(lambda: self.engine.store.database.write(None))
+        await _twice(lambda: self.services.store.database.write(None))
 
     async def _rest(self, id: str) -> None:
         """Wait until a run needs no work. One query serves all who wait."""
         loop = asyncio.get_running_loop()
         if (waiters := self._waiters.get(loop)) is None:
             waiters = self._waiters[loop] = {}
-            self.engine.background.spawn(self._watch(waiters), CONTINUING)
+            self.services.background.spawn(self._watch(waiters), CONTINUING)
         rested: asyncio.Future[None] = loop.create_future()
         waiters[rested] = id
         try:
@@ -178,8 +178,8 @@ class RemoteDriver(Driver):
             log.warning(
                 'No worker has the team "%s" on %s, so its runs wait. Start one with '
                 "`kingpost worker TEAM --temporal %s` and the same --db.",
-                self.engine.spec.name,
-                self.engine.store.database.backend.name,
+                self.services.spec.name,
+                self.services.store.database.backend.name,
                 self.address,
             )
 
@@ -188,7 +188,7 @@ class RemoteDriver(Driver):
             await (await self.temporal()).dismiss(event.run)
 
         if event.kind == "end" and event.data["status"] == "cancelled":
-            self.engine.background.spawn(dismiss(), "Telling Temporal")
+            self.services.background.spawn(dismiss(), "Telling Temporal")
 
 
 async def _twice(write: Callable[[], Awaitable[T]]) -> T:

@@ -12,19 +12,19 @@ from kingpost.core.jsonish import plain
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Json, Recording
 from kingpost.core.verdict import Verdict
-from kingpost.nodes.decisions import named
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.visit import held
-from kingpost.store.inbox import needs_person
+from kingpost.runtime.decisions import named
+from kingpost.runtime.invocation import held
+from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
+from kingpost.store.queries.inbox import needs_person
 
 
 @asynccontextmanager
 async def _ended(
-    engine: Engine, id: str, statuses: Collection[str], verb: str
+    services: Services, id: str, statuses: Collection[str], verb: str
 ) -> AsyncIterator[Journal]:
     def check(record: Any) -> None:
-        engine.check_owner(record)
+        services.check_owner(record)
         if record.pruned:
             raise Conflict(f'Run "{id}" was pruned, so it cannot be {verb}.')
         if record.status not in statuses:
@@ -33,23 +33,23 @@ async def _ended(
                 f'Run "{id}" is {record.status}. Only one that is {allowed} can be {verb}.'
             )
 
-    check(await engine.store.runs.record(id))
-    journal = await held(engine, id)
+    check(await services.store.runs.record(id))
+    journal = await held(services, id)
     try:
         check(journal.record)
-        if rows := engine.version_rows():
-            await engine.store.database.write(None, *rows)
+        if rows := services.version_rows():
+            await services.store.database.write(None, *rows)
         yield journal
     finally:
         with suppress(Halted):
             await journal.release()
 
 
-async def retry(engine: Engine, id: str) -> None:
+async def retry(services: Services, id: str) -> None:
     """Set a run going again, to do only what is missing."""
     statuses = ("partial", "escalated", "failed", "cancelled")
-    async with _ended(engine, id, statuses, "retried") as journal:
-        recording, spec = journal.recording, engine.spec
+    async with _ended(services, id, statuses, "retried") as journal:
+        recording, spec = journal.recording, services.spec
         if recording.undone or recording.recalled_by:
             raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
         for write in recording.writes.values():
@@ -61,24 +61,24 @@ async def retry(engine: Engine, id: str) -> None:
         await journal.reopen("retry", stale, spec.version)
 
 
-async def recall(engine: Engine, id: str, by: str) -> None:
+async def recall(services: Services, id: str, by: str) -> None:
     """Set a run going again, to undo its writes."""
     statuses = ("done", "partial", "escalated", "failed", "cancelled")
-    async with _ended(engine, id, statuses, "undone") as journal:
+    async with _ended(services, id, statuses, "undone") as journal:
         writes = journal.recording.writes.values()
-        undoable = {t.name for worker in engine.spec.workers for t in worker.tools if t.undo}
+        undoable = {t.name for worker in services.spec.workers for t in worker.tools if t.undo}
         if any(write.status == "open" for write in writes):
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
         if not any(w.status == "ok" and w.undo is None and w.tool in undoable for w in writes):
             raise Conflict(f'Run "{id}" has no write left that can be undone.')
-        await journal.reopen("recall", {"by": named(by)}, engine.spec.version)
+        await journal.reopen("recall", {"by": named(by)}, services.spec.version)
 
 
-async def resolve(engine: Engine, id: str, output: Any, by: str) -> None:
+async def resolve(services: Services, id: str, output: Any, by: str) -> None:
     """Close a run that is escalated, or whose output has `needs_human`, with a person's result."""
-    record = await engine.store.runs.record(id)
+    record = await services.store.runs.record(id)
     status = record.status if needs_person(record) else "escalated"
-    async with _ended(engine, id, (status,), "resolved") as journal:
+    async with _ended(services, id, (status,), "resolved") as journal:
         if not needs_person(journal.record):
             raise Conflict(f'Run "{id}" is already resolved.')
         escalated = f"been escalated: {journal.record.reason}"

@@ -7,8 +7,8 @@ from typing import Any
 from kingpost.core.errors import Conflict, NotFound
 from kingpost.core.recording import Event, Json, Recording
 from kingpost.core.run import Simulation
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.forking import fork
+from kingpost.runtime.forking import fork
+from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
 from kingpost.store.store import Store
 
@@ -59,7 +59,7 @@ def _delta(old: Any, new: Any) -> Any:
 
 
 async def child_of(
-    engine: Engine,
+    services: Services,
     id: str,
     checkpoint: str | None,
     state: Json | None,
@@ -67,18 +67,18 @@ async def child_of(
     live: bool,
 ) -> Journal:
     """A held replay of a run or, if anything is changed or `live`, a fork."""
-    record, events = await engine.store.runs.load(id)
+    record, events = await services.store.runs.load(id)
     if record.pruned:
         raise Conflict(f'Run "{id}" was pruned, and its recording with it.')
     for name in prompts or {}:
-        engine.spec.require_worker(name)
+        services.spec.require_worker(name)
     if checkpoint is None:
         # What a retry discarded cannot be played again, so a retried run starts from its retry.
         at = Recording(events).retried_at
         if state and state.keys() - {"input"} and not at:
             at = next((event.seq for event in events if event.kind == "plan"), 0)
     else:
-        places = {saved.id: saved.at for saved in await history(engine.store, id)}
+        places = {saved.id: saved.at for saved in await history(services.store, id)}
         if checkpoint not in places:
             raise NotFound(f'Run "{id}" has no checkpoint "{checkpoint}". Its history lists them.')
         at = places[checkpoint]
@@ -86,4 +86,4 @@ async def child_of(
     simulation = Simulation(
         "fork" if live or state or prompts else "replay", id, prompts=prompts or {}
     )
-    return await fork(engine, record, past, simulation, state or {})
+    return await fork(services, record, past, simulation, state or {})

@@ -13,9 +13,9 @@ from temporalio.envconfig import ClientConfig
 from temporalio.service import RPCError
 
 from kingpost.core.errors import Halted
-from kingpost.core.gate import Gate
 from kingpost.core.jsonish import digest
-from kingpost.store.handovers import Errand, Handovers
+from kingpost.core.semaphore import PrioritySemaphore
+from kingpost.store.cluster.handovers import Errand, Handovers
 
 WORKFLOW = "kingpost.run"
 WAKE = "wake"
@@ -33,7 +33,7 @@ class Temporal:
 
     def __init__(self, client: Client, queue: str, handovers: Handovers) -> None:
         self.client, self.queue, self.handovers = client, queue, handovers
-        self._calls = Gate(_CALLS_AT_ONCE)
+        self._calls = PrioritySemaphore(_CALLS_AT_ONCE)
         self._failing = False
 
     @classmethod

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.kinds import NONE, POSITIVE, require
+from kingpost.core.validation import NONE, POSITIVE, require
 
 Per = Literal["run", "worker", "session", "user"]
 _KINDS = {

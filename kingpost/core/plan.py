@@ -7,7 +7,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from kingpost.core import kinds
+from kingpost.core import validation
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.expressions import Expression, variables
 from kingpost.core.worker import Worker, names
@@ -18,14 +18,14 @@ FUNCTION = "<function>"
 """Stands in a stored plan for an expression that is Python code."""
 
 _KINDS = {
-    "task": kinds.TEXT,
-    **dict.fromkeys(("needs", "after"), kinds.LIST | kinds.TEXT),
-    **dict.fromkeys(("args", "select"), kinds.MAPPING),
-    **dict.fromkeys(("soft", "open", "interim"), kinds.FLAG),
-    "max_attempts": kinds.COUNT,
-    "timeout": kinds.POSITIVE | kinds.NONE,
-    "min_confidence": kinds.AMOUNT | kinds.NONE,
-    "on_failure": kinds.TEXT | kinds.NONE,
+    "task": validation.TEXT,
+    **dict.fromkeys(("needs", "after"), validation.LIST | validation.TEXT),
+    **dict.fromkeys(("args", "select"), validation.MAPPING),
+    **dict.fromkeys(("soft", "open", "interim"), validation.FLAG),
+    "max_attempts": validation.COUNT,
+    "timeout": validation.POSITIVE | validation.NONE,
+    "min_confidence": validation.AMOUNT | validation.NONE,
+    "on_failure": validation.TEXT | validation.NONE,
 }
 
 
@@ -64,7 +64,7 @@ class Step:
             raise KingpostError(
                 f'A step\'s id is text of 1 to 200 characters with no "[": {self.id!r}'
             )
-        kinds.require(f'Step "{self.id}"', vars(self), _KINDS)
+        validation.require(f'Step "{self.id}"', vars(self), _KINDS)
         for name in ("needs", "after", "must_call"):
             object.__setattr__(self, name, names(getattr(self, name)))
         if self.open and self.each is not None:
@@ -110,7 +110,7 @@ class Plan:
     def __post_init__(self) -> None:
         steps = tuple(self.steps) if isinstance(self.steps, Iterable) else (self.steps,)
         object.__setattr__(self, "steps", steps)
-        kinds.require("A plan", vars(self), {"revisions": kinds.WHOLE})
+        validation.require("A plan", vars(self), {"revisions": validation.WHOLE})
         if not 0 < len(self.steps) <= MAX_STEPS:
             raise KingpostError(
                 f"A plan has 1 to {MAX_STEPS:,} steps, not {len(self.steps):,}. "

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from kingpost.core import kinds
+from kingpost.core import validation
 from kingpost.core.arguments import (
     Correction,
     InvalidArguments,
@@ -33,15 +33,15 @@ _NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _EXTRA_NAMES = {"undo": {"result"}, "validate": {"result"}}
 _HOOKS = ("approval", "check", "undo", "key", "validate", "simulate")
 _KINDS = {
-    **dict.fromkeys(_HOOKS, kinds.FUNCTION | kinds.NONE),
-    "approval": kinds.FUNCTION | kinds.FLAG,
-    **dict.fromkeys(("idempotent", "repeatable"), kinds.FLAG),
-    "timeout": kinds.POSITIVE,
-    "retries": kinds.WHOLE,
-    "cache": kinds.AMOUNT,
-    "correct": kinds.MAPPING,
-    "fields": kinds.LIST,
-    "rows": kinds.COUNT,
+    **dict.fromkeys(_HOOKS, validation.FUNCTION | validation.NONE),
+    "approval": validation.FUNCTION | validation.FLAG,
+    **dict.fromkeys(("idempotent", "repeatable"), validation.FLAG),
+    "timeout": validation.POSITIVE,
+    "retries": validation.WHOLE,
+    "cache": validation.AMOUNT,
+    "correct": validation.MAPPING,
+    "fields": validation.LIST,
+    "rows": validation.COUNT,
 }
 
 
@@ -103,7 +103,7 @@ class Tool:
             )
         if inspect.isgeneratorfunction(self.function) or inspect.isasyncgenfunction(self.function):
             raise KingpostError(f'Tool "{self.name}" yields, so it would never run. Return a list.')
-        kinds.require(f'Tool "{self.name}"', vars(self), _KINDS)
+        validation.require(f'Tool "{self.name}"', vars(self), _KINDS)
         if not self.writes and (self.check or self.undo or self.key):
             raise KingpostError(
                 f'Tool "{self.name}" only reads, so it takes no check, undo or key.'

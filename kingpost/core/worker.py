@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from kingpost.core import kinds
+from kingpost.core import validation
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
@@ -15,15 +15,15 @@ from kingpost.core.tool import Tool
 _NAME = re.compile(r"[^\W_][\w .-]{0,63}")
 _GRAPH_NODES = ("intake", "planner", "supervisor", "approval", "finish", "escalate")
 _KINDS = {
-    **dict.fromkeys(("instructions", "prompt_version"), kinds.TEXT),
-    "tags": kinds.LIST | kinds.TEXT,
-    **dict.fromkeys(("tools", "checks"), kinds.LIST),
-    "run": kinds.FUNCTION | kinds.NONE,
-    **dict.fromkeys(("cost", "min_confidence"), kinds.AMOUNT),
-    "concurrency": kinds.COUNT | kinds.NONE,
-    "budget": kinds.Kind("a Budget", lambda given: isinstance(given, Budget | None)),
-    "review": kinds.FUNCTION | kinds.FLAG | kinds.NONE,
-    **dict.fromkeys(("prompt_tokens", "fan_in_tokens"), kinds.COUNT),
+    **dict.fromkeys(("instructions", "prompt_version"), validation.TEXT),
+    "tags": validation.LIST | validation.TEXT,
+    **dict.fromkeys(("tools", "checks"), validation.LIST),
+    "run": validation.FUNCTION | validation.NONE,
+    **dict.fromkeys(("cost", "min_confidence"), validation.AMOUNT),
+    "concurrency": validation.COUNT | validation.NONE,
+    "budget": validation.Kind("a Budget", lambda given: isinstance(given, Budget | None)),
+    "review": validation.FUNCTION | validation.FLAG | validation.NONE,
+    **dict.fromkeys(("prompt_tokens", "fan_in_tokens"), validation.COUNT),
 }
 
 
@@ -79,7 +79,7 @@ class Worker:
             )
         if isinstance(self.tools, Iterable) and not isinstance(self.tools, str):
             object.__setattr__(self, "tools", tuple(self.tools))
-        kinds.require(f'Worker "{self.name}"', vars(self), _KINDS)
+        validation.require(f'Worker "{self.name}"', vars(self), _KINDS)
         # Checked apart, so that no message shows them.
         secrets = self.credentials.values() if isinstance(self.credentials, Mapping) else [None]
         if not all(isinstance(secret, str) for secret in secrets):

@@ -170,7 +170,7 @@ class Suite(_Strict):
             for field, kind, name in _names(case):
                 _require(f"{place}, {field}", kind, name, known[kind])
             try:
-                team.engine.record_for(case.task(self.approvals))
+                team.services.record_for(case.task(self.approvals))
             except KingpostError as error:
                 raise KingpostError(f"{place}: {error}") from None
 

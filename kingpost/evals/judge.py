@@ -12,7 +12,7 @@ from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of
 from kingpost.models.gateway import ModelGateway
 from kingpost.models.model import ModelLike, as_model
-from kingpost.nodes import prompts
+from kingpost.runtime.agent import prompts
 
 Grade = Literal["right", "partly useful", "wrong"]
 POINTS: dict[str, float] = {"right": 1.0, "partly useful": 0.5, "wrong": 0.0}

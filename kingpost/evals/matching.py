@@ -8,7 +8,7 @@ from kingpost.checks import mask
 from kingpost.checks.walking import normal
 from kingpost.core.errors import did_you_mean
 from kingpost.core.jsonish import dumps
-from kingpost.core.kinds import is_number
+from kingpost.core.validation import is_number
 
 RULES = ("$contains", "$lacks", "$one_of", "$min", "$max", "$length")
 

@@ -11,8 +11,8 @@ from kingpost.core.run import Run
 from kingpost.core.task import Task, new_id
 from kingpost.evals.shadowing import Shadows, StaffBesideShadows
 from kingpost.evals.watching.review import Review, review
-from kingpost.nodes.decisions import Action
-from kingpost.nodes.engine import Engine
+from kingpost.runtime.decisions import Action
+from kingpost.runtime.services import Services
 from kingpost.store.rollouts import Change, Rollouts, RolloutState, Stage
 from kingpost.store.store import Store
 from kingpost.team import Team
@@ -147,15 +147,15 @@ class Rollout(Team):
         for team in self._teams:
             memory, prepare, *limits = team._parts
             team._db, team.temporal, team.store = self._db, self.temporal, store
-            team.engine = Engine(team.spec, store, memory, prepare)
+            team.services = Services(team.spec, store, memory, prepare)
             team.driver = (
-                _OneRemoteVersion(team.engine, *limits, self.temporal, owner=self.owner)
+                _OneRemoteVersion(team.services, *limits, self.temporal, owner=self.owner)
                 if self.temporal
-                else _OneVersion(team.engine, *limits, owner=self.owner)
+                else _OneVersion(team.services, *limits, owner=self.owner)
             )
-        self.candidate.engine.staff = StaffBesideShadows(self.candidate.spec, store)
-        self.candidate.engine.background.tasks = self.current.engine.background.tasks
-        self.store, self.engine, self.driver = store, self.current.engine, _BothVersions(self)
+        self.candidate.services.pool = StaffBesideShadows(self.candidate.spec, store)
+        self.candidate.services.background.tasks = self.current.services.background.tasks
+        self.store, self.services, self.driver = store, self.current.services, _BothVersions(self)
         self._state = None
 
 
@@ -178,7 +178,7 @@ class _OneRemoteVersion(_OneVersion, RemoteDriver):
 class _BothVersions(Driver):
     def __init__(self, rollout: Rollout) -> None:
         self._rollout, self._current = rollout, rollout.current.driver
-        super().__init__(rollout.current.engine, 1, 0)
+        super().__init__(rollout.current.services, 1, 0)
 
     @property
     def draining(self) -> bool:

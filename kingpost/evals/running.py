@@ -21,8 +21,8 @@ from kingpost.evals.measures import Measures, measure, one, untimed, with_leaks
 from kingpost.evals.results import CaseResult, Evaluation, load_evaluation, save
 from kingpost.evals.scoring import score
 from kingpost.models.model import ModelLike
+from kingpost.store.queries.watching import Selection, finished
 from kingpost.store.runs import RunRecord
-from kingpost.store.watching import Selection, finished
 from kingpost.team import Team
 
 T = TypeVar("T")
@@ -134,7 +134,7 @@ def write_tools(team: Team) -> set[str]:
 
 async def warm_up(team: Team) -> None:
     """Do what a process does once, so that it is not counted in the first runs' latency."""
-    await team.engine.ready()
+    await team.services.ready()
     await team.store.database.write(None)
     _ = team.graph
 
@@ -185,7 +185,7 @@ def _versions(team: Team, prompts: Mapping[str, str]) -> tuple[str, dict[str, st
 async def _judged(team: Team, judge: Judge, record: RunRecord, result: CaseResult) -> CaseResult:
     if record.output is None:
         return result
-    judgement = await judge.grade(team.engine.gateway, record.input, record.output)
+    judgement = await judge.grade(team.services.gateway, record.input, record.output)
     if judgement is None:
         return replace(result, notes=["The judge gave no grade."])
     points = POINTS[judgement.grade]

@@ -14,10 +14,10 @@ from kingpost.core.recording import Event
 from kingpost.core.run import Simulation
 from kingpost.core.worker import Worker
 from kingpost.evals.running import again
-from kingpost.nodes.background import CONTINUING
-from kingpost.nodes.staff import Staff
+from kingpost.runtime.background import CONTINUING
+from kingpost.runtime.worker_pool import WorkerPool
+from kingpost.store.queries.watching import Selection, finished
 from kingpost.store.rollouts import RolloutState
-from kingpost.store.watching import Selection, finished
 from kingpost.team import Team
 
 log = logging.getLogger("kingpost")
@@ -28,7 +28,7 @@ _PRIORITY = -2_000_000
 _MOST_QUEUED = 10_000
 
 
-class StaffBesideShadows(Staff):
+class StaffBesideShadows(WorkerPool):
     """A shadow takes none of a worker's slots, since a real run would have to wait for it."""
 
     def slot(self, worker: Worker, priority: int) -> AbstractAsyncContextManager[None]:
@@ -71,7 +71,7 @@ class Shadows:
         return sum([made async for made in in_order(ids, self._play, self._at_once)])
 
     def _start(self) -> None:
-        task = self._team.engine.background.spawn(self._work(), CONTINUING)
+        task = self._team.services.background.spawn(self._work(), CONTINUING)
         self._working.add(task)
         task.add_done_callback(self._working.discard)
 
@@ -98,9 +98,9 @@ class Shadows:
         if any(event.kind == "cached" for event in events):
             return False  # the baseline did no work to compare with
         task = again(team, real, Simulation("shadow", source=id, approvals="approve"))
-        record = team.engine.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
+        record = team.services.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
         record.priority = _PRIORITY
-        await team.engine.ready()
-        journal = await team.engine.begin(record)
+        await team.services.ready()
+        journal = await team.services.begin(record)
         await (team.driver.drive(journal) if journal else team.wait(record.id))
         return True

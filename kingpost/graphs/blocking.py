@@ -11,7 +11,7 @@ from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
-from kingpost.nodes.engine import Engine
+from kingpost.runtime.services import Services
 
 
 class InThreads(BaseCheckpointSaver[Any]):
@@ -38,7 +38,7 @@ class InThreads(BaseCheckpointSaver[Any]):
         await asyncio.to_thread(self._saver.put_writes, *args, **options)
 
 
-def iterate(engine: Engine, stream: Callable[[], AsyncIterator[Any]]) -> Iterator[Any]:
+def iterate(services: Services, stream: Callable[[], AsyncIterator[Any]]) -> Iterator[Any]:
     """The stream's chunks, from an event loop in another thread. Leaving early cancels it."""
     chunks: queue.SimpleQueue[Any] = queue.SimpleQueue()
     started: Future[asyncio.Task[None]] = Future()
@@ -51,7 +51,7 @@ def iterate(engine: Engine, stream: Callable[[], AsyncIterator[Any]]) -> Iterato
         started.set_result(task := asyncio.create_task(pump()))
         try:
             await asyncio.wait([task])
-            await engine.settle_down()
+            await services.settle_down()
         finally:
             chunks.put(task)
 

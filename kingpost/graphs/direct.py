@@ -13,13 +13,13 @@ from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
 from kingpost.graphs.activity import Describe, reporting
 from kingpost.graphs.lineage import Entry, Lineage, trace
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.execution import Execution
 from kingpost.nodes.finish import wind_up
-from kingpost.nodes.forking import EDITABLE, fork
-from kingpost.nodes.picture import REFERENCE, edits
 from kingpost.nodes.supervisor import supervise
-from kingpost.nodes.visit import Visit, held
+from kingpost.runtime.execution import Execution
+from kingpost.runtime.forking import EDITABLE, fork
+from kingpost.runtime.invocation import Visit, held
+from kingpost.runtime.services import Services
+from kingpost.runtime.snapshot import REFERENCE, edits
 from kingpost.store.journal import Journal
 
 SIMULATED = "Simulated: no write is really made."
@@ -32,9 +32,9 @@ class DirectVisit(Visit):
     direct = True
 
     def __init__(
-        self, engine: Engine, entry: Entry, *, stepping: bool, describe: Describe | None
+        self, services: Services, entry: Entry, *, stepping: bool, describe: Describe | None
     ) -> None:
-        super().__init__(engine)
+        super().__init__(services)
         self._entry, self._stepping, self._describe = entry, stepping, describe
         self._lineage: Lineage | None = None
         self._finding = asyncio.Lock()
@@ -92,10 +92,10 @@ class DirectVisit(Visit):
         if state.get("replay"):
             return await self._hold(await self._replay(state["replay"]))
         # Before the run is stored: if this fails, nothing is left for `recover` to do unasked.
-        await self.engine.ready()
+        await self.services.ready()
         input = state.get("input")
         if lineage.rewound and input == {REFERENCE: "input"} and "run" in state:
-            input = (await self.engine.store.runs.record(state["run"])).input
+            input = (await self.services.store.runs.record(state["run"])).input
         # A form sends its empty fields as empty text.
         id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
         task = Task(input, id=id, user=user, session=session)
@@ -118,15 +118,15 @@ class DirectVisit(Visit):
         if "run" not in state:
             raise KingpostError('This thread has no run to go on with. Give it an "input".')
         lineage = await self._trace(beginning=False)
-        record, events = await self.engine.store.runs.load(state["run"])
-        self.engine.check_owner(record)
+        record, events = await self.services.store.runs.load(state["run"])
+        self.services.check_owner(record)
         past = [event for event in events if event.seq <= state["at"]]
         changed = {} if record.pruned else edits(state, record.input, Recording(past))
         copied = state.get("thread") not in (None, _thread())
         if changed or copied or lineage.rewound or (lineage.astray and record.mode == "live"):
             simulation = Simulation("fork", record.id, redecide=True)
-            return await self._hold(await fork(self.engine, record, past, simulation, changed))
-        return await self._hold(await held(self.engine, record.id))
+            return await self._hold(await fork(self.services, record, past, simulation, changed))
+        return await self._hold(await held(self.services, record.id))
 
     async def _trace(self, *, beginning: bool) -> Lineage:
         if self._lineage is None:
@@ -134,7 +134,7 @@ class DirectVisit(Visit):
         return self._lineage
 
     async def _hold(self, journal: Journal) -> Execution:
-        self.run = await Execution.of(self.engine, journal)
+        self.run = await Execution.of(self.services, journal)
         if self._describe is not None:
             self._reports.enter_context(reporting(journal, self._describe))
         return self.run
@@ -142,27 +142,27 @@ class DirectVisit(Visit):
     async def _id_for(self, task: Task, lineage: Lineage) -> str | None:
         """The same id when a crash, a retry or an edit of a parent repeats this use of the team.
         None means that an edit has changed the input of a run that has begun."""
-        own, now = lineage.run_id(lineage.nth), self.engine.record_for(task)
+        own, now = lineage.run_id(lineage.nth), self.services.record_for(task)
         tried = map(lineage.run_id, range(lineage.nth if self._entry.retried else 0))
         others = [*tried, *lineage.earlier]
         for id in [own, *others] if others else ():
             with suppress(NotFound):
-                earlier = await self.engine.store.runs.record(id)
+                earlier = await self.services.store.runs.record(id)
                 if (earlier.team, earlier.input_hash) == (now.team, now.input_hash):
                     return id
         return None if lineage.edited else own
 
     async def _start(self, task: Task) -> Journal:
-        record = self.engine.record_for(task)
-        return await self.engine.begin(record) or await held(self.engine, record.id)
+        record = self.services.record_for(task)
+        return await self.services.begin(record) or await held(self.services, record.id)
 
     async def _replay(self, id: str) -> Journal:
-        record, events = await self.engine.store.runs.load(str(id).strip())
-        self.engine.check_owner(record)
+        record, events = await self.services.store.runs.load(str(id).strip())
+        self.services.check_owner(record)
         # What a retry discarded cannot be played again, so a retried run starts from its retry.
         at = Recording(events).retried_at
         past = [event for event in events if event.seq <= at]
-        return await fork(self.engine, record, past, Simulation("replay", record.id), {})
+        return await fork(self.services, record, past, Simulation("replay", record.id), {})
 
 
 def _thread() -> str:

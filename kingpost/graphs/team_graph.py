@@ -21,8 +21,8 @@ from kingpost.graphs.direct import DirectVisit
 from kingpost.graphs.lineage import CHECKPOINTER, Entry
 from kingpost.graphs.state import Assignment, Input, Output, State, StudioInput, StudioState
 from kingpost.nodes import nodes
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.visit import Visit
+from kingpost.runtime.invocation import Visit
+from kingpost.runtime.services import Services
 from kingpost.store.checkpoints import VISIT, Checkpointer
 
 _NO_LIMIT = 10**9
@@ -33,10 +33,15 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
     """A compiled graph that releases its run, and stops its steps, however an invocation ends."""
 
     def __init__(
-        self, *, engine: Engine, visits: dict[str, Visit], describe: Describe | None, **parts: Any
+        self,
+        *,
+        services: Services,
+        visits: dict[str, Visit],
+        describe: Describe | None,
+        **parts: Any,
     ) -> None:
         super().__init__(**parts)
-        self.engine, self.visits, self.describe = engine, visits, describe
+        self.services, self.visits, self.describe = services, visits, describe
 
     def stream(
         self, input: Any, config: RunnableConfig | None = None, **options: Any
@@ -44,7 +49,7 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         if saver := ensure_config(config)["configurable"].get(CHECKPOINTER):
             given = {**(config or {}).get("configurable", {}), CHECKPOINTER: InThreads(saver)}
             config = {**(config or {}), "configurable": given}
-        return iterate(self.engine, lambda: self.astream(input, config, **options))
+        return iterate(self.services, lambda: self.astream(input, config, **options))
 
     async def astream(
         self, input: Any, config: RunnableConfig | None = None, **options: Any
@@ -105,7 +110,7 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         modes = {*([asked] if isinstance(asked, str) else asked), *(parent.modes if parent else ())}
         stops = [options.get("interrupt_before"), options.get("interrupt_after")]
         describe = self.describe if modes & {"custom", "messages"} else None
-        return DirectVisit(self.engine, entry, stepping=any(stops), describe=describe)
+        return DirectVisit(self.services, entry, stepping=any(stops), describe=describe)
 
 
 def _whole(input: Any) -> Any:
@@ -153,7 +158,7 @@ def _untraced(edge: Callable[[State], Awaitable[Any]]) -> RunnableCallable:
 
 
 def build_graph(
-    engine: Engine, describe: Describe | None = None, *, studio: bool = False
+    services: Services, describe: Describe | None = None, *, studio: bool = False
 ) -> TeamGraph:
     """The team's graph. Studio brings a checkpointer of its own, so it takes one without."""
     visits: dict[str, Visit] = {}
@@ -170,7 +175,7 @@ def build_graph(
     schemas: Any = (StudioState, StudioInput) if studio else (State, Input)
     state, input = schemas
     graph = StateGraph(state, input_schema=input, output_schema=Output)
-    workers = [worker.name for worker in engine.spec.workers]
+    workers = [worker.name for worker in services.spec.workers]
     for name in ("intake", "planner", "supervisor", "approval", "finish"):
         graph.add_node(name, node(getattr(nodes, name)), input_schema=state)
     graph.add_node("escalate", node(nodes.finish), input_schema=state)
@@ -185,7 +190,7 @@ def build_graph(
     graph.add_conditional_edges("supervisor", _untraced(_from_supervisor), onward)
     graph.add_edge("finish", END)
     graph.add_edge("escalate", END)
-    saver = None if studio else Checkpointer(engine.store.database)
-    compiled = graph.compile(saver, name=engine.spec.name)
+    saver = None if studio else Checkpointer(services.store.database)
+    compiled = graph.compile(saver, name=services.spec.name)
     parts = {key: value for key, value in vars(compiled).items() if key != "__orig_class__"}
-    return TeamGraph(engine=engine, visits=visits, describe=describe, **parts)
+    return TeamGraph(services=services, visits=visits, describe=describe, **parts)

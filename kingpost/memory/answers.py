@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from kingpost.core.jsonish import digest, dumps, loads
 from kingpost.memory.records import checked_name, checked_seconds
 from kingpost.memory.terms import UNSPACED, is_foreign
-from kingpost.store import conversations
-from kingpost.store.conversations import Answer
 from kingpost.store.database import Database
+from kingpost.store.memory import conversations
+from kingpost.store.memory.conversations import Answer
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings

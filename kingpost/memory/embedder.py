@@ -14,8 +14,8 @@ from kingpost.models.embeddings import (
     Vectors,
     normalised,
 )
-from kingpost.store import memories
 from kingpost.store.database import Database
+from kingpost.store.memory import memories
 
 _PROBE = "Please refund order 4417 to the customer's card. 请把订单退款给客户。"
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from kingpost.memory.keyword_index import Slots
 from kingpost.memory.ranking import Scores
-from kingpost.memory.shelf import Slots
 from kingpost.models.embeddings import Vectors
 
 BLOCK = 1000

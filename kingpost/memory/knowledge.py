@@ -20,9 +20,9 @@ from kingpost.core.jsonish import digest, dumps, loads
 from kingpost.core.tool import Tool, tool
 from kingpost.memory.records import Record, checked_text, storable
 from kingpost.models.tokens import count_tokens
-from kingpost.store import conversations, memories
 from kingpost.store.database import Database
-from kingpost.store.memories import Entry, Owner, Scope
+from kingpost.store.memory import conversations, memories
+from kingpost.store.memory.memories import Entry, Owner, Scope
 
 log = logging.getLogger("kingpost")
 

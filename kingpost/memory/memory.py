@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError, NotFound
 from kingpost.core.jsonish import as_text
-from kingpost.memory import endings
+from kingpost.memory import after_run
 from kingpost.memory.knowledge import Knowledge
 from kingpost.memory.records import (
     Record,
@@ -26,9 +26,9 @@ from kingpost.memory.records import (
     storable,
 )
 from kingpost.memory.window import shorten
-from kingpost.store import conversations, memories
 from kingpost.store.database import Database
-from kingpost.store.memories import Entry, Kind, Owner, Scope
+from kingpost.store.memory import conversations, memories
+from kingpost.store.memory.memories import Entry, Kind, Owner, Scope
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -197,11 +197,11 @@ class Memory:
         changes nothing; a run that ends again another way replaces all but its facts."""
         owner, session = self._owner(user), checked_name("session", session)
         kept = [new_entry(**fact, id=id, run=run_id) for id, fact in (facts or {}).items()]
-        ending = endings.Ending(
+        ending = after_run.Ending(
             run_id, input, output, status, reason or "", session, effects, decisions, subject, kept
         )
         await self.database.write(
-            lambda conn: endings.record(ending, self.window_tokens, Scope(conn, owner))
+            lambda conn: after_run.record(ending, self.window_tokens, Scope(conn, owner))
         )
 
     async def aclose(self) -> None:

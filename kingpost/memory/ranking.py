@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from kingpost.memory.shelf import Shelf, Slots
+from kingpost.memory.keyword_index import Shelf, Slots
 from kingpost.memory.terms import is_id, terms
 
 Scores = NDArray[np.float32]

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import uuid4
 
 from kingpost.core.errors import KingpostError
-from kingpost.store.memories import Entry, Kind
+from kingpost.store.memory.memories import Entry, Kind
 
 MAX_TEXT = 100_000
 MAX_NAME = 500

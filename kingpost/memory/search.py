@@ -14,15 +14,15 @@ import numpy as np
 from kingpost.core.jsonish import digest
 from kingpost.memory.chroma import Chroma, IndexUnavailable
 from kingpost.memory.embedder import Embedder
-from kingpost.memory.nearest import Nearest, collections_of, scope_of
+from kingpost.memory.keyword_index import Shelf
 from kingpost.memory.ranking import parse, rank
 from kingpost.memory.records import Record
-from kingpost.memory.shelf import Shelf
 from kingpost.memory.terms import is_foreign
+from kingpost.memory.vector_index import Nearest, collections_of, scope_of
 from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
-from kingpost.store import memories
 from kingpost.store.database import Database
-from kingpost.store.memories import Owner
+from kingpost.store.memory import memories
+from kingpost.store.memory.memories import Owner
 
 log = logging.getLogger("kingpost")
 

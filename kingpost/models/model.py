@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.kinds import AMOUNT, MAPPING, NONE, POSITIVE, require
+from kingpost.core.validation import AMOUNT, MAPPING, NONE, POSITIVE, require
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -1,1 +1,1 @@
-"""The nodes of the graph, and the running of steps behind them."""
+"""The graph's nodes."""

@@ -11,8 +11,8 @@ from kingpost.core.errors import Halted, KingpostError, did_you_mean
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval
-from kingpost.nodes.decisions import decide
-from kingpost.nodes.execution import Execution
+from kingpost.runtime.decisions import decide
+from kingpost.runtime.execution import Execution
 
 HOW = (
     'Resume with "approve" or "reject", or with the answer to a question. To say more, or when '
@@ -115,7 +115,7 @@ async def _apply(run: Execution, given: Json) -> str:
     value = given.get("value") if given.get("args") is None else given["args"]
     by, note = given.get("by", "graph"), str(given.get("reason", ""))
     try:
-        await decide(run.engine, given["id"], given["action"], by, value, note)
+        await decide(run.services, given["id"], given["action"], by, value, note)
     except Halted:
         raise
     except KingpostError as error:

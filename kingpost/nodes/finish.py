@@ -4,7 +4,7 @@ from kingpost.core.errors import Halted, KingpostError
 from kingpost.core.plan import Step
 from kingpost.core.recording import Write
 from kingpost.core.verdict import Verdict, doubts_left
-from kingpost.nodes.execution import Execution
+from kingpost.runtime.execution import Execution
 from kingpost.tools.context import Context
 from kingpost.tools.scope import Scope
 from kingpost.tools.undoing import undo_all
@@ -23,9 +23,9 @@ async def wind_up(run: Execution) -> Verdict:
     verdict = verdict.adding(doubts_left(recording))
     record = run.record
     try:
-        if record.mode == "live" and run.engine.spec.cache:
+        if record.mode == "live" and run.services.spec.cache:
             await _cache(run, verdict)
-        if record.mode == "live" and (record.user or record.session or run.engine.spec.remembers):
+        if record.mode == "live" and (record.user or record.session or run.services.spec.remembers):
             await _remember(run, verdict)
     except Halted:
         raise
@@ -36,18 +36,18 @@ async def wind_up(run: Execution) -> Verdict:
 
 async def _cache(run: Execution, verdict: Verdict) -> None:
     """Keep the answer of a run that changed nothing. One that did outdates its user's answers."""
-    record, recording, answers = run.record, run.recording, run.engine.answers
+    record, recording, answers = run.record, run.recording, run.services.answers
     results = (track.result for track in recording.tracks.values() if track.result)
     unaided = not (recording.asked or recording.cached)
     if recording.writes or any("facts" in event.data for event in results):
         await answers.drop(record.user)
-    elif verdict.status == "done" and unaided and run.engine.may_cache(record):
+    elif verdict.status == "done" and unaided and run.services.may_cache(record):
         about = {"run": record.id, "version": record.version}
         await answers.keep(record.input, verdict.output, user=record.user, **about)
 
 
 def _scope_for(run: Execution, write: Write) -> Scope | None:
-    spec, intent = run.engine.spec, write.intent
+    spec, intent = run.services.spec, write.intent
     workers = [spec.by_name.get(intent.data["worker"]), *spec.workers]
     if worker := next((w for w in workers if w and write.tool in w.toolbox), None):
         scope = Scope(run.site, intent.step, intent.data["attempt"], worker, 0)
@@ -57,7 +57,7 @@ def _scope_for(run: Execution, write: Write) -> Scope | None:
 
 
 async def _remember(run: Execution, verdict: Verdict) -> None:
-    record, recording, memory = run.record, run.recording, run.engine.memory
+    record, recording, memory = run.record, run.recording, run.services.memory
     results = [track.result for track in recording.tracks.values() if track.result]
     await memory.after_run(
         record.id,

@@ -6,7 +6,7 @@ from kingpost.nodes.approval import wait_for_people
 from kingpost.nodes.finish import wind_up
 from kingpost.nodes.planner import plan_run
 from kingpost.nodes.supervisor import supervise
-from kingpost.nodes.visit import Visit
+from kingpost.runtime.invocation import Visit
 
 # A thread may be used again, so nothing of the last run may stay in its state.
 _CLEAN = {"run_id": None, "user": None, "session": None, "output": None, "reason": ""}

@@ -17,8 +17,8 @@ from kingpost.core.shape import plan_changes
 from kingpost.core.signals import Diverged, Stop
 from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
-from kingpost.nodes import prompts
-from kingpost.nodes.execution import Execution
+from kingpost.runtime.agent import prompts
+from kingpost.runtime.execution import Execution
 from kingpost.tools.context import Context
 from kingpost.tools.scope import Scope
 
@@ -78,12 +78,12 @@ def _adopt(run: Execution, plan: Plan, source: str, **more: object) -> None:
 
 
 async def _begin(run: Execution) -> None:
-    engine, record = run.engine, run.record
-    if engine.may_cache(record) and (
-        found := await engine.answers.find(record.input, user=record.user, version=record.version)
+    services, record = run.services, run.record
+    if services.may_cache(record) and (
+        found := await services.answers.find(record.input, user=record.user, version=record.version)
     ):
         return _answer_from_cache(run, {"run": found[0], "output": found[1]})
-    if given := run.engine.spec.given_plan(run.record.options):
+    if given := run.services.spec.given_plan(run.record.options):
         return _adopt(run, *given)
     plan = await _write(run, "Plan the work for this input.", {}, lambda new: Plan(new, REVISIONS))
     if isinstance(plan, str):
@@ -143,7 +143,7 @@ async def _write(
     run: Execution, task: str, sections: Json, build: Callable[[list[Step]], Plan]
 ) -> Plan | str:
     """A plan from the model that passes every check, or what was wrong with its last try."""
-    spec = run.engine.spec
+    spec = run.services.spec
     scope = Scope(run.site, "", len(run.recording.plans) + 1, _PLANNER, 0)
     Context(scope, run.briefing, Step("plan", task))
     recalled = await run.briefing.recollect(scope, as_text(run.record.input)[:1000])
@@ -156,10 +156,10 @@ async def _write(
         prompts.system(_INSTRUCTIONS + roster, schema),
         prompts.user(task, run.record.input, {"Recent turns": recalled.get("turns"), **sections}),
     ]
-    thinking, problem = run.briefing.thinking(scope, task), ""
+    model_calls, problem = run.briefing.model_calls(scope, task), ""
     for _ in range(TRIES):
         try:
-            reply = await thinking.reply(Request(messages, output=schema, max_tokens=2000))
+            reply = await model_calls.reply(Request(messages, output=schema, max_tokens=2000))
         except (ModelError, Stop) as error:
             return str(error)
         try:
@@ -196,7 +196,7 @@ def _steps(written: WrittenPlan) -> list[Step]:
 
 
 def _follow_recording(run: Execution) -> None:
-    spec, source = run.engine.spec, run.site.source
+    spec, source = run.services.spec, run.site.source
     assert source is not None
     if source.cached is not None:
         return _answer_from_cache(run, source.cached)

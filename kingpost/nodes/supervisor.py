@@ -7,8 +7,8 @@ from kingpost.core.recording import Json, Track
 from kingpost.core.routing import Route, Settle, next_move
 from kingpost.core.signals import Diverged
 from kingpost.core.verdict import Verdict, verdict
-from kingpost.nodes.execution import Execution
-from kingpost.nodes.fidelity import as_recorded, compare_end, recorded_route
+from kingpost.runtime.execution import Execution
+from kingpost.runtime.replay_checks import as_recorded, compare_end, recorded_route
 
 MOST_SHOWN = 50
 """How many requests one interrupt holds."""
@@ -32,7 +32,7 @@ async def supervise(run: Execution) -> Json:
             return {"to": "planner"}
         try:
             if run.board.ready:
-                if steps := _dispatch(run, await run.engine.staff.offline()):
+                if steps := _dispatch(run, await run.services.pool.offline()):
                     return {"to": "workers", "steps": steps}
             elif run.tasks:
                 await run.until_news()
@@ -45,7 +45,7 @@ async def supervise(run: Execution) -> Json:
 
 
 def _dispatch(run: Execution, offline: frozenset[str]) -> dict[str, list[str]]:
-    spec, turn, steps = run.engine.spec, run.recording.turn + 1, dict[str, list[str]]()
+    spec, turn, steps = run.services.spec, run.recording.turn + 1, dict[str, list[str]]()
     jobs, run.board.ready = run.board.ready, []
     for job in jobs:
         track = run.recording.tracks[job.id]
@@ -64,15 +64,17 @@ def _dispatch(run: Execution, offline: frozenset[str]) -> dict[str, list[str]]:
 
 def _route(run: Execution, job: Job, track: Track, offline: frozenset[str], turn: int) -> bool:
     """Journal the next move for a step, and say whether it goes to a worker."""
-    site, health = run.site, run.engine.staff.health
+    site, health = run.site, run.services.pool.health
     if site.simulation is not None:
         offline, failing = frozenset(site.simulation.offline), set[str]()
     else:
         failing = health.failing()
     failures = track.failures[track.forgiven :]
-    move = next_move(job.step, failures, run.engine.spec.workers, offline, failing)
+    move = next_move(job.step, failures, run.services.spec.workers, offline, failing)
     if site.replaying and site.source:
-        move = as_recorded(job.id, site.source.tracks[job.id], track, run.engine.spec.by_name, move)
+        move = as_recorded(
+            job.id, site.source.tracks[job.id], track, run.services.spec.by_name, move
+        )
     if isinstance(move, Route):
         name = move.worker.name
         route = {

@@ -12,7 +12,7 @@ from kingpost.server.inbox import draft_of, editable
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import address, onward
 from kingpost.server.service import Approver, Id, Operator, Serving, Submitter
-from kingpost.store.inbox import needs_person
+from kingpost.store.queries.inbox import needs_person
 
 router = APIRouter(include_in_schema=False)
 

@@ -12,14 +12,14 @@ from kingpost.core import verdict
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
 from kingpost.core.task import new_id
-from kingpost.server import dashboard, inbox, picture
+from kingpost.server import dashboard, diagrams, inbox
 from kingpost.server.api import Cursor, Text
 from kingpost.server.rendering import render
 from kingpost.server.schemas import Filter, Listed
 from kingpost.server.service import Id, Service, Serving, Submitter, Viewer
 from kingpost.server.wording import MANY
-from kingpost.store.figures import STATUSES
-from kingpost.store.inbox import needs_person
+from kingpost.store.queries.figures import STATUSES
+from kingpost.store.queries.inbox import needs_person
 
 router = APIRouter(include_in_schema=False)
 
@@ -117,13 +117,13 @@ async def run_page(
         return {
             "run": story,
             "steps": steps,
-            "columns": picture.columns(story["steps"]),
-            "timeline": picture.timeline(steps, story["ended"]),
+            "columns": diagrams.columns(story["steps"]),
+            "timeline": diagrams.timeline(steps, story["ended"]),
             "cards": [inbox.card(record, recording, ask, who.may("approve")) for ask in subjects],
         }
 
     values = {"state": state, "trouble": trouble, "page": page, "size": STEPS}
-    values["drawn"] = picture.MOST_DRAWN
+    values["drawn"] = diagrams.MOST_DRAWN
     return await show(request, service, "run.html", **values, **await asyncio.to_thread(lay_out))
 
 

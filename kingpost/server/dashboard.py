@@ -17,7 +17,7 @@ from kingpost.reports.charts import STATUS_COLOURS, number
 from kingpost.reports.wording import dollars
 from kingpost.server.metrics import worker_states
 from kingpost.server.service import Service
-from kingpost.store.figures import STATUSES, Totals
+from kingpost.store.queries.figures import STATUSES, Totals
 from kingpost.store.runs import RunRecord
 
 Period = Literal["hour", "day", "week", "month"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.kinds import is_number
+from kingpost.core.validation import is_number
 from kingpost.server.parsing import read_json
 from kingpost.server.wording import pretty
 

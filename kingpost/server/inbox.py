@@ -15,7 +15,7 @@ from kingpost.core.run import Approval, Status, show_call
 from kingpost.server.editing import Field, fields_of
 from kingpost.server.schemas import hidden
 from kingpost.server.service import Service
-from kingpost.store.inbox import needs_person
+from kingpost.store.queries.inbox import needs_person
 from kingpost.store.runs import RunRecord
 
 _MOST_EVIDENCE = 8

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from kingpost.checks import mask
 from kingpost.core.errors import KingpostError
-from kingpost.nodes.background import CONTINUING
+from kingpost.runtime.background import CONTINUING
 from kingpost.team import Team
 
 log = logging.getLogger("kingpost")
@@ -58,7 +58,7 @@ class Keeper:
         if self._task is not None:
             self._task.cancel()
             await asyncio.wait([self._task])
-        if busy := self._team.engine.background.named(CONTINUING):
+        if busy := self._team.services.background.named(CONTINUING):
             log.warning("Stopping. Runs under way get %g s to finish.", self._drain)
             _, left = await asyncio.wait(busy, timeout=self._drain)
             for task in left:
@@ -93,7 +93,7 @@ class Keeper:
             elif tried.due <= now and len(self._retrying) < _MOST_RETRYING:
                 tried.due = math.inf
                 self._retrying.add(id)
-                self._team.engine.background.spawn(self._retry(id, tried), CONTINUING)
+                self._team.services.background.spawn(self._retry(id, tried), CONTINUING)
         # A run that is being worked on is not listed, so it is forgotten only after a while.
         for id in self._tried.keys() - ids - self._retrying:
             self._tried[id].trouble = ""

@@ -5,8 +5,8 @@ import time
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
 from kingpost.core.recording import Event
-from kingpost.store.figures import Figures
-from kingpost.store.inbox import Inbox
+from kingpost.store.queries.figures import Figures
+from kingpost.store.queries.inbox import Inbox
 from kingpost.team import Team
 
 _STEP_SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300)

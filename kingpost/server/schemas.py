@@ -12,7 +12,7 @@ from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
 from kingpost.events import ApprovalNeeded, Finished, RunEvent
 from kingpost.server.wording import gist
-from kingpost.store.inbox import needs_person
+from kingpost.store.queries.inbox import needs_person
 from kingpost.store.runs import RunRecord
 
 T = TypeVar("T")

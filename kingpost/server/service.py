@@ -16,8 +16,8 @@ from kingpost.core.run import Approval, Run
 from kingpost.server.keeper import Keeper
 from kingpost.server.metrics import Metrics
 from kingpost.server.reviews import Reviews
-from kingpost.store.figures import SEARCH_SECONDS, Figures, Page
-from kingpost.store.inbox import Inbox
+from kingpost.store.queries.figures import SEARCH_SECONDS, Figures, Page
+from kingpost.store.queries.inbox import Inbox
 from kingpost.store.runs import RunRecord
 from kingpost.store.tokens import Token, Tokens
 from kingpost.team import Team

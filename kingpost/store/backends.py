@@ -103,7 +103,7 @@ def backend_for(location: str | os.PathLike[str]) -> Backend:
     place = os.fspath(location)
     if place.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
         with needing_cluster("A Postgres database"):
-            from kingpost.store.postgres import Postgres
+            from kingpost.store.postgres.backend import Postgres
         return Postgres(place)
     if "://" not in place and "password=" in place:
         raise KingpostError("Give a Postgres database as postgresql://user:password@host/name.")

@@ -65,7 +65,7 @@ def stock_saver(conn: Connection) -> BaseCheckpointSaver[Any]:
     """The database's stock saver, working inside the caller's transaction."""
     if conn.dialect.name == "sqlite":
         return _InTransaction(conn.connection.driver_connection)
-    from kingpost.store.postgres_saver import Saver
+    from kingpost.store.postgres.saver import Saver
 
     return Saver(conn, _SERDE)
 

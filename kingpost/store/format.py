@@ -12,7 +12,22 @@ from kingpost.store.tables.base import format_version
 
 Migration = Callable[[Connection], None]
 
-MIGRATIONS: Sequence[Migration] = ()
+
+def _create_missing_tables(conn: Connection) -> None:
+    present = set(inspect(conn).get_table_names())
+    for table in metadata.sorted_tables:
+        if table.name not in present:
+            conn.execute(CreateTable(table))
+            # In a fixed order, since of two indexes that look alike SQLite uses the later.
+            for index in sorted(table.indexes, key=lambda index: str(index.name)):
+                index.create(conn)
+
+
+def _to_format_2(conn: Connection) -> None:
+    _create_missing_tables(conn)
+
+
+MIGRATIONS: Sequence[Migration] = (_to_format_2,)
 """The first takes format 1 to format 2, and so on."""
 
 
@@ -41,11 +56,7 @@ def upgrade(conn: Connection, name: str, migrations: Sequence[Migration]) -> Non
     """Create or migrate the tables. The caller's transaction makes it all or nothing."""
     version = stored_version(conn, name, migrations)
     if version == 0:
-        for table in metadata.sorted_tables:
-            conn.execute(CreateTable(table))
-            # In a fixed order, since of two indexes that look alike SQLite uses the later.
-            for index in sorted(table.indexes, key=lambda index: str(index.name)):
-                index.create(conn)
+        _create_missing_tables(conn)
     else:
         for migrate in migrations[version - 1 :]:
             migrate(conn)

@@ -9,12 +9,12 @@ from sqlalchemy import ColumnElement, Connection, column, func, or_, select, tab
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
-from kingpost.store.memories import batches
+from kingpost.store.memory.memories import batches
+from kingpost.store.queries.watching import event_of
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
 from kingpost.store.tables.memories import scopes
 from kingpost.store.tables.runs import approvals, events, runs, spend
-from kingpost.store.watching import event_of
 
 PRUNED = "This run was pruned, so its input, output and journal are gone. It is not run again."
 FORGOTTEN = "This run's user was forgotten, so its content is gone. It is not run again."

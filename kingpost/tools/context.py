@@ -25,7 +25,7 @@ from kingpost.tools.scope import Scope
 MAX_FACT = 10_000
 
 
-class Services(Protocol):
+class AgentServices(Protocol):
     """What the layers above the gateway lend to a context."""
 
     @property
@@ -63,7 +63,7 @@ class Context:
     def __init__(
         self,
         scope: Scope,
-        services: Services,
+        services: AgentServices,
         step: Step,
         *,
         results: Json | None = None,

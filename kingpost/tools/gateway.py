@@ -8,11 +8,11 @@ from typing import Any
 from kingpost.checks import negated, redact, ungrounded, ungrounded_arguments
 from kingpost.core.errors import KingpostError, Rejected, ToolError, did_you_mean
 from kingpost.core.jsonish import plain
-from kingpost.core.kinds import is_number
 from kingpost.core.recording import Json
 from kingpost.core.run import show_call
 from kingpost.core.signals import Pause, Stop
 from kingpost.core.tool import Tool
+from kingpost.core.validation import is_number
 from kingpost.tools.approval import approve, by_rule, subject_of
 from kingpost.tools.invoking import objection
 from kingpost.tools.reads import read

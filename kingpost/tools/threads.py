@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
-from kingpost.core.gate import Gate
+from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.tools.clock import WorkClock
 
 AT_ONCE = 256
@@ -15,7 +15,7 @@ AT_ONCE = 256
 
 class Threads:
     def __init__(self) -> None:
-        self._gate = Gate(AT_ONCE)
+        self._gate = PrioritySemaphore(AT_ONCE)
         # The spare ones serve rules, and stand in for those stuck in a call that timed out.
         self._pool = ThreadPoolExecutor(4 * AT_ONCE, "kingpost-tool")
 

@@ -8,9 +8,9 @@ from typing import Any
 from kingpost.checks.facts import role
 from kingpost.core.errors import Rejected
 from kingpost.core.jsonish import digest, dumps
-from kingpost.core.kinds import is_number
 from kingpost.core.recording import Json, Write
 from kingpost.core.run import show_call
+from kingpost.core.validation import is_number
 from kingpost.store import keys
 from kingpost.store.leases import LEASE_SECONDS
 from kingpost.tools.approval import approve, subject_of

@@ -74,7 +74,7 @@ async def test_a_newer_database_is_refused_and_no_connection_is_left_open(postgr
 
 
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.delitem(sys.modules, "kingpost.store.postgres", raising=False)
+    monkeypatch.delitem(sys.modules, "kingpost.store.postgres.backend", raising=False)
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(KingpostError, match=r"kingpost\[cluster\]"):
         solo("postgresql://127.0.0.1/runs", echo)

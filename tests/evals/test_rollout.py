@@ -153,8 +153,8 @@ async def test_a_run_stays_with_its_version_through_promotion_and_rollback(db, b
 
 async def test_an_orphan_is_recovered_by_the_version_that_began_it(db, bank):
     async with pair(db, bank) as team:
-        engine = team.candidate.engine
-        await engine.begin(engine.record_for(Task("hi", id="orphan")), hold=False)
+        services = team.candidate.services
+        await services.begin(services.record_for(Task("hi", id="orphan")), hold=False)
         assert [run.output for run in await team.recover()] == ["new"]
 
 

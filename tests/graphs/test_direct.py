@@ -8,7 +8,7 @@ from langgraph.errors import InvalidUpdateError
 from langgraph.types import Command
 
 from kingpost import KingpostError, Team, Worker, tool
-from kingpost.nodes.execution import Execution
+from kingpost.runtime.execution import Execution
 from kingpost.testing import ScriptedModel, call
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -157,7 +157,7 @@ async def test_a_worker_calls_another_team(team, books, tmp_path, by_graph):
 
 
 async def test_a_run_cut_off_in_intake_is_the_one_that_goes_on(team, books, monkeypatch):
-    async def cut_off(engine, journal):
+    async def cut_off(services, journal):
         await journal.release()
         raise ConnectionError
 
@@ -191,7 +191,7 @@ async def test_an_input_that_looks_like_a_reference_is_only_an_input(db):
 async def test_a_jump_to_intake_that_was_cut_off_is_still_a_fork(team, books, monkeypatch):
     await team.graph.ainvoke({"input": "broken"}, THREAD)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(team.engine, "prepare", lambda: 1 / 0)
+        patch.setattr(team.services, "prepare", lambda: 1 / 0)
         await team.graph.ainvoke(Command(goto="intake"), THREAD)
     await team.graph.ainvoke(None, THREAD)
     assert books.of("broken") == ["hold"]
@@ -202,7 +202,7 @@ async def test_a_jump_beside_a_waiting_node_leaves_no_run_held(team, books):
     with suppress(InvalidUpdateError):
         await team.graph.ainvoke(Command(goto="intake"), THREAD)
     for record in await team.store.runs.list():
-        journal = await team.engine.take(record.id)
+        journal = await team.services.take(record.id)
         assert journal, record.id
         await journal.release()
     assert books.of("A") == ["hold"]

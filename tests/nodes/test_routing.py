@@ -90,7 +90,7 @@ async def test_a_failing_worker_is_taken_out_probed_and_let_back_in(db):
         worker("dear", 2),
     ]
     async with Team(workers, plan=Plan.pipeline("t"), db=db, on_alert=alerts.append) as team:
-        team.engine.staff.health = health.Health(lambda: now[0])
+        team.services.pool.health = health.Health(lambda: now[0])
         for _ in range(health.STRIKES):
             await team.run("bad")
         assert (await team.run("good")).output == "dear"

@@ -124,7 +124,9 @@ async def test_a_mounted_app_keeps_to_its_prefix_and_continues_orphans(db, bank)
     from kingpost.core.task import Task
 
     async with shop(db, bank) as team:
-        await team.engine.begin(team.engine.record_for(Task({"cents": 5}, id="a/b")), hold=False)
+        await team.services.begin(
+            team.services.record_for(Task({"cents": 5}, id="a/b")), hold=False
+        )
         host, secret = FastAPI(), await Tokens(team.store.database).create("ana")
         host.mount("/ops/agents", create_app(team))
         transport = httpx.ASGITransport(host)

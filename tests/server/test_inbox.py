@@ -5,7 +5,7 @@ import re
 import pytest
 
 from kingpost.server import console
-from kingpost.store.inbox import Inbox, needs_person
+from kingpost.store.queries.inbox import Inbox, needs_person
 from tests.services import Postgres
 from tests.shop import solo
 

@@ -6,8 +6,8 @@ from kingpost import Plan, Step, Team, Worker
 from kingpost.core.task import Task
 from kingpost.evals import Case, Suite, evaluate
 from kingpost.evals.rollout import Rollout
-from kingpost.server import picture
-from kingpost.store import figures
+from kingpost.server import diagrams
+from kingpost.store.queries import figures
 from kingpost.testing import ScriptedModel, call
 from tests.server.serving import serving, shop
 from tests.shop import ORDER, over_500, until
@@ -56,9 +56,9 @@ async def test_a_search_gives_each_match_once_however_it_is_cut_up(db, bank, mon
     async with shop(db, bank) as team:
         for n in range(60):
             texts[f"r{n}"] = text = chance.choice(["100% cotton", 'a "mug"', "退款", "100 mugs"])
-            record = team.engine.record_for(Task({"text": text}, id=f"r{n}"))
+            record = team.services.record_for(Task({"text": text}, id=f"r{n}"))
             record.created = chance.randrange(1, 20)
-            await team.engine.begin(record, hold=False)
+            await team.services.begin(record, hold=False)
         search = figures.Figures(team.store.database, team.name).search
         for wanted in ("", "100%", '"MUG"', "退", "r1", "nowhere"):
             for limit in (1, 4, 100):
@@ -80,7 +80,7 @@ def test_the_picture_of_any_plan_joins_each_step_to_all_that_it_waits_for():
         ]
         chance.shuffle(steps)
         behind, previous = {}, set()
-        for column in picture.columns(steps):
+        for column in diagrams.columns(steps):
             for node in column:
                 assert set(node.sources) <= previous
                 seen = set().union(*(behind[source] for source in node.sources))

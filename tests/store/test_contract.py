@@ -12,13 +12,13 @@ from sqlalchemy import select
 from kingpost import Budget, KingpostError, Model, Task, Team, Worker
 from kingpost.core.chat import Reply, Usage
 from kingpost.core.errors import Conflict, Halted, LeaseLost, NotFound
-from kingpost.store import watching
 from kingpost.store.checkpoints import Checkpointer
+from kingpost.store.cluster.rates import SharedLimiter
+from kingpost.store.cluster.slots import Slots
 from kingpost.store.evals import Evals, EvaluationRow
-from kingpost.store.figures import Figures
-from kingpost.store.rates import SharedLimiter
+from kingpost.store.queries import watching
+from kingpost.store.queries.figures import Figures
 from kingpost.store.rollouts import Change, Rollouts, RolloutState
-from kingpost.store.slots import Slots
 from kingpost.store.tables import metadata
 from kingpost.store.tables.cluster import slots
 from kingpost.store.tables.runs import holders, runs
@@ -104,10 +104,10 @@ async def test_processes_that_start_the_same_run_on_a_new_database_pay_once(proc
 
 async def test_a_live_lease_keeps_others_out_and_a_lapsed_one_is_fenced_off(process):
     first, second = process(), process()
-    journal = await first.engine.begin(first.engine.record_for(Task("x", id="T")))
-    assert await second.engine.take("T") is None
+    journal = await first.services.begin(first.services.record_for(Task("x", id="T")))
+    assert await second.services.take("T") is None
     await stop_heart(first)
-    taken = await second.engine.take("T")
+    taken = await second.services.take("T")
     journal.note("alert", "", {"kind": "late", "worker": "w", "message": "m"})
     with pytest.raises(LeaseLost):
         await journal.flush()
@@ -119,8 +119,8 @@ async def test_a_live_lease_keeps_others_out_and_a_lapsed_one_is_fenced_off(proc
 
 async def test_a_run_whose_release_was_lost_is_let_go(process):
     first, second = process(), process()
-    kept = await first.engine.begin(first.engine.record_for(Task("x")))
-    await first.engine.begin(first.engine.record_for(Task("x", id="T")), hold=False)
+    kept = await first.services.begin(first.services.record_for(Task("x")))
+    await first.services.begin(first.services.record_for(Task("x", id="T")), hold=False)
     stray = runs.update().where(runs.c.id == "T").values(holder=first.store.leases.holder)
     await first.store.database.write(lambda conn: conn.execute(stray))
     assert (await second.wait("T")).status == "done"
@@ -190,7 +190,7 @@ async def test_a_slot_goes_to_the_most_urgent_step_in_any_process(process):
     started = [await busy.submit("usual") for _ in range(4)]
     await until(lambda: order)
     started.append(await other.submit("urgent", priority=9))
-    await until(lambda: busy.engine.staff._gates["cashier"]._rival)
+    await until(lambda: busy.services.pool._gates["cashier"]._rival)
     go.set()
     await asyncio.gather(*(busy.wait(run.id) for run in started))
     assert order.index("urgent") == 1
@@ -239,8 +239,8 @@ async def test_a_process_that_wakes_starts_no_step_in_a_slot_that_it_lost(proces
 
 
 async def test_quick_steps_keep_their_slot_until_it_is_given_back(process, monkeypatch):
-    monkeypatch.setattr("kingpost.store.slots.POLL_SECONDS", 600)
-    monkeypatch.setattr("kingpost.store.slots.LEASE_SECONDS", 600)
+    monkeypatch.setattr("kingpost.store.cluster.slots.POLL_SECONDS", 600)
+    monkeypatch.setattr("kingpost.store.cluster.slots.LEASE_SECONDS", 600)
     store, commits = process().store, []
     gate, share = Slots(store, "cashier", 2), Slots._share
     monkeypatch.setattr(Slots, "_share", lambda *args: commits.append(1) or share(*args))
@@ -256,10 +256,10 @@ async def test_quick_steps_keep_their_slot_until_it_is_given_back(process, monke
 async def test_a_value_that_is_damaged_stops_its_own_run_alone(process):
     team = process()
     for id in ("damaged", "sound"):
-        await team.engine.begin(team.engine.record_for(Task("x", id=id)), hold=False)
+        await team.services.begin(team.services.record_for(Task("x", id=id)), hold=False)
     harm = runs.update().where(runs.c.id == "damaged").values(input='"secret')
     await team.store.database.write(lambda conn: conn.execute(harm))
-    taken = team.engine.take("damaged"), team.engine.take("sound")
+    taken = team.services.take("damaged"), team.services.take("sound")
     error, journal = await asyncio.gather(*taken, return_exceptions=True)
     assert isinstance(error, Halted) and "damaged" in str(error) and "secret" not in str(error)
     assert (await team.driver.drive(journal)).status == "done"

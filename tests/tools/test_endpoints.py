@@ -87,7 +87,7 @@ async def test_a_write_that_is_cancelled_in_the_queue_is_never_made(db):
 
 
 async def test_a_write_still_queued_when_its_run_stops_is_not_in_doubt(db, monkeypatch):
-    monkeypatch.setattr("kingpost.nodes.attempt.GRACE", 0.01)
+    monkeypatch.setattr("kingpost.runtime.attempt.GRACE", 0.01)
     queued = asyncio.Event()
 
     class Spent:

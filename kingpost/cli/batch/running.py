@@ -16,7 +16,7 @@ from kingpost.core.errors import Conflict, QueueFull
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Json, Recording
 from kingpost.core.run import OPEN, Run
-from kingpost.store.batches import Batches, Earlier, run_id
+from kingpost.store.queries.batches import Batches, Earlier, run_id
 from kingpost.store.runs import RunRecord
 
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ class Batch:
 
     async def _ready(self) -> None:
         with blaming(self.team.name):
-            await self.team.engine.ready()
+            await self.team.services.ready()
 
     async def _can_be_redone(self, record: RunRecord) -> bool:
         """Whether the run has ended, and its journal shows that it changed nothing."""

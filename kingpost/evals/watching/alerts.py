@@ -14,7 +14,7 @@ from kingpost.core.errors import KingpostError
 from kingpost.core.recording import Event
 from kingpost.evals.measures import Values, measure
 from kingpost.evals.watching.rules import DEFAULT_RULES, Reading, Rule
-from kingpost.store.watching import Alerts, last_ended, load_many
+from kingpost.store.queries.watching import Alerts, last_ended, load_many
 from kingpost.team import Team
 
 log = logging.getLogger("kingpost")
@@ -75,7 +75,7 @@ class Watch:
         self._news = True
         if self._checking is None or self._checking.done():
             self._checking = asyncio.create_task(self._keep_up(), context=Context())
-            self.team.engine.background.spawn(
+            self.team.services.background.spawn(
                 asyncio.wait_for(self._checking, None), "Checking alert rules"
             )
 

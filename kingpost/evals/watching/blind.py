@@ -15,8 +15,8 @@ from kingpost.evals.statistics import ALPHA, Estimate, rate, unpaired_p
 from kingpost.files.text import Where
 from kingpost.models.gateway import ModelGateway
 from kingpost.store.evals import Evals
+from kingpost.store.queries.watching import Samples, Selection, finished
 from kingpost.store.store import Store
-from kingpost.store.watching import Samples, Selection, finished
 
 _LEAST = 20
 

@@ -12,9 +12,9 @@ from kingpost.core.recording import Json
 from kingpost.evals.comparison import Comparison, compare, compare_groups
 from kingpost.evals.measures import Measures, Values, measure, untimed
 from kingpost.evals.results import afterwards
+from kingpost.store.queries.watching import Selection, finished, load_many
 from kingpost.store.rollouts import RolloutState
 from kingpost.store.store import Store
-from kingpost.store.watching import Selection, finished, load_many
 
 Advice = Literal["wait", "inspect", "canary", "promote", "roll_back", "keep"]
 

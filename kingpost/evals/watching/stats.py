@@ -15,8 +15,8 @@ from kingpost.core.jsonish import loads
 from kingpost.core.run import asks_for_person
 from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
 from kingpost.evals.statistics import Estimate, mean
+from kingpost.store.queries.watching import Selection, event_rows, outcome_rows, run_rows, waits
 from kingpost.store.store import Store
-from kingpost.store.watching import Selection, event_rows, outcome_rows, run_rows, waits
 
 Per = Literal["hour", "day", "week"]
 

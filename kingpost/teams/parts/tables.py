@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.kinds import is_number
+from kingpost.core.validation import is_number
 from kingpost.files import day_first_in, decimal_mark_in, parse_amount, parse_date, read_rows
 from kingpost.teams.parts.money import currency_of
 

@@ -6,8 +6,8 @@ import math
 from sqlalchemy import Connection, select
 
 from kingpost.core.jsonish import digest, dumps, loads
+from kingpost.store.cluster.locks import exclusively
 from kingpost.store.database import Database
-from kingpost.store.locks import exclusively
 from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import NOW, rates
 

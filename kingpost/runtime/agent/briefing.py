@@ -6,31 +6,31 @@ from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import stored
 from kingpost.core.recording import Json
-from kingpost.nodes import prompts
-from kingpost.nodes.conversation import Conversation
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.fanin import condense
-from kingpost.nodes.thinking import Thinking
-from kingpost.nodes.toolset import Toolset
+from kingpost.runtime.agent import prompts
+from kingpost.runtime.agent.fan_in import condense
+from kingpost.runtime.agent.loop import AgentLoop
+from kingpost.runtime.agent.model_call import ModelCalls
+from kingpost.runtime.agent.toolset import Toolset
+from kingpost.runtime.services import Services
 from kingpost.tools.scope import Scope
 
 _GOAL_CHARACTERS = 1000
 
 
 class Briefing:
-    """The `Services` of a `Context`."""
+    """The `AgentServices` of a `Context`."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, services: Services) -> None:
+        self._services = services
 
     @property
     def memory(self) -> Any:
-        return self._engine.memory
+        return self._services.memory
 
     def has_model(self, scope: Scope) -> bool:
         # Journalled, so that a replay with no model configured takes the recorded path.
         key, known = scope.recall("has_model")
-        configured = self._engine.spec.models.get(scope.worker.name) is not None
+        configured = self._services.spec.models.get(scope.worker.name) is not None
         return bool((known or scope.keep(key, "has_model", configured))["value"])
 
     async def work(self, scope: Scope) -> Any:
@@ -73,7 +73,7 @@ class Briefing:
         return stored(output, await self._converse(scope, prompt, opening, output))
 
     async def recollect(self, scope: Scope, query: str) -> Json:
-        record, own = scope.journal.record, self._engine.spec.remembers
+        record, own = scope.journal.record, self._services.spec.remembers
         if not (record.user or record.session or own):
             return {}
         who = {"user": record.user, "session": record.session, "team_memories": own}
@@ -86,10 +86,10 @@ class Briefing:
         scope.evidence.add(recalled)
         return recalled
 
-    def thinking(self, scope: Scope, goal: str) -> Thinking:
-        spec = self._engine.spec
+    def model_calls(self, scope: Scope, goal: str) -> ModelCalls:
+        spec = self._services.spec
         model = spec.models.get(scope.worker.name, spec.model)
-        return Thinking(self._engine, scope, model, goal[:_GOAL_CHARACTERS])
+        return ModelCalls(self._services, scope, model, goal[:_GOAL_CHARACTERS])
 
     async def _converse(
         self, scope: Scope, goal: str, opening: Json, output: Any, toolset: Toolset | None = None
@@ -99,8 +99,8 @@ class Briefing:
             worker.name, worker.instructions
         )
         scope.evidence.add(instructions)
-        thinking = self.thinking(scope, goal)
-        return await Conversation(scope, thinking, instructions, opening, output, toolset).answer()
+        model_calls = self.model_calls(scope, goal)
+        return await AgentLoop(scope, model_calls, instructions, opening, output, toolset).answer()
 
     async def _condensed(self, scope: Scope, results: Json) -> Json:
         task = scope.context.step.task
@@ -112,7 +112,7 @@ class Briefing:
             )
             opening = prompts.user(ask, None, {"Data": text})
             return str(
-                await Conversation(scope, self.thinking(scope, ask), "", opening, None).answer()
+                await AgentLoop(scope, self.model_calls(scope, ask), "", opening, None).answer()
             )
 
         return results and await condense(results, scope.worker.fan_in_tokens, summarise)

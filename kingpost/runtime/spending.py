@@ -14,7 +14,7 @@ from kingpost.core.signals import Stop
 from kingpost.models import prices
 from kingpost.models.model import Model, as_model
 from kingpost.models.tokens import ceiling
-from kingpost.nodes.spec import Spec
+from kingpost.runtime.spec import Spec
 from kingpost.store import spend
 from kingpost.store.store import Store
 from kingpost.tools.scope import Scope

@@ -4,7 +4,7 @@ import inspect
 from typing import Any
 
 from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
-from kingpost.core.kinds import is_number
+from kingpost.core.validation import is_number
 from kingpost.tools.invoking import objection
 from kingpost.tools.scope import Scope
 

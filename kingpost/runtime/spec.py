@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from kingpost.core import kinds
+from kingpost.core import validation
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.jsonish import digest
@@ -20,11 +20,11 @@ from kingpost.models.model import Model, as_model
 ONLY_STEP = "main"
 _PUBLIC = ("user", "username", "host", "region")
 """Credentials that are no secret, and may be ordinary words."""
-_SECONDS = kinds.Kind("seconds, above 0", kinds.POSITIVE.fits) | kinds.NONE
+_SECONDS = validation.Kind("seconds, above 0", validation.POSITIVE.fits) | validation.NONE
 _KINDS = {
-    "name": kinds.TEXT,
+    "name": validation.TEXT,
     **dict.fromkeys(("approval_timeout", "cache"), _SECONDS),
-    **dict.fromkeys(("on_approval", "on_alert"), kinds.FUNCTION | kinds.NONE),
+    **dict.fromkeys(("on_approval", "on_alert"), validation.FUNCTION | validation.NONE),
 }
 
 
@@ -56,7 +56,7 @@ class Spec:
                 )
         if not all(isinstance(budget, Budget) for budget in self.budgets):
             raise KingpostError("budget= takes a Budget, or a list of them.")
-        kinds.require("A team", vars(self), _KINDS)
+        validation.require("A team", vars(self), _KINDS)
         if self.plan is not None:
             self.check(self.plan)
 

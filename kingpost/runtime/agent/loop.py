@@ -14,11 +14,11 @@ from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
 from kingpost.core.recording import Json
 from kingpost.models.replies import CALL_MARK
-from kingpost.nodes import prompts
-from kingpost.nodes.answers import model_problems, own_problems
-from kingpost.nodes.duties import Steering, missing_calls
-from kingpost.nodes.thinking import Thinking
-from kingpost.nodes.toolset import Toolset, search_tools
+from kingpost.runtime.agent import prompts
+from kingpost.runtime.agent.answers import model_problems, own_problems
+from kingpost.runtime.agent.model_call import ModelCalls
+from kingpost.runtime.agent.must_call import Steering, missing_calls
+from kingpost.runtime.agent.toolset import Toolset, search_tools
 from kingpost.tools.gateway import call_tool, count_call, refuse
 from kingpost.tools.loops import LoopWatch
 from kingpost.tools.scope import Scope
@@ -28,19 +28,19 @@ CORRECTIONS = {"format": 1, "check": 1, "loop": 1, "cut": 2, "call": 3}
 """How often a model is set right for each kind of mistake before the step is escalated."""
 
 
-class Conversation:
+class AgentLoop:
     """With a `toolset` it is a worker's whole step; without, one checked answer for its code."""
 
     def __init__(
         self,
         scope: Scope,
-        thinking: Thinking,
+        model_calls: ModelCalls,
         instructions: str,
         opening: ChatMessage,
         output: Any,
         toolset: Toolset | None = None,
     ) -> None:
-        self._scope, self._thinking, self._toolset = scope, thinking, toolset
+        self._scope, self._model_calls, self._toolset = scope, model_calls, toolset
         self._instructions, self._output, self._schema = instructions, output, schema_of(output)
         self._messages = [prompts.system(instructions, self._schema), opening]
         self._mistakes: Counter[str] = Counter()
@@ -52,7 +52,7 @@ class Conversation:
     async def answer(self) -> Any:
         """The checked answer, as an instance of the output type. Otherwise it raises `Escalate`."""
         while True:
-            reply = await self._thinking.reply(self._request())
+            reply = await self._model_calls.reply(self._request())
             forced, self._force, self._answer_only = bool(self._force), (), False
             if reply.finish in ("refusal", "filter"):
                 cause = (

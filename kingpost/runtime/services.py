@@ -13,12 +13,12 @@ from kingpost.core.recording import Recording
 from kingpost.core.shape import plan_changes, worker_changes
 from kingpost.core.task import Task, new_id
 from kingpost.models.gateway import ModelGateway
-from kingpost.nodes.background import Background
-from kingpost.nodes.spec import Spec
-from kingpost.nodes.spending import Spending
-from kingpost.nodes.staff import Staff
+from kingpost.runtime.background import Background
+from kingpost.runtime.spec import Spec
+from kingpost.runtime.spending import Spending
+from kingpost.runtime.worker_pool import WorkerPool
+from kingpost.store.cluster.rates import SharedLimiter
 from kingpost.store.journal import Journal
-from kingpost.store.rates import SharedLimiter
 from kingpost.store.roster import version_row
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kingpost.memory.answers import AnswerCache
 
 
-class Engine:
+class Services:
     def __init__(
         self,
         spec: Spec,
@@ -40,7 +40,7 @@ class Engine:
         self.spec, self.store, self.prepare = spec, store, prepare
         self.gateway = ModelGateway(partial(SharedLimiter, store.database))
         self.spending = Spending(spec, store)
-        self.staff = Staff(spec, store)
+        self.pool = WorkerPool(spec, store)
         self.threads = Threads()
         self.background = Background(spec.secrets)
         self._memory_options = memory_options
@@ -160,5 +160,5 @@ class Engine:
     async def settle_down(self) -> None:
         """Leave nothing behind on this event loop."""
         await self.background.stop()
-        await self.staff.give_back()
+        await self.pool.give_back()
         await self.gateway.aclose()

@@ -6,14 +6,14 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from kingpost.core.health import Health
 from kingpost.core.jsonish import dumps
 from kingpost.core.worker import Worker
-from kingpost.nodes.spec import Spec
-from kingpost.store.slots import Slots
+from kingpost.runtime.spec import Spec
+from kingpost.store.cluster.slots import Slots
 from kingpost.store.store import Store
 
 _FRESH_SECONDS = 1.0
 
 
-class Staff:
+class WorkerPool:
     def __init__(self, spec: Spec, store: Store) -> None:
         self._spec, self._store = spec, store
         self.health = Health()

@@ -6,21 +6,21 @@ from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import plain
 from kingpost.core.outputs import stored, validated
 from kingpost.core.run import Approval
-from kingpost.nodes.engine import Engine
+from kingpost.runtime.services import Services
 
 Action = Literal["approve", "reject", "answer"]
 _YES_NO = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
 
 
 async def decide(
-    engine: Engine, id: str, action: Action, by: str, value: Any = None, note: str = ""
+    services: Services, id: str, action: Action, by: str, value: Any = None, note: str = ""
 ) -> Approval:
     """Store a decision, or raise and leave the request as it was."""
-    store, by = engine.store, named(by)
+    store, by = services.store, named(by)
     request = await store.approvals.get(id)
     if request.status == "pending":
-        await engine.check_unchanged(await store.runs.record(request.run))
-        decision = {"by": by, "value": _value(engine, request, action, value), "note": note}
+        await services.check_unchanged(await store.runs.record(request.run))
+        decision = {"by": by, "value": _value(services, request, action, value), "note": note}
         status = "rejected" if action == "reject" else "approved"
         if await store.approvals.decide(request, status, plain(decision)):
             store.leases.nudge(request.run)
@@ -37,8 +37,8 @@ def named(by: str) -> str:
     return by
 
 
-def _value(engine: Engine, request: Approval, action: Action, value: Any) -> Any:
-    worker = engine.spec.by_name[request.worker]
+def _value(services: Services, request: Approval, action: Action, value: Any) -> Any:
+    worker = services.spec.by_name[request.worker]
     if request.kind == "doubt":
         value = _YES_NO.get(value.strip().lower()) if isinstance(value, str) else value
         if action != "answer" or not isinstance(value, bool | dict):

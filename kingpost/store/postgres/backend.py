@@ -14,8 +14,8 @@ from sqlalchemy.exc import DisconnectionError
 
 from kingpost.core.errors import KingpostError, StoreError
 from kingpost.core.jsonish import digest
-from kingpost.store import wire
 from kingpost.store.faults import translated
+from kingpost.store.postgres import connection
 from kingpost.store.tables import metadata
 from kingpost.store.tables.base import format_version
 
@@ -85,11 +85,11 @@ class Postgres:
         event.listen(engine, "checkout", _still_open)
         return engine
 
-    def _connection(self) -> wire.Connection:
+    def _connection(self) -> connection.Connection:
         patience = time.monotonic() + (RESTART_SECONDS if self._reached else 0)
         while True:
             try:
-                conn = wire.Connection.to(**self._settings)
+                conn = connection.Connection.to(**self._settings)
                 conn.execute(_SESSION)
             except psycopg.OperationalError:
                 if time.monotonic() >= patience:
@@ -101,7 +101,7 @@ class Postgres:
 
     @contextmanager
     def setting_up(self, conn: Connection) -> Iterator[None]:
-        from kingpost.store.postgres_saver import Saver
+        from kingpost.store.postgres.saver import Saver
 
         if (encoding := conn.scalar(select(func.current_setting("server_encoding")))) != "UTF8":
             raise StoreError(
@@ -142,7 +142,7 @@ def _parsed(url: str) -> dict[str, Any]:
     )
 
 
-def _still_open(conn: wire.Connection, *_: object) -> None:
+def _still_open(conn: connection.Connection, *_: object) -> None:
     """All that a server says unasked is goodbye, so this needs no round trip."""
     with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
         selector.register(conn.fileno(), selectors.EVENT_READ)

@@ -14,9 +14,9 @@ from kingpost.core.run import Approval, Simulation
 from kingpost.core.signals import Diverged
 from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
-from kingpost.nodes.attempt import GRACE, Attempt, Outcome
-from kingpost.nodes.briefing import Briefing
-from kingpost.nodes.engine import Engine
+from kingpost.runtime.agent.briefing import Briefing
+from kingpost.runtime.attempt import GRACE, Attempt, Outcome
+from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
 from kingpost.tools.scope import Site
 
@@ -26,8 +26,8 @@ class Execution:
 
     board: Board
 
-    def __init__(self, engine: Engine, journal: Journal, source: Recording | None) -> None:
-        self.engine, self.journal, self.briefing = engine, journal, Briefing(engine)
+    def __init__(self, services: Services, journal: Journal, source: Recording | None) -> None:
+        self.services, self.journal, self.briefing = services, journal, Briefing(services)
         self.record, self.recording = journal.record, journal.recording
         stored = self.record.options.get("simulation")
         simulation = Simulation(**stored) if stored else None
@@ -45,31 +45,31 @@ class Execution:
         def notify(request: Approval) -> None:
             news.set()
             if simulation is None:
-                engine.background.tell(engine.spec.on_approval, request, about=request.run)
+                services.background.tell(services.spec.on_approval, request, about=request.run)
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(news.set)
 
         journal.lease.on_change = wake
-        timeout = engine.spec.approval_timeout
-        self.site = Site(journal, engine.threads, timeout, notify, simulation, source)
+        timeout = services.spec.approval_timeout
+        self.site = Site(journal, services.threads, timeout, notify, simulation, source)
 
     @classmethod
-    async def of(cls, engine: Engine, journal: Journal) -> "Execution":
+    async def of(cls, services: Services, journal: Journal) -> "Execution":
         """Take up a run where its journal leaves off. If that is refused, it is released."""
         record, recording = journal.record, journal.recording
         try:
             source = record.options.get("simulation", {}).get("source")
-            recorded = Recording(await engine.store.runs.events(source)) if source else None
-            run = cls(engine, journal, recorded)
+            recorded = Recording(await services.store.runs.events(source)) if source else None
+            run = cls(services, journal, recorded)
             if record.ended is not None:
                 run.verdict = Verdict(record.status, record.reason, record.output)
             elif not (journal.lease.cancelled or recording.recalled_by):
-                await engine.check_unchanged(record, recording)
+                await services.check_unchanged(record, recording)
                 await run._until_ready()
                 if recording.plans:
-                    run.lay_out(engine.spec.restore(recording.plans[-1].data["plan"]))
+                    run.lay_out(services.spec.restore(recording.plans[-1].data["plan"]))
             return run
         except BaseException:
             with suppress(Halted):
@@ -104,8 +104,8 @@ class Execution:
     def alert(self, kind: str, worker: str, message: str, step: str = "") -> None:
         self.journal.note("alert", step, {"kind": kind, "worker": worker, "message": message})
         if self.site.simulation is None:
-            self.engine.background.tell(
-                self.engine.spec.on_alert, Alert(kind, message, worker, self.record.id)
+            self.services.background.tell(
+                self.services.spec.on_alert, Alert(kind, message, worker, self.record.id)
             )
 
     async def until_news(self) -> None:
@@ -149,9 +149,9 @@ class Execution:
 
     async def _until_ready(self) -> None:
         """Wait for the team's `prepare`, which may take minutes, unless the run is cancelled."""
-        if self.engine.prepare is None:
-            return await self.engine.ready()
-        ready = asyncio.ensure_future(self.engine.ready())
+        if self.services.prepare is None:
+            return await self.services.ready()
+        ready = asyncio.ensure_future(self.services.ready())
         ready.add_done_callback(lambda _: self._news.set())
         try:
             while not (ready.done() or self.journal.lease.cancelled):
@@ -200,14 +200,14 @@ class Execution:
             self.board.ready.append(job)
 
     def _judge(self, worker: str, job: Job, data: Json) -> None:
-        health, kind = self.engine.staff.health, data.get("kind")
+        health, kind = self.services.pool.health, data.get("kind")
         if kind in (None, "unsure") and health.succeeded(worker, job.step.id, data["seconds"]):
             self.alert("worker_back", worker, f"{worker} passed its probe, and is back in.")
         elif kind in ("check", "error", "timeout", "model") and health.failed(worker):
             self.alert("worker_out", worker, f"{worker} keeps failing, and was taken out.")
         else:
             return
-        marking = self.engine.store.roster.mark(
+        marking = self.services.store.roster.mark(
             self.record.team, worker, failing=kind not in (None, "unsure")
         )
-        self.engine.background.spawn(marking, "Recording a worker's health")
+        self.services.background.spawn(marking, "Recording a worker's health")

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from kingpost.store.cluster.locks import exclusively
 from kingpost.store.leases import LEASE_SECONDS, live_holders
-from kingpost.store.locks import exclusively
 from kingpost.store.store import Store
 from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import slots

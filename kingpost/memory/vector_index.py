@@ -13,13 +13,13 @@ from kingpost.core.jsonish import digest
 from kingpost.memory.chroma import PREFIX, Chroma, IndexUnavailable
 from kingpost.memory.embedder import Embedder
 from kingpost.memory.exact import BLOCK, Exact
+from kingpost.memory.keyword_index import Shelf, Slots
 from kingpost.memory.ranking import CANDIDATES, Scores
 from kingpost.memory.records import keyed_text
-from kingpost.memory.shelf import Shelf, Slots
 from kingpost.models.embeddings import Vectors
-from kingpost.store import memories
 from kingpost.store.database import Database
-from kingpost.store.memories import Owner, batches
+from kingpost.store.memory import memories
+from kingpost.store.memory.memories import Owner, batches
 
 _PAGE = 5000
 BACKLOG = 1000

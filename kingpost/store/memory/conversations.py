@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from kingpost.core.jsonish import dumps, loads
-from kingpost.store.memories import Scope
+from kingpost.store.memory.memories import Scope
 from kingpost.store.tables.base import upsert
 from kingpost.store.tables.memories import answers, conversations, recorded_runs
 

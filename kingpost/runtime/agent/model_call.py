@@ -12,19 +12,19 @@ from kingpost.core.recording import Event, Json
 from kingpost.memory.window import fit
 from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.spending import Reserve
+from kingpost.runtime.services import Services
+from kingpost.runtime.spending import Reserve
 from kingpost.tools.scope import Scope
 
 _SHRINKS = 6
 
 
-class Thinking:
+class ModelCalls:
     """One conversation. Each call is keyed by a hash of all that came before it, and journals
     only the messages that are new."""
 
-    def __init__(self, engine: Engine, scope: Scope, model: Model | None, goal: str) -> None:
-        self._engine, self._scope, self._model, self._goal = engine, scope, model, goal
+    def __init__(self, services: Services, scope: Scope, model: Model | None, goal: str) -> None:
+        self._services, self._scope, self._model, self._goal = services, scope, model, goal
         self._key, self._told = "", 0
         self._tools: Sequence[Json] = ()
         self._summaries: dict[tuple[int, int], str] = {}
@@ -78,7 +78,9 @@ class Thinking:
             messages = fit(whole, self._room, self._goal, self._summaries)
             try:
                 shaped = replace(request, messages=messages)
-                reply = await self._engine.spending.within_budget(scope, model, shaped, self._call)
+                reply = await self._services.spending.within_budget(
+                    scope, model, shaped, self._call
+                )
                 break
             except ContextOverflow:
                 if shrinks == _SHRINKS:
@@ -88,7 +90,7 @@ class Thinking:
 
     async def _call(self, model: Model, request: Request, before_repeat: Reserve | None) -> Reply:
         scope = self._scope
-        return await self._engine.gateway.complete(
+        return await self._services.gateway.complete(
             model,
             request,
             waiting=scope.clock.waiting,

@@ -16,9 +16,9 @@ from kingpost.core.routing import able
 from kingpost.core.signals import Diverged, Pause, Stop
 from kingpost.core.tool import IN_WORKER
 from kingpost.core.worker import Worker
-from kingpost.nodes.answers import confidence_of, judge, own_problems
-from kingpost.nodes.duties import missing_calls
-from kingpost.nodes.fidelity import compare_attempt
+from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
+from kingpost.runtime.agent.must_call import missing_calls
+from kingpost.runtime.replay_checks import compare_attempt
 from kingpost.tools.approval import decision, refusal
 from kingpost.tools.builtin import MAX_SCRATCHPAD
 from kingpost.tools.context import Context, Notes
@@ -27,7 +27,7 @@ from kingpost.tools.scope import Scope
 from kingpost.tools.settling import settle_all
 
 if TYPE_CHECKING:
-    from kingpost.nodes.execution import Execution
+    from kingpost.runtime.execution import Execution
 
 GRACE = 3.0
 """Seconds for which a run that is stopping waits for the writes that it has begun."""
@@ -45,7 +45,7 @@ class Attempt:
     def __init__(self, run: "Execution", job: Job, worker: Worker) -> None:
         self._run, self._job, self._worker = run, job, worker
         self._track = run.recording.tracks[job.id]
-        self._budget = run.engine.spec.step_budget(worker)
+        self._budget = run.services.spec.step_budget(worker)
         number = len(self._track.routes)
         self.scope = Scope(
             run.site, job.id, number, worker, self._budget.tool_calls, self._inherited()
@@ -57,7 +57,7 @@ class Attempt:
         try:
             if self._track.routes[-1].get("again"):
                 await back_off(scope, scope.attempt - 2)
-            async with run.engine.staff.slot(self._worker, run.record.priority):
+            async with run.services.pool.slot(self._worker, run.record.priority):
                 scope.clock.restart()
                 outcome = await self._tried()
                 # Writes that the worker began are seen through, whatever became of the worker.
@@ -183,7 +183,7 @@ class Attempt:
             raise Stop("unsure", reason, work=result["data"])
         failures = self._track.failures[self._track.forgiven :]
         tried = {worker.name, *(failure["worker"] for failure in failures)}
-        if any(w.name not in tried for w in able(self._run.engine.spec.workers, step, failures)):
+        if any(w.name not in tried for w in able(self._run.services.spec.workers, step, failures)):
             # It stands if nobody does better, unless it would then skip its review.
             kept = {"work": result["data"]} if worker.review else {"result": result}
             raise Stop("unsure", reason, **kept)
@@ -222,7 +222,7 @@ class Attempt:
 
     def _watch_pace(self) -> None:
         run, name, id = self._run, self._worker.name, self._job.id
-        if slow := run.engine.staff.health.slow_after(name, self._job.step.id):
+        if slow := run.services.pool.health.slow_after(name, self._job.step.id):
             news = f'Step "{id}" has run {slow:.1f} s on {name}, three times its usual length.'
             self.scope.clock.alarm(slow, lambda: run.alert("slow", name, news, id))
 

@@ -15,7 +15,7 @@ def shown_input(input: Any) -> Any:
     return input if len(dumps(input)) <= MAX_CHARACTERS_SHOWN else {REFERENCE: "input"}
 
 
-def picture(recording: Recording) -> Json:
+def snapshot(recording: Recording) -> Json:
     """The plan, the steps' statuses, their results and the scratchpads."""
     if not recording.plans:
         return {"plan": [], "steps": {}, "results": {}, "scratchpads": {}}
@@ -42,5 +42,5 @@ def picture(recording: Recording) -> Json:
 
 def edits(state: Json, input: Any, recording: Recording) -> Json:
     """The parts of a state that differ from what the journal said when it was saved."""
-    original = {"input": shown_input(input), **picture(recording)}
+    original = {"input": shown_input(input), **snapshot(recording)}
     return {key: state[key] for key, value in original.items() if state.get(key, value) != value}

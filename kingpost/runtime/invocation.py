@@ -9,9 +9,9 @@ from kingpost.core.errors import Halted
 from kingpost.core.recording import Json
 from kingpost.core.task import new_id
 from kingpost.core.verdict import Verdict
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.execution import Execution
-from kingpost.nodes.picture import picture, shown_input
+from kingpost.runtime.execution import Execution
+from kingpost.runtime.services import Services
+from kingpost.runtime.snapshot import shown_input, snapshot
 from kingpost.store.journal import Journal
 
 _POLL_SECONDS = 0.1
@@ -21,7 +21,7 @@ _POLL_SECONDS = 0.1
 class Visit:
     """`Team` brings the run with it. Other callers have a `DirectVisit`."""
 
-    engine: Engine
+    services: Services
     run: Execution | None = None
     direct: ClassVar[bool] = False
     token: str = field(default_factory=new_id)
@@ -58,7 +58,7 @@ class Visit:
         """What has changed in the state since this visit last wrote it."""
         run = self.run
         assert run is not None
-        now = {**picture(run.recording), "run": run.record.id, "at": run.recording.seq}
+        now = {**snapshot(run.recording), "run": run.record.id, "at": run.recording.seq}
         changed = {key: value for key, value in now.items() if self._shown.get(key, ...) != value}
         if not self._shown:
             changed["input"] = shown_input(run.record.input)
@@ -80,9 +80,9 @@ class Visit:
                 await run.journal.release()
 
 
-async def held(engine: Engine, id: str) -> Journal:
+async def held(services: Services, id: str) -> Journal:
     """A stored run, as soon as no other live process has it."""
-    await engine.store.runs.record(id)
-    while (journal := await engine.take(id)) is None:
+    await services.store.runs.record(id)
+    while (journal := await services.take(id)) is None:
         await asyncio.sleep(_POLL_SECONDS)
     return journal

@@ -9,8 +9,8 @@ from kingpost.core.jsonish import digest, plain
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Event, Json, Recording
 from kingpost.core.run import Simulation
-from kingpost.nodes.engine import Engine
-from kingpost.nodes.picture import REFERENCE, picture
+from kingpost.runtime.services import Services
+from kingpost.runtime.snapshot import REFERENCE, snapshot
 from kingpost.store.journal import Journal
 from kingpost.store.runs import RunRecord
 
@@ -19,21 +19,25 @@ _NOT_COPIED = ("wait", "pause", "end", "alert", "recall", "undo")
 
 
 async def fork(
-    engine: Engine, parent: RunRecord, past: Sequence[Event], simulation: Simulation, edits: Json
+    services: Services,
+    parent: RunRecord,
+    past: Sequence[Event],
+    simulation: Simulation,
+    edits: Json,
 ) -> Journal:
     """A held run whose journal starts as `past`, followed by a person's `edits` to its state."""
     if parent.pruned:
         raise Conflict(f'Run "{parent.id}" was pruned, and its recording with it.')
     for key in edits.keys() - EDITABLE:
         raise KingpostError(f'A fork can change {", ".join(EDITABLE)}, but not "{key}".')
-    changes = _changes(engine, Recording(past), edits)
+    changes = _changes(services, Recording(past), edits)
     input = plain(edits.get("input", parent.input))
     options = {**parent.options, "simulation": plain(asdict(simulation))}
     options.setdefault("origin", parent.id)
     record = RunRecord(
         f"{simulation.mode}-{uuid.uuid4().hex[:14]}",
-        engine.spec.name,
-        engine.spec.version,
+        services.spec.name,
+        services.spec.version,
         input,
         digest(input, parent.user, parent.session),
         options,
@@ -42,7 +46,7 @@ async def fork(
         parent.user,
         parent.session,
     )
-    if (journal := await engine.begin(record)) is None:
+    if (journal := await services.begin(record)) is None:
         raise Halted("The child run's id is taken.")
     for event in _finished(past):
         marks = {"intent": {"simulated": True}, "model": {"recorded": True}}.get(event.kind, {})
@@ -63,16 +67,16 @@ def _finished(past: Sequence[Event]) -> list[Event]:
     ]
 
 
-def _changes(engine: Engine, recording: Recording, edits: Json) -> list[tuple[str, str, Json]]:
+def _changes(services: Services, recording: Recording, edits: Json) -> list[tuple[str, str, Json]]:
     for key in edits.keys() & {"steps", "results", "scratchpads"}:
         if not isinstance(edits[key], dict):
             raise KingpostError(f'"{key}" must stay a mapping, not {repr(edits[key])[:80]}.')
-    before, changes = picture(recording), list[tuple[str, str, Json]]()
-    plan = engine.spec.restore(recording.plans[-1].data["plan"]) if recording.plans else None
+    before, changes = snapshot(recording), list[tuple[str, str, Json]]()
+    plan = services.spec.restore(recording.plans[-1].data["plan"]) if recording.plans else None
     if "plan" in edits:
         steps = Plan.from_json(edits["plan"]).as_json["steps"]
-        plan = engine.spec.restore({"steps": steps, "revisions": plan.revisions if plan else 0})
-        engine.spec.check(plan)
+        plan = services.spec.restore({"steps": steps, "revisions": plan.revisions if plan else 0})
+        services.spec.check(plan)
         changes.append(("plan", "", {"plan": plan.as_json, "source": "edit"}))
     results, statuses = edits.get("results", {}), edits.get("steps", {})
     for id in {*results, *statuses} - {REFERENCE}:

@@ -11,7 +11,7 @@ from psycopg.rows import dict_row
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from kingpost.store import wire
+from kingpost.store.postgres import connection
 
 
 class Saver(PostgresSaver):
@@ -24,7 +24,7 @@ class Saver(PostgresSaver):
 
     @contextmanager
     def _cursor(self, *, pipeline: bool = False) -> Iterator[Any]:
-        cursor = wire.QueueingCursor if pipeline else wire.Cursor
+        cursor = connection.QueueingCursor if pipeline else connection.Cursor
         try:
             yield cursor(self._wire, row_factory=dict_row)
         except psycopg.Error as error:

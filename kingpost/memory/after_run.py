@@ -11,8 +11,8 @@ from kingpost.core.jsonish import as_text, digest
 from kingpost.memory.records import storable
 from kingpost.memory.window import condense, fold, shorten
 from kingpost.models.tokens import count_messages
-from kingpost.store import conversations
-from kingpost.store.memories import Entry, Kind, Scope
+from kingpost.store.memory import conversations
+from kingpost.store.memory.memories import Entry, Kind, Scope
 
 MAX_ON_SUBJECT = 20
 _LISTED = 8

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 
-class Gate:
+class PrioritySemaphore:
     """Like a semaphore, but ordered by priority and shared among event loops."""
 
     def __init__(self, size: int) -> None:

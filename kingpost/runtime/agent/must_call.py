@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kingpost.core.errors import Escalate, Rejected
-from kingpost.nodes.toolset import Toolset
+from kingpost.runtime.agent.toolset import Toolset
 from kingpost.tools.scope import Scope
 
 _SPARE_ORDERS = 3

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from kingpost.memory.records import keyed_text
 from kingpost.memory.terms import is_foreign, terms
-from kingpost.store.memories import Change, Entry
+from kingpost.store.memory.memories import Change, Entry
 
 Slots = NDArray[np.int32]
 

@@ -1,0 +1,1 @@
+"""A model's loop: its prompt, its calls, and the checks on its answer."""

@@ -1,0 +1,1 @@
+"""What processes share: slots, rates, and which runs Temporal knows of."""

@@ -1,0 +1,1 @@
+"""What a team remembers, in the database."""

@@ -1,0 +1,1 @@
+"""Reading many runs at once."""
