@@ -38,7 +38,7 @@ async def test_a_database_of_every_format_opens_and_its_runs_go_on(db, bank, ver
     async with formats.team(db, bank) as team:
         done = await team.get("done")
         assert (done.status, done.effects[0].args["cents"]) == ("done", 100)
-        assert (await team.replay("done", (await team.history("done"))[2].id)).output == done.output
+        assert (await team.replay("done", (await team.history("done"))[1].id)).output == done.output
         (orphan,) = await team.recover()
         assert (orphan.id, orphan.status) == ("crashed", "done")
         (ask,) = await team.approvals()
