@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingpost.core.jsonish import as_text, digest
-from kingpost.memory.records import storable
+from kingpost.memory.records import new_entry, storable
 from kingpost.memory.window import condense, fold, shorten
 from kingpost.models.tokens import count_messages
 from kingpost.store.memory import conversations
@@ -24,65 +24,67 @@ _COUNTED = re.compile(r"(\d+) runs: (.*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class FinishedRun:
     """How a run ended. `effects` are its writes, and `decisions` what people decided."""
 
-    run: str
+    id: str
     input: Any
     output: Any
     status: str
     reason: str
+    user: str | None
     session: str | None
-    effects: Sequence[Mapping[str, Any]]
-    decisions: Sequence[Mapping[str, Any]]
-    subject: str
-    facts: Sequence[Entry]
+    effects: Sequence[Mapping[str, Any]] = ()
+    decisions: Sequence[Mapping[str, Any]] = ()
+    subject: str = ""
+    facts: Mapping[str, Mapping[str, Any]] | None = None
+    """The arguments of each `ctx.remember`, by an id."""
 
 
-def record(ending: Ending, window_tokens: int, scope: Scope) -> None:
-    # An anonymous conversation is nobody else's business, so the team does not learn from it.
-    recallable = scope.owner.user is not None or ending.session is None
-    if recallable and ending.status in _SUCCESSES:
+def record(run: FinishedRun, window_tokens: int, scope: Scope) -> None:
+    # An anonymous conversation is private, so the team does not learn from it.
+    recallable = scope.owner.user is not None or run.session is None
+    if recallable and run.status in _SUCCESSES:
         # Each only once, or a retry would bring back what has since been replaced or forgotten.
-        new = [fact for fact in ending.facts if conversations.mark_recorded(scope, fact.id, "fact")]
-        if new:
+        facts = [new_entry(**f, id=id, run=run.id) for id, f in (run.facts or {}).items()]
+        if new := [fact for fact in facts if conversations.mark_recorded(scope, fact.id, "fact")]:
             scope.put(new)
             conversations.outdate_answers(scope)
-    mark = digest(ending.status, ending.output, len(ending.effects), len(ending.decisions))
-    if not conversations.mark_recorded(scope, ending.run, mark):
+    mark = digest(run.status, run.output, len(run.effects), len(run.decisions))
+    if not conversations.mark_recorded(scope, run.id, mark):
         return
     now = time.time()
-    if ending.session and window_tokens:
-        window = conversations.read_window(scope.conn, scope.id, ending.session)
-        window = extended(window, ending, window_tokens)
-        conversations.write_window(scope, ending.session, window, now)
-    texts: dict[Kind, str] = {"summary": summary(ending, now) if recallable else ""}
-    texts["lesson"] = lesson(ending)
-    subject = storable(ending.subject)[:200] or "general"
+    if run.session and window_tokens:
+        window = conversations.read_window(scope.conn, scope.id, run.session)
+        window = extended(window, run, window_tokens)
+        conversations.write_window(scope, run.session, window, now)
+    texts: dict[Kind, str] = {"summary": summary(run, now) if recallable else ""}
+    texts["lesson"] = lesson(run)
+    subject = storable(run.subject)[:200] or "general"
     left = [
-        Entry(f"{kind}:{ending.run}", storable(text), kind, None, ending.session, ending.run)
+        Entry(f"{kind}:{run.id}", storable(text), kind, None, run.session, run.id)
         for kind, text in texts.items()
         if text
     ]
     if not texts["summary"]:
-        scope.forget([f"summary:{ending.run}"])  # It may tell of writes that are now undone.
+        scope.forget([f"summary:{run.id}"])  # It may tell of writes that are now undone.
     scope.put([entry._replace(subject=subject, created=now) for entry in left])
     on_subject = scope.on_subject(subject)
     for kind in texts:
         _merge(scope, [entry for entry in on_subject if entry.kind == kind])
 
 
-def extended(window: dict[str, Any], ending: Ending, tokens: int) -> dict[str, Any]:
+def extended(window: dict[str, Any], run: FinishedRun, tokens: int) -> dict[str, Any]:
     """The window with this run's turns, and its oldest turns folded if it no longer fits."""
-    answer = f"(No answer was given: the run ended {ending.status}.)"
-    if ending.status in _SUCCESSES and ending.output is not None:
-        note = "(Only part of this was done.) " if ending.status == "partial" else ""
-        answer = note + as_text(ending.output)
+    answer = f"(No answer was given: the run ended {run.status}.)"
+    if run.status in _SUCCESSES and run.output is not None:
+        note = "(Only part of this was done.) " if run.status == "partial" else ""
+        answer = note + as_text(run.output)
     room = tokens * 3 // 4
-    turns = [turn for turn in window["turns"] if turn["run"] != ending.run]
-    for role, text in (("user", as_text(ending.input)), ("assistant", answer)):
+    turns = [turn for turn in window["turns"] if turn["run"] != run.id]
+    for role, text in (("user", as_text(run.input)), ("assistant", answer)):
         content = shorten(storable(text), room // 2 - 5)
-        turns.append({"role": role, "content": content, "run": ending.run})
+        turns.append({"role": role, "content": content, "run": run.id})
     cut = 0
     while cut < len(turns) - 2 and count_messages(turns[cut:]) > room:
         cut += 2
@@ -90,28 +92,28 @@ def extended(window: dict[str, Any], ending: Ending, tokens: int) -> dict[str, A
     return {"summary": text, "turns": turns[cut:]}
 
 
-def summary(ending: Ending, now: float) -> str:
+def summary(run: FinishedRun, now: float) -> str:
     """What was asked, what was really written and what people decided. The answer is left out:
     it is a model's word, and a later run would take it for a fact."""
-    if not (ending.effects or ending.decisions or ending.status == "done"):
+    if not (run.effects or run.decisions or run.status == "done"):
         return ""
     day = time.strftime("%Y-%m-%d", time.gmtime(now))
-    parts = [f"{day}, run {ending.run} ({ending.status}). Asked: {_brief(ending.input, 80)}"]
-    for title, items in (("Did", ending.effects), ("Decided", ending.decisions)):
+    parts = [f"{day}, run {run.id} ({run.status}). Asked: {_brief(run.input, 80)}"]
+    for title, items in (("Did", run.effects), ("Decided", run.decisions)):
         if items:
             more = f"; and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
             parts.append(f"{title}: {'; '.join(map(_action, items[:_LISTED]))}{more}")
     return " | ".join(parts)
 
 
-def lesson(ending: Ending) -> str:
+def lesson(run: FinishedRun) -> str:
     """A line for operators, worded so that runs which went the same way read the same."""
-    tools = ", ".join(sorted({_action(effect, _TOLD) for effect in ending.effects}))
-    text = f"Ended {ending.status} " + (f"after {tools}." if tools else "with no writes.")
-    if ending.status != "done" and ending.reason:
-        text += f" Why: {_brief(ending.reason, 80)}"
-    if ending.decisions:
-        told = dict.fromkeys(_action(d, ("args", "by")) for d in ending.decisions[:_LISTED])
+    tools = ", ".join(sorted({_action(effect, _TOLD) for effect in run.effects}))
+    text = f"Ended {run.status} " + (f"after {tools}." if tools else "with no writes.")
+    if run.status != "done" and run.reason:
+        text += f" Why: {_brief(run.reason, 80)}"
+    if run.decisions:
+        told = dict.fromkeys(_action(d, ("args", "by")) for d in run.decisions[:_LISTED])
         text += f" Needed a person: {'; '.join(told)}"
     return text
 

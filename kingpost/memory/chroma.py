@@ -172,7 +172,8 @@ def _connect(url: str) -> Any:
         ssl=parts.scheme == "https",
         settings=chromadb.config.Settings(anonymized_telemetry=False),
     )
-    # Chroma has no setting for this, and would wait for a frozen server for ever.
+    # Chroma has no setting for this, and would wait for a frozen server for ever. This is the
+    # one private name of Chroma in use, and the reason why pyproject.toml caps its version.
     client._server._session.timeout = SERVER_TIMEOUT
     return client
 

@@ -1,4 +1,4 @@
-"""Any LangChain embeddings behind one face, under a name that changes when their vectors do."""
+"""Wraps any LangChain embeddings, and gives them a name that changes when their vectors do."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -24,8 +24,7 @@ class Embedder:
     """Its methods block."""
 
     def __init__(self, embeddings: Embeddings, database: Database) -> None:
-        self._embeddings = embeddings
-        self._database = database
+        self._embeddings, self.database = embeddings, database
 
     @cached_property
     def name(self) -> str:
@@ -35,11 +34,11 @@ class Embedder:
             return self._embeddings.name
         probe = self.documents([_PROBE])[0]
         label = f"{type(self._embeddings).__name__}/{len(probe)}"
-        known = self._database.read_now(lambda conn: memories.known_embedders(conn, label))
+        known = self.database.read_now(lambda conn: memories.known_embedders(conn, label))
         for name, stored in known.items():
             if np.linalg.norm(np.frombuffer(stored, np.float32) - probe) < 0.05:
                 return name
-        with self._database.transaction() as conn:
+        with self.database.transaction() as conn:
             return memories.add_embedder(conn, label, probe.tobytes())
 
     def documents(self, texts: Sequence[str]) -> Vectors:

@@ -1,4 +1,4 @@
-"""`Memory`: what `team.memory` is."""
+"""`team.memory`: storing, recalling and forgetting a team's long-term memories."""
 
 import asyncio
 import os
@@ -13,18 +13,10 @@ from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError, NotFound
 from kingpost.core.jsonish import as_text
-from kingpost.memory import after_run
+from kingpost.core.validation import POSITIVE, WHOLE, require
+from kingpost.memory import after_run, records
 from kingpost.memory.knowledge import Knowledge
-from kingpost.memory.records import (
-    Record,
-    checked_count,
-    checked_name,
-    checked_seconds,
-    checked_text,
-    keyed_text,
-    new_entry,
-    storable,
-)
+from kingpost.memory.records import Record, checked_name, checked_text, keyed_text, new_entry
 from kingpost.memory.window import shorten
 from kingpost.store.database import Database
 from kingpost.store.memory import conversations, memories
@@ -61,7 +53,8 @@ class Memory:
         if embeddings is not None and not hasattr(embeddings, "embed_documents"):
             raise KingpostError(f"embeddings={embeddings!r:.60} is not a LangChain Embeddings.")
         self.database, self.team, self.embeddings = database, team, embeddings
-        self.window_tokens = checked_count("window_tokens", window_tokens)
+        require("A memory", locals(), {"window_tokens": WHOLE})
+        self.window_tokens = window_tokens
         self.knowledge = Knowledge(database, Owner(team, space="knowledge"), self._recall)
         self._chroma_url = chroma_url
         self._search: Search | None = None
@@ -148,7 +141,8 @@ class Memory:
         """Delete what has expired, which is already hidden, and count the memories. Sessions go
         too if they have had no run for `idle_sessions` seconds. This covers every team."""
         if idle_sessions is not None:
-            since = time.time() - checked_seconds("idle_sessions", idle_sessions)
+            require("Pruning", {"idle_sessions": idle_sessions}, {"idle_sessions": POSITIVE})
+            since = time.time() - idle_sessions
             await self.database.write(lambda conn: conversations.prune_windows(conn, since))
         return await self.database.write(lambda conn: memories.prune(conn, time.time()))
 
@@ -169,7 +163,7 @@ class Memory:
             return stocked, {"summary": "", "turns": []}
 
         stocked, window = await self.database.read(read)
-        text = storable(as_text(query))
+        text = records.storable(as_text(query))
         found = [r for each in stocked for r in await self._recall(each, text, IN_PROMPT, True)]
         told = {
             "memories": list(dict.fromkeys(shorten(keyed_text(r), _PROMPT_TOKENS) for r in found)),
@@ -178,31 +172,12 @@ class Memory:
         }
         return {name: value for name, value in told.items() if value}
 
-    async def after_run(
-        self,
-        run_id: str,
-        *,
-        input: Any,
-        output: Any,
-        status: str,
-        reason: str | None,
-        user: str | None,
-        session: str | None,
-        effects: Sequence[Mapping[str, Any]] = (),
-        decisions: Sequence[Mapping[str, Any]] = (),
-        subject: str = "",
-        facts: Mapping[str, Mapping[str, Any]] | None = None,
-    ) -> None:
-        """Record a run's end: its `facts`, by id, its turns, a summary and a lesson. Repeating it
+    async def after_run(self, id: str, **fields: Any) -> None:
+        """Record a `FinishedRun`: its facts, its turns, a summary and a lesson. Repeating it
         changes nothing; a run that ends again another way replaces all but its facts."""
-        owner, session = self._owner(user), checked_name("session", session)
-        kept = [new_entry(**fact, id=id, run=run_id) for id, fact in (facts or {}).items()]
-        ending = after_run.Ending(
-            run_id, input, output, status, reason or "", session, effects, decisions, subject, kept
-        )
-        await self.database.write(
-            lambda conn: after_run.record(ending, self.window_tokens, Scope(conn, owner))
-        )
+        run = after_run.FinishedRun(id, **fields)
+        owner, tokens = self._owner(run.user), self.window_tokens
+        await self.database.write(lambda conn: after_run.record(run, tokens, Scope(conn, owner)))
 
     async def aclose(self) -> None:
         """Release the index. The database is left open, and later use opens the index again."""
@@ -210,7 +185,7 @@ class Memory:
             await self._searching(lambda search: search.close())
 
     async def _recall(self, owner: Owner, query: str, k: int, for_prompt: bool) -> list[Record]:
-        checked_count("k", k)
+        require("A search", {"k": k}, {"k": WHOLE})
         return await self._searching(lambda s: s.recall(owner, query[:_MAX_QUERY], k, for_prompt))
 
     def _entries(
@@ -243,7 +218,7 @@ class Memory:
         if kind is not None and kind not in get_args(Kind):
             raise KingpostError(f'kind="{kind}" has to be one of {", ".join(get_args(Kind))}.')
         owner = self.knowledge.owner if kind == "document" else self._owner(user)
-        checked_count("limit", limit)
+        require("A list", {"limit": limit}, {"limit": WHOLE})
         rows = await self.database.read(
             lambda conn: memories.listing(conn, owner, time.time(), kind, limit, everyone)
         )

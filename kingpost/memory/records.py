@@ -1,12 +1,12 @@
 """A memory as callers give it and as they get it back."""
 
-import math
 import time
 from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.validation import NONE, POSITIVE, require
 from kingpost.store.memory.memories import Entry, Kind
 
 MAX_TEXT = 100_000
@@ -46,6 +46,7 @@ def new_entry(
     expires_in: float | None = None,
 ) -> Entry:
     """A checked entry, or an error that says what is wrong with it."""
+    require("A memory", locals(), {"expires_in": POSITIVE | NONE})
     now = time.time()
     return Entry(
         id=checked_name("id", id) or uuid4().hex[:16],
@@ -54,7 +55,7 @@ def new_entry(
         session=checked_name("session", session),
         run=checked_name("run", run),
         created=now,
-        expires=None if expires_in is None else now + checked_seconds("expires_in", expires_in),
+        expires=None if expires_in is None else now + expires_in,
     )
 
 
@@ -78,18 +79,6 @@ def checked_name(what: str, name: Any) -> str | None:
     if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME or storable(name) != name:
         raise KingpostError(f"{what}={name!r:.60} has to be text of 1 to {MAX_NAME} characters.")
     return name
-
-
-def checked_seconds(what: str, seconds: Any) -> float:
-    if not isinstance(seconds, int | float) or not 0 < seconds < math.inf:
-        raise KingpostError(f"{what}={seconds!r} has to be a number of seconds above 0.")
-    return float(seconds)
-
-
-def checked_count(what: str, count: Any) -> int:
-    if type(count) is not int or not 0 <= count <= 10**9:
-        raise KingpostError(f"{what}={count!r} has to be a whole number from 0 to a billion.")
-    return count
 
 
 def storable(text: str) -> str:

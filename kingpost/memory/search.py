@@ -1,4 +1,4 @@
-"""Search: bring an owner's shelf up to date with the database, then rank it."""
+"""Search: bring an owner's index up to date with the database, then rank it."""
 
 import logging
 import threading
@@ -14,11 +14,11 @@ import numpy as np
 from kingpost.core.jsonish import digest
 from kingpost.memory.chroma import Chroma, IndexUnavailable
 from kingpost.memory.embedder import Embedder
-from kingpost.memory.keyword_index import Shelf
+from kingpost.memory.memory_index import MemoryIndex
 from kingpost.memory.ranking import parse, rank
 from kingpost.memory.records import Record
 from kingpost.memory.terms import is_foreign
-from kingpost.memory.vector_index import Nearest, collections_of, scope_of
+from kingpost.memory.vector_index import VectorIndex, collections_of, scope_of
 from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
 from kingpost.store.database import Database
 from kingpost.store.memory import memories
@@ -26,9 +26,9 @@ from kingpost.store.memory.memories import Owner
 
 log = logging.getLogger("kingpost")
 
-MAX_SHELVES = 500
+MAX_OWNERS = 500
 MAX_HELD = 300_000
-"""Past so many shelves or memories, the shelves least recently used leave this process."""
+"""Past so many owners or memories, the indexes least recently used leave this process."""
 SMALL = 2000
 """Up to so many memories, embedding them all again with the multilingual model is quick."""
 PAUSE = 60
@@ -36,9 +36,9 @@ PAUSE = 60
 
 
 @dataclass
-class _Held:
-    shelf: Shelf = field(default_factory=lambda: Shelf(""))
-    nearest: dict[Embedder, Nearest] = field(default_factory=dict)
+class _Indexes:
+    index: MemoryIndex = field(default_factory=lambda: MemoryIndex(""))
+    vectors: dict[Embedder, VectorIndex] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -47,42 +47,43 @@ class Search:
 
     def __init__(self, database: Database, embeddings: Any, chroma_url: str | None) -> None:
         self._database = database
-        self._chroma = Chroma(index_folder(database), chroma_url)
+        is_url = "://" in database.location
+        name = digest(database.backend.name)[:12] if is_url else Path(database.location).name
+        self._chroma = Chroma(database.folder / f"{name}.chroma", chroma_url)
         self._english = Embedder(embeddings or LocalEmbeddings(ENGLISH), database)
         self._multilingual = (
             self._english if embeddings else Embedder(LocalEmbeddings(MULTILINGUAL), database)
         )
-        self._held: OrderedDict[Owner, _Held] = OrderedDict()
+        self._held: OrderedDict[Owner, _Indexes] = OrderedDict()
         self._lock = threading.Lock()
         self._retry_at: dict[Embedder, float] = {}
         self._sweep_at = 0.0
 
     def recall(self, owner: Owner, text: str, k: int, for_prompt: bool) -> list[Record]:
-        """With `for_prompt`, what would all be returned is not ranked, and keywords alone serve
-        when vectors cannot, so that a run does not fail for want of a memory."""
+        """With `for_prompt`, `k` memories or fewer are returned unranked, and a failure of the
+        embedder or of Chroma leaves a search by keywords, so that the run goes on."""
         held = self._hold(owner)
         with held.lock:
-            shelf = self._refresh(owner, held)
-            if for_prompt and shelf.size <= k and owner.space == "memory":
-                return [Record(*e, user=owner.user) for e in reversed(shelf.entries) if e]
-            if not shelf.size or not k:
+            index = self._refresh(owner, held)
+            if for_prompt and index.size <= k and owner.space == "memory":
+                return [Record(*e, user=owner.user) for e in reversed(index.entries) if e]
+            if not index.size or not k:
                 return []
-            query = parse(shelf, text)
-            found = np.empty(0, np.int32), np.empty(0, np.float32)
-            embedder = self._embedder(shelf, text)
+            query, speaker = parse(index, text)
+            found = np.empty(0, np.intp), np.empty(0, np.float32)
+            embedder = self._embedder(index, text)
             if not for_prompt or time.monotonic() >= self._retry_at.get(embedder, 0):
                 try:
-                    if embedder not in held.nearest:
-                        held.nearest[embedder] = Nearest(
-                            owner, shelf, embedder, self._database, self._chroma
-                        )
-                    found = held.nearest[embedder].find(query.text, k)
+                    if embedder not in held.vectors:
+                        held.vectors[embedder] = VectorIndex(owner, index, embedder, self._chroma)
+                    found = held.vectors[embedder].find(query, k)
                 except (ModelUnavailable, IndexUnavailable) as error:
                     if not for_prompt:
                         raise
                     self._retry_at[embedder] = time.monotonic() + PAUSE
                     log.warning("Recalling by keywords alone. %s", error)
-            ranked = [(shelf.entries[s], score) for s, score in rank(shelf, query, *found, k)]
+            best = rank(index, query, speaker, *found, k)
+            ranked = [(index.entries[slot], score) for slot, score in best]
         if self._chroma.is_open and time.monotonic() >= self._sweep_at:
             self._sweep()
         return [Record(*entry, user=owner.user, score=score) for entry, score in ranked if entry]
@@ -90,14 +91,14 @@ class Search:
     def index(self, owner: Owner) -> None:
         """Return once Chroma holds all of an owner's vectors."""
         self.recall(owner, "index", 1, False)
-        for nearest in list(self._hold(owner).nearest.values()):
-            if nearest.wait():
+        for vectors in list(self._hold(owner).vectors.values()):
+            if vectors.wait():
                 self.recall(owner, "index", 1, False)
 
     def forget(self, owner: Owner) -> None:
         """Remove an owner, already erased from the database, from every index within reach."""
         with self._lock:
-            held = self._held.pop(owner, None) or _Held()
+            held = self._held.pop(owner, None) or _Indexes()
         with held.lock:
             self._chroma.drop(lambda name: name.startswith(collections_of(owner)), everywhere=True)
 
@@ -107,39 +108,39 @@ class Search:
         with self._lock:
             self._held.clear()
 
-    def _embedder(self, shelf: Shelf, query: str) -> Embedder:
-        """One shelf is searched with one model, so a query finds memories in another language."""
-        if shelf.size <= SMALL:
-            foreign = shelf.foreign > 0 or is_foreign(query)
+    def _embedder(self, index: MemoryIndex, query: str) -> Embedder:
+        """One owner is searched with one model, so a query finds memories in another language."""
+        if index.size <= SMALL:
+            foreign = index.foreign > 0 or is_foreign(query)
         else:
-            foreign = shelf.foreign * 20 >= shelf.size
+            foreign = index.foreign * 20 >= index.size
         return self._multilingual if foreign else self._english
 
-    def _hold(self, owner: Owner) -> _Held:
+    def _hold(self, owner: Owner) -> _Indexes:
         with self._lock:
             if owner not in self._held:
-                total = sum(len(held.shelf.entries) for held in self._held.values())
-                while len(self._held) >= MAX_SHELVES or (total > MAX_HELD and len(self._held) > 4):
-                    total -= len(self._held.popitem(last=False)[1].shelf.entries)
-                self._held[owner] = _Held()
+                total = sum(len(held.index.entries) for held in self._held.values())
+                while len(self._held) >= MAX_OWNERS or (total > MAX_HELD and len(self._held) > 4):
+                    total -= len(self._held.popitem(last=False)[1].index.entries)
+                self._held[owner] = _Indexes()
             self._held.move_to_end(owner)
             return self._held[owner]
 
-    def _refresh(self, owner: Owner, held: _Held) -> Shelf:
+    def _refresh(self, owner: Owner, held: _Indexes) -> MemoryIndex:
         with self._database.connection() as conn:
             scope, version = memories.head(conn, owner) or ("", 0)
-            shelf = held.shelf
-            worn = len(shelf.dead) > 1000 + shelf.size
-            if scope != shelf.scope or version < shelf.version or worn:
-                shelf = held.shelf = Shelf(scope)
-                held.nearest.clear()
+            index = held.index
+            worn = len(index.dead) > 1000 + index.size
+            if scope != index.scope or version < index.version or worn:
+                index = held.index = MemoryIndex(scope)
+                held.vectors.clear()
             changes = (
-                memories.changes(conn, scope, shelf.version) if version > shelf.version else []
+                memories.changes(conn, scope, index.version) if version > index.version else []
             )
         if changes:
-            shelf.apply(changes)
-        shelf.expire(time.time())
-        return shelf
+            index.apply(changes)
+        index.expire(time.time())
+        return index
 
     def _sweep(self) -> None:
         """Drop from this process's folder the users whom another process has forgotten."""
@@ -149,9 +150,3 @@ class Search:
             with suppress(IndexUnavailable), self._chroma.using():
                 live = self._database.read_now(memories.scope_ids)
                 self._chroma.drop(lambda name: scope_of(name) not in live)
-
-
-def index_folder(database: Database) -> Path:
-    is_url = "://" in database.location
-    name = digest(database.backend.name)[:12] if is_url else Path(database.location).name
-    return database.folder / f"{name}.chroma"

@@ -26,7 +26,7 @@ from kingpost.tools.threads import Threads
 
 if TYPE_CHECKING:
     from kingpost.memory import Memory
-    from kingpost.memory.answers import AnswerCache
+    from kingpost.memory.answer_cache import AnswerCache
 
 
 class Services:
@@ -55,7 +55,7 @@ class Services:
 
     @cached_property
     def answers(self) -> "AnswerCache":
-        from kingpost.memory.answers import AnswerCache
+        from kingpost.memory.answer_cache import AnswerCache
 
         return AnswerCache(self.store.database, self.memory.embeddings, self.spec.cache or 0)
 

@@ -32,7 +32,7 @@ def words():
 
 @pytest.fixture
 async def open_memory(db):
-    """Each call stands for another process: its own connections, shelves and index."""
+    """Each call stands for another process: its own connections, indexes."""
     opened = []
 
     def open_(**options):

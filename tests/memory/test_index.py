@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from kingpost.core.errors import KingpostError
-from kingpost.memory.vector_index import Nearest
+from kingpost.memory.vector_index import VectorIndex
 
 FILLER = [f"note n{number}x" for number in range(150)]
 
@@ -46,9 +46,9 @@ async def test_a_lost_or_damaged_index_is_rebuilt_without_embedding_again(open_m
 @pytest.fixture
 def refill_may_go(monkeypatch):
     """Holds a refill back, as a large one would take minutes."""
-    go, fill = threading.Event(), Nearest._fill
+    go, fill = threading.Event(), VectorIndex._fill
     monkeypatch.setattr("kingpost.memory.vector_index.BACKLOG", 100)
-    monkeypatch.setattr(Nearest, "_fill", lambda *given: go.wait() and fill(*given))
+    monkeypatch.setattr(VectorIndex, "_fill", lambda *given: go.wait() and fill(*given))
     yield go
     go.set()
 

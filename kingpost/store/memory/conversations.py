@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from kingpost.core.jsonish import dumps, loads
 from kingpost.store.memory.memories import Scope
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import put, upsert
 from kingpost.store.tables.memories import answers, conversations, recorded_runs
 
 
@@ -28,12 +28,9 @@ def read_window(conn: Connection, scope: str, session: str) -> dict[str, Any]:
     return loads(stored) if stored else {"summary": "", "turns": []}
 
 
-def write_window(scope: Scope, session: str, window: dict[str, Any], now: float) -> None:
-    values = {"window": dumps(window), "updated": now}
-    put = upsert(scope.conn, conversations).on_conflict_do_update(
-        index_elements=["scope", "session"], set_=values
-    )
-    scope.conn.execute(put, {"scope": scope.id, "session": session, **values})
+def write_window(scope: Scope, session: str, window: dict[str, Any], at: float) -> None:
+    text = dumps(window)
+    put(scope.conn, conversations, scope=scope.id, session=session, window=text, updated=at)
 
 
 def forget_window(scope: Scope, session: str) -> bool:
@@ -48,13 +45,13 @@ def prune_windows(conn: Connection, idle_since: float) -> None:
 def mark_recorded(scope: Scope, run: str, ending: str) -> bool:
     """Note that a run ended this way, or that one of its facts was kept.
     False if that was noted before."""
-    put = upsert(scope.conn, recorded_runs).on_conflict_do_update(
+    mark = upsert(scope.conn, recorded_runs).on_conflict_do_update(
         index_elements=["scope", "run"],
         set_={"ending": ending},
         where=recorded_runs.c.ending != ending,
     )
     row = {"scope": scope.id, "run": run, "ending": ending}
-    return scope.conn.execute(put.returning(recorded_runs.c.run), row).first() is not None
+    return scope.conn.execute(mark.returning(recorded_runs.c.run), row).first() is not None
 
 
 def find_answer(conn: Connection, key: str, now: float) -> Answer | None:
@@ -74,5 +71,4 @@ def outdate_answers(scope: Scope) -> None:
 
 def keep_answer(conn: Connection, answer: Answer, now: float) -> None:
     conn.execute(answers.delete().where(answers.c.expires <= now))
-    row = answer._asdict()
-    conn.execute(upsert(conn, answers).on_conflict_do_update(index_elements=["key"], set_=row), row)
+    put(conn, answers, **answer._asdict())

@@ -1,7 +1,6 @@
-"""Memories in the database, which is the truth that every index is built from."""
+"""Memories in the database, from which every index is built."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -34,7 +33,7 @@ class Owner(NamedTuple):
 
     @property
     def name(self) -> str:
-        return _name(self)
+        return digest(*self)
 
 
 class Entry(NamedTuple):
@@ -62,11 +61,6 @@ class Change(NamedTuple):
 _ENTRY = [memories.c[field] for field in Entry._fields]
 _BLANK = dict.fromkeys(Entry._fields)
 _HEAD = select(scopes.c.id, scopes.c.version).where(scopes.c.name == bindparam("name"))
-
-
-@lru_cache(4096)
-def _name(owner: Owner) -> str:
-    return digest(*owner)
 
 
 def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
@@ -105,7 +99,7 @@ class Scope:
     def put(self, entries: Sequence[Entry]) -> None:
         """Store entries in order. One replaces any that has its id or its key."""
         for batch in batches(entries):
-            taken = {name for row in self._like(batch) for name in _names(row)}
+            taken = {name for row in self._with_same_id_or_key(batch) for name in _names(row)}
             fresh: list[Entry] = []
             for entry in batch:
                 if taken.isdisjoint(_names(entry)):
@@ -142,7 +136,7 @@ class Scope:
             self._rewrite(row, _BLANK)
         return len(rows)
 
-    def _like(self, entries: Sequence[Entry]) -> list[Row[*tuple[Any, ...]]]:
+    def _with_same_id_or_key(self, entries: Sequence[Entry]) -> list[Row[*tuple[Any, ...]]]:
         query = select(memories.c.place, memories.c.version, memories.c.id, memories.c.key)
         wanted = {"id": [e.id for e in entries], "key": [e.key for e in entries if e.key]}
         found = {
@@ -154,7 +148,7 @@ class Scope:
         return list(found.values())
 
     def _replace(self, entry: Entry) -> None:
-        rows = self._like([entry])
+        rows = self._with_same_id_or_key([entry])
         for row in rows[1:]:
             self._rewrite(row, _BLANK)
         if rows:
@@ -201,7 +195,7 @@ def listing(
         .where(or_(memories.c.expires.is_(None), memories.c.expires > now))
         .order_by(memories.c.created.desc(), memories.c.place.desc())
     )
-    return [(row[0], Entry(*row[1:])) for row in conn.execute(query.limit(limit))]
+    return [(row[0], Entry(*row[1:])) for row in conn.execute(query.limit(min(limit, 2**31)))]
 
 
 def subjects(conn: Connection, owner: Owner) -> set[str]:

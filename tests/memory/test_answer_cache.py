@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from kingpost.memory.answers import AnswerCache
+from kingpost.memory.answer_cache import AnswerCache
 
 
 async def answered(cache, first, second, user="ana", version="1"):

@@ -7,7 +7,7 @@ import unicodedata
 from typing import TYPE_CHECKING, Any
 
 from kingpost.core.jsonish import digest, dumps, loads
-from kingpost.memory.records import checked_name, checked_seconds
+from kingpost.memory.records import checked_name
 from kingpost.memory.terms import UNSPACED, is_foreign
 from kingpost.store.database import Database
 from kingpost.store.memory import conversations
@@ -39,8 +39,7 @@ class AnswerCache:
     def __init__(
         self, database: Database, embeddings: "Embeddings | None" = None, ttl: float = 3600
     ) -> None:
-        self._database, self._embeddings = database, embeddings
-        self._ttl = checked_seconds("ttl", ttl)
+        self._database, self._embeddings, self._ttl = database, embeddings, ttl
 
     async def find(self, input: Any, *, user: str | None, version: str) -> tuple[str, Any] | None:
         """The run that answered this request for this version of the team, and its output."""
