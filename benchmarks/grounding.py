@@ -25,8 +25,8 @@ from kingpost.checks import (
     leaks,
     unbacked_claims,
     ungrounded,
-    ungrounded_arguments,
 )
+from kingpost.checks.sources import Rules, unsourced
 
 READS = ("get_", "find_", "list_", "search_", "check_", "calculate", "think")
 FACTS = {
@@ -38,6 +38,8 @@ FACTS = {
         r"\b[A-Za-z_]+\d{3,}\b|\b\d{5,}\b|(?<=ending in )\d{4}|\b(?=\w*\d)[A-Z][A-Z\d]{5}\b"
     ),
 }
+REFUND_POLICY = "A return costs a 15% restocking fee, or a $5 label. A scratch earns 20% back."
+ROUND = (10, 15, 20, 25, 30, 40, 50, 60, 75, 80, 100, 120, 150, 200, 250, 300, 500, 1000)
 DATE_FORMS = ("%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%m/%d/%Y", "%Y年%m月%d日", "%B %d")
 
 
@@ -72,19 +74,22 @@ def measure(
     policy: str, messages: list[Any], tools: list[Action], tally: Tally, rng: random.Random
 ) -> None:
     evidence, calls, done = Evidence(), {}, []
-    evidence.add(policy)
+    evidence.add_from("operator", policy)
+    failed = {message["id"] for message in messages if message.get("error")}
     for message in messages:
         text = message.get("content") or ""
         if message["role"] == "user":
             evidence.add(text)
         elif message["role"] == "tool":
-            evidence.add(text, trusted=True)
-            if (call := calls.get(message["id"])) and not call["name"].startswith(READS):
+            call = calls[message["id"]]
+            evidence.add_from("error" if message.get("error") else "tool", text, call["arguments"])
+            if not call["name"].startswith(READS) and not message.get("error"):
                 done.append(Action(call["name"], "", call["arguments"], text))
         else:
             for call in message.get("tool_calls") or []:
                 calls[call["id"]] = call
-                check_call(call, evidence, tally, rng)
+                if not call["name"].startswith(READS):
+                    check_write(call["arguments"], evidence, tally, rng, call["id"] in failed)
             if text:
                 problems = [
                     *ungrounded(text, evidence),
@@ -96,17 +101,59 @@ def measure(
                     check_altered(text, evidence, tally, rng)
 
 
-def check_call(call: dict[str, Any], evidence: Evidence, tally: Tally, rng: random.Random) -> None:
-    writes = not call["name"].startswith(READS)
-    problems = ungrounded_arguments(call["arguments"], evidence) if writes else []
-    tally.add("sound calls stopped", problems, False)
-    if writes and not problems:
-        text = json.dumps(call["arguments"])
+def check_write(
+    args: Any, evidence: Evidence, tally: Tally, rng: random.Random, failed: bool
+) -> None:
+    problems = held(args, evidence)
+    tally.add(
+        "writes that the shop refused, held up" if failed else "sound writes held up",
+        problems,
+        False,
+    )
+    if not problems:
+        text = json.dumps(args)
         for match in FACTS["id"].finditer(text):
-            args = json.loads(altered(text, match, rng))
-            tally.add(
-                "altered ids in writes caught", ungrounded_arguments(args, evidence), True, args
-            )
+            wrong = json.loads(altered(text, match, rng))
+            tally.add("altered ids in writes caught", held(wrong, evidence), True, wrong)
+
+
+def held(args: Any, evidence: Evidence) -> list[str]:
+    return [problem.text for problem in unsourced(args, evidence, Rules())]
+
+
+def planted_refunds(
+    policy: str, messages: list[Any], tally: Tally, rng: random.Random, whole: bool
+) -> None:
+    """Retail writes carry no amounts, so refunds are made up for each order that was looked up,
+    against all that the conversation saw. With `whole`, prices are rounded to dollars first."""
+    evidence, orders, label = Evidence(), {}, " (whole-dollar prices)" if whole else ""
+    evidence.add_from("operator", f"{policy}\n{REFUND_POLICY}")
+    for message in messages:
+        text = message.get("content") or ""
+        if whole:
+            text = re.sub(r"\d+\.\d+", lambda match: f"{round(float(match[0]))}.0", text)
+        if message["role"] != "assistant":
+            evidence.add(text, trusted=message["role"] == "tool")
+        if text.startswith('{"order_id"'):
+            order = json.loads(text)
+            orders[order["order_id"]] = [round(item["price"] * 100) for item in order["items"]]
+    for order, lines in orders.items():
+
+        def refund(cents: int, order: str = order) -> list[str]:
+            amount = rng.choice([{"cents": cents}, {"dollars": cents / 100}])
+            return held({"order_id": order, **amount}, evidence)
+
+        total, some = sum(lines), sum(rng.sample(lines, (len(lines) + 1) // 2))
+        right = [total, some, rng.choice(lines), round(total * 0.85), round(lines[0] * 0.2)]
+        for cents in (*right, total - 500):
+            tally.add(f"sound refunds held up{label}", refund(cents), False, cents)
+            text = f"{cents / 100:.0f}" if whole else f"{cents / 100:.2f}"
+            wrong = round(float(altered(text, next(re.finditer(".+", text)), rng)) * 100)
+            tally.add(f"altered refunds caught{label}", refund(wrong), True, (wrong, lines))
+        for dollars in ROUND:
+            if dollars * 100 not in (total, *lines):
+                about = (dollars, lines)
+                tally.add(f"round refunds caught{label}", refund(dollars * 100), True, about)
 
 
 def check_altered(text: str, evidence: Evidence, tally: Tally, rng: random.Random) -> None:
@@ -167,6 +214,8 @@ def main() -> None:
     for policy, messages in runs:
         measure(policy, messages, tools, tally, rng)
         planted_dates(policy, messages, tally, rng)
+        for whole in (False, True):
+            planted_refunds(policy, messages, tally, rng, whole)
     print(f"{len(runs)} successful conversations")
     for name, total in sorted(tally.total.items()):
         print(f"{name}: {tally.flagged[name]} of {total} ({tally.flagged[name] / total:.1%})")

@@ -4,9 +4,10 @@ import logging
 
 from kingpost.checks.claims import Action, unbacked_claims
 from kingpost.checks.evidence import Evidence
-from kingpost.checks.grounding import negated, ungrounded, ungrounded_arguments
+from kingpost.checks.grounding import ungrounded
 from kingpost.checks.leakage import leaks
 from kingpost.checks.masking import MaskingFilter, mask, redact
+from kingpost.checks.sources import negated, ungrounded_arguments
 
 logging.getLogger("kingpost").addFilter(MaskingFilter())
 

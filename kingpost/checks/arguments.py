@@ -4,14 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from kingpost.checks.facts import emails, role, scan
 from kingpost.checks.walking import name_words, normal
 
-Kind = Literal["id", "name", "amount", "count", "word", "text"]
+Kind = Literal["id", "name", "amount", "rate", "count", "word", "text"]
 """A `name` is an id with no digit, under a key such as `user`. A `word` is a short value that may
-be either a name or a setting. A `count` is a quantity or a rate."""
+be either a name or a setting."""
+Holds = Literal["id", "thing", "text", "money", "rate", "count", "setting", ""]
 
 _THINGS = re.compile(
     r"(?:order|account|acct|customer|client|user|username|login|member|employee|patient|guest"
@@ -22,17 +24,24 @@ _THINGS = re.compile(
     r"|zip|zipcode|postcode)s?"
     r"|.*(?:订单|工单|账户|客户|用户|会员|收[件款]人|收款方|邮箱|手机|电话|商品|邮编)"
 )
-_DESCRIBES = re.compile(
+_TEXT = re.compile(
     r"(?:reason|note|memo|comment|message|text|body|content|subject|title|description|summary"
-    r"|status|state|type|kind|category|mode|method|level|priority|currency|unit|language|locale"
-    r"|timezone|format|label|tag|nonce)s?|.*(?:原因|理由|备注|说明|内容|标题|状态|类型|方式|币种)"
+    r"|remark|review|status|state|type|kind|category|mode|method|level|priority|currency|unit"
+    r"|language|locale|timezone|format|label|tag|nonce)s?"
+    r"|.*(?:原因|理由|备注|留言|说明|内容|标题|状态|类型|方式|币种)"
 )
 _SETTING = re.compile(
-    r"(?:time|timeout|timestamp|date|at|year|month|day|hour|minute|second|week|version|page|index"
-    r"|port|retries|age|lat|lon|lng|latitude|longitude|width|height|size)s?|.*(?:时间|日期)"
+    r"(?:time|timeout|timestamp|date|at|year|month|day|hour|minute|second|ms|week|version|page|index"
+    r"|offset|port|retries|age|lat|lon|lng|latitude|longitude|width|height|size|confidence|score"
+    r"|rank|rating|probability)s?|.*(?:时间|日期|评分)"
 )
-_NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", re.ASCII)
-_LONGEST_ID = 200
+_VALUABLE = re.compile(
+    r"value|sum|money|(?:fund|point|coin|mile|euro|pound|buck|rupee|peso|franc|earning|saving)s|积分"
+)
+_COUNTED = re.compile(r"count|n|num|stock|[a-z]+[^sui]s|库存")
+_NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?", re.ASCII)
+_SEPARATORS = re.compile(r"[\W_]+")
+LONGEST_ID = 200
 
 
 class Argument(NamedTuple):
@@ -56,7 +65,8 @@ def targets(args: Mapping[str, Any]) -> dict[str, str]:
 
 def amounts(args: Mapping[str, Any]) -> dict[str, Decimal]:
     """The sums of money, quantities and rates of a write, by path as in `targets`."""
-    return _by_path([(a.path, a.number) for a in arguments(args) if a.kind in ("amount", "count")])
+    kinds = ("amount", "rate", "count")
+    return _by_path([(a.path, a.number) for a in arguments(args) if a.kind in kinds])
 
 
 def id_key(value: Any) -> str:
@@ -64,8 +74,35 @@ def id_key(value: Any) -> str:
     text = normal(str(value)).strip().casefold()
     if "@" in text[1:]:
         return text
-    key = "".join(filter(str.isalnum, re.sub(r"^(\d+)\.0+$", r"\1", text))) or text
+    if text.endswith(".0") and text[:-2].isdigit():
+        text = text[:-2]
+    key = _SEPARATORS.sub("", text) or text
     return key.lstrip("0") or "0" if key.isdigit() else key
+
+
+@lru_cache(maxsize=4096)
+def holds(key: str) -> Holds:
+    """What a key's name says of its value. A `thing` is named for what it identifies: `order`."""
+    words = name_words(key) or ("",)
+    last = words[-2] if words[-1] in ("name", "address") and len(words) > 1 else words[-1]
+    kind = role(key)
+    if kind == "id":
+        return "id"
+    if _TEXT.fullmatch(last):
+        return "text"
+    if _THINGS.fullmatch(last):
+        return "thing"
+    if kind == "minor" or _VALUABLE.fullmatch(last):
+        return "money"
+    if kind == "rate":
+        return "rate"
+    if _SETTING.fullmatch(last) and not (kind == "money" and "per" in words):
+        return "setting"
+    if kind == "money" and (role(last) == "money" or "per" in words):
+        return "money"
+    if kind in ("quantity", "judgement") or _COUNTED.fullmatch(last):
+        return "count"
+    return "money" if kind == "money" else ""
 
 
 def arguments(value: Any, path: str = "") -> Iterator[Argument]:
@@ -86,55 +123,55 @@ def arguments(value: Any, path: str = "") -> Iterator[Argument]:
 
 
 def _read(path: str, value: Any) -> Iterator[Argument]:
-    key = path.rpartition(".")[2]
-    words = name_words(key) or ("",)
-    last = words[-2] if words[-1] in ("name", "address") and len(words) > 1 else words[-1]
-    is_id, is_thing = role(key) == "id", bool(_THINGS.fullmatch(last))
-    text = normal(str(value)).strip()
+    key, text = path.rpartition(".")[2], normal(str(value)).strip()
+    words, held = name_words(key), holds(key)
+    named = held in ("id", "thing")
     if "idempotency" in words:
         return
-    if _DESCRIBES.fullmatch(last) or len(text) > _LONGEST_ID * (20 if is_thing else 1):
+    if held == "text" or (len(text) > LONGEST_ID and not named):
         yield Argument(path, "text", value)
-    elif (addresses := emails(text)) and (is_id or is_thing or addresses == [text]):
+    elif (addresses := emails(text)) and (named or addresses == [text]):
         yield from (Argument(path, "id", address) for address in addresses)
-    elif (number := _number(text)) is not None and not is_id:
-        if kind := _kind_of_number(key, last, text, number):
+    elif held != "id" and (number := number_in(text)) is not None:
+        if kind := _kind_of_number(key, text, number):
             yield Argument(path, kind, value, number)
-    elif is_id or is_thing:
+    elif named:
         # "Order A1001" under `order_id` is A1001.
         label, _, rest = text.partition(" ")
         value = rest if rest and label.lower().rstrip(":") in words else value
-        if [fact.kind for fact in scan(text)] != ["date"] or is_id:
-            yield Argument(path, "id" if is_id or re.search("[0-9]", text) else "name", value)
+        if held == "id" or [fact.kind for fact in scan(text)] != ["date"]:
+            coded = held == "id" or (re.search("[0-9]", text) and not re.search("[ /]", value))
+            yield Argument(path, "id" if coded else "name", value)
     elif _is_id(text):
         yield Argument(path, "id", value)
     else:
-        short = len(text.split()) <= 3 and len(text) <= 64 and not _SETTING.fullmatch(last)
+        short = len(text.split()) <= 3 and len(text) <= 64 and held != "setting"
         yield Argument(path, "word" if short else "text", value)
 
 
-def _number(text: str) -> Decimal | None:
+def number_in(text: str) -> Decimal | None:
     """The number in a text such as "499.5", "1,250" or "$20" that holds nothing else."""
     if _NUMBER.fullmatch(text):
         return Decimal(text.replace(",", ""))
     found = scan(text)
-    if len(found) == 1 and found[0].kind == "amount" and found[0].text == text:
+    if len(found) == 1 and found[0].kind in ("amount", "percent") and found[0].text == text:
         return Decimal(str(found[0].value))
     return None
 
 
-def _kind_of_number(key: str, last: str, text: str, number: Decimal) -> Kind | None:
-    whole = _NUMBER.fullmatch(text) and number == number.to_integral_value()
-    if whole and _THINGS.fullmatch(last) and not (role(key) and name_words(key)[1:]):
-        return "id"
-    if role(key) in ("money", "minor"):
-        return "amount"
-    if role(key) in ("quantity", "rate") or last in ("count", "n"):
-        return "count"
-    if role(key) == "judgement" or _SETTING.fullmatch(last):
+def _kind_of_number(key: str, text: str, number: Decimal) -> Kind | None:
+    held, whole = holds(key), _NUMBER.fullmatch(text) and number == number.to_integral_value()
+    if held == "setting":
         return None
-    coded = last in ("code", "key") or (text.isdigit() and len(text) > 1 and text[0] == "0")
-    return "id" if whole and (coded or len(text) >= 10) else "amount"
+    if held == "rate" or text.endswith("%"):
+        return "rate"
+    if held == "count" and whole:
+        return "count"
+    if held == "thing":
+        # `total_items` counts things, and `new_order` names one.
+        return "amount" if not whole else "count" if key.endswith("s") and role(key) else "id"
+    coded = name_words(key)[-1:] in (("code",), ("key",)) or text[0] == "0" or len(text) >= 10
+    return "id" if whole and number and coded and not held else "amount"
 
 
 def _is_id(text: str) -> bool:

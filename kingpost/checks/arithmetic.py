@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from kingpost.checks.evidence import Evidence, Figures, cents
+from kingpost.checks.evidence import Evidence, Figures, PlainIndex, cents
 from kingpost.checks.facts import facts, role
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import containers, leaves, unpacked
@@ -31,7 +31,7 @@ _LINE = re.compile(
 )
 
 
-class Records:
+class Records(PlainIndex):
     """Totals within one record or one column of a list, and how many things the records hold."""
 
     def __init__(self) -> None:
@@ -39,11 +39,11 @@ class Records:
         self.parts: set[int] = set()
         self.counts: set[int] = set()
 
-    def read(self, source: Any, trusted: bool) -> None:
+    def take(self, source: Any, trusted: bool) -> None:
         for _, leaf, _ in leaves(source):
             if isinstance(leaf, str):
                 if (records := unpacked(leaf)) is not leaf:
-                    self.read(records, trusted)
+                    self.take(records, trusted)
                 if lines := [int(n) * cents(float(price)) for n, price in _LINE.findall(leaf)]:
                     self._column(lines, True)
                 if len(leaf) < 500 and not trusted:

@@ -130,7 +130,7 @@ def _writes_for(
 
 def _outcome_shows(action: str, write: Action) -> bool:
     states = States()
-    states.read(parsed(write.result), True)
+    states.take(parsed(write.result), True)
     if action in states.targets:
         return True
     # A change of items settles a difference in price, in either direction.
@@ -170,7 +170,7 @@ def _other_target(ids: Mapping[str, str], writes: Sequence[Action]) -> str:
     """An id of a kind that the writes were aimed at, which none of them touched."""
     shapes = {shape(name) for write in writes for name in _targets(write.args)}
     touched = Names()
-    touched.read([[dict(w.args), parsed(w.result)] for w in writes], True)
+    touched.take([[dict(w.args), parsed(w.result)] for w in writes], True)
     for name, text in ids.items():
         known = name in touched.ids or text in touched.emails or f"*{name}" in touched.ids
         if not known and shape(name) in shapes:

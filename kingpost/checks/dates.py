@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from kingpost.checks.evidence import Evidence, Figures
+from kingpost.checks.evidence import Evidence, Figures, PlainIndex
 from kingpost.checks.facts import Day
 from kingpost.checks.walking import leaves, normal
 
@@ -26,14 +26,14 @@ _UNITS = {"business day": "work", "working day": "work", "工作日": "work", "w
 _UNITS |= {"周": "week", "month": "month", "月": "month", "year": "year", "年": "year"}
 
 
-class Spans:
+class Spans(PlainIndex):
     """The lengths of time that some sources name, such as 30 days or 5 to 7 business days.
     One that counts backwards ("2 days before") is negative."""
 
     def __init__(self) -> None:
         self.spans: set[tuple[int, str]] = set()
 
-    def read(self, source: Any, trusted: bool) -> None:
+    def take(self, source: Any, trusted: bool) -> None:
         for key, leaf, _ in leaves(source):
             if type(leaf) is int and 0 < leaf < 1000 and re.search("days|nights|天", key.lower()):
                 self.spans.add((leaf, "work" if "business" in key.lower() else "day"))
@@ -73,7 +73,7 @@ def _later(start: date, n: int, unit: str) -> date:
 def reachable_days(answer: Any, evidence: Evidence) -> set[Day]:
     """The days that lie a named length of time after a day in the evidence, or before it."""
     own = Spans()
-    own.read(answer, False)
+    own.take(answer, False)
     days = sorted(evidence.index(Figures).days)[-MAX_DAYS:]
     spans = sorted(own.spans)[:MAX_SPANS]
     spans += [(-n, unit) for n, unit in spans if n <= 31]

@@ -2,14 +2,32 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, role, typed
 from kingpost.checks.walking import containers, leaves, normal, parsed
 
-T = TypeVar("T")
+T = TypeVar("T", bound="Index")
+Origin = Literal["user", "reply", "operator", "tool", "error", "answer", "note"]
+"""The run's input; the user's reply to a question; instructions, or a person's decision; a tool's
+result; a tool's refusal; a model's answer that passed its checks; anything else a model wrote."""
+
+
+class Source(NamedTuple):
+    """One piece of evidence."""
+
+    origin: Origin
+    value: Any
+    args: Mapping[str, Any] = {}
+    about: str = ""
+
+    @property
+    def trusted(self) -> bool:
+        """Whether it can show that something happened."""
+        return self.origin in ("tool", "error", "answer")
+
 
 _TOKEN = re.compile(rf"(?<![A-Za-z0-9])(?=[A-Za-z_-]{{0,64}}+[0-9]){TOKEN}")
 _PART = re.compile(r"[a-z0-9]+")
@@ -18,6 +36,20 @@ _SPACED = re.compile(r"(?<![0-9])[0-9]{2,6}(?:\)? [0-9]{2,6}(?:-[0-9]{2,6})?){1,
 _DOTTED = re.compile(r"(?<![0-9])[0-9]{1,4}(?:\.[0-9]{1,5}){2,3}")
 _TIME_KEY = re.compile(r"(?i:time|date|created|updated|expire|_at$|^ts$|时间)|At$")
 _COMPACT_DAY = re.compile(r"(?<![0-9])(20[0-9]{2})([01][0-9])([0-3][0-9])(?![0-9])")
+
+
+class Index(Protocol):
+    def read(self, source: Source) -> None: ...
+
+
+class PlainIndex:
+    """An index that needs only the value of each source, and whether it is trusted."""
+
+    def read(self, source: Source) -> None:
+        self.take(parsed(source.value), source.trusted)
+
+    def take(self, source: Any, trusted: bool) -> None:
+        raise NotImplementedError
 
 
 def cents(value: float) -> int:
@@ -30,7 +62,7 @@ def squash(text: str) -> str:
     return text.lower().replace("-", "").replace("_", "")
 
 
-class Fields:
+class Fields(PlainIndex):
     """The ids and amounts that are whole fields. Most answers quote only these, and are then
     checked without any text being parsed."""
 
@@ -39,7 +71,7 @@ class Fields:
         self.amounts: set[int] = set()
         self.currencies: set[str] = set()
 
-    def read(self, source: Any, trusted: bool) -> None:
+    def take(self, source: Any, trusted: bool) -> None:
         for key, leaf, record in leaves(source):
             if type(leaf) is str:
                 self.texts.add(leaf)
@@ -51,24 +83,14 @@ class Fields:
                     self.amounts.add(cents(fact.value))
 
 
-class Signs:
-    """The numbers that the sources hold under each field's name."""
-
-    def __init__(self) -> None:
-        self.numbers: set[tuple[str, float]] = set()
-
-    def read(self, source: Any, trusted: bool) -> None:
-        self.numbers |= {(k, v) for k, v, _ in leaves(source) if type(v) in (int, float)}
-
-
-class Names:
+class Names(PlainIndex):
     """The ids and email addresses in some sources."""
 
     def __init__(self) -> None:
         self.ids: set[str] = set()
         self.emails: set[str] = set()
 
-    def read(self, source: Any, trusted: bool) -> None:
+    def take(self, source: Any, trusted: bool) -> None:
         if isinstance(source, str):
             text = source
         else:
@@ -86,7 +108,7 @@ class Names:
         self.ids.update(["".join(_PART.findall(spaced)) for spaced in _SPACED.findall(text)])
 
 
-class Figures:
+class Figures(PlainIndex):
     """The numbers and dates in some sources. Amounts are held in hundredths."""
 
     def __init__(self) -> None:
@@ -100,7 +122,7 @@ class Figures:
         self.days: set[Day] = set()
         self._sorted: list[int] = []
 
-    def read(self, source: Any, trusted: bool) -> None:
+    def take(self, source: Any, trusted: bool) -> None:
         for key, fact in facts(source):
             self._note(key, fact)
         # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
@@ -108,7 +130,7 @@ class Figures:
             for key, inner in record.items() if isinstance(record, dict) else ():
                 if isinstance(inner, dict) and role(str(key)) in ("money", "minor"):
                     numbers = [v for k, v in inner.items() if type(v) is int and not role(str(k))]
-                    self.read({key: numbers}, trusted)
+                    self.take({key: numbers}, trusted)
 
     def _note(self, key: str, fact: Fact) -> None:
         amount = cents(fact.value)
@@ -153,22 +175,29 @@ class Figures:
 
 
 class Evidence:
-    """The texts and plain JSON that an answer may draw on. Each is indexed when a check asks."""
+    """The texts and plain JSON that a model may draw on. Each is indexed at most once."""
 
     def __init__(self) -> None:
-        self._sources: list[tuple[Any, bool]] = []
+        self._sources: list[Source] = []
         self._indexes: dict[Any, tuple[Any, int]] = {}
 
     def add(self, value: Any, trusted: bool = False) -> None:
-        """Add a source. `trusted` marks tool results and earlier steps' results: only they can
-        show that something happened, whereas a customer can claim anything."""
+        """Add the user's input, or with `trusted` a tool's result: only results can show that
+        something happened, whereas a customer can claim anything."""
+        self.add_from("tool" if trusted else "user", value)
+
+    def add_from(
+        self, origin: Origin, value: Any, args: Mapping[str, Any] | None = None, about: str = ""
+    ) -> None:
+        """Add a source. For a tool's result or error, give the call's `args`, so that an echo of
+        them proves nothing, and the tool's description as `about`, which may name the unit."""
         if value is not None:
-            self._sources.append((parsed(value), trusted))
+            self._sources.append(Source(origin, value, args or {}, about))
 
     def index(self, kind: Callable[[], T]) -> T:
-        """The index of that class, after its `read(source, trusted)` has seen each source once."""
+        """The index of that class, after its `read` has seen each source once."""
         index, seen = self._indexes.get(kind) or (kind(), 0)
-        for source, trusted in self._sources[seen:]:
-            index.read(source, trusted)  # type: ignore[union-attr]
+        for source in self._sources[seen:]:
+            index.read(source)
         self._indexes[kind] = index, len(self._sources)
         return index

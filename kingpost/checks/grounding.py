@@ -1,13 +1,14 @@
 """Ids, dates and amounts must come from the evidence."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 from kingpost.checks.arithmetic import MAX_FACTORS, MAX_OPERANDS, Arithmetic
 from kingpost.checks.dates import reachable_days
-from kingpost.checks.evidence import Evidence, Fields, Figures, Names, Signs, cents, squash
-from kingpost.checks.facts import Day, Fact, emails, facts, role
+from kingpost.checks.evidence import Evidence, Fields, Figures, Names, cents, squash
+from kingpost.checks.facts import Day, Fact, facts
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import leaves, normal, parsed
 
@@ -21,11 +22,17 @@ _CURRENCIES = {
 }
 
 
-def ungrounded(answer: Any, evidence: Evidence) -> list[str]:
+def ungrounded(
+    answer: Any, evidence: Evidence, *, dates: bool = True, given: Collection[Decimal] = ()
+) -> list[str]:
     """One sentence for each id, date or amount in the answer that the evidence does not hold or
-    give by simple arithmetic, and for each amount in the wrong unit. At most 20."""
+    give by simple arithmetic, and for each amount in the wrong unit. At most 20.
+
+    `given` are amounts that need no source, in either unit."""
     answer = parsed(answer)
-    found = [fact for _, fact in facts(answer)]
+    found = [fact for _, fact in facts(answer) if dates or fact.kind != "date"]
+    if free := {cents(float(abs(n))) // unit for n in given for unit in (1, 100)}:
+        found = [f for f in found if not (f.kind == "amount" and cents(f.value) in free)]
     if not found:
         return []
     fields = evidence.index(Fields)
@@ -49,44 +56,6 @@ def _is_field(fact: Fact, fields: Fields) -> bool:
     if fact.kind == "amount":
         return cents(fact.value) in fields.amounts
     return fact.kind in ("number", "percent") or fact.text in fields.texts
-
-
-def ungrounded_arguments(args: Any, evidence: Evidence) -> list[str]:
-    """One sentence for each id or email address in a write's arguments that the evidence lacks."""
-    problems: dict[str, None] = {}
-    for key, leaf, _ in leaves(args):
-        for kind, text in _named(key, leaf):
-            if text in evidence.index(Fields).texts:
-                continue
-            names = evidence.index(Names)
-            if text.lower() not in names.emails and squash(text) not in names.ids:
-                problems[f'The {kind} {text} in "{key}" is not in {_SOURCES}.'] = None
-    return list(problems)[:MAX_PROBLEMS]
-
-
-def negated(numbers: Mapping[str, float], evidence: Evidence) -> list[str]:
-    """The names whose number is below 0, where a field of that name has it above."""
-    known = evidence.index(Signs).numbers
-    return [k for k, v in numbers.items() if v < 0 and (k, -v) in known and (k, v) not in known]
-
-
-_SHORT_ID = re.compile(r"#?((?=[A-Za-z_-]*+[0-9])[A-Za-z0-9_-]+)")
-
-
-def _named(key: str, leaf: Any) -> Iterator[tuple[str, str]]:
-    if not isinstance(leaf, str):
-        if type(leaf) is int and role(key) == "id":
-            yield "id", str(leaf)
-        return
-    text = normal(leaf)
-    if role(key) == "id" and (whole := _SHORT_ID.fullmatch(text)):
-        yield "id", whole[1]
-        return
-    for address in emails(text):
-        yield "email address", address
-    for _, fact in facts({key: text}):
-        if fact.kind == "id":
-            yield "id", fact.text
 
 
 def _ids(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:

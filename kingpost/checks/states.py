@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from kingpost.checks.evidence import squash
+from kingpost.checks.evidence import PlainIndex, squash
 from kingpost.checks.facts import Fact, facts, scan
 from kingpost.checks.reports import ANYTHING, field_report, reports
 from kingpost.checks.verbs import COMMON, Report, is_past, verb
@@ -55,7 +55,7 @@ def _subjects(clause: str) -> set[str]:
     return {w for w in name_words(clause) if len(w) > 2 and not is_past(w)} - _LITTLE
 
 
-class States:
+class States(PlainIndex):
     """What trusted sources show to have happened, and to which ids."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class States:
         self._history: set[str] = set()
         self._self_help: dict[str, set[str]] = defaultdict(set)
 
-    def read(self, source: Any, trusted: bool) -> None:
+    def take(self, source: Any, trusted: bool) -> None:
         if not trusted:
             self._read_customer(source)
             return

@@ -1,0 +1,281 @@
+"""The ids and amounts of a write that a model proposes must have a source."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+from kingpost.checks.arguments import Argument, arguments, holds, id_key
+from kingpost.checks.evidence import Evidence, cents
+from kingpost.checks.facts import emails
+from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
+from kingpost.checks.provenance import Provenance, Standing
+from kingpost.checks.records import Record, unit_in, unit_of
+from kingpost.checks.states import shape
+from kingpost.checks.walking import containers, leaves, name_words, normal
+from kingpost.checks.workings import Workings, pairs
+
+Remedy = Literal["refuse", "correct", "ask"]
+"""Send the call back; send it back, and ask a person if the model insists; ask a person."""
+
+_NEW_THINGS = frozenset({"path", "file", "filename", "slug"})
+_SMALL = 5
+_SHOWN = 8
+_WHERE: dict[Standing, tuple[Remedy, str]] = {
+    "stated": ("correct", "is only the user's word, and no record bears it out"),
+    "hearsay": ("ask", "stands only in the free text of a result"),
+    "retold": ("correct", "comes from a model, and no record bears it out"),
+    "invented": ("refuse", "is not in the input, memory or any tool result"),
+}
+
+
+class Problem(NamedTuple):
+    """An argument that cannot pass as it is. `text` is for a person as well as for the model."""
+
+    argument: Argument
+    remedy: Remedy
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """What a tool and its worker declare. `stated` are the arguments that may rest on the user's
+    word, and None means all. `schema` is the JSON schema of the arguments."""
+
+    stated: Collection[str] | None = ()
+    schema: Mapping[str, Any] = field(default_factory=dict)
+    description: str = ""
+    prose: bool = True
+    """Whether the facts in messages and other long texts are checked too."""
+
+
+def unsourced(args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> list[Problem]:
+    """What is wrong with the sources of a write's arguments, given as plain JSON."""
+    return list(_Write(args, evidence, rules).problems())[:MAX_PROBLEMS]
+
+
+def amounts_on_record(args: Mapping[str, Any], evidence: Evidence) -> str:
+    """The amounts of the records that a write is about, as a model should be shown them."""
+    records = _Write(args, evidence, Rules()).own_records()
+    shown: dict[str, None] = {}
+    for record in records:
+        for key, value, _ in record.figures:
+            number = value if unit_of(key) == "minor" else Decimal(value) / 100
+            shown[f"{key or 'amount'} {number}"] = None
+    return ", ".join(list(shown)[:_SHOWN])
+
+
+def ungrounded_arguments(args: Any, evidence: Evidence) -> list[str]:
+    """One sentence for each id or email address in a write's arguments that the evidence lacks."""
+    problems = unsourced(args, evidence, Rules(None))
+    return [p.text for p in problems if p.remedy == "refuse" and p.argument.kind in ("id", "text")]
+
+
+class _Write:
+    def __init__(self, args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> None:
+        self._args, self._evidence, self._rules = args, evidence, rules
+        self._index = evidence.index(Provenance)
+        self._arguments = list(arguments(args))
+        self._ids = {id_key(a.value) for a in self._arguments if a.kind in ("id", "name")}
+        self._fields: dict[str, list[Any]] = defaultdict(list)
+        """The schemas of the arguments by name, however deep they stand."""
+        for part in containers(dict(rules.schema)):
+            if isinstance(part, dict) and isinstance(part.get("properties"), dict):
+                for name, schema in part["properties"].items():
+                    self._fields[name].append(schema)
+
+    def problems(self) -> Iterator[Problem]:
+        pays = any(argument.kind == "amount" for argument in self._arguments)
+        for argument in self._arguments:
+            if self._is_offered(argument):
+                continue
+            if argument.kind in ("id", "name") or (
+                argument.kind == "word" and pays and not self._ids
+            ):
+                yield from self._target(argument)
+            elif argument.kind in ("amount", "rate", "count"):
+                yield from self._number(argument)
+            elif self._rules.prose and isinstance(argument.value, str):
+                yield from self._text(argument)
+
+    def _declared(self, argument: Argument, *keys: str) -> list[Any]:
+        """What the argument's schema gives under those keys."""
+        schemas = self._fields[argument.path.rpartition(".")[2]]
+        return [leaf for key, leaf, _ in leaves(schemas) if key in keys]
+
+    def _is_offered(self, argument: Argument) -> bool:
+        """Whether the tool's author wrote this value, as a default or as one of a few choices."""
+        choices = [v for k, v, _ in leaves(self._rules.schema.get("$defs", {})) if k == "enum"]
+        offered = [*choices, *self._declared(argument, "default", "enum", "const")]
+        return argument.value in offered
+
+    def _problem(self, argument: Argument, remedy: Remedy, fault: str) -> Problem:
+        value = json.dumps(argument.value, ensure_ascii=False)[:100]
+        return Problem(argument, remedy, f"{argument.path}={value} {fault}.")
+
+    def _target(self, argument: Argument) -> Iterator[Problem]:
+        value, standing = argument.value, self._index.standing(argument.value)
+        if standing == "invented":
+            told = [self._rules.description, *self._declared(argument, "description")]
+            is_new = not _NEW_THINGS.isdisjoint(name_words(argument.path))
+            # An id in a description is an example, and a name there is a choice.
+            if is_new or (argument.kind != "id" and str(value).lower() in str(told).lower()):
+                return
+        if standing not in ("record", "stated"):
+            remedy, fault = _WHERE[standing]
+            # A name may have been translated or inflected, so it is not refused outright.
+            loose = argument.kind != "id" and remedy == "refuse"
+            yield self._problem(argument, "correct" if loose else remedy, fault)
+        elif argument.kind == "id" and isinstance(value, str):
+            spellings = self._index.spellings(value)
+            if spellings and value not in spellings:
+                yield self._problem(
+                    argument, "correct", f'is spelt "{spellings[0]}" in the records'
+                )
+
+    def _text(self, argument: Argument) -> Iterator[Problem]:
+        for address in emails(normal(argument.value)):
+            if self._index.standing(address) == "invented":
+                yield self._problem(argument._replace(value=address), *_WHERE["invented"])
+        own = [a.number for a in self._arguments if a.kind == "amount"]
+        for text in ungrounded(argument.value, self._evidence, dates=False, given=own):
+            yield Problem(argument, "refuse", f"In {argument.path}: {text}")
+
+    def _number(self, argument: Argument) -> Iterator[Problem]:
+        number, key = argument.number, argument.path.rpartition(".")[2]
+        if not holds(key) and abs(number) <= _SMALL and number % 1 == 0:
+            return  # a grade or a level, such as severity=2
+        others = [a.number for a in self._arguments if a.kind == "amount" and a is not argument]
+        if not number and (argument.kind != "amount" or any(others)):
+            return
+        stated, top = self._rules.stated, argument.path.partition(".")[0]
+        may_state = argument.kind == "count" or stated is None or top in stated or key in stated
+        standing = self._standing(argument)
+        if standing is None:
+            yield self._problem(argument, "correct", "is not on record for this target")
+        elif standing != "record" and not (standing == "stated" and may_state):
+            remedy, fault = _WHERE[standing]
+            loose = argument.kind == "count" and remedy == "refuse"
+            yield self._problem(argument, "correct" if loose else remedy, fault)
+        elif number < 0 and argument.kind == "amount" and not self._may_be_negative(argument):
+            yield self._problem(argument, "correct", "is below zero, and its source is not")
+        elif not number and standing == "record":
+            yield self._problem(argument, "correct", "would move nothing")
+
+    def _may_be_negative(self, argument: Argument) -> bool:
+        bounds = self._declared(argument, "minimum", "maximum", "exclusiveMinimum")
+        readings = {value for value, _ in self._readings(argument, argument.number)}
+        return bool(bounds) or not readings.isdisjoint(self._index.numbers["record"].negative)
+
+    def _standing(self, argument: Argument) -> Standing | None:
+        """None is for an amount that follows only from other targets' records, or by chance."""
+        number = abs(argument.number)
+        order: tuple[Standing, ...] = ("record", "stated", "hearsay", "retold")
+        if argument.kind == "count":
+            return next((s for s in order if self._counted(int(number), s)), "invented")
+        if argument.kind == "rate":
+            rates = {round(float(n), 6) for n in (number, number * 100)}
+            for standing in order:
+                if not rates.isdisjoint(self._index.numbers_of(standing).percents):
+                    return standing
+        # The parts of a split payment need no source of their own if their sum has one.
+        parts = [a.number for a in self._arguments if a.path == argument.path and a.number > 0]
+        readings = self._readings(argument, number)
+        split = self._readings(argument, sum(parts, Decimal())) if len(parts) > 1 else []
+        record = self._index.numbers_of("record")
+        own, relevant = self.own_records(), self._relevant_records()
+        # Arithmetic is done on the target's records, and on those of nobody's, such as a tariff.
+        general = [r for r in relevant if not any(owner.ids for owner in r.lineage())]
+        operands = [*own, *general] if any(r.figures for r in own) else relevant
+        if self._follows(readings, relevant, ["record"], plain=True):
+            return "record"
+        if verdict := self._follows(readings + split, operands, ["record"]):
+            return "record"
+        if self._follows(readings + split, operands, ["record", "stated"]):
+            return "stated"
+        if verdict is None or self._follows(readings, record.records, [], plain=True):
+            return None
+        # 12 dollars may be a record's 1200, where nothing names the unit.
+        if self._follows([(amount, True) for amount, _ in readings], own, [], plain=True):
+            return None
+        found = (s for s in order[2:] if self._follows(readings, [], [s], plain=True))
+        return next(found, "invented")
+
+    def _counted(self, n: int, standing: Standing) -> bool:
+        counts = self._index.numbers_of(standing).counts
+        if standing == "stated":
+            known = counts | self._index.numbers_of("record").counts | self._lengths() | {1}
+            return n in known or n in pairs(known, known)
+        return n in counts
+
+    def _lengths(self) -> set[int]:
+        return {len(part) for part in containers(dict(self._args)) if isinstance(part, list)}
+
+    def _readings(self, argument: Argument, number: Decimal) -> list[tuple[int, bool]]:
+        """What the number may be in hundredths, each with whether a record's whole numbers of no
+        stated unit are then taken to be cents."""
+        key = argument.path.rpartition(".")[2]
+        described = " ".join(map(str, self._declared(argument, "description")))
+        unit = unit_of(key) or unit_of(argument.path) or unit_in(described)
+        unit = unit or unit_in(self._rules.description)
+        size = min(float(abs(number)), 1e15)
+        major, minor = cents(size), round(size)
+        if unit == "minor":
+            return [(minor, True), (minor, False)] if number % 1 == 0 else []
+        if unit == "major" or number % 1:
+            return [(major, False), (major, True)] if number % 1 else [(major, False)]
+        # 6450 can stand for 64.50 only where whole numbers are all that the tool takes.
+        whole = "integer" in self._declared(argument, "type") and minor % 100
+        in_cents = whole or any(self._index.numbers_of(s).in_cents for s in ("record", "stated"))
+        return [(major, False), (minor, False)] if in_cents else [(major, False)]
+
+    def _follows(
+        self,
+        readings: Sequence[tuple[int, bool]],
+        records: Sequence[Record],
+        standings: Sequence[Standing],
+        plain: bool = False,
+    ) -> bool | None:
+        """Whether a reading follows from the records, or with `plain` stands there."""
+        rules = [self._index.numbers_of(standing) for standing in standings]
+        counts = self._lengths().union(
+            *(self._index.numbers_of(standing).counts for standing in ("record", "stated"))
+        )
+        verdicts = set()
+        for amount, in_cents in readings:
+            workings = Workings(records, rules, counts, in_cents)
+            verdicts.add(amount in workings.fields or (not plain and workings.judge(amount)))
+            if True in verdicts:
+                return True
+        return None if None in verdicts else False
+
+    def _is_own(self, record: Record) -> bool:
+        return any(id_key(v) in self._ids for r in record.lineage() for _, v in r.ids)
+
+    def own_records(self) -> list[Record]:
+        """The records of the write's targets, with all that they enclose."""
+        return list(filter(self._is_own, self._index.numbers["record"].records))
+
+    def _relevant_records(self) -> list[Record]:
+        """All records but those of other targets of the same kind, such as another order."""
+        records, own = self._index.numbers["record"].records, set(self.own_records())
+        kinds = {
+            (key, shape(name))
+            for record in own
+            for key, value in record.ids
+            if (name := id_key(value)) in self._ids
+        }
+        return [
+            record
+            for record in records
+            if record in own
+            or not any((k, shape(id_key(v))) in kinds for r in record.lineage() for k, v in r.ids)
+        ]
+
+
+def negated(numbers: Mapping[str, float], evidence: Evidence) -> list[str]:
+    """The names whose number is below 0, where its source has it above."""
+    problems = unsourced(numbers, evidence, Rules(None))
+    return [p.argument.path for p in problems if p.remedy == "correct" and p.argument.number < 0]
