@@ -159,12 +159,15 @@ def prune(
 @app.command()
 def download(
     multilingual: Annotated[bool, typer.Option(help="Also the 470 MB model.")] = True,
+    reranker: Annotated[bool, typer.Option(help="Also the support team's, of 470 MB.")] = False,
 ) -> None:
     """Download the embedding models, to use them offline later."""
-    from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, cache_dir
+    from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, cache_dir, rerank
 
     for model in [ENGLISH, MULTILINGUAL] if multilingual else [ENGLISH]:
         LocalEmbeddings(model).encode(["ready"])
+    if reranker:
+        rerank("Ready?", ["Ready."])
     typer.echo(f"The models are in {cache_dir()}.")
 
 

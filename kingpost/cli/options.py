@@ -30,6 +30,9 @@ Db = Annotated[str | None, typer.Option("--db", help="A SQLite file or a Postgre
 Temporal = Annotated[
     str | None, typer.Option("--temporal", metavar="HOST:PORT", help="Run on Temporal's workers.")
 ]
+Encoding = Annotated[
+    str | None, typer.Option(help="The file's encoding, such as big5. By default it is detected.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
 By = Annotated[str | None, typer.Option(help="Who decides. By default, your login name.")]

@@ -13,12 +13,13 @@ _USUAL = {
     "text": "message, body, content, description, ticket, ticket text, ticket description, "
     "ticket body, message text, message body, customer message, question, query, request, "
     "utterance, comment, issue, details, complaint, feedback, 内容, 文本, 正文, 描述, 消息, 留言, "
-    "问题, 问题描述, 工单内容, 客户留言, 反馈内容, 投诉内容, 咨询内容, 消息内容, 详情",
+    "问题, 问题描述, 工单内容, 客户留言, 反馈内容, 投诉内容, 咨询内容, 消息内容, 详情, "
+    "用户描述, 买家描述, 客户描述, 用户留言, 用户反馈, 內容, 問題描述, 用戶描述",
     "subject": "title, ticket subject, summary, 主题, 标题, 工单标题",
     "category": "label, intent, class, type, topic, ticket type, 类别, 分类, 类型, 标签, 意图, "
     "问题类型, 工单类型",
     "order_id": "order, order no, order number, order #, order ref, order reference, 订单, 订单号, "
-    "订单编号, 订单id",
+    "订单编号, 订单id, 訂單號, 訂單編號",
     "customer": "customer name, client, client name, buyer, buyer name, requester, full name, "
     "客户, 客户名, 客户名称, 客户姓名, 顾客, 买家, 姓名, 用户名",
     "customer_id": "customer no, customer number, client id, user id, buyer id, 客户编号, 客户id, "

@@ -18,11 +18,11 @@ _MAX_LINES_READ_AGAIN = 1_000_000
 _FENCE = re.compile(r"```\w*")
 
 
-def read_delimited(file: Path, columns: Columns) -> Iterator[Row]:
+def read_delimited(file: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
     """Rows of a file of separated values, whichever the separator is."""
     # The csv module's own limit is process-wide, and below ours.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS + 1))
-    lines = enumerate(lines_of(file), 1)
+    lines = enumerate(lines_of(file, encoding), 1)
     start = list(islice(lines, 4 * HEAD_ROWS))
     if start and start[0][1].count("\0") > len(start[0][1]) / 4:
         raise KingpostError(f"it is not text. {RESAVE}")

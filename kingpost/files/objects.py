@@ -18,9 +18,9 @@ from kingpost.files.text import MAX_ROW_CHARS, lines_of, read_text, tidy
 Item = tuple[int, Any]
 
 
-def read_objects(file: Path, columns: Columns) -> Iterator[Row]:
+def read_objects(file: Path, columns: Columns, encoding: str | None) -> Iterator[Row]:
     """Rows of a JSON or JSON Lines file, whichever it holds. In a list, `line` counts items."""
-    lines = _lines(file)
+    lines = _lines(file, encoding)
     start = list(islice(lines, 3))
     if not start:
         raise KingpostError("it is empty. Export it again.")
@@ -28,7 +28,9 @@ def read_objects(file: Path, columns: Columns) -> Iterator[Row]:
     if not by_line and len(start) == 1 and file.suffix.lower() != ".json":
         by_line = not start[0][1].startswith("[")
     word = "Line" if by_line else "Item"
-    items = map(_parse, chain(start, lines)) if by_line else _listed(file, columns)
+    items = (
+        map(_parse, chain(start, lines)) if by_line else _listed(read_text(file, encoding), columns)
+    )
     head = list(islice(items, HEAD_ROWS))
     if keys := [key for _, value in head if isinstance(value, dict) for key in value]:
         columns.insist(list(dict.fromkeys(keys)))
@@ -57,8 +59,8 @@ def read_objects(file: Path, columns: Columns) -> Iterator[Row]:
 _TOO_LONG = f"it is longer than {MAX_ROW_CHARS:,} characters. Shorten it."
 
 
-def _lines(file: Path) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(lines_of(file), 1):
+def _lines(file: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines_of(file, encoding), 1):
         if line.strip() and not re.match(r"\s*(//|```)", line):
             yield number, line if len(line) > MAX_ROW_CHARS else line.strip()
 
@@ -81,9 +83,9 @@ def _parse(line: tuple[int, str]) -> Item:
         return number, error
 
 
-def _listed(file: Path, columns: Columns) -> Iterator[Item]:
+def _listed(text: str, columns: Columns) -> Iterator[Item]:
     try:
-        data = parse_json(read_text(file))
+        data = parse_json(text)
     except json.JSONDecodeError as error:
         raise KingpostError(f"line {error.lineno} is not JSON: {error.msg}.") from None
     except ValueError as error:

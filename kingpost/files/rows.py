@@ -20,6 +20,7 @@ def read_rows(
     required: Iterable[str] = (),
     rename: Mapping[str, str] = MappingProxyType({}),
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Row]:
     """Stream the rows of a CSV, TSV, xlsx, JSON or JSON Lines file.
 
@@ -42,9 +43,9 @@ def read_rows(
         elif sheet is not None:
             raise KingpostError(f'it is not a workbook, so it has no sheet "{sheet}".')
         elif file.suffix.lower() in (".json", ".jsonl", ".ndjson"):
-            yield from read_objects(file, wanted)
+            yield from read_objects(file, wanted, encoding)
         else:
-            yield from read_delimited(file, wanted)
+            yield from read_delimited(file, wanted, encoding)
     except KingpostError as error:
         message = str(error)
         raise KingpostError(

@@ -16,9 +16,10 @@ MAX_WHOLE_BYTES = 100_000_000
 MAX_ROW_CHARS = 1_000_000
 MAX_PDF_PAGES = 5_000
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+LEAST_CONFIDENCE = 0.005
+"""Below this, chardet has found no language in the bytes, as in a file of mixed encodings."""
 UNREADABLE = re.compile("[\ud800-\udfff]")
-RESAVE = "Save the file as UTF-8."
+RESAVE = "Save the file as UTF-8, or name its encoding."
 
 
 def existing(path: Where, limit: int) -> Path:
@@ -42,24 +43,31 @@ def existing(path: Where, limit: int) -> Path:
     return file
 
 
-def open_text(file: Path) -> TextIO:
+def open_text(file: Path, encoding: str | None = None) -> TextIO:
     """Open for streaming. Bytes that fit no character come through matching `UNREADABLE`."""
-    from charset_normalizer import from_bytes
+    try:
+        return file.open(encoding=encoding or _detected(file), errors="surrogateescape", newline="")
+    except LookupError:
+        raise KingpostError(
+            f'"{encoding}" is no text encoding. Give one such as utf-8, gbk, big5 or cp1252.'
+        ) from None
+
+
+def _detected(file: Path) -> str:
+    from chardet import EncodingEra, detect
 
     # Plain ASCII says nothing of the encoding, so the sample is the first stretch with more.
     with file.open("rb") as raw:
         while (sample := raw.read(65_536) + raw.readline(4 * MAX_ROW_CHARS)) and sample.isascii():
             pass
-    sample = sample[:4] if sample.startswith((b"\xff\xfe", b"\xfe\xff")) else sample
-    found = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    fitting = [match.encoding for match in found]
-    name = "utf_8" if "utf_8" in fitting or not fitting else fitting[0]
-    return file.open(encoding=name, errors="surrogateescape", newline="")
+    sample = b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
+    found = detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)
+    return (found["confidence"] >= LEAST_CONFIDENCE and found["encoding"]) or "utf-8"
 
 
-def lines_of(file: Path) -> Iterator[str]:
+def lines_of(file: Path, encoding: str | None = None) -> Iterator[str]:
     """Each line with its end. One that passes the row limit is cut just past it."""
-    with open_text(file) as stream:
+    with open_text(file, encoding) as stream:
         try:
             while line := stream.readline(MAX_ROW_CHARS + 1):
                 rest = line
@@ -77,11 +85,11 @@ def tidy(text: str) -> str:
     return text.strip().strip("\0")
 
 
-def read_text(path: Where) -> str:
-    """A whole text file, in UTF-8, UTF-16, GBK or Windows-1252, with plain line ends."""
+def read_text(path: Where, encoding: str | None = None) -> str:
+    """A whole text file, with plain line ends. Its encoding is detected unless it is given."""
     file = existing(path, MAX_WHOLE_BYTES)
     try:
-        with open_text(file) as stream:
+        with open_text(file, encoding) as stream:
             text = stream.read()
     except UnicodeError as error:
         raise KingpostError(f"{file} is cut off or damaged ({error}). {RESAVE}") from None

@@ -1,83 +1,124 @@
-"""A BERT sentence encoder in NumPy, which runs a model's published weights without torch."""
+"""BERT in NumPy, which runs the published weights of a model with XLM-RoBERTa's vocabulary."""
 
 import json
 import threading
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-from fastembed.common.preprocessor_utils import load_tokenizer
 from numpy.typing import NDArray
 from safetensors import safe_open
+from sentencepiece import SentencePieceProcessor
 from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float32]
 
 MAX_TOKENS = 256
-BATCH = 16
+BATCH_TOKENS = 512
+_START, _END, _UNKNOWN = 0, 2, 3
 _WORDS = "embeddings.word_embeddings.weight"
 
 
 class Bert:
-    """Mean-pooled vectors from a folder that holds config, tokeniser and safetensors."""
+    """A model from a folder that holds its config, SentencePiece vocabulary and safetensors."""
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._threads, self._pools, self._turn = threads, ThreadpoolController(), threading.Lock()
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        self._tokenizer, _ = load_tokenizer(folder)
-        self._tokenizer.enable_truncation(max_length=MAX_TOKENS)
-        file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
-        self._file = file
+        self._pieces = SentencePieceProcessor()
+        self._pieces.LoadFromSerializedProto((folder / "sentencepiece.bpe.model").read_bytes())
+        self._file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
+        names = {name.removeprefix("roberta."): name for name in self._file.keys()}  # noqa: SIM118
         # The table of words is four fifths of the file. It stays on disk and is read by the row.
-        self._words = file.get_slice(_WORDS)
-        names = set(file.keys()) - {_WORDS}
-        self._weights: dict[str, Floats] = {name: file.get_tensor(name) for name in names}
+        self._words = self._file.get_slice(names.pop(_WORDS))
+        self._weights: dict[str, Floats] = {k: self._file.get_tensor(v) for k, v in names.items()}
+        self._first_position = 2 if self._config["model_type"] == "xlm-roberta" else 0
 
     def encode(self, texts: list[str]) -> Floats:
+        """For each text, the mean of its tokens' vectors."""
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
-        order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
-        for start in range(0, len(order), BATCH):
-            batch = order[start : start + BATCH]
-            # The limit is the whole process's, so two at once would restore each other's.
-            with self._turn, self._pools.limit(limits=self._threads, user_api="blas"):
-                vectors[batch] = self._batch([texts[i] for i in batch])
+        for place, states in self._states([self._ids(text) for text in texts]):
+            vectors[place] = states.mean(0)
         return vectors
 
-    def _batch(self, texts: list[str]) -> Floats:
-        encoded = self._tokenizer.encode_batch(texts)
-        mask = np.array([e.attention_mask for e in encoded], np.float32)
-        x = np.array([[self._words[i : i + 1][0] for i in e.ids] for e in encoded], np.float32)
-        x += self._weights["embeddings.position_embeddings.weight"][: x.shape[1]]
+    def relevance(self, question: str, passages: Sequence[str]) -> list[float]:
+        """A cross-encoder's logit for each passage as an answer to the question."""
+        asked = [*self._ids(question)[: MAX_TOKENS // 4][:-1], _END, _END]
+        scores = [0.0] * len(passages)
+        for place, states in self._states([asked + self._ids(text)[1:] for text in passages]):
+            pooled = np.tanh(self._dense(states[:1], "classifier.dense"))
+            scores[place] = self._dense(pooled, "classifier.out_proj").item()
+        return scores
+
+    def _ids(self, text: str) -> list[int]:
+        # The model numbers its words one higher than SentencePiece, whose 0 is the unknown word.
+        pieces = self._pieces.EncodeAsIds(text)[: MAX_TOKENS - 2]
+        return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]
+
+    def _states(self, texts: list[list[int]]) -> Iterator[tuple[int, Floats]]:
+        """Each text's place, and the last layer's vector for each of its tokens."""
+        waiting = sorted(range(len(texts)), key=lambda place: -len(texts[place]))
+        while waiting:
+            batch, size = [], 0
+            while waiting and size < BATCH_TOKENS:
+                batch.append(waiting.pop())
+                size += len(texts[batch[-1]])
+            # The limit is the whole process's, so two at once would restore each other's.
+            with self._turn, self._pools.limit(limits=self._threads, user_api="blas"):
+                states = self._forward([texts[place] for place in batch])
+            ends = np.cumsum([len(texts[place]) for place in batch])
+            yield from zip(batch, np.split(states, ends[:-1]), strict=True)
+
+    def _forward(self, texts: list[list[int]]) -> Floats:
+        """The texts' tokens lie end to end, so no work is spent on padding."""
+        x = np.array([self._words[i : i + 1][0] for ids in texts for i in ids], np.float32)
+        positions = [self._first_position + n for ids in texts for n in range(len(ids))]
+        x += self._weights["embeddings.position_embeddings.weight"][positions]
         x += self._weights["embeddings.token_type_embeddings.weight"][0]
         x = self._norm(x, "embeddings")
+        shapes = [(len(list(alike)), length) for length, alike in groupby(map(len, texts))]
         for number in range(self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            seen = self._attend(x, mask, f"{layer}.attention.self")
+            seen = self._attend(x, shapes, f"{layer}.attention.self")
             x += self._dense(seen, f"{layer}.attention.output.dense")
             x = self._norm(x, f"{layer}.attention.output")
-            wide = self._dense(x, f"{layer}.intermediate.dense")
-            wide *= 0.5 + 0.5 * np.tanh(wide * (0.7978846 + 0.0356774 * wide * wide))  # GELU
-            x = self._norm(x + self._dense(wide, f"{layer}.output.dense"), f"{layer}.output")
-        return np.asarray((x * mask[..., None]).sum(1) / mask.sum(1, keepdims=True))
+            wide = _gelu(self._dense(x, f"{layer}.intermediate.dense"))
+            x += self._dense(wide, f"{layer}.output.dense")
+            x = self._norm(x, f"{layer}.output")
+        return x
 
-    def _attend(self, x: Floats, mask: Floats, name: str) -> Floats:
-        heads = (*x.shape[:2], self._config["num_attention_heads"], -1)
-        query, key, value = (
-            self._dense(x, f"{name}.{part}").reshape(heads).swapaxes(1, 2)
-            for part in ("query", "key", "value")
-        )
-        scores = query @ key.swapaxes(2, 3) * query.shape[-1] ** -0.5
-        scores += (mask[:, None, None, :] - 1) * 1e4
-        scores = np.exp(scores - scores.max(-1, keepdims=True))
-        scores /= scores.sum(-1, keepdims=True)
-        return np.asarray((scores @ value).swapaxes(1, 2).reshape(x.shape))
+    def _attend(self, x: Floats, shapes: list[tuple[int, int]], name: str) -> Floats:
+        """`shapes` says how many texts of what length follow each other in `x`."""
+        parts = [self._dense(x, f"{name}.{part}") for part in ("query", "key", "value")]
+        seen, start = np.empty_like(x), 0
+        for count, length in shapes:
+            rows = slice(start, start := start + count * length)
+            heads = (count, length, self._config["num_attention_heads"], -1)
+            query, key, value = (part[rows].reshape(heads).swapaxes(1, 2) for part in parts)
+            scores = query @ key.swapaxes(2, 3) * query.shape[-1] ** -0.5
+            scores = np.exp(scores - scores.max(-1, keepdims=True))
+            scores /= scores.sum(-1, keepdims=True)
+            seen[rows] = (scores @ value).swapaxes(1, 2).reshape(count * length, -1)
+        return seen
 
     def _dense(self, x: Floats, name: str) -> Floats:
-        flat = x.reshape(-1, x.shape[-1]) @ self._weights[f"{name}.weight"].T
-        return (flat + self._weights[f"{name}.bias"]).reshape(*x.shape[:2], -1)
+        y: Floats = x @ self._weights[f"{name}.weight"].T
+        y += self._weights[f"{name}.bias"]
+        return y
 
     def _norm(self, x: Floats, name: str) -> Floats:
-        x = x - x.mean(-1, keepdims=True)
+        x -= x.mean(-1, keepdims=True)
         x /= np.sqrt((x * x).mean(-1, keepdims=True) + self._config["layer_norm_eps"])
-        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return np.asarray(x * scale + shift)
+        x *= self._weights[f"{name}.LayerNorm.weight"]
+        x += self._weights[f"{name}.LayerNorm.bias"]
+        return x
+
+
+def _gelu(x: Floats) -> Floats:
+    """In place, and a few rows at a time, so that they stay in the processor's cache."""
+    for start in range(0, len(x), 16):
+        rows = x[start : start + 16]
+        rows *= 0.5 + 0.5 * np.tanh(rows * (0.7978846 + 0.0356774 * rows * rows))
+    return x

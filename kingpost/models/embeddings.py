@@ -1,10 +1,11 @@
-"""Sentence vectors made on this machine, by a model that is downloaded once."""
+"""Sentence vectors and passage scores made on this machine, by models downloaded once."""
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from langchain_core.embeddings import Embeddings
@@ -14,22 +15,28 @@ from platformdirs import user_cache_path
 from kingpost.core.errors import KingpostError, did_you_mean
 
 Vectors = NDArray[np.float32]
-Encoder = Callable[[list[str]], Vectors]
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 """23 MB. It cannot read Chinese."""
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 """470 MB, for fifty languages, Chinese among them."""
+RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+"""470 MB. It reads a question and a passage together, in English, Chinese and more."""
 
 WIDTH = 384
 MAX_CHARACTERS = 4000
-"""Both models read less than this, so the rest of a text is not even tokenised."""
+"""The models read less than this, so the rest of a text is not even tokenised."""
 
-_WEIGHTS = {ENGLISH: "onnx/model_quantized.onnx", MULTILINGUAL: "model.safetensors"}
-_BESIDE = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
+_ONNX = "onnx/model_quantized.onnx"
+_BERT = ("model.safetensors", "sentencepiece.bpe.model")
+_FILES = {
+    ENGLISH: (_ONNX, "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
+    MULTILINGUAL: _BERT,
+    RERANKER: _BERT,
+}
 # Idle onnxruntime and BLAS threads spin, so they get only some of the cores that the team runs on.
 _THREADS = min(4, max(1, (os.cpu_count() or 1) // 2))
-_loading = {model: threading.Lock() for model in _WEIGHTS}
+_loading = {model: threading.Lock() for model in _FILES}
 
 
 class ModelUnavailable(KingpostError):
@@ -46,10 +53,10 @@ class LocalEmbeddings(Embeddings):
     """`ENGLISH` or `MULTILINGUAL`, loaded on first use and shared by the whole process."""
 
     def __init__(self, model: str = ENGLISH) -> None:
-        if model not in _WEIGHTS:
+        if model not in (ENGLISH, MULTILINGUAL):
             raise KingpostError(
                 f'"{model}" is not a local embedding model. Use "{ENGLISH}", "{MULTILINGUAL}" '
-                f"or any LangChain Embeddings.{did_you_mean(model, _WEIGHTS)}"
+                f"or any LangChain Embeddings.{did_you_mean(model, (ENGLISH, MULTILINGUAL))}"
             )
         self.name = model
 
@@ -57,18 +64,26 @@ class LocalEmbeddings(Embeddings):
         """One row of length 1 for each text. It blocks, so call it in a thread."""
         if not texts:
             return np.empty((0, WIDTH), np.float32)
-        with _loading[self.name]:
-            encoder = _load(self.name, cache_dir() / "models")
-        # Tokenisers refuse the lone surrogates that broken JSON can hold.
-        return normalised(
-            encoder([t[:MAX_CHARACTERS].encode(errors="replace").decode() for t in texts])
-        )
+        return normalised(_loaded(self.name).encode(list(map(_readable, texts))))
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [row.tolist() for row in self.encode(texts)]
 
     def embed_query(self, text: str) -> list[float]:
         return self.embed_documents([text])[0]
+
+
+def rerank(question: str, passages: Sequence[str]) -> list[float]:
+    """How well each passage answers the question, as log-odds. It blocks."""
+    scores: list[float] = _loaded(RERANKER).relevance(
+        _readable(question), list(map(_readable, passages))
+    )
+    return scores
+
+
+def _readable(text: str) -> str:
+    # Tokenisers refuse the lone surrogates that broken JSON can hold.
+    return text[:MAX_CHARACTERS].encode(errors="replace").decode()
 
 
 def normalised(vectors: Sequence[Sequence[float]] | Vectors) -> Vectors:
@@ -78,17 +93,22 @@ def normalised(vectors: Sequence[Sequence[float]] | Vectors) -> Vectors:
     return np.asarray(rows / lengths, np.float32)
 
 
+def _loaded(model: str) -> Any:
+    with _loading[model]:
+        return _load(model, cache_dir() / "models")
+
+
 @cache
-def _load(model: str, folder: Path) -> Encoder:
+def _load(model: str, folder: Path) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     files = _fetch(model, folder)
     try:
         if model == ENGLISH:
-            return _onnx(files)
+            return _Onnx(files)
         from kingpost.models.bert import Bert
 
-        return Bert(files, _THREADS).encode
+        return Bert(files, _THREADS)
     except Exception as error:
         raise ModelUnavailable(
             f'The embedding model "{model}" cannot be loaded ({error}). '
@@ -97,7 +117,7 @@ def _load(model: str, folder: Path) -> Encoder:
 
 
 def _fetch(model: str, folder: Path) -> Path:
-    wanted = [_WEIGHTS[model], *_BESIDE]
+    wanted = ["config.json", *_FILES[model]]
     for found in (folder / f"models--{model.replace('/', '--')}").glob("snapshots/*"):
         if all((found / name).exists() for name in wanted):
             return found
@@ -114,14 +134,17 @@ def _fetch(model: str, folder: Path) -> Path:
         ) from error
 
 
-def _onnx(files: Path) -> Encoder:
-    from fastembed import TextEmbedding
-    from fastembed.common.model_description import ModelSource, PoolingType
+class _Onnx:
+    def __init__(self, files: Path) -> None:
+        from fastembed import TextEmbedding
+        from fastembed.common.model_description import ModelSource, PoolingType
 
-    if all(known["model"] != ENGLISH for known in TextEmbedding.list_supported_models()):
-        TextEmbedding.add_custom_model(
-            ENGLISH, PoolingType.MEAN, True, ModelSource(hf=ENGLISH), WIDTH, _WEIGHTS[ENGLISH]
-        )
-    model = TextEmbedding(ENGLISH, str(files), _THREADS, specific_model_path=str(files))
-    # fastembed sorts the texts by length before it batches them.
-    return lambda texts: np.array(list(model.embed(texts, batch_size=32)), np.float32)
+        if all(known["model"] != ENGLISH for known in TextEmbedding.list_supported_models()):
+            TextEmbedding.add_custom_model(
+                ENGLISH, PoolingType.MEAN, True, ModelSource(hf=ENGLISH), WIDTH, _ONNX
+            )
+        self._model = TextEmbedding(ENGLISH, str(files), _THREADS, specific_model_path=str(files))
+
+    def encode(self, texts: list[str]) -> Vectors:
+        # fastembed sorts the texts by length before it batches them.
+        return np.array(list(self._model.embed(texts, batch_size=32)), np.float32)

@@ -62,6 +62,30 @@ def test_each_of_excels_encodings_reads_the_same(save, encoding):
     assert values(save(CLEAN, encoding=encoding)) == WANTED
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("big5", "包裹還在路上嗎？我等了兩個星期。"),
+        ("cp932", "荷物はいつ届きますか。"),
+        ("cp949", "배송이 언제 시작되나요?"),
+        ("cp1251", "Когда придёт моя посылка?"),
+        ("cp1250", "Przesyłka jeszcze nie dotarła"),
+    ],
+)
+def test_a_legacy_encoding_is_read(save, encoding, text):
+    assert values(save(f"id,text\n1,{text}\n", encoding=encoding)) == [{"id": "1", "text": text}]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("t.csv", "text\n杨磊\n"), ("t.json", '[{"text": "杨磊"}]')]
+)
+def test_an_encoding_that_is_named_is_not_guessed(save, name, content):
+    path = save(content, name, "gbk")
+    assert values(path, encoding="gbk") == [{"text": "杨磊"}]
+    with pytest.raises(KingpostError, match='"gkb" is no text encoding'):
+        values(path, encoding="gkb")
+
+
 def test_windows_apostrophes_are_not_taken_for_chinese(save):
     path = save("text\nI don’t like the café\n", encoding="cp1252")
     assert values(path) == [{"text": "I don’t like the café"}]

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings
+from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, rerank
 
 EMBED = "from kingpost.models.embeddings import *; LocalEmbeddings().encode(['hello'])"
 
@@ -26,6 +26,12 @@ def test_the_multilingual_model_knows_a_translation():
         ["I want my money back", "我想把钱退回来", "快递还没到"]
     )
     assert english @ same > 0.85 > 0.4 > english @ other
+
+
+def test_the_reranker_tells_an_answer_from_a_passage_on_the_same_subject():
+    passages = ["Sale items are not refunded.", "A refund takes 5 to 10 working days."]
+    beside, answer = rerank("How long does a refund take?", passages)
+    assert answer > 0 > beside
 
 
 def test_offline_a_cached_model_works_and_a_missing_one_names_the_remedy(tmp_path):

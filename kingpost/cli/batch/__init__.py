@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kingpost.cli.acting import Acting, with_team_options
-from kingpost.cli.options import pairs, print_json, team_options, with_team
+from kingpost.cli.options import Encoding, pairs, print_json, team_options, with_team
 from kingpost.cli.terminal import command, complain, say
 from kingpost.core.errors import Halted, KingpostError
 
@@ -35,6 +35,7 @@ def batch(
         typer.Option(metavar="NAME=HEADER", help="Say which column is which, as in text=Body."),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of a workbook.")] = None,
+    encoding: Encoding = None,
     afresh: Annotated[
         bool, typer.Option("--afresh", help="Run finished rows again, except those that wrote.")
     ] = False,
@@ -57,7 +58,7 @@ def batch(
     with TemporaryFile() as lines:
         with redirect_stdout(sys.stderr):
             team = acting.open()
-            with closing(_read(team, file, pairs(column, "--column"), sheet)) as intake:
+            with closing(_read(team, file, pairs(column, "--column"), sheet, encoding)) as intake:
                 work = Batch(
                     team, intake, _setup(acting.name, acting.settings), concurrency, afresh, retry
                 )
@@ -113,14 +114,18 @@ def _check_targets(out: Path, report: Path | None, inputs: list[Path]) -> None:
                     raise KingpostError(f"{option} {target} is an input file. Name another.")
 
 
-def _read(team: "Team", file: Path, rename: dict[str, str], sheet: str | None) -> "Intake":
+def _read(
+    team: "Team", file: Path, rename: dict[str, str], sheet: str | None, encoding: str | None
+) -> "Intake":
     import sqlite3
 
     from kingpost.cli.batch.intake import Intake
     from kingpost.files import USUAL_NAMES, read_rows
 
     columns = {**team.columns, "id": (*USUAL_NAMES["id"], *team.columns.get("id", ()))}
-    rows = read_rows(file, columns=columns, required=team.required, rename=rename, sheet=sheet)
+    rows = read_rows(
+        file, columns=columns, required=team.required, rename=rename, sheet=sheet, encoding=encoding
+    )
     try:
         intake = Intake(team.name, rows)
     except sqlite3.OperationalError as error:
