@@ -1,0 +1,1 @@
+"""Thirty ordinary shop requests on a real model, through Kingpost and through `create_agent`."""
