@@ -1,10 +1,13 @@
 """Saying is not doing: an action that an answer reports must be among the run's writes."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from kingpost.checks.arguments import holds
 from kingpost.checks.evidence import Evidence, Figures, Names, cents, squash
+from kingpost.checks.excerpts import needle_for_id
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.reports import ANYTHING, field_report, reports
@@ -35,15 +38,25 @@ class Action:
 
 
 def unbacked_claims(
-    answer: Any, done: Sequence[Action], available: Sequence[Action], evidence: Evidence
+    answer: Any,
+    done: Sequence[Action],
+    available: Sequence[Action],
+    evidence: Evidence,
+    *,
+    general: bool = False,
 ) -> list[str]:
     """One sentence for each action that the answer reports, and that neither a write in `done`
-    nor the state in a trusted source bears out. `available` are the worker's write tools."""
+    nor the state in a trusted source bears out. `available` are the worker's write tools.
+
+    With `general` the answer may tell of the world, so only what the worker says that it did, or
+    could have done with its tools, is a claim."""
     offered = {act for a in (*available, *done) for act in meaning(a.name, a.description).acts}
     problems: dict[str, None] = {}
     judged = set()
     for report, found in _claims(parsed(answer), offered):
         if report in judged or not _counts(report, offered):
+            continue
+        if general and report.frame != "own" and report.action not in offered:
             continue
         judged.add(report)
         # After any write, such as a cancellation, money may well be on its way.
@@ -51,7 +64,10 @@ def unbacked_claims(
             continue
         ids = {squash(f.text): f.text for f in found if f.kind in ("id", "email")}
         fault = _fault(report, ids, found, done, available)
-        if fault and (report.frame == "own" or not evidence.index(States).shows(report, ids)):
+        evidence.seek(map(needle_for_id, ids) if fault else ())
+        if fault and (
+            report.frame == "own" or not evidence.index(States).shows(report, ids, found)
+        ):
             problems[f'The answer says "{report.clause.strip()[:160]}", but {fault}.'] = None
             if len(problems) == MAX_PROBLEMS:
                 break
@@ -83,6 +99,7 @@ def _counts(report: Report, offered: Collection[str]) -> bool:
     return report.action not in VAGUE or THING.search(report.clause.lower()) is not None
 
 
+_DIFFERENCE = re.compile("difference|差")
 _FAILED = frozenset({"failed", "failure", "error", "declined", "denied", "rejected", "失败"})
 
 
@@ -129,15 +146,17 @@ def _writes_for(
 
 
 def _outcome_shows(action: str, write: Action) -> bool:
-    states = States()
+    states = States(of_write=True)
     states.take(parsed(write.result), True)
     if action in states.targets:
         return True
-    # A change of items settles a difference in price, in either direction.
-    return action in MONEY and any(
-        "difference" in key and role(key) in ("money", "minor")
-        for key, _, _ in leaves(parsed(write.result))
-    )
+    # A change of items or flights settles a difference in price.
+    keys = [
+        key for key, fact in facts(parsed(write.result)) if fact.kind == "amount" and fact.value
+    ]
+    if action in MONEY and any(_DIFFERENCE.search(key) for key in keys):
+        return True
+    return action == "pay" and bool(keys) and states.has_payments
 
 
 def _fault(
@@ -195,7 +214,7 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
         fact
         for write in writes
         for key, leaf, record in leaves(dict(write.args))
-        if role(key) in ("money", "minor")
+        if holds(key) == "money"
         for _, fact in facts(
             {key: leaf, "unit": record["unit"]} if "unit" in record else {key: leaf}
         )
@@ -206,6 +225,10 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
         if any(f.unitless for f in asked):
             sums |= {s // 100 for s in sums if s % 100 == 0}
         return any(cents(f.value) in sums or (f.unitless and f.value in sums) for f in amounts)
+    states = States(of_write=True)
+    states.take([parsed(write.result) for write in writes], True)
+    if states.returned and action == "refund":
+        return states.gave_back(amounts)
     results = Evidence()
     results.add([parsed(write.result) for write in writes])
     if action not in MONEY or not results.index(Figures).money:

@@ -1,26 +1,30 @@
 """The days that follow from the evidence by a named length of time."""
 
 import re
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from datetime import date, timedelta
+from itertools import islice, product
 from typing import Any
 
 from kingpost.checks.evidence import Evidence, Figures, PlainIndex
-from kingpost.checks.facts import Day
+from kingpost.checks.facts import Day, Fact
 from kingpost.checks.walking import leaves, normal
 
 MAX_DAYS = 600
 MAX_SPANS = 12
+MAX_NEAR = 14
 
 _SPAN = re.compile(
-    r"(提前)?(?<![0-9])(?:([0-9]{1,3}) ?(?:-|–|~|to|至|到) ?)?([0-9]{1,3})[ -]?个?(?:calendar )?"
-    r"(business day|working day|工作日|day|night|天|日内|week|周|month|月(?! ?[0-9])|year|年"
+    r"(提?前)?(?<![0-9])(?:([0-9]{1,3}) ?(?:-|–|~|to|至|到) ?)?([0-9]{1,3})[ -]?个?(?:calendar )?"
+    r"(business day|working day|工作日|day|night|天|晚|日内|week|周|month|月(?! ?[0-9])|year|年"
     r"|hour|小时)(s? (?:before|prior|ahead|in advance)|前)?",
     re.IGNORECASE,
 )
 _NET = re.compile(r"\bnet[ _-]?([0-9]{1,3})\b(?![.,][0-9])")
 _RELATIVE = re.compile(
     r"tomorrow|yesterday|(?:next|following|previous) day"
-    r"|day (?:after|before|later|earlier)|[明昨][天日]|次日"
+    r"|day (?:after|before|later|earlier)|[明昨][天日]|次日|:\d\d ?\+1(?![\d:])"
 )
 _UNITS = {"business day": "work", "working day": "work", "工作日": "work", "week": "week"}
 _UNITS |= {"周": "week", "month": "month", "月": "month", "year": "year", "年": "year"}
@@ -31,25 +35,28 @@ class Spans(PlainIndex):
     One that counts backwards ("2 days before") is negative."""
 
     def __init__(self) -> None:
-        self.spans: set[tuple[int, str]] = set()
+        self.spans: dict[tuple[int, str], None] = {}
 
     def take(self, source: Any, trusted: bool) -> None:
         for key, leaf, _ in leaves(source):
-            if type(leaf) is int and 0 < leaf < 1000 and re.search("days|nights|天", key.lower()):
-                self.spans.add((leaf, "work" if "business" in key.lower() else "day"))
+            if (
+                type(leaf) is int
+                and 0 < leaf < 1000
+                and re.search("days|nights|[天晚]", key.lower())
+            ):
+                self.spans[leaf, "work" if "business" in key.lower() else "day"] = None
             elif isinstance(leaf, str):
                 self._read_text(normal(leaf).lower())
 
     def _read_text(self, text: str) -> None:
         for ahead, low, high, unit, before in _SPAN.findall(text):
             per_day = 24 if unit in ("hour", "小时") else 1
-            if per_day > 1 and not (ahead or before):
-                continue  # "within 24 hours" names no day
             for n in (int(n) for n in (low, high) if n and int(n) % per_day == 0):
-                self.spans.add(((-n if ahead or before else n) // per_day, _UNITS.get(unit, "day")))
-        self.spans.update((int(n), "day") for n in _NET.findall(text))
+                days = (-n if ahead or before else n) // per_day
+                self.spans[days, _UNITS.get(unit, "day")] = None
+        self.spans |= {(int(n), "day"): None for n in _NET.findall(text)}
         if _RELATIVE.search(text):
-            self.spans.add((1, "day"))
+            self.spans[1, "day"] = None
 
 
 def _later(start: date, n: int, unit: str) -> date:
@@ -70,22 +77,38 @@ def _later(start: date, n: int, unit: str) -> date:
     return start + timedelta(n * (7 if unit == "week" else 1))
 
 
-def reachable_days(answer: Any, evidence: Evidence) -> set[Day]:
-    """The days that lie a named length of time after a day in the evidence, or before it."""
+def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[Fact]:
+    """The dates that are not in the evidence, and lie no named length of time from one that is."""
+    known = evidence.index(Figures).days if dates else {}
+    if not (dates := [fact for fact in dates if not _among(fact, known)]):
+        return []
     own = Spans()
     own.take(answer, False)
-    days = sorted(evidence.index(Figures).days)[-MAX_DAYS:]
-    spans = sorted(own.spans)[:MAX_SPANS]
-    spans += [(-n, unit) for n, unit in spans if n <= 31]
-    # With many dates and many spans every day is reachable, unless the answer names its span.
-    if len(days) * len(stated := evidence.index(Spans).spans) <= MAX_SPANS:
-        spans += stated
+    days, spans = list(islice(reversed(known), MAX_DAYS)), list(own.spans)[:MAX_SPANS]
+    reached = _reached(days, [*spans, *((-n, unit) for n, unit in spans if n <= 31)])
+    dates = [fact for fact in dates if not _among(fact, reached)]
+    # The evidence's own spans count only while they leave most days around a date unreached.
+    reached = _reached(days, list(islice(reversed(evidence.index(Spans).spans), MAX_SPANS)))
+    return [fact for fact in dates if not _among(fact, reached) or _is_crowded(fact, reached)]
+
+
+def _among(fact: Fact, days: Collection[Day]) -> bool:
+    return any(
+        (y, m, d) in days or (0, m, d) in days or (not y and any(day[1:] == (m, d) for day in days))
+        for y, m, d in fact.days
+    )
+
+
+def _is_crowded(fact: Fact, days: Collection[Day]) -> bool:
+    year, month, day = fact.days[0]
+    near = {(m, d) for y, m, d in days if year in (0, y) and abs((m - month) * 30 + d - day) <= 15}
+    return len(near) > MAX_NEAR
+
+
+def _reached(days: Iterable[Day], spans: Iterable[tuple[int, str]]) -> set[Day]:
     reached = set()
-    for year, month, day in days:
-        for n, unit in spans:
-            try:
-                end = _later(date(year or 2000, month, day), n, unit)
-            except (ValueError, OverflowError):
-                continue
+    for (year, month, day), (n, unit) in product(days, spans):
+        with suppress(ValueError, OverflowError):
+            end = _later(date(year or 2000, month, day), n, unit)
             reached.add((year and end.year, end.month, end.day))
     return reached

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, role, typed
+from kingpost.checks.excerpts import LARGE, Excerpts, size
+from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, local_days, role, typed
 from kingpost.checks.walking import containers, leaves, normal, parsed
 
 T = TypeVar("T", bound="Index")
@@ -114,12 +115,11 @@ class Figures(PlainIndex):
     def __init__(self) -> None:
         self.stated: set[int] = set()
         self.tallies: set[int] = set()
-        self.money: set[int] = set()
+        self.money: dict[int, None] = {}
+        """In the order of their arrival."""
         self.minor: set[int] = set()
         self.major: set[int] = set()
-        self.counts: set[int] = set()
-        self.percents: set[float] = set()
-        self.days: set[Day] = set()
+        self.days: dict[Day, None] = {}
         self._sorted: list[int] = []
 
     def take(self, source: Any, trusted: bool) -> None:
@@ -135,16 +135,15 @@ class Figures(PlainIndex):
     def _note(self, key: str, fact: Fact) -> None:
         amount = cents(fact.value)
         if fact.kind == "date":
-            self.days.update(fact.days)
+            self.days |= dict.fromkeys(fact.days)
         elif fact.kind == "percent":
-            self.percents.add(fact.value)
             if role(key) == "rate" and fact.text[-1].isdigit():  # a hotel's "rate" is its price
                 self.stated.add(amount)
                 if fact.value > 30:
-                    self.money.add(amount)
+                    self.money[amount] = None
         elif fact.kind == "amount":
-            self.stated.add(amount)
-            self.money.add(amount)
+            self.stated.update((amount, cents(fact.other or fact.value)))
+            self.money[amount] = None
             if not fact.unitless:
                 (self.minor if fact.minor else self.major).add(amount)
             elif "amount" in key.lower():
@@ -154,17 +153,12 @@ class Figures(PlainIndex):
             counted = role(key) in ("quantity", "judgement") and amount % 100 == 0
             (self.tallies if counted else self.stated).add(amount)
             if amount % 100:
-                self.money.add(amount)
-            elif 2 <= fact.value <= 1000 and role(key) == "quantity":
-                self.counts.add(int(fact.value))
+                self.money[amount] = None
             if compact := _COMPACT_DAY.fullmatch(fact.text):
-                self.days.add((int(compact[1]), int(compact[2]), int(compact[3])))
+                self.days[int(compact[1]), int(compact[2]), int(compact[3])] = None
             seconds = fact.value / 1000 if fact.value > 1e12 else fact.value
             if 1e9 < seconds < 3e9 and _TIME_KEY.search(key):
-                # The reader's time zone is not known.
-                for hours in (-10, 12):
-                    moment = datetime.fromtimestamp(seconds + hours * 3600, UTC)
-                    self.days.add((moment.year, moment.month, moment.day))
+                self.days |= dict.fromkeys(local_days(datetime.fromtimestamp(seconds, UTC)))
 
     def near(self, amount: int, slack: int) -> bool:
         """Whether a stated number lies within `slack` of the amount."""
@@ -178,7 +172,9 @@ class Evidence:
     """The texts and plain JSON that a model may draw on. Each is indexed at most once."""
 
     def __init__(self) -> None:
+        self._unread: list[Source] = []
         self._sources: list[Source] = []
+        self._large: list[tuple[Source, Excerpts]] = []
         self._indexes: dict[Any, tuple[Any, int]] = {}
 
     def add(self, value: Any, trusted: bool = False) -> None:
@@ -192,10 +188,30 @@ class Evidence:
         """Add a source. For a tool's result or error, give the call's `args`, so that an echo of
         them proves nothing, and the tool's description as `about`, which may name the unit."""
         if value is not None:
-            self._sources.append(Source(origin, value, args or {}, about))
+            self._unread.append(Source(origin, value, args or {}, about))
+
+    def seek(self, needles: Iterable[str]) -> None:
+        """Have the indexes read the parts of large sources in which these patterns are found."""
+        self._take_in()
+        wanted = list(needles) if self._large else []
+        for source, excerpts in self._large:
+            self._sources += [source._replace(value=part) for part in excerpts.matching(wanted)]
+
+    def _take_in(self) -> None:
+        for source in self._unread:
+            if size(source.value) <= LARGE:
+                self._sources.append(source)
+                continue
+            # Only a whole result, or a file's text, is data when it looks like data.
+            whole = isinstance(source.value, str) or "path" in source.args
+            excerpts = Excerpts(source.value, unpack=source.origin == "tool" and whole)
+            self._large.append((source, excerpts))
+            self._sources += [source._replace(value=part) for part in excerpts.start()]
+        self._unread.clear()
 
     def index(self, kind: Callable[[], T]) -> T:
         """The index of that class, after its `read` has seen each source once."""
+        self._take_in()
         index, seen = self._indexes.get(kind) or (kind(), 0)
         for source in self._sources[seen:]:
             index.read(source)

@@ -6,12 +6,14 @@ Boundaries are spelled out as ASCII classes, since `\\b` sees none between Chine
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import leaves, name_words, normal, unpacked
-from kingpost.core.notation import CODES, MONTH, MONTHS
+from kingpost.core.notation import CODES, MONTH, MONTHS, NAME, SPOKEN, SYMBOL
 
 Kind = Literal["id", "email", "date", "amount", "number", "percent"]
 Role = Literal["id", "minor", "money", "quantity", "rate", "judgement", ""]
@@ -22,7 +24,8 @@ Day = tuple[int, int, int]
 class Fact(NamedTuple):
     """`value` is in whole currency units for an amount, and `minor` says it was written in cents.
     `slack` is how far a rounded figure may be from the truth. `days` are a date's readings.
-    `unitless` marks a whole number in a field such as "amount", which may be cents or dollars."""
+    `unitless` marks a whole number in a field such as "amount", which may be cents or dollars.
+    `other` is a second reading of the digits: 1.250 is 1250 in Germany."""
 
     kind: Kind
     text: str
@@ -31,43 +34,47 @@ class Fact(NamedTuple):
     slack: float = 0.0
     days: tuple[Day, ...] = ()
     unitless: bool = False
+    other: float = 0.0
 
 
-_CODES = f"(?i:{CODES}|RMB)"
-_NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,20})?(?!\d)"
-_EUROPEAN = r"(?:\d{1,3}(?:\.\d{3}){1,5}|\d{1,15}),\d\d(?!\d)"
+_NUMBER = (
+    r"(?:\d{1,3}(?:(?:,\d\d){0,5}(?:,\d{3}){1,5}|(?:'\d{3}){1,5})|\d{1,15})(?:\.\d{1,20})?(?!\d)"
+)
+# Forms that are read so only beside a currency: 1.234,50, 1 234,50 and 1.234.567.
+_ABROAD = (
+    r"(?:(?:\d{1,3}(?:[.'\ ]\d{3}){1,5}|\d{1,15}),\d\d?(?!,\d)|\d{1,3}(?:\.\d{3}){2,5}"
+    r"|\d{1,3}(?:\ \d{3}){1,5}(?:\.\d\d)?)(?!\d)"
+)
 _SCALES = {"k": 1e3, "thousand": 1e3, "千": 1e3, "万": 1e4, "m": 1e6, "million": 1e6, "亿": 1e8}
 _SCALES |= {"b": 1e9, "bn": 1e9, "billion": 1e9}
 _SCALE = r"(?:[kKMB]|bn|m|\ thousand|\ million|\ billion)(?![A-Za-z])|\ ?[千万亿]"
-_UNIT = (
-    rf"(?:{_CODES}|(?i:dollars?|euros?|yuan|yen|bucks))(?![A-Za-z0-9])|[美欧日港]?元|块钱|人民币|英镑"
-    r"|块(?![\u4e00-\u9fff])|[€$](?!\ ?\d)"
-)
+_UNIT = rf"(?:{SYMBOL})(?![0-9]|\ \d)|{NAME}|{SPOKEN}|(?i:{CODES})(?![A-Za-z0-9])"
 _CENTS = r"(?:cents?|pence|fen)(?![A-Za-z])|¢|美分|分钱|分(?![钟之别数店类析期贝米页组])"
 EMAIL = r"[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.[A-Za-z]{2,24}"
 TOKEN = r"[A-Za-z0-9]++(?:[_-][A-Za-z0-9]++)*+"
 
 _FACT = re.compile(
     rf"""
-    (?:(?P<sign>[$€£¥₹]|(?<![A-Za-z]){_CODES}(?=\ ))\ ?-?
-       (?P<n1>{_EUROPEAN}|{_NUMBER})(?P<s1>{_SCALE})?)
+    (?:(?P<sign>{SYMBOL}|(?<![A-Za-z])(?i:{CODES})(?=\ |\d+[.,]\d))\ ?-?
+       (?P<n1>{_ABROAD}|{_NUMBER})(?P<s1>{_SCALE})?)
     |(?<![A-Za-z0-9])(?:
       (?P<y1>(?:19|20)\d\d)(?P<sep>[-/.])(?P<m1>\d\d?)(?P=sep)(?P<d1>\d\d?)(?!\d|-\d{{3}})
-        (?:[T\ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?
+        (?:[T\ ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?P<zone>Z|\ ?[+-]\d\d:?\d\d|\ UTC)?)?
       |(?:(?P<y2>\d{{4}})\ ?年\ ?)?(?P<m2>\d\d?)\ ?月\ ?(?P<d2>\d\d?)\ ?[日号]
       |(?P<m3>(?i:{MONTH}))\.?\ (?P<d3>\d\d?)(?:st|nd|rd|th)?(?![A-Za-z0-9]|[:.]\d)
         (?:,?\ (?P<y3>(?:19|20)\d\d)(?!\d))?
       |(?P<d4>\d\d?)(?:st|nd|rd|th)?[ -](?:of\ )?(?P<m4>{MONTH})(?![A-Za-z]|\ \d\d?(?![\d:]))
         (?:\.?,?[ -](?P<y4>(?:19|20)\d\d)(?!\d))?
       |(?P<m5>\d\d?)[-/.](?P<d5>\d\d?)[-/.](?P<y5>(?:19|20)\d\d)(?!\d)
-      |(?<![0-9]\.)[vV]?(?P<dotted>\d{{1,4}}(?:\.\d{{1,5}}){{2,3}})(?!\.?\d|,\d)
-      |(?P<n2>{_EUROPEAN}(?=\ ?(?:€|EUR))|{_NUMBER})(?P<s2>{_SCALE})?
+      |(?<![0-9]\.)[vV]?(?P<dotted>\d{{1,4}}(?:\.\d{{1,5}}){{2,3}})(?!\.?\d|,\d|\ ?(?:{_UNIT}))
+      |(?P<n2>{_ABROAD}(?=\ ?(?:{_UNIT}))|{_NUMBER})(?P<s2>{_SCALE})?
         (?:\ ?(?:(?P<unit>{_UNIT})|(?P<cents>{_CENTS})|(?P<percent>%|percent|折))
           |(?![A-Za-z0-9]|[_-][A-Za-z0-9]))
       |(?P<token>(?=[A-Za-z_-]{{0,64}}+\d){TOKEN})
     )""",
     re.VERBOSE | re.ASCII,
 )
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _DIGIT = re.compile(r"[0-9]")
 _EMAIL = re.compile(rf"(?<![A-Za-z0-9._%+-]){EMAIL}")
 # Measures, ordinals, ranges and periods: 256GB, 1080p, 21st, 24-hour, 5-7, 1920x1080, FY2025.
@@ -236,8 +243,14 @@ def _is_id(token: str) -> bool:
 def _figure(match: re.Match[str], digits: str, text: str) -> Fact:
     start, shown = match.start(), match[0]
     before = text[max(0, start - 24) : start]
-    if digits[-3:-2] == ",":
+    other = 0.0
+    if " " in digits:  # "2 250 €" may be two of something at 250
+        other = float(digits.partition(" ")[2].replace(" ", "").replace(",", "."))
+    elif _THOUSANDS.fullmatch(digits):
+        other = float(digits.replace(".", ""))
+    if "," in digits[-3:] or digits.count(".") > 1:
         digits = digits.replace(".", "").replace(",", ".")
+    digits = digits.replace(" ", "").replace("'", "")
     scale = _SCALES[s.strip().lower()] if (s := match["s1"] or match["s2"]) else 1.0
     value = float(digits.replace(",", "")) * scale
     if match["percent"]:
@@ -259,12 +272,22 @@ def _figure(match: re.Match[str], digits: str, text: str) -> Fact:
         slack = scale / 10 ** len(digits.partition(".")[2]) / 2
     elif "." not in digits and _ROUGHLY.search(before):
         slack = min(10 ** (len(whole := str(int(value))) - len(whole.rstrip("0"))), value / 10)
-    return Fact("amount", shown, value, slack=slack)
+    return Fact("amount", shown, value, slack=slack, other=other)
 
 
 def _date(match: re.Match[str]) -> Fact:
     n = next(n for n in "12345" if match["m" + n])
     name, day, year = match["m" + n], int(match["d" + n]), int(match["y" + n] or 0)
     month = int(name) if name.isdigit() else MONTHS.index(name[:3].lower()) + 1
-    days = ((year, month, day), (year, day, month)) if n == "5" else ((year, month, day),)
-    return Fact("date", match[0], days=days)
+    days = [(year, month, day), *([(year, day, month)] if n == "5" else [])]
+    if match["zone"]:
+        with suppress(ValueError):
+            written = match[0].replace(" UTC", "Z").replace(" +", "+").replace(" -", "-")
+            days += local_days(datetime.fromisoformat(written))
+    return Fact("date", match[0], days=tuple(days))
+
+
+def local_days(instant: datetime) -> list[Day]:
+    """The days on which an instant falls, from Hawaii to New Zealand."""
+    moments = (instant.astimezone(UTC) + timedelta(hours=hours) for hours in (-10, 13))
+    return [(moment.year, moment.month, moment.day) for moment in moments]

@@ -1,25 +1,22 @@
 """Ids, dates and amounts must come from the evidence."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
 from kingpost.checks.arithmetic import MAX_FACTORS, MAX_OPERANDS, Arithmetic
-from kingpost.checks.dates import reachable_days
+from kingpost.checks.dates import unreachable
 from kingpost.checks.evidence import Evidence, Fields, Figures, Names, cents, squash
-from kingpost.checks.facts import Day, Fact, facts
+from kingpost.checks.excerpts import needles_for
+from kingpost.checks.facts import Fact, facts
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import leaves, normal, parsed
+from kingpost.core.notation import SIGNS, currencies_in
 
 MAX_PROBLEMS = 20
 _SOURCES = "the input, memory or any tool result"
-_CURRENCIES = {
-    "EUR": re.compile(r"€|eur|欧元", re.IGNORECASE),
-    "GBP": re.compile(r"£|gbp|pound|英镑", re.IGNORECASE),
-    "USD": re.compile(r"\$|usd|dollar|美元", re.IGNORECASE),
-    "CNY": re.compile(r"¥|cny|rmb|yuan|(?<![美欧日港])元|人民币", re.IGNORECASE),
-}
+_SHARED = {"$": ("MXN", *(SIGNS[s] for s in SIGNS if "$" in s)), "¥": ("CNY", "JPY")}
+_SPOKEN = {"dollar": "$", "euro": "EUR", "pound": "GBP", "yuan": "CNY"}
 
 
 def ungrounded(
@@ -35,6 +32,7 @@ def ungrounded(
         found = [f for f in found if not (f.kind == "amount" and cents(f.value) in free)]
     if not found:
         return []
+    evidence.seek(needle for fact in found for needle in needles_for(fact))
     fields = evidence.index(Fields)
     if not fields.currencies and all(_is_field(fact, fields) for fact in found):
         return []
@@ -75,30 +73,26 @@ def _ids(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
 def _currencies(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
     """Amounts in a currency that no source mentions, where the records name another."""
     fields = evidence.index(Fields)
-    if not fields.currencies or not fields.currencies <= _CURRENCIES.keys():
-        return
-    for code, sign in _CURRENCIES.items():
-        used = next((f for f in found if f.kind == "amount" and sign.search(f.text)), None)
-        if used and code not in fields.currencies and not any(map(sign.search, fields.texts)):
-            given = " and ".join(sorted(fields.currencies))
-            yield f"The amount {used.text} is in the wrong unit: the source gives {given}."
+    given = set().union(*map(_currencies_of, fields.currencies))
+    for fact in found if given else ():
+        used = _currencies_of(fact.text) if fact.kind == "amount" else set()
+        if used and not used & given and not any(used & _currencies_of(t) for t in fields.texts):
+            named = " and ".join(sorted(fields.currencies))
+            yield f"The amount {fact.text} is in the wrong unit: the source gives {named}."
+            return
 
 
-def _among(fact: Fact, days: Collection[Day], yearless: Collection[tuple[int, int]]) -> bool:
-    return any(
-        (y, m, d) in days or (0, m, d) in days or (not y and (m, d) in yearless)
-        for y, m, d in fact.days
-    )
+def _currencies_of(text: str) -> set[str]:
+    """The codes that a text may mean. A bare $ is any dollar, and ¥ yuan or yen."""
+    named = {
+        *currencies_in(text),
+        *(code for word, code in _SPOKEN.items() if word in text.lower()),
+    }
+    return named.union(*(_SHARED.get(name, ()) for name in named)) - _SHARED.keys()
 
 
 def _dates(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator[str]:
-    dates = [fact for fact in found if fact.kind == "date"]
-    for derived in (False, True):
-        if dates:
-            days = reachable_days(answer, evidence) if derived else evidence.index(Figures).days
-            yearless = {day[1:] for day in days}
-            dates = [fact for fact in dates if not _among(fact, days, yearless)]
-    for fact in dates:
+    for fact in unreachable([fact for fact in found if fact.kind == "date"], answer, evidence):
         yield f"The date {fact.text} is not in {_SOURCES}, and does not follow from them."
 
 
@@ -107,6 +101,7 @@ def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator
     if not places:
         return
     amounts, figures = [found[at] for at in places], evidence.index(Figures)
+    amounts = [_likelier(fact, figures) for fact in amounts]
     values = [cents(fact.value) for fact in amounts]
     units = [_wrong_unit(fact, figures) for fact in amounts]
     sound = [
@@ -151,6 +146,15 @@ def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator
             yield f"The amount {text} is not in {_SOURCES}, and does not follow from them."
     if len(failed) == MAX_OPERANDS * 5 and not wrong:
         yield "Too many amounts come before the figures they follow from. Give those first."
+
+
+def _likelier(fact: Fact, figures: Figures) -> Fact:
+    """The fact under the reading of its digits that the evidence holds. Money seldom has three
+    decimals, so failing that 1.250 is 1250."""
+    if not fact.other or cents(fact.value) in figures.stated:
+        return fact
+    better = cents(fact.other) in figures.stated or fact.other > fact.value
+    return fact._replace(value=fact.other) if better else fact
 
 
 def _is_stated(fact: Fact, figures: Figures) -> bool:

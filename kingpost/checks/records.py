@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,6 +19,7 @@ MAX_DEPTH = 32
 
 _MINOR = re.compile(r"(?<![a-z])(?:cents|pence|fen|minor units?)(?![a-z])|(?:单位[为是:]?|[以(])分")
 _MAJOR = re.compile(r"dollar|usd|eur|gbp|pound|cny|rmb|yuan|元")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SENTENCE = re.compile(r"[.!?;](?=\s)|[\n。]")
 _EACH = re.compile(r"(?i:\b(?:per|each|every|times|a (?:night|day|month))\b)|每|/ ?[^\W\d]")
 _HALF = re.compile(r"(?i:\bhalf\b)|一半|半价")
@@ -43,6 +46,7 @@ class Record:
     ids: list[tuple[str, Any]] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     quantity: int = 0
+    counts: list[int] = field(default_factory=list)
     lists: list[list["Record"]] = field(default_factory=list)
 
     def lineage(self) -> Iterator["Record"]:
@@ -77,6 +81,13 @@ class Numbers:
         self.counts: set[int] = set()
         self.negative: set[int] = set()
         self.in_cents = False
+
+    def latest(self, most: int) -> list[Record]:
+        """About that many of the latest records. The records of one source stay together."""
+        start = max(len(self.records) - most, 0)
+        while self.records and self.records[start].parent is not None:
+            start -= 1
+        return self.records[start:]
 
     def read_prose(self, text: str, echoes: frozenset[int], strict: bool) -> None:
         """With `strict`, a bare number is an amount only in a sentence that speaks of money."""
@@ -133,13 +144,25 @@ class Numbers:
             unit = unit_of(str(value.get("unit", key))) or unit
             # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
             inherits = holds(key) in ("money", "count", "setting")
+            members = []
             for name, item in zip(map(str, value), value.values(), strict=True):
                 nested = isinstance(item, dict) and holds(name) != "money"
                 inner = f"{name} {key}" if inherits and not (nested or holds(name)) else name
                 owner = self._child(record) if nested else record
                 self._read(owner, inner, item, unit, echoes, depth + 1)
+                members += [owner] if nested else []
+            self._count_nights(value)
+            if len(members) == len(value) > 1:  # rows kept by their ids
+                record.lists.append(members)
         elif type(value) in (str, int, float):
             self._leaf(record, key, value, unit, echoes)
+
+    def _count_nights(self, record: dict[str, Any]) -> None:
+        days = [v for v in record.values() if type(v) is str and _DAY.fullmatch(v)]
+        if len(days) == 2:
+            with suppress(ValueError):
+                first, last = sorted(map(date.fromisoformat, days))
+                self.counts.add((last - first).days)
 
     def _child(self, parent: Record) -> Record:
         self.records.append(record := Record(parent))
@@ -149,6 +172,8 @@ class Numbers:
         self, record: Record, key: str, value: Any, unit: str, echoes: frozenset[int]
     ) -> None:
         held = holds(key)
+        if held == "thing" and type(value) is int and key.endswith("s") and role(key):
+            held = "count"  # "orders": 12
         if held == "id" or (held == "thing" and type(value) is not float):
             record.ids.append((key, value))
             return
@@ -170,6 +195,7 @@ class Numbers:
                 return
         if held == "count" and value % 1 == 0:
             self.counts.add(int(value))
+            record.counts.append(int(value))
             if role(key) == "quantity":
                 record.quantity = record.quantity or int(value)
         elif cents(abs(value)) not in echoes:

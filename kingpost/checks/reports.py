@@ -84,6 +84,7 @@ _NOT_THROUGH = r"\b(?:not|never|you|be|to|can|will)\b|n't"
 _VISIT = re.compile(r"\b(?:appointment|inspection|visit|pick-?up|call-?back|meeting)\b")
 _MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
 _WORDS = re.compile(r"[a-z]+")
+_MAY = re.compile(r"\b(?:can|may)\b")
 _GENERAL = re.compile(r"\b(?:within|usually|normally|typically|automatically|only|always)\b")
 
 
@@ -172,7 +173,7 @@ def _is_rule(earlier: str, before: str, after: str) -> bool:
     """Whether this is policy ("refunds are issued within five days") and not news."""
     particular = re.search(r"\b(?:your|the|this|it)\b|\d", before)
     return not particular or bool(
-        _GENERAL.search(before + after) or _UNREAL.search(earlier + after)
+        _GENERAL.search(before + after) or _UNREAL.search(earlier + after) or _MAY.search(earlier)
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from kingpost.checks.arguments import Argument, arguments, holds, id_key
 from kingpost.checks.evidence import Evidence, cents
+from kingpost.checks.excerpts import needle_for_id, needle_for_number
 from kingpost.checks.facts import emails
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.provenance import Provenance, Standing
@@ -73,11 +74,23 @@ def ungrounded_arguments(args: Any, evidence: Evidence) -> list[str]:
     return [p.text for p in problems if p.remedy == "refuse" and p.argument.kind in ("id", "text")]
 
 
+def _needles(given: Sequence[Argument]) -> Iterator[str]:
+    for argument in given:
+        if argument.kind == "amount":
+            yield needle_for_number(float(argument.number))
+            yield needle_for_number(float(argument.number) / 100)
+        elif argument.kind == "text":
+            yield from map(needle_for_id, emails(str(argument.value)))
+        elif argument.kind in ("id", "name", "word"):
+            yield needle_for_id(argument.value)
+
+
 class _Write:
     def __init__(self, args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> None:
         self._args, self._evidence, self._rules = args, evidence, rules
-        self._index = evidence.index(Provenance)
         self._arguments = list(arguments(args))
+        evidence.seek(_needles(self._arguments))
+        self._index = evidence.index(Provenance)
         self._ids = {id_key(a.value) for a in self._arguments if a.kind in ("id", "name")}
         self._fields: dict[str, list[Any]] = defaultdict(list)
         """The schemas of the arguments by name, however deep they stand."""

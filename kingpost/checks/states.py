@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from kingpost.checks.evidence import PlainIndex, squash
-from kingpost.checks.facts import Fact, facts, scan
+from kingpost.checks.evidence import PlainIndex, cents, squash
+from kingpost.checks.facts import Fact, facts, role, scan
 from kingpost.checks.reports import ANYTHING, field_report, reports
 from kingpost.checks.verbs import COMMON, Report, is_past, verb
 from kingpost.checks.walking import leaves, name_words, normal
@@ -30,7 +30,11 @@ def shape(name: str) -> str:
     return prefix or str(len(name)) if prefix.isalpha() or not prefix else f"mixed {len(name)}"
 
 
-_IMPLIED = {"deliver": ("ship", "send", "pay"), "ship": ("send", "pay"), "refund": ("return",)}
+_IMPLIED = {
+    "deliver": ("ship", "send", "pay"),
+    "ship": ("send", "pay"),
+    "refund": ("return", "credit"),
+}
 _STATUS_IN_TEXT = re.compile(
     r"(\w{0,20}(?:status|state|状态))['\"]? ?(?:[:=]|is) ?['\"]?(\w{1,30})"
 )
@@ -44,6 +48,9 @@ _PRESUPPOSED |= {
     "流水": "pay",
     "交易": "pay",
 }
+_PAYMENT = re.compile(r"(?i:payment|charge|paid|transaction)|[已实支]付|扣|流水|交易")
+_RUNNING_TOTAL = re.compile(r"balance$|余额$")
+_PAID = re.compile("[已实]付")
 _LOG_KEY = re.compile(r"(?:logs?|events?|history|timeline|日志)$", re.IGNORECASE)
 _TIME = re.compile(r"[0-9]:[0-9][0-9]")
 _NEGATED = re.compile(r"\b(?:not|no|never|be|if|failed)\b|n't")
@@ -58,9 +65,12 @@ def _subjects(clause: str) -> set[str]:
 class States(PlainIndex):
     """What trusted sources show to have happened, and to which ids."""
 
-    def __init__(self) -> None:
+    def __init__(self, of_write: bool = False) -> None:
+        self._of_write = of_write
         self.targets: dict[str, set[str]] = defaultdict(set)
         self._shapes: dict[str, set[str]] = defaultdict(set)
+        self.has_payments = False
+        self.returned: list[int] = []
         self._history: set[str] = set()
         self._self_help: dict[str, set[str]] = defaultdict(set)
 
@@ -76,6 +86,7 @@ class States(PlainIndex):
             key, item, owners = stack.pop()
             if item and key not in keys:
                 keys.add(key)
+                self.has_payments |= bool(_PAYMENT.search(key))
                 self._history.update(_PRESUPPOSED[w] for w in name_words(key) if w in _PRESUPPOSED)
             if isinstance(item, dict):
                 inside = (*owners[-8:], key, item)
@@ -84,7 +95,14 @@ class States(PlainIndex):
                 stack += [(key, v, owners) for v in item]
             elif isinstance(item, str) and " " in item:
                 self._read_log(key, item)
-            for action, named in _shown(key, item):
+            shown = list(_shown(key, item))
+            # Among a bank's transactions a negative amount is a debit. Among payments it is not.
+            if _is_money_back(key, item) and (self._of_write or "payment" in str(owners[-2:-1])):
+                shown.append(("refund", frozenset()))
+                self.returned.append(cents(-item))
+            elif "refund" in key and type(item) in (int, float) and 0 < item < 1e15:
+                self.returned.append(cents(item))
+            for action, named in shown:
                 ids = set(named)
                 for owner in () if named else (*owners, key):
                     if (action, id(owner)) not in noted or isinstance(owner, str):
@@ -106,9 +124,16 @@ class States(PlainIndex):
                 if report.frame == "own" and report.action in _SELF_HELP:
                     self._self_help[report.action] |= _subjects(report.clause)
 
-    def shows(self, report: Report, ids: Collection[str]) -> bool:
+    def gave_back(self, amounts: Sequence[Fact]) -> bool:
+        """Whether one of the amounts went back, in either unit, or is the sum of what did."""
+        known = {*self.returned, sum(self.returned)}
+        return any(cents(fact.value) * unit in known for fact in amounts for unit in (1, 100))
+
+    def shows(self, report: Report, ids: Collection[str], found: Sequence[Fact]) -> bool:
         """Whether the action happened to each of the ids that are of a kind it happened to."""
-        action = report.action
+        action, amounts = report.action, [fact for fact in found if fact.kind == "amount"]
+        if action == "refund" and amounts and self.returned and not self.gave_back(amounts):
+            return False
         if action == ANYTHING:
             return any(action in COMMON or action == "proces" for action in self.targets)
         # A reservation that exists "was booked", though it has not "just been booked".
@@ -127,6 +152,12 @@ def _ids(source: str | Mapping[str, Any]) -> frozenset[str]:
     return frozenset(squash(fact.text) for fact in found if fact.kind == "id")
 
 
+def _is_money_back(key: str, value: Any) -> bool:
+    """Whether a field shows money going back, as a payment of -2580 does."""
+    named = role(key) in ("money", "minor") and not _RUNNING_TOTAL.search(key.lower())
+    return type(value) in (int, float) and -1e15 < value < 0 and named
+
+
 def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
     words, nothing = name_words(key), frozenset[str]()
     if not item or isinstance(item, dict):
@@ -134,6 +165,8 @@ def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
     if isinstance(item, list):
         if words in (("refunds",), ("payments",), ("charges",), ("shipments",)):
             yield verb(words[0]), nothing
+    elif _PAID.match(key):
+        yield "pay", nothing
     elif action := field_report(key, item):
         yield action, nothing
     elif words[:1] == ("tracking",) or words == ("refund", "id"):

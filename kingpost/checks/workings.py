@@ -16,16 +16,20 @@ CHANCE = 0.02
 _TOTAL = re.compile(r"total|amount|paid|balance|额|总|合计", re.IGNORECASE)
 
 
-def is_telling(results: Collection[int], amount: int, spare: int, slack: int = 0) -> bool:
-    """Whether the results hit so few figures as large and as round as the amount that to hit it is
+def is_telling(
+    results: Collection[int], amount: int, spare: int, slack: int = 0, chance: float = CHANCE
+) -> bool:
+    """Whether the results hit the amount, and hit so few figures as large and as round that it is
     no accident. `spare` hits are allowed in any case."""
+    if amount not in results and not (slack and any(abs(r - amount) <= slack for r in results)):
+        return False
     grain = max(next(g for g in (500, 100, 1) if amount % g == 0), 2 * slack)
     near = [r for r in results if amount / 2 <= r <= amount * 1.5]
     hits = len(near) if slack else sum(r % grain == 0 for r in near)
     # Guesses are round. Where results seldom are, a round one is more likely a guess.
     if grain == 500 and len(near) > max(spare, 12 * hits):
         return False
-    return hits <= max(spare, CHANCE * amount / grain)
+    return hits <= max(spare, chance * amount / grain)
 
 
 def sums(choices: Sequence[Collection[int]]) -> set[int]:
@@ -73,6 +77,8 @@ class Workings:
         self._tariffs = {f.value for numbers in rules for f in numbers.tariffs}
         self._shares = shares(sorted({p for numbers in rules for p in numbers.percents})[:12])
         self._counts = sorted(n for n in counts if 1 < n <= 1000)[:12]
+        self._known: list[tuple[set[int], int]] = []
+        self._unknown = self._work_out()
 
     def _value(self, figure: Figure) -> int:
         return figure.value // 100 if figure.unitless and self._in_cents else figure.value
@@ -82,19 +88,25 @@ class Workings:
         """The amounts that stand as they are."""
         return self._loose | {self._value(f) for r in self._records for f in r.figures}
 
-    def judge(self, amount: int, slack: int = 0) -> bool | None:
+    def judge(self, amount: int) -> bool | None:
         """True if the amount follows, False if it does not, and None if it does but so many others
         do that it may be chance."""
         verdict: bool | None = False
-        for results, spare in self._kinds():
-            if amount in results or (slack and any(abs(r - amount) <= slack for r in results)):
-                if is_telling(results, amount, spare, slack):
-                    return True
-                verdict = None
+        for results, spare in self.kinds():
+            if is_telling(results, amount, spare):
+                return True
+            verdict = None if amount in results else verdict
         return verdict
 
-    def _kinds(self) -> Iterator[tuple[set[int], int]]:
-        """The results of each kind of working, the plainest first, and the hits it may spare."""
+    def kinds(self) -> Iterator[tuple[set[int], int]]:
+        """The results of each kind of working, the plainest first, and the hits it may spare.
+        Each is worked out once, when it is first needed."""
+        yield from self._known
+        for kind in self._unknown:
+            self._known.append(kind)
+            yield kind
+
+    def _work_out(self) -> Iterator[tuple[set[int], int]]:
         totals = set().union(*self._totals.values())
         yield totals, MAX_RECORDS
         own = {self._value(f) for record in self._few for f in record.figures}
@@ -103,7 +115,8 @@ class Workings:
         }
         yield lines - own, 4
         yield scaled(self._tariffs, self._counts), 4
-        yield self._subsets - own - lines, 4
+        subsets = set().union(*self.subsets)
+        yield subsets - own - lines, 4
         yield self._adjusted - own - totals, 3
         whole = totals | {
             self._value(f) for r in self._few for f in r.figures if _TOTAL.search(f.key)
@@ -121,8 +134,8 @@ class Workings:
         # From here on two steps are combined, and nothing is spared.
         yield pairs(own, own) - own, 1
         yield pairs(own | lines, self._fees), 1
-        yield scaled(self._subsets | lines | self._adjusted, self._shares), 1
-        yield pairs(self._subsets | lines, self._extras), 1
+        yield scaled(subsets | lines | self._adjusted, self._shares), 1
+        yield pairs(subsets | lines, self._extras), 1
         yield pairs(scaled(whole, self._shares), self._extras | self._fees), 1
         legs = self._across | totals
         yield legs | scaled(legs, self._counts), 1
@@ -162,15 +175,25 @@ class Workings:
         return totals
 
     @cached_property
-    def _subsets(self) -> set[int]:
-        """The sums of some lines of one list."""
-        found: set[int] = set()
+    def means(self) -> set[int]:
+        """The mean of each column, and each record's amounts divided by its counts."""
+        columns = (column for record in self._records for column in self._columns(record))
+        means = {round(sum(self._value(f) for _, f in column) / len(column)) for column in columns}
+        each = {round(f.value / n) for r in self._few for f in r.figures for n in r.counts if n > 0}
+        return means | each
+
+    @cached_property
+    def subsets(self) -> list[set[int]]:
+        """For each column of a list, the sums of some of its lines."""
+        found = []
         for record in self._few:
             for column in self._columns(record):
                 lines = [self._multiples(*cell) for cell in column]
                 whole = [max(line) for line in lines]
-                found |= sums(lines) or sums([[v] for v in whole]) or pairs(whole, whole)
-        return found - {0}
+                found.append(
+                    (sums(lines) or sums([[v] for v in whole]) or pairs(whole, whole)) - {0}
+                )
+        return found
 
     @cached_property
     def _extras(self) -> set[int]:
