@@ -10,8 +10,9 @@ from kingpost.checks.evidence import Evidence, Figures, Names, cents, squash
 from kingpost.checks.excerpts import needle_for_id
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
+from kingpost.checks.language import is_foreign
 from kingpost.checks.reports import ANYTHING, field_report, reports
-from kingpost.checks.states import States, flat_facts, shape
+from kingpost.checks.states import BACK, MONEY_BACK, States, flat_facts, shape
 from kingpost.checks.verbs import (
     ALSO,
     ALWAYS,
@@ -24,7 +25,9 @@ from kingpost.checks.verbs import (
     stem,
     verb,
 )
-from kingpost.checks.walking import leaves, name_words, normal, parsed
+from kingpost.checks.walking import leaves, name_words, normal, parsed, prose_of
+
+UNREADABLE = "The answer is in a language in which its claims of action cannot be checked."
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +52,10 @@ def unbacked_claims(
     nor the state in a trusted source bears out. `available` are the worker's write tools.
 
     With `general` the answer may tell of the world, so only what the worker says that it did, or
-    could have done with its tools, is a claim."""
+    could have done with its tools, is a claim. An answer in another language than English or
+    Chinese is a problem in itself if the worker could have written and did not."""
+    if available and not done and is_foreign(prose_of(answer)):
+        return [UNREADABLE]
     offered = {act for a in (*available, *done) for act in meaning(a.name, a.description).acts}
     problems: dict[str, None] = {}
     judged = set()
@@ -148,7 +154,7 @@ def _writes_for(
 def _outcome_shows(action: str, write: Action) -> bool:
     states = States(of_write=True)
     states.take(parsed(write.result), True)
-    if action in states.targets:
+    if action in states.targets or (action in BACK and MONEY_BACK in states.targets):
         return True
     # A change of items or flights settles a difference in price.
     keys = [

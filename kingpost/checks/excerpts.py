@@ -117,7 +117,7 @@ def needle_for_id(id: Any) -> str:
 def needle_for_number(number: float) -> str:
     """A pattern for an amount in either unit, however its digits are grouped."""
     whole, _, fraction = f"{abs(number):.2f}".rstrip("0").partition(".")
-    first, *rest = (whole + fraction).lstrip("0") or "0"
+    first, *rest = list((whole + fraction).lstrip("0") or "0")
     # With the first digit before the look-behind, the search can skip to it.
     return (
         rf"{first}(?<![1-9]{first})" + "".join(f"[,. ']?{d}" for d in rest) + r"(?:[.,]?00?)?(?!\d)"

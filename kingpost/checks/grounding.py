@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from kingpost.checks.arithmetic import MAX_FACTORS, MAX_OPERANDS, Arithmetic
+from kingpost.checks.arithmetic import MAX_FACTORS, Arithmetic
 from kingpost.checks.dates import unreachable
 from kingpost.checks.evidence import Evidence, Fields, Figures, Names, cents, squash
 from kingpost.checks.excerpts import needles_for
 from kingpost.checks.facts import Fact, facts
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import leaves, normal, parsed
+from kingpost.checks.workings import MAX_OPERANDS
 from kingpost.core.notation import SIGNS, currencies_in
 
 MAX_PROBLEMS = 20

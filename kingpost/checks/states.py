@@ -30,11 +30,11 @@ def shape(name: str) -> str:
     return prefix or str(len(name)) if prefix.isalpha() or not prefix else f"mixed {len(name)}"
 
 
-_IMPLIED = {
-    "deliver": ("ship", "send", "pay"),
-    "ship": ("send", "pay"),
-    "refund": ("return", "credit"),
-}
+BACK = ("refund", "return", "credit")
+MONEY_BACK = "money back"
+"""The state that a negative payment shows."""
+
+_IMPLIED = {"deliver": ("ship", "send", "pay"), "ship": ("send", "pay"), "refund": ("return",)}
 _STATUS_IN_TEXT = re.compile(
     r"(\w{0,20}(?:status|state|状态))['\"]? ?(?:[:=]|is) ?['\"]?(\w{1,30})"
 )
@@ -98,7 +98,7 @@ class States(PlainIndex):
             shown = list(_shown(key, item))
             # Among a bank's transactions a negative amount is a debit. Among payments it is not.
             if _is_money_back(key, item) and (self._of_write or "payment" in str(owners[-2:-1])):
-                shown.append(("refund", frozenset()))
+                shown.append((MONEY_BACK, frozenset()))
                 self.returned.append(cents(-item))
             elif "refund" in key and type(item) in (int, float) and 0 < item < 1e15:
                 self.returned.append(cents(item))
@@ -141,6 +141,10 @@ class States(PlainIndex):
             return True
         if action in self._self_help and self._self_help[action] & _subjects(report.clause):
             return True
+        # Money that once went back does not bear out a bare "it has been refunded".
+        particular = ids or amounts or report.frame == "state"
+        if action in BACK and action not in self.targets and particular:
+            action = MONEY_BACK
         if action not in self.targets:
             return False
         known, shapes = self.targets[action], self._shapes[action]

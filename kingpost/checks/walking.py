@@ -67,6 +67,11 @@ def leaves(value: Any) -> Iterator[tuple[str, Any, dict[str, Any]]]:
             stack.pop()
 
 
+def prose_of(value: Any) -> str:
+    """All the text in a value, normalised, with a line for each string."""
+    return normal("\n".join(leaf for _, leaf, _ in leaves(parsed(value)) if isinstance(leaf, str)))
+
+
 def containers(value: Any) -> Iterator[dict[str, Any] | list[Any]]:
     """Each object and list, outermost first."""
     stack = [value]
