@@ -13,10 +13,10 @@ from langchain_core.tracers._streaming import _StreamingCallbackHandler
 
 from kingpost.core.chat import ChatMessage
 from kingpost.core.jsonish import as_text
+from kingpost.models.model import LIMIT_FIELDS
 from kingpost.models.replies import Completion, parsed
 
 _FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
-_LIMIT_FIELDS = ("max_tokens", "max_output_tokens", "num_predict")
 
 
 def listeners() -> Sequence[object]:
@@ -94,10 +94,14 @@ def _bound(chat: BaseChatModel, body: dict[str, Any]) -> Runnable[Any, AIMessage
     fields = type(chat).model_fields
     # Each integration passes unknown arguments to its provider, so settings go in as fields.
     settings = {"temperature": options.pop("temperature", None)}
-    settings |= dict.fromkeys(_LIMIT_FIELDS, options.pop("max_tokens", None))
+    limit = max(options.pop(name, 0) for name in LIMIT_FIELDS) or None
+    settings |= dict.fromkeys(LIMIT_FIELDS, limit)
+    for name in ("model_kwargs", "extra_body"):
+        own = getattr(chat, name, None) or {}
+        settings[name] = {k: limit if k in LIMIT_FIELDS else v for k, v in own.items()} or None
     if "extra_body" in fields and "response_format" in options:
         # Given as an argument, it selects the OpenAI client's parser, which wants strict tools.
-        own = getattr(chat, "extra_body", None) or {}
+        own = settings["extra_body"] or {}
         settings["extra_body"] = {**own, "response_format": options.pop("response_format")}
     if update := {k: v for k, v in settings.items() if v is not None and k in fields}:
         chat = chat.model_copy(update=update)

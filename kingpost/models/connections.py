@@ -18,7 +18,7 @@ from kingpost.models import bridge
 from kingpost.models.client import SteadyClient
 from kingpost.models.dialect import Dialect
 from kingpost.models.lean import LeanChatOpenAI
-from kingpost.models.model import Model, public_url
+from kingpost.models.model import LIMIT_FIELDS, Model, public_url
 from kingpost.models.replies import Completion
 
 _OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
@@ -66,6 +66,7 @@ class Connection:
         chat, tools = self._model.chat, self._model.tool_calling != "schema"
         if chat is None or self.compatible:
             field = "max_completion_tokens" if self.official and self._lean else "max_tokens"
+            field = next((name for name in LIMIT_FIELDS if name in self._model.options), field)
             return Dialect(tools=tools, mixes=self.official, limit_field=field)
         return Dialect(
             tools=tools and bridge.has_tools(chat),
@@ -125,10 +126,8 @@ class Connection:
         if self._own is None or not self._lean:
             return {"model": self._model.name}
         fields = dict(self._own._default_params)
-        for elsewhere in ("stream", "max_tokens", "max_completion_tokens"):
-            fields.pop(elsewhere, None)
-        extra = fields.pop("extra_body", None) or {}
-        return {**fields, **extra}
+        fields |= fields.pop("extra_body", None) or {}
+        return {k: v for k, v in fields.items() if k not in ("stream", *LIMIT_FIELDS)}
 
     def _build(self) -> tuple[BaseChatModel, httpx2.AsyncClient | None]:
         if self._own is not None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from kingpost.core.chat import Reply, Request
 from kingpost.core.jsonish import dumps
 from kingpost.models import actions
-from kingpost.models.model import Model
+from kingpost.models.model import LIMIT_FIELDS, Model
 from kingpost.models.replies import parsed
 from kingpost.models.tokens import count_messages, count_tokens
 
@@ -17,6 +17,10 @@ _NO_TOOLS = re.compile(
     r"|(unsupported|unknown|unrecognized)[a-z ]{0,30}\W{1,4}tools\b(?![.\[])"
 )
 _FORMAT = re.compile(r"response[_ ]format|json[_ ]schema|json_object|json mode|grammar|structured")
+_LIMIT_TOO_HIGH = re.compile(
+    r"max_?(completion_?|output_?|new_?)?tokens.{0,80}"
+    r"(too large|at most|<=|less than|exceed|range|maximum|> \d)|in the completion|maximum tokens"
+)
 _THIS_SCHEMA = re.compile(r"invalid (json )?schema|grammar")
 
 
@@ -74,7 +78,8 @@ def body(model: Model, request: Request, dialect: Dialect) -> dict[str, Any]:
     temperature = request.temperature if model.temperature is None else model.temperature
     if temperature is not None and dialect.temperature:
         fields["temperature"] = temperature
-    return {"messages": messages, **fields, **model.options}
+    options = {name: value for name, value in model.options.items() if name not in LIMIT_FIELDS}
+    return {"messages": messages, **fields, **options}
 
 
 def after_rejection(
@@ -100,6 +105,12 @@ def after_rejection(
     if dialect.reasoning and re.search("reasoning_(content|details)", said):
         return replace(dialect, reasoning=False)
     return None
+
+
+def limit_too_high(model: Model, request: Request, complaint: str) -> bool:
+    """Whether a budget's limit is refused as more than the model can write, and so is needless."""
+    from_budget = request.max_tokens and not model.max_tokens
+    return bool(from_budget and _LIMIT_TOO_HIGH.search(complaint.lower()))
 
 
 def lacks_tools(complaint: str) -> bool:

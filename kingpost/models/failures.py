@@ -53,11 +53,14 @@ class Failure:
 
 
 class BrokenReply(ConnectionError):
-    """A server said 200 but sent an error, half a stream, or something that is no reply."""
+    """A server said 200 but sent an error, half a stream, or something that is no reply.
 
-    def __init__(self, detail: str, status_code: int | None = None) -> None:
+    `partial` is as much of a chat completion as came, which may have been billed.
+    """
+
+    def __init__(self, detail: str, status_code: int | None = None, partial: Any = None) -> None:
         super().__init__(detail)
-        self.status_code = status_code
+        self.status_code, self.partial = status_code, partial
 
 
 def classify(error: BaseException) -> Failure:

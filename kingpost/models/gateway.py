@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -12,9 +12,10 @@ from kingpost.core.chat import Reply, Request, Usage
 from kingpost.core.errors import ContextOverflow, KingpostError, ModelError
 from kingpost.core.jsonish import digest
 from kingpost.models import actions, dialect, prices, replies
+from kingpost.models.bill import Bill
 from kingpost.models.dialect import Dialect
 from kingpost.models.endpoint import Endpoint, Waiting
-from kingpost.models.failures import Failure, classify_model, status_of, wording
+from kingpost.models.failures import BrokenReply, Failure, classify_model, status_of, wording
 from kingpost.models.gate import Unavailable
 from kingpost.models.model import Model, as_model
 from kingpost.models.rates import MinuteLimiter, RateLimiter
@@ -49,7 +50,8 @@ class _Turn:
     waiting: Waiting
     on_token: Callable[[str], None] | None
     priority: int
-    before_repeat: Callable[[], Awaitable[None]] | None
+    bill: Bill
+    billed: bool = False
     requests: int = 0
     seconds: float = 0.0
     streamed: bool = False
@@ -58,6 +60,11 @@ class _Turn:
         self.streamed = True
         if self.on_token:
             self.on_token(token)
+
+    def charge(self, model: Model, used: Usage) -> None:
+        cost = prices.cost(model, used.input_tokens, used.output_tokens) or 0.0
+        self.bill.usage += replace(used, cost=cost)
+        self.billed = True
 
 
 class ModelGateway:
@@ -79,19 +86,19 @@ class ModelGateway:
         waiting: Waiting = nullcontext,
         on_token: Callable[[str], None] | None = None,
         priority: int = 0,
-        before_repeat: Callable[[], Awaitable[None]] | None = None,
+        before_repeat: Bill | None = None,
     ) -> Reply:
         """One turn of a model, or of its fallback while it is down.
 
         Raises `ProviderRefused` when no request can succeed, `ContextOverflow` for a prompt that is
         too long, and `ModelError` for any other bad request. A higher `priority` is sent first.
-        `before_repeat` is awaited before a second billed request, for a server that ignored tools.
+        Every billed request is added to `before_repeat`, whose total is the reply's usage.
         """
         if request.force and not set(request.force) <= {
             tool["function"]["name"] for tool in request.tools
         }:
             raise ModelError(f"The tools {list(request.force)} are forced but not all offered.")
-        turn = _Turn(request, waiting, on_token, priority, before_repeat)
+        turn = _Turn(request, waiting, on_token, priority, before_repeat or Bill())
         reply = await self._complete(model, turn)
         if on_token and reply.text and not turn.streamed:
             on_token(reply.text)
@@ -111,15 +118,12 @@ class ModelGateway:
         except Unavailable:
             assert model.fallback is not None
             return await self._complete(as_model(model.fallback), turn)
-        used = reply.usage
-        cost = prices.cost(model, used.input_tokens, used.output_tokens) or 0.0
-        usage = Usage(used.input_tokens, used.output_tokens, cost, used.model_calls, used.estimated)
         retries = turn.requests - 1
         return Reply(
             reply.text,
             reply.calls,
             reply.finish,
-            usage,
+            turn.bill.usage,
             model.name,
             turn.seconds,
             retries,
@@ -134,39 +138,35 @@ class ModelGateway:
             return reply
         route.sees_tools |= bool(reply.calls)
         if not route.sees_tools and dialect.dropped_tools(request, reply):
-            second = await self._repeat(route, turn, replace(route.dialect, tools=False))
+            second, _ = await self._adapted(route, turn, replace(route.dialect, tools=False))
             # A server that counts no more with the tools spelled out was not counting at all.
             if second.usage.input_tokens > reply.usage.input_tokens:
-                route.dialect, reply, second = replace(route.dialect, tools=False), second, reply
+                route.dialect, reply = replace(route.dialect, tools=False), second
             else:
                 route.sees_tools = True
-            return replace(reply, usage=reply.usage + second.usage)
-        if dialect.ignored_force(request, reply):
+        elif dialect.ignored_force(request, reply):
             route.dialect = replace(route.dialect, forces=False)
-            second = await self._repeat(route, turn, route.dialect)
-            return replace(second, usage=reply.usage + second.usage)
+            reply, _ = await self._adapted(route, turn, route.dialect)
         return reply
-
-    async def _repeat(self, route: _Route, turn: _Turn, tried: Dialect) -> Reply:
-        if turn.before_repeat is not None:
-            await turn.before_repeat()
-        return (await self._adapted(route, turn, tried))[0]
 
     async def _adapted(self, route: _Route, turn: _Turn, tried: Dialect) -> tuple[Reply, Dialect]:
         """Ask, leaving out whatever the server rejects, and remember that if it then answers."""
         model, request = route.model, turn.request
-        sendable = dialect.sendable(request) if route.connection.compatible else request
         lasting = None
         while True:
-            body = dialect.body(model, sendable, tried)
             try:
-                reply = await self._send(route, turn, body, tried)
+                reply = await self._send(route, turn, tried)
             except (KingpostError, Unavailable, AssertionError):
                 raise
             except Exception as error:
                 said = wording(error)
                 if status_of(error) in (400, 403) and any(code in said for code in _FILTERED):
-                    return Reply(finish="filter", usage=Usage(model_calls=1)), tried
+                    turn.charge(model, Usage(model_calls=1))
+                    return Reply(finish="filter"), tried
+                if dialect.limit_too_high(model, turn.request, said):
+                    turn.request = replace(turn.request, max_tokens=None)
+                    continue
+                body = dialect.body(model, turn.request, tried)
                 failure = _classify(route.connection, error)
                 if failure.kind == "overflow":
                     raise ContextOverflow(
@@ -184,9 +184,7 @@ class ModelGateway:
                 route.dialect = lasting or route.dialect
                 return actions.read(reply, request) if tried.by_schema(request) else reply, tried
 
-    async def _send(
-        self, route: _Route, turn: _Turn, body: dict[str, object], used: Dialect
-    ) -> Reply:
+    async def _send(self, route: _Route, turn: _Turn, used: Dialect) -> Reply:
         model, request, endpoint = route.model, turn.request, route.endpoint
         by_schema = used.by_schema(request) and bool(request.tools)
         # An action's JSON is not for the caller's eyes.
@@ -201,9 +199,17 @@ class ModelGateway:
         tokens += request.max_tokens or model.max_tokens or 0
 
         async def attempt() -> replies.Completion:
-            turn.requests += 1
-            started = time.monotonic()
-            completion = await route.connection.send(body, on_token, used)
+            if turn.billed and turn.bill.renew:
+                turn.request = replace(turn.request, max_tokens=await turn.bill.renew())
+            turn.requests, turn.billed = turn.requests + 1, False
+            asked = dialect.sendable(turn.request) if route.connection.compatible else turn.request
+            body, started = dialect.body(model, asked, used), time.monotonic()
+            try:
+                completion = await route.connection.send(body, on_token, used)
+            except Exception as error:
+                if lost := _billed_for(error, request, began=turn.streamed):
+                    turn.charge(model, lost)
+                raise
             turn.seconds += time.monotonic() - started
             return completion
 
@@ -216,6 +222,7 @@ class ModelGateway:
             divert=model.fallback is not None,
         )
         reply = replies.read(completion, request, model.name)
+        turn.charge(model, reply.usage)
         if endpoint.limiter and reply.usage.tokens > tokens:
             await endpoint.limiter.charge(reply.usage.tokens - tokens)
         return reply
@@ -246,6 +253,15 @@ class ModelGateway:
         if (known := self._routes.setdefault(model, route)).connection.outdated():
             self._routes[model] = known = route
         return known
+
+
+def _billed_for(error: Exception, request: Request, began: bool) -> Usage | None:
+    """What a failed request cost: as reported, or the prompt if the model had set to work."""
+    if isinstance(error, BrokenReply) and error.partial:
+        return replies.read(error.partial, request, "").usage
+    if isinstance(error, TimeoutError) or (began and status_of(error) is None):
+        return Usage(count_request(request), model_calls=1, estimated=True)
+    return None
 
 
 def _classify(connection: Connection, error: BaseException) -> Failure:

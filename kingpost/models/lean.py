@@ -108,14 +108,18 @@ def _encoded(body: dict[str, Any]) -> bytes:
 
 
 def _checked(content: bytes) -> Completion:
+    completion: Any = {}
     try:
-        completion: Completion = json.loads(content)
+        completion = json.loads(content)
         choice = completion["choices"][0]
         if isinstance(choice["message"], dict) and choice.get("finish_reason") != "error":
-            return completion
+            return cast(Completion, completion)
     except (ValueError, LookupError, TypeError):
         pass
-    raise _broken(content)
+    error = _broken(content)
+    if isinstance(completion, dict) and completion.get("usage"):
+        error.partial = {"choices": [{"message": {}}], "usage": completion["usage"]}
+    raise error
 
 
 def _broken(content: bytes) -> BrokenReply:

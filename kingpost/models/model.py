@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 ToolCalling = Literal["auto", "native", "schema"]
 OPENAI_URL = "https://api.openai.com/v1"
+LIMIT_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
+"""The names that providers give to the limit on a reply's length."""
 _KINDS = {
     **dict.fromkeys(("timeout", "patience"), POSITIVE),
     **dict.fromkeys(("max_tokens", "context_tokens"), POSITIVE | NONE),
@@ -61,6 +63,7 @@ class Model:
             if getattr(self, other) is not None:
                 object.__setattr__(self, other, as_model(getattr(self, other)))
         self._check()
+        self._find_limit()
         if self.price is not None:
             object.__setattr__(self, "price", tuple(self.price))  # A model is a key of dicts.
 
@@ -75,9 +78,16 @@ class Model:
         if not self.name:
             name = getattr(chat, "model_name", None) or getattr(chat, "model", None)
             object.__setattr__(self, "name", name if isinstance(name, str) else type(chat).__name__)
-        own = getattr(chat, "max_tokens", None)
-        if self.max_tokens is None and isinstance(own, int) and own > 0:
-            object.__setattr__(self, "max_tokens", own)
+
+    def _find_limit(self) -> None:
+        """Set `max_tokens` from a limit given anywhere else, so that budgets know of it."""
+        places = [self.options, {"max_tokens": self.max_tokens}]
+        if self.chat is not None and self.max_tokens is None:
+            own = vars(self.chat)
+            places += [own, own.get("model_kwargs") or {}, own.get("extra_body") or {}]
+        given = [place.get(name) for place in places for name in LIMIT_FIELDS]
+        limit = min(filter(POSITIVE.fits, given), default=None)  # type: ignore[type-var]
+        object.__setattr__(self, "max_tokens", limit)
 
     def _check(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():

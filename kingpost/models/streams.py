@@ -44,7 +44,10 @@ class StreamedReply:
     def completion(self) -> Completion:
         """The whole reply. A stream that never said why it ended may have been cut, so it fails."""
         if self._finish in (None, "error"):
-            raise BrokenReply("the stream ended before the reply did")
+            raise BrokenReply("the stream ended before the reply did", partial=self.so_far())
+        return self.so_far()
+
+    def so_far(self) -> Completion:
         message: dict[str, Any] = {key: "".join(parts) for key, parts in self._texts.items()}
         message["tool_calls"] = [
             {"id": call.id, "function": {"name": call.name, "arguments": "".join(call.arguments)}}

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from kingpost.core import validation
-from kingpost.core.budget import Budget
+from kingpost.core.budget import Budget, step_bounds
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.jsonish import digest
 from kingpost.core.plan import FUNCTION, Plan, Step
@@ -97,7 +97,7 @@ class Spec:
             raise KingpostError(f'The team has no worker "{name}".{hint}')
 
     def step_budget(self, worker: Worker) -> Budget:
-        return worker.budget or (self.budgets[0] if self.budgets else _DEFAULT)
+        return step_bounds([worker.budget, *self.budgets])
 
     def check(self, plan: Plan) -> None:
         if not isinstance(plan, Plan):
@@ -142,9 +142,6 @@ class Spec:
 
     def tags(self) -> Collection[str]:
         return sorted({tag for worker in self.workers for tag in worker.tags})
-
-
-_DEFAULT = Budget()
 
 
 def _with_functions(stored: Json, own: Step | None) -> Json:

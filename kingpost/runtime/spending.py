@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 from kingpost.core.budget import Budget
 from kingpost.core.chat import Reply, Request
@@ -12,6 +13,7 @@ from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
 from kingpost.core.signals import Stop
 from kingpost.models import prices
+from kingpost.models.bill import Bill
 from kingpost.models.model import Model, as_model
 from kingpost.models.tokens import ceiling
 from kingpost.runtime.spec import Spec
@@ -19,11 +21,25 @@ from kingpost.store import spend
 from kingpost.store.store import Store
 from kingpost.tools.scope import Scope
 
-LEAST_ANSWER = 64
+LEAST_REPLY = 64
 """Tokens. A call is not made with less room than this for its reply."""
+USUAL_REPLY = 16_000
+"""The first limit that a budget sets on a reply. A higher one is refused by many models."""
+LONGEST_REPLY = 128_000
+"""What is reserved for a reply that is sent with no limit."""
 
-Reserve = Callable[[], Awaitable[None]]
-Send = Callable[[Model, Request, Reserve | None], Awaitable[Reply]]
+Reserve = Bill
+Send = Callable[[Model, Request, Bill], Awaitable[Reply]]
+Accounts = dict[str, Budget]
+
+
+@dataclass(frozen=True, slots=True)
+class _Reservation:
+    """Room for one request. `roomier` says that its reply was given less than there is."""
+
+    amount: spend.Amount
+    reply_tokens: int
+    roomier: bool
 
 
 class Spending:
@@ -36,50 +52,80 @@ class Spending:
         self, scope: Scope, model: Model, request: Request, send: Send
     ) -> Reply:
         """Send the request if the budgets have room, to a cheaper model if only that fits."""
-        accounts = self._accounts(scope)
+        accounts, bill = self._accounts(scope), Bill()
         if not accounts:
-            return await send(model, request, None)
-        names, prompt, most = list(accounts), ceiling(request), request.max_tokens
-        with scope.clock.waiting():
-            while not (
-                one := await self._reserve(accounts, model, prompt, most or model.max_tokens)
-            ):
+            return await send(model, request, bill)
+        prompt, most = ceiling(request), request.max_tokens
+        while True:
+            limit = min(filter(None, [most, model.max_tokens]), default=None)
+            with scope.clock.waiting():
+                held = await self._reserve(accounts, model, prompt, limit)
+            if held is None:
                 if model.cheaper is None:
                     raise _over(accounts)
                 model = as_model(model.cheaper)
-        held, answer = one, one[0] - prompt
+                continue
+            reply = await self._spend(accounts, held, prompt, model, request, bill, send)
+            used_up = reply.finish == "length" and bill.usage.output_tokens >= held.reply_tokens / 2
+            if not (used_up and held.roomier):
+                return reply
+            most = LONGEST_REPLY  # The budget cut it off, as it may a model that reasons at length.
 
-        async def reserve_again() -> None:
+    async def _spend(
+        self,
+        accounts: Accounts,
+        reserved: _Reservation,
+        prompt: int,
+        model: Model,
+        request: Request,
+        bill: Bill,
+        send: Send,
+    ) -> Reply:
+        """Make the call, and replace each reservation by what was then billed."""
+        names, held, counted = list(accounts), reserved.amount, bill.usage
+
+        def settle() -> None:
+            nonlocal held, counted
+            tokens, money = bill.usage.tokens - counted.tokens, bill.usage.cost - counted.cost
+            change = tokens - held[0], money - held[1]
+            self._database.defer(lambda conn: spend.add(conn, names, change))
+            held, counted = (0, 0.0), bill.usage
+
+        def limit(tokens: int) -> int | None:
+            return request.max_tokens if tokens == LONGEST_REPLY else tokens
+
+        async def renew() -> int | None:
             nonlocal held
-            fit = self._fitter(accounts, model, prompt, answer, whole=True)
-            if not (more := await self._database.write(lambda c: spend.reserve(c, names, fit))):
+            settle()
+            again = await self._hold(accounts, model, prompt, reserved.reply_tokens, crowded=False)
+            if again is None:
                 raise _over(accounts)
-            held = held[0] + more[0], held[1] + more[1]
+            held = again.amount
+            return limit(again.reply_tokens)
 
-        # A call that is cut off may still be billed, so its reservation stands.
-        spent = None
+        bill.renew = renew
         try:
-            reply = await send(model, replace(request, max_tokens=answer), reserve_again)
-            spent = reply.usage.tokens, reply.usage.cost
-            return reply
-        except KingpostError:
-            spent = held[0] - one[0], held[1] - one[1]
+            reply = await send(
+                model, replace(request, max_tokens=limit(reserved.reply_tokens)), bill
+            )
+        except (KingpostError, Stop):
+            settle()
             raise
-        finally:
-            if spent is not None:
-                change = spent[0] - held[0], spent[1] - held[1]
-                self._database.defer(lambda conn: spend.add(conn, names, change))
-            self._land(names)
+        else:
+            settle()
+            return reply
+        finally:  # A cancelled call may still be billed, so its reservation stands.
+            self._release(names)
             self._settled += 1
 
-    def _land(self, names: list[str]) -> None:
+    def _release(self, names: list[str]) -> None:
         self._in_flight.subtract(names)
         for name in [name for name in names if not self._in_flight[name]]:
             del self._in_flight[name]
 
-    def _accounts(self, scope: Scope) -> dict[str, Budget]:
+    def _accounts(self, scope: Scope) -> Accounts:
         record, worker = scope.journal.record, scope.worker
-        accounts: dict[str, Budget] = {}
+        accounts: Accounts = {}
         for owner, budget in [*(("", b) for b in self._spec.budgets), (worker.name, worker.budget)]:
             if budget is None or not budget.limits_spend:
                 continue
@@ -96,55 +142,78 @@ class Spending:
         return accounts
 
     async def _reserve(
-        self, accounts: dict[str, Budget], model: Model, prompt: int, most: int | None
-    ) -> spend.Amount | None:
+        self, accounts: Accounts, model: Model, prompt: int, most: int | None
+    ) -> _Reservation | None:
+        """Reserve, waiting while others hold reservations, since most of those will come back."""
         names = list(accounts)
         while True:
-            # While others hold reservations, most of which will come back, wait for them.
             self._in_flight.update(names)
-            patient, settled = any(self._in_flight[name] > 1 for name in names), self._settled
+            crowded, settled = any(self._in_flight[name] > 1 for name in names), self._settled
             held = None
             try:
-                fit = self._fitter(accounts, model, prompt, most, patient)
-                held = await self._database.write(lambda c: spend.reserve(c, names, fit))  # noqa: B023
+                held = await self._hold(accounts, model, prompt, most, crowded)
             finally:
                 if held is None:
-                    self._land(names)
-            if held is not None or not patient:
+                    self._release(names)
+            if held is not None or not crowded:
                 return held
             while self._settled == settled and any(self._in_flight[name] for name in names):
                 await asyncio.sleep(0.02)
 
-    def _fitter(
-        self, accounts: dict[str, Budget], model: Model, prompt: int, most: int | None, whole: bool
-    ) -> Callable[[Mapping[str, spend.Amount]], spend.Amount | None]:
-        """A rule for how much to reserve. Unless it must be `whole`, the reply may get less."""
-        base, each = _price(model, prompt, 0), _price(model, 0, 1_000_000)
+    async def _hold(
+        self, accounts: Accounts, model: Model, prompt: int, most: int | None, crowded: bool
+    ) -> _Reservation | None:
+        """Reserve what fits now. If the accounts are `crowded`, that is all it wants or nothing."""
+        base, each = _price(model, prompt, 0), _price(model, prompt, 1_000_000)
         if (base is None or each is None) and any(b.money for b in accounts.values()):
             raise Stop(
                 "budget",
                 f'The price of "{model.name}" is unknown, so a money budget cannot be kept. '
                 "Give it one: Model(name, price=(input, output)).",
             )
-        fixed, per_token = base or 0.0, (each or 0.0) / 1_000_000
+        fixed = base or 0.0
+        per_token = max((each or 0.0) - fixed, 0.0) / 1_000_000
+        held = None
 
         def fit(balances: Mapping[str, spend.Amount]) -> spend.Amount | None:
-            room = 10**9
-            for name, budget in accounts.items():
-                tokens, money = balances[name]
-                if budget.tokens is not None:
-                    room = min(room, int(budget.tokens - tokens - prompt))
-                if budget.money is not None:
-                    left = budget.money - money - fixed
-                    room = min(
-                        room, int(left / per_token) if per_token else room if left >= 0 else 0
-                    )
-            want = most or (min(max(room // 20, 512), 4096) if whole else 4096)
-            if room < (want if whole else min(want, LEAST_ANSWER)):
+            nonlocal held
+            held, room = None, _room(accounts, balances, prompt, fixed, per_token)
+            want = most or _share(room, crowded)
+            if room < (want if crowded else min(want, LEAST_REPLY)):
                 return None
-            return prompt + min(want, room), fixed + per_token * min(want, room)
+            reply = min(want, room)
+            roomier = most is None and reply < LONGEST_REPLY and (crowded or room > 2 * reply)
+            held = _Reservation((prompt + reply, fixed + per_token * reply), reply, roomier)
+            return held.amount
 
-        return fit
+        await self._database.write(partial(spend.reserve, accounts=list(accounts), fit=fit))
+        return held
+
+
+def _room(
+    accounts: Accounts,
+    balances: Mapping[str, spend.Amount],
+    prompt: int,
+    fixed: float,
+    per_token: float,
+) -> int:
+    """The tokens of reply that every account can pay for, after a prompt that costs `fixed`."""
+    room = 10**9
+    for name, budget in accounts.items():
+        tokens, money = balances[name]
+        if budget.tokens is not None:
+            room = min(room, int(budget.tokens - tokens - prompt))
+        if budget.money is not None:
+            left = budget.money - money - fixed
+            room = min(room, int(left / per_token) if per_token else room if left >= 0 else 0)
+    return room
+
+
+def _share(room: int, crowded: bool) -> int:
+    """The tokens to set aside for a reply that has no limit of its own, leaving some for others."""
+    if room >= 8 * LONGEST_REPLY:
+        return LONGEST_REPLY
+    return min(max(room // 8, 512) if crowded else max(room * 3 // 4, 4096), USUAL_REPLY)
 
 
 def _price(model: Model, input: int, output: int) -> float | None:
@@ -163,7 +232,7 @@ def _tighter(one: Budget, other: Budget) -> Budget:
     )
 
 
-def _over(accounts: dict[str, Budget]) -> Stop:
+def _over(accounts: Accounts) -> Stop:
     limits = " or ".join(_describe(budget) for budget in accounts.values())
     return Stop("budget", f"The next model call would pass the budget of {limits}.")
 
