@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 EXTRAS ?= dev,studio,server,cluster,mcp
 
-.PHONY: run test lint
+.PHONY: run test test-lowest lint
 
 run: .venv/.base
 	$(BIN)/kingpost batch desk kingpost/teams/desk/tickets.csv \
@@ -10,6 +10,17 @@ run: .venv/.base
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal -ra
+
+# The core tests, on the oldest version that pyproject.toml allows of each direct dependency.
+LOWEST := .venv/lowest
+CORE_TESTS := tests/test_team.py tests/core tests/nodes tests/runtime tests/tools/test_writes.py \
+	tests/models/test_gateway.py tests/models/providers tests/store/test_format.py
+
+test-lowest: | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct -e . \
+		$$(grep -E '^(pytest|hypothesis=)' constraints.txt)
+	$(LOWEST)/bin/pytest -n 2 --dist worksteal -ra $(CORE_TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

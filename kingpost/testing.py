@@ -15,8 +15,8 @@ from pydantic import PrivateAttr
 from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
 from kingpost.core.errors import Halted, KingpostError
 from kingpost.core.jsonish import as_text, dumps
-from kingpost.models.bridge import to_ai_message
-from kingpost.models.replies import with_ids
+from kingpost.models.providers.messages import to_ai_message
+from kingpost.models.providers.replies import with_ids
 from kingpost.reports.wording import count
 
 __all__ = ["ScriptExhausted", "ScriptedModel", "call"]

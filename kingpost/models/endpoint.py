@@ -8,11 +8,11 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Literal, NoReturn, TypeVar
 
 from kingpost.core.errors import KingpostError, ProviderRefused
-from kingpost.models.breaker import Breaker
-from kingpost.models.capacity import Capacity
 from kingpost.models.failures import Failure, classify
-from kingpost.models.gate import Gate, Unavailable
-from kingpost.models.rates import MinuteLimiter, RateLimiter
+from kingpost.models.limits.admission import AdmissionQueue, Unavailable
+from kingpost.models.limits.breaker import Breaker
+from kingpost.models.limits.capacity import Capacity
+from kingpost.models.limits.rates import MinuteLimiter, RateLimiter
 
 T = TypeVar("T")
 Waiting = Callable[[], AbstractContextManager[Any]]
@@ -59,7 +59,7 @@ class Endpoint:
         self._patience = patience
         self._settle = settle
         self._classify = classify
-        self._gates: dict[asyncio.AbstractEventLoop, Gate] = {}
+        self._queues: dict[asyncio.AbstractEventLoop, AdmissionQueue] = {}
         self._places = itertools.count()
         self._served = 0
         self._answered = False
@@ -82,17 +82,17 @@ class Endpoint:
         happen inside `waiting()`. A higher `priority` goes first. With `divert`, an endpoint that
         is down raises `Unavailable` instead of making the caller wait.
         """
-        gate = self._current_gate()
+        queue = self._current_queue()
         place = (-priority, next(self._places))
         failures = counted = throttles = 0
         served_at_failure, timed_out = self._served, False
         trouble_since: float | None = None
         while True:
-            number = gate.enter_now()
+            number = queue.enter_now()
             if number is None:
                 with waiting():
-                    number = await gate.enter(place, tokens, divert)
-            served_before, started = self._served, gate.loop.time()
+                    number = await queue.enter(place, tokens, divert)
+            served_before, started = self._served, queue.loop.time()
             try:
                 # Once a request has hung, the time that the next one hangs is not the caller's.
                 with waiting() if timed_out else nullcontext():
@@ -100,25 +100,27 @@ class Endpoint:
             except Exception as raised:
                 error, failure = raised, self._classify(raised)
             except BaseException:
-                gate.leave()
-                gate.pump()
+                queue.leave()
+                queue.admit_waiting()
                 raise
             else:
-                handing_on = gate.backlog and not self.capacity.searching(started)
-                self._succeeded(gate, number, started)
+                handing_on = queue.backlog and not self.capacity.searching(started)
+                self._succeeded(queue, number, started)
                 if handing_on and retry is True:
-                    await gate.give_way()
+                    await queue.yield_to_next()
                 return result
 
-            pause = self._failed(gate, number, started, failure, self._served - served_before)
+            pause = self._failed(queue, number, started, failure, self._served - served_before)
             if failure.kind == "refused":
-                self._halt(gate, f"refuses every request ({failure.detail}). {failure.advice}")
+                self._refuse_all(
+                    queue, f"refuses every request ({failure.detail}). {failure.advice}"
+                )
             if retry not in (True, failure.kind) or failure.kind in ("rejected", "overflow"):
                 raise error
             others_succeed = self._served > served_at_failure
             served_at_failure = self._served
             if others_succeed or trouble_since is None:
-                trouble_since = gate.loop.time()
+                trouble_since = queue.loop.time()
             if failure.kind == "throttled":
                 throttles += 1
             else:
@@ -131,74 +133,76 @@ class Endpoint:
                     raise error
                 # To the back, or a request that crashes the server would be every probe.
                 place = (-priority, next(self._places))
-            self._check_patience(gate, failure, failures, trouble_since, divert)
+            self._check_patience(queue, failure, failures, trouble_since, divert)
             if not self.breaker.open:
                 early = failure.kind == "throttled" and throttles <= _EARLY_RETRIES
                 with waiting():
-                    await gate.rest(
+                    await queue.back_off(
                         pause or _backoff(failures + throttles, failure), until_room=early
                     )
 
-    def _current_gate(self) -> Gate:
+    def _current_queue(self) -> AdmissionQueue:
         loop = asyncio.get_running_loop()
-        if (gate := self._gates.get(loop)) is None:
-            for ended in [other for other in self._gates.copy() if other.is_closed()]:
-                self._gates.pop(ended, None)
-            gate = self._gates[loop] = Gate(self.capacity, self.breaker, self.limiter, self._settle)
-        gate.limiter = self.limiter
-        return gate
+        if (queue := self._queues.get(loop)) is None:
+            for ended in [other for other in self._queues.copy() if other.is_closed()]:
+                self._queues.pop(ended, None)
+            queue = self._queues[loop] = AdmissionQueue(
+                self.capacity, self.breaker, self.limiter, self._settle
+            )
+        queue.limiter = self.limiter
+        return queue
 
-    def _succeeded(self, gate: Gate, number: int, started: float) -> None:
-        saturated = gate.backlog or gate.open >= self.capacity.limit
-        gate.leave()
+    def _succeeded(self, queue: AdmissionQueue, number: int, started: float) -> None:
+        saturated = queue.backlog or queue.open >= self.capacity.limit
+        queue.leave()
         self._served += 1
         self._answered, self._stalls = True, 0
         self.breaker.succeeded(number)
-        now = gate.loop.time()
+        now = queue.loop.time()
         self.capacity.succeeded(now, now - started, saturated=saturated)
-        gate.served(number)
-        gate.pump()
+        queue.served(number)
+        queue.admit_waiting()
 
     def _failed(
-        self, gate: Gate, number: int, started: float, failure: Failure, served: int
+        self, queue: AdmissionQueue, number: int, started: float, failure: Failure, served: int
     ) -> float:
         """Record a failure during which `served` others succeeded. Returns the pause for all."""
-        gate.leave()
-        now, pause = gate.loop.time(), 0.0
+        queue.leave()
+        now, pause = queue.loop.time(), 0.0
         asked = min(failure.retry_after or 0.0, self._patience)
         self._answered |= failure.kind != "unreachable"
         if failure.kind == "throttled":
-            self.capacity.throttled(now, gate.open)
-            if not gate.open:
+            self.capacity.throttled(now, queue.open)
+            if not queue.open:
                 self._stalls += 1
                 pause = _backoff(self._stalls, failure)
-                self.capacity.stalled(now, pause, backlog=gate.backlog)
+                self.capacity.stalled(now, pause, backlog=queue.backlog)
                 if pause <= self._patience:
-                    gate.pause(pause)
+                    queue.pause(pause)
         elif failure.kind == "timeout" and served:
             self.capacity.overloaded(now, now - started, served)
         elif failure.kind in ("failed", "timeout", "unreachable"):
             was_open = self.breaker.open
-            self.breaker.failed(now, number, gate.open, asked)
+            self.breaker.failed(now, number, queue.open, asked)
             if self.breaker.open and not was_open:
-                gate.divert()
+                queue.divert()
         elif failure.kind == "refused":
             return pause  # Nobody is to take the slot.
         else:
             self.breaker.succeeded(number)
-        gate.pump()
+        queue.admit_waiting()
         return pause
 
     def _check_patience(
-        self, gate: Gate, failure: Failure, failures: int, since: float, divert: bool
+        self, queue: AdmissionQueue, failure: Failure, failures: int, since: float, divert: bool
     ) -> None:
         never_reached = self._persist and not self._answered and not divert
         if never_reached and (failures >= _FAILURES_TO_CONNECT or self.breaker.open):
             advice = "Start the server or correct its address"
-            self._halt(gate, f"cannot be reached ({failure.detail}). {advice}")
+            self._refuse_all(queue, f"cannot be reached ({failure.detail}). {advice}")
         if self.breaker.opened_at is not None:
             since = min(since, self.breaker.opened_at)
-        lasted, asked = gate.loop.time() - since, failure.retry_after or 0.0
+        lasted, asked = queue.loop.time() - since, failure.retry_after or 0.0
         if lasted + asked <= self._patience:
             return
         if divert:
@@ -208,12 +212,12 @@ class Endpoint:
             if asked > self._patience
             else f"has served nothing for {lasted:.0f} s"
         )
-        self._halt(gate, f"{problem} ({failure.detail}). Wait until it is back")
+        self._refuse_all(queue, f"{problem} ({failure.detail}). Wait until it is back")
 
-    def _halt(self, gate: Gate, problem: str) -> NoReturn:
+    def _refuse_all(self, queue: AdmissionQueue, problem: str) -> NoReturn:
         message = f"{self.name} {problem}, then run again to continue."
         self.breaker.reset()
-        gate.dismiss(lambda: ProviderRefused(message))
+        queue.fail_all(lambda: ProviderRefused(message))
         raise ProviderRefused(message)
 
 

@@ -5,18 +5,20 @@ import re
 import socket
 import ssl
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.jsonish import as_text
 
 Kind = Literal["throttled", "failed", "timeout", "unreachable", "refused", "overflow", "rejected"]
 """`refused` holds for every request and `rejected` for this one; no wait cures either."""
 
 _LONGEST_DETAIL = 400
+_BROKEN = {"TransportError", "DecodingError", "ClientPayloadError", "IncompleteStreamError"}
 _OVERFLOW = re.compile(
     r"context[_ ]length[_ ]exceeded|maximum context length|exceed_context_size"
     r"|exceeds? (the )?(\S{1,20} ){0,3}context"
@@ -52,15 +54,25 @@ class Failure:
     advice: str = ""
 
 
+class StatusError(Exception):
+    """A server answered with an HTTP error."""
+
+    def __init__(self, status_code: int, content: bytes, headers: Mapping[str, str]) -> None:
+        super().__init__(f"{status_code} {content.decode(errors='replace')}")
+        self.status_code, self.headers = status_code, headers
+
+
 class BrokenReply(ConnectionError):
     """A server said 200 but sent an error, half a stream, or something that is no reply.
 
     `partial` is as much of a chat completion as came, which may have been billed.
     """
 
-    def __init__(self, detail: str, status_code: int | None = None, partial: Any = None) -> None:
-        super().__init__(detail)
-        self.status_code, self.partial = status_code, partial
+    def __init__(self, said: Any, partial: Any = None) -> None:
+        super().__init__(as_text(said))
+        # Proxies put the provider's error, and its status, in the body.
+        code = str(said.get("code")) if isinstance(said, dict) else ""
+        self.status_code, self.partial = int(code) if code.isdecimal() else None, partial
 
 
 def classify(error: BaseException) -> Failure:
@@ -79,14 +91,12 @@ def classify(error: BaseException) -> Failure:
     never_connected = (ConnectionRefusedError, socket.gaierror, ssl.SSLCertVerificationError)
     if "ConnectError" in names or any(isinstance(cause, never_connected) for cause in causes):
         return Failure("unreachable", f"{type(causes[-1]).__name__}: {causes[-1]}")
-    # Before timeouts: the OpenAI client reports a dropped aiohttp connection as one.
+    # Before timeouts: the HTTP client reports a dropped aiohttp connection as one.
     if names & {"ServerDisconnectedError", "ClientOSError", "ConnectionResetError"}:
         return Failure("failed", f"{type(causes[-1]).__name__}: {causes[-1]}")
     if any("Timeout" in name for name in names):
         return Failure("timeout", detail)
-    if names & {"TransportError", "ClientPayloadError", "IncompleteStreamError"} or any(
-        name.endswith("ConnectionError") for name in names
-    ):
+    if names & _BROKEN or any(name.endswith("ConnectionError") for name in names):
         return Failure("failed", detail)
     return Failure("rejected", detail)
 

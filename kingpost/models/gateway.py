@@ -6,23 +6,24 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kingpost.core.chat import Reply, Request, Usage
 from kingpost.core.errors import ContextOverflow, KingpostError, ModelError
 from kingpost.core.jsonish import digest
-from kingpost.models import actions, dialect, prices, replies
+from kingpost.models import prices
 from kingpost.models.bill import Bill
-from kingpost.models.dialect import Dialect
 from kingpost.models.endpoint import Endpoint, Waiting
 from kingpost.models.failures import BrokenReply, Failure, classify_model, status_of, wording
-from kingpost.models.gate import Unavailable
+from kingpost.models.limits.admission import Unavailable
+from kingpost.models.limits.rates import MinuteLimiter, RateLimiter
 from kingpost.models.model import Model, as_model
-from kingpost.models.rates import MinuteLimiter, RateLimiter
+from kingpost.models.providers import dialect, replies, schema_calls
+from kingpost.models.providers.dialect import Dialect
 from kingpost.models.tokens import count_request
 
 if TYPE_CHECKING:
-    from kingpost.models.connections import Connection
+    from kingpost.models.providers.connection import Connection
 
 LimiterFactory = Callable[[str, float | None, float | None], RateLimiter]
 """Makes a limiter from an endpoint's name, its requests a minute and its tokens a minute."""
@@ -36,7 +37,7 @@ _FILTERED = ("content_filter", "content_policy_violation", "data_inspection_fail
 @dataclass(slots=True)
 class _Route:
     model: Model
-    connection: Connection
+    connection: Connection[Any]
     endpoint: Endpoint
     dialect: Dialect
     sees_tools: bool
@@ -113,22 +114,15 @@ class ModelGateway:
         route = self._routes.get(model)
         if route is None or route.connection.outdated():
             route = self._route(model)
+        request = turn.request
         try:
             reply = await self._checked(route, turn)
         except Unavailable:
             assert model.fallback is not None
+            turn.request = request
             return await self._complete(as_model(model.fallback), turn)
-        retries = turn.requests - 1
-        return Reply(
-            reply.text,
-            reply.calls,
-            reply.finish,
-            turn.bill.usage,
-            model.name,
-            turn.seconds,
-            retries,
-            reply.extra,
-        )
+        usage, retries = turn.bill.usage, turn.requests - 1
+        return replace(reply, usage=usage, model=model.name, seconds=turn.seconds, retries=retries)
 
     async def _checked(self, route: _Route, turn: _Turn) -> Reply:
         """Ask, and ask again under a schema if the reply shows that the server ignored tools."""
@@ -182,12 +176,14 @@ class ModelGateway:
                     lasting = plainer
             else:
                 route.dialect = lasting or route.dialect
-                return actions.read(reply, request) if tried.by_schema(request) else reply, tried
+                if tried.by_schema(request):
+                    reply = schema_calls.read(reply, request)
+                return reply, tried
 
     async def _send(self, route: _Route, turn: _Turn, used: Dialect) -> Reply:
         model, request, endpoint = route.model, turn.request, route.endpoint
         by_schema = used.by_schema(request) and bool(request.tools)
-        # An action's JSON is not for the caller's eyes.
+        # An action's JSON is no answer, so it is not streamed.
         on_token = turn.emit if turn.on_token and not by_schema else None
         tokens = count_request(request) if endpoint.limiter or model.context_tokens else 0
         if model.context_tokens and tokens > model.context_tokens:
@@ -228,9 +224,9 @@ class ModelGateway:
         return reply
 
     def _route(self, model: Model) -> _Route:
-        from kingpost.models.connections import Connection
+        from kingpost.models.providers.choice import connect
 
-        connection = Connection(model)
+        connection = connect(model)
         # Providers meter by key and model, so variants of one model share its limits.
         key = (connection.url or id(model.chat), connection.key, model.name)
         endpoint = self._endpoints.get(key)
@@ -264,7 +260,7 @@ def _billed_for(error: Exception, request: Request, began: bool) -> Usage | None
     return None
 
 
-def _classify(connection: Connection, error: BaseException) -> Failure:
+def _classify(connection: Connection[Any], error: BaseException) -> Failure:
     failure = classify_model(error)
     if failure.kind == "failed" and dialect.lacks_tools(wording(error)):
         failure = replace(failure, kind="rejected")  # llama.cpp says so with a 500.

@@ -66,7 +66,7 @@ class Services:
     async def ready(self) -> None:
         """Do what is slow the first time, before any step's clock starts."""
         if any(self.spec.models.values()):
-            import_module("kingpost.models.connections")
+            import_module("kingpost.models.providers.choice")
         if self.prepare is None:
             return
         task = self._preparing

@@ -10,7 +10,7 @@ import pytest
 
 from kingpost.core.errors import ProviderRefused
 from kingpost.models.endpoint import Endpoint
-from kingpost.models.rates import MinuteLimiter
+from kingpost.models.limits.rates import MinuteLimiter
 
 
 class SkippingSelector(selectors.DefaultSelector):
@@ -339,4 +339,4 @@ def test_cancelling_at_any_moment_leaks_no_slot(seed):
         await endpoint.call(service, retry=True)
 
     simulate(run())
-    assert [gate.open for gate in endpoint._gates.values()] == [0]
+    assert [queue.open for queue in endpoint._queues.values()] == [0]

@@ -13,7 +13,7 @@ from kingpost.core.errors import Escalate
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
 from kingpost.core.recording import Json
-from kingpost.models.replies import CALL_MARK
+from kingpost.models.providers.replies import CALL_MARK
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.answers import model_problems, own_problems
 from kingpost.runtime.agent.model_call import ModelCalls

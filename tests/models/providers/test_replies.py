@@ -6,7 +6,7 @@ import random
 import pytest
 
 from kingpost.core.chat import Request
-from kingpost.models.replies import lift
+from kingpost.models.providers.replies import lift
 from tests.models.asks import MESSAGES, PLAIN, TOOLS, WITH_TOOLS
 from tests.provider import Answer, calls, error, text
 

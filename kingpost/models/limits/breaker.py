@@ -1,4 +1,4 @@
-"""Telling an outage from bad luck. Pure rules: time is passed in."""
+"""The circuit breaker, which tells an outage from scattered failures. Time is passed in."""
 
 import itertools
 
@@ -30,7 +30,7 @@ class Breaker:
         return self.opened_at is not None
 
     def succeeded(self, number: int) -> None:
-        """An answer says nothing of the requests sent after it, which may all have failed."""
+        """Record an answer. Failures of requests that were sent after it still count."""
         if self._failed:
             self._failed = {failed for failed in self._failed.copy() if failed > number}
         if number > self._opened_by:

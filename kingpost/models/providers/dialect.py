@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from kingpost.core.chat import Reply, Request
 from kingpost.core.jsonish import dumps
-from kingpost.models import actions
 from kingpost.models.model import LIMIT_FIELDS, Model
-from kingpost.models.replies import parsed
+from kingpost.models.providers import schema_calls
+from kingpost.models.providers.replies import parsed
 from kingpost.models.tokens import count_messages, count_tokens
 
 _NO_TOOLS = re.compile(
@@ -51,7 +51,7 @@ def body(model: Model, request: Request, dialect: Dialect) -> dict[str, Any]:
     described = False
     if dialect.by_schema(request):
         described = bool(request.tools)
-        request = actions.translate(request)
+        request = schema_calls.translate(request)
     messages = request.messages
     if not dialect.reasoning:
         messages = [{k: v for k, v in m.items() if not k.startswith("reasoning")} for m in messages]
@@ -72,7 +72,7 @@ def body(model: Model, request: Request, dialect: Dialect) -> dict[str, Any]:
             fields["response_format"] = {"type": "json_object"}
         if formats != "json_schema" and not described:
             ask = f"Give your final answer as JSON alone, in this schema: {dumps(request.output)}"
-            messages = actions.instruct(messages, ask)
+            messages = schema_calls.instruct(messages, ask)
     if limits := [limit for limit in (request.max_tokens, model.max_tokens) if limit]:
         fields[dialect.limit_field] = min(limits)
     temperature = request.temperature if model.temperature is None else model.temperature

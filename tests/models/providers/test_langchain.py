@@ -10,7 +10,6 @@ from langgraph.graph import START, StateGraph
 
 from kingpost.core.chat import Request
 from kingpost.core.errors import ContextOverflow, ProviderRefused
-from kingpost.models.connections import Connection
 from kingpost.models.model import Model, as_model
 from tests.models.asks import MESSAGES, PLAIN, TOOLS, TOTAL, WITH_TOOLS
 from tests.provider import calls, error, hang, text
@@ -93,15 +92,6 @@ async def test_a_graph_streams_tokens_only_when_asked_for_messages(gateway, serv
     assert len(tokens) > 1 and "".join(tokens) == "Your order is on its way."
     await graph.ainvoke({})
     assert [body.get("stream") for body in provider.requests] == [True, None]
-
-
-async def test_the_lean_model_is_still_a_langchain_model(serve):
-    _, model = await serve(lambda _: "Hello there.")
-    connection = Connection(model)
-    chat = await connection.open()
-    assert (await chat.ainvoke("Hi")).text == "Hello there."
-    assert "".join([chunk.text async for chunk in chat.astream("Hi")]) == "Hello there."
-    await connection.aclose()
 
 
 async def test_a_model_class_with_no_tool_calling_chooses_an_action(gateway):

@@ -6,7 +6,7 @@ from typing import Any
 
 from kingpost.core.jsonish import as_text
 from kingpost.models.failures import BrokenReply
-from kingpost.models.replies import Completion, text_of
+from kingpost.models.providers.replies import Completion, parsed, text_of
 
 
 @dataclass(slots=True)
@@ -26,9 +26,13 @@ class StreamedReply:
         self._finish: str | None = None
         self._about: dict[str, Any] = {}
 
-    def add(self, chunk: dict[str, Any]) -> str:
-        """Take a chunk, and return the text that it adds to the answer."""
+    def add(self, data: str) -> str:
+        """Take one event's data, and return the text that it adds to the answer."""
+        if not isinstance(chunk := parsed(data), dict):
+            return ""
         self._about |= {key: chunk[key] for key in ("usage", "model") if chunk.get(key)}
+        if chunk.get("error"):
+            raise BrokenReply(chunk["error"], self.so_far() if self._texts or self._calls else None)
         if not chunk.get("choices"):
             return ""
         choice = chunk["choices"][0]

@@ -40,11 +40,11 @@ class Capacity:
 
     def searching(self, now: float) -> bool:
         """Whether no recent refusal says where the limit lies."""
-        silence_is_consent = self._too_slow == math.inf
-        return silence_is_consent and self.limit < MOST and now - self._refused_at > _FORGET_SECONDS
+        never_overloaded = self._too_slow == math.inf
+        return never_overloaded and self.limit < MOST and now - self._refused_at > _FORGET_SECONDS
 
     def widen(self) -> None:
-        """Every open request has been out long enough to be refused, and none was."""
+        """Raise the limit, since every open request has had time to be refused and none was."""
         self.limit = min(MOST, self.limit + min(max(4, self.limit // 4), 16))
 
     def gap(self, now: float) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
 from kingpost.core.jsonish import as_text, dumps
-from kingpost.models.replies import broken_call, lift, parsed, unfenced, with_ids
+from kingpost.models.providers.replies import broken_call, lift, parsed, unfenced, with_ids
 
 _ANSWER = "final_answer"
 _ACTION_NAME = re.compile(r'"action"\s*:\s*"([^"]{1,128})"')

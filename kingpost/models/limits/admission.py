@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from kingpost.models.breaker import Breaker
-from kingpost.models.capacity import START, Capacity
-from kingpost.models.rates import RateLimiter
+from kingpost.models.limits.breaker import Breaker
+from kingpost.models.limits.capacity import START, Capacity
+from kingpost.models.limits.rates import RateLimiter
 
 # Sending a request and reading its refusal take this many turns of the event loop, however long
 # a busy loop takes over each.
@@ -18,7 +18,7 @@ _TURNS_TO_HAND_ON = 3
 
 
 class Unavailable(Exception):
-    """The endpoint is down, and this caller has somewhere else to go."""
+    """The endpoint is down, and this caller has a fallback."""
 
 
 @dataclass(order=True, slots=True)
@@ -29,7 +29,7 @@ class _Waiter:
     divert: bool = field(compare=False)
 
 
-class Gate:
+class AdmissionQueue:
     """Admits requests within the learned capacity, the stated rates and the breaker.
 
     It belongs to one event loop. An admitted request gets a number, in order of sending, and its
@@ -48,7 +48,7 @@ class Gate:
         self._sent = 0
         self._not_before = 0.0
         self._queue: list[_Waiter] = []
-        self._resting: dict[asyncio.Future[None], None] = {}
+        self._backing_off: dict[asyncio.Future[None], None] = {}
         self._throttled: deque[tuple[int, bool, asyncio.Future[None]]] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._search: asyncio.Task[None] | None = None
@@ -70,33 +70,33 @@ class Gate:
             raise Unavailable
         turn: asyncio.Future[int] = self.loop.create_future()
         heapq.heappush(self._queue, _Waiter(place, turn, tokens, divert))
-        self.pump()
+        self.admit_waiting()
         try:
             return await turn
         except asyncio.CancelledError:
             if turn.done() and not turn.cancelled() and turn.exception() is None:
                 self.leave()
-            self.pump()
+            self.admit_waiting()
             raise
 
     def leave(self) -> None:
-        """Give a slot back. `pump` hands it on, once the outcome is recorded."""
+        """Give a slot back. `admit_waiting` hands it on, once the outcome is recorded."""
         self.open -= 1
 
-    async def rest(self, seconds: float, *, until_room: bool) -> None:
+    async def back_off(self, seconds: float, *, until_room: bool) -> None:
         """Wait before trying again; with `until_room`, only until `served` shows room."""
         woken: asyncio.Future[None] = self.loop.create_future()
         timer = self.loop.call_later(seconds, _wake, woken)
-        self._resting[woken] = None
+        self._backing_off[woken] = None
         if until_room:
             self._throttled.append((self._sent, self.open >= START, woken))
         try:
             await woken
         finally:
             timer.cancel()
-            del self._resting[woken]
+            del self._backing_off[woken]
 
-    async def give_way(self) -> None:
+    async def yield_to_next(self) -> None:
         """Let the next request go out before the caller turns to its own work, since the slot
         would stand idle through that work and through everyone else's in the same turn."""
         for _ in range(_TURNS_TO_HAND_ON):
@@ -114,9 +114,9 @@ class Gate:
     def pause(self, seconds: float) -> None:
         self._not_before = max(self._not_before, self.loop.time() + seconds)
 
-    def dismiss(self, error: Callable[[], BaseException]) -> None:
+    def fail_all(self, error: Callable[[], BaseException]) -> None:
         """Raise an error in everyone who is waiting."""
-        waiting: list[asyncio.Future[int] | asyncio.Future[None]] = [*self._resting]
+        waiting: list[asyncio.Future[int] | asyncio.Future[None]] = [*self._backing_off]
         waiting += [waiter.turn for waiter in self._queue]
         self._queue.clear()
         for future in waiting:
@@ -124,12 +124,12 @@ class Gate:
                 future.set_exception(error())
 
     def divert(self) -> None:
-        """Send away those in the queue who have somewhere else to go."""
+        """Raise `Unavailable` in each queued caller that has a fallback."""
         for waiter in self._queue:
             if waiter.divert and not waiter.turn.done():
                 waiter.turn.set_exception(Unavailable())
 
-    def pump(self) -> None:
+    def admit_waiting(self) -> None:
         """Admit whoever may go now, and arrange to be called when the next one may."""
         while self._head() is not None:
             delay = self._delay()
@@ -139,7 +139,7 @@ class Gate:
             elif delay:
                 if self._timer is not None:
                     self._timer.cancel()
-                self._timer = self.loop.call_later(delay, self.pump)
+                self._timer = self.loop.call_later(delay, self.admit_waiting)
             elif self.limiter is None:
                 heapq.heappop(self._queue).turn.set_result(self._admit())
                 continue
@@ -187,7 +187,7 @@ class Gate:
             elif not waiter.turn.done():
                 waiter.turn.set_result(self._admit())
         self._meter = None
-        self.pump()
+        self.admit_waiting()
 
     async def _widen(self) -> None:
         try:
@@ -201,7 +201,7 @@ class Gate:
                 if not (full and self._capacity.searching(self.loop.time())):
                     return
                 self._capacity.widen()
-                self.pump()
+                self.admit_waiting()
         finally:
             self._search = None
 

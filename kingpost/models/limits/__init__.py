@@ -1,0 +1,1 @@
+"""How many requests a service is sent, and how fast."""
