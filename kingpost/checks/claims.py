@@ -1,4 +1,4 @@
-"""Saying is not doing: an action that an answer reports must be among the run's writes."""
+"""An action that an answer reports must be among the run's writes."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kingpost.checks.arguments import holds
-from kingpost.checks.evidence import Evidence, Figures, Names, cents, squash
+from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
+from kingpost.checks.evidence import Evidence, Figures, KnownIds, Source, cents, squash
 from kingpost.checks.excerpts import needle_for_id
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.language import is_foreign
-from kingpost.checks.reports import ANYTHING, field_report, reports
 from kingpost.checks.states import BACK, MONEY_BACK, States, flat_facts, shape
 from kingpost.checks.verbs import (
     ALSO,
@@ -54,7 +54,7 @@ def unbacked_claims(
     With `general` the answer may tell of the world, so only what the worker says that it did, or
     could have done with its tools, is a claim. An answer in another language than English or
     Chinese is a problem in itself if the worker could have written and did not."""
-    if available and not done and is_foreign(prose_of(answer)):
+    if available and not done and is_foreign(prose_of(parsed(answer))):
         return [UNREADABLE]
     offered = {act for a in (*available, *done) for act in meaning(a.name, a.description).acts}
     problems: dict[str, None] = {}
@@ -153,7 +153,7 @@ def _writes_for(
 
 def _outcome_shows(action: str, write: Action) -> bool:
     states = States(of_write=True)
-    states.take(parsed(write.result), True)
+    states.read(Source("tool", parsed(write.result)))
     if action in states.targets or (action in BACK and MONEY_BACK in states.targets):
         return True
     # A change of items or flights settles a difference in price.
@@ -194,8 +194,8 @@ def _is_argument(name: str, write: Action) -> bool:
 def _other_target(ids: Mapping[str, str], writes: Sequence[Action]) -> str:
     """An id of a kind that the writes were aimed at, which none of them touched."""
     shapes = {shape(name) for write in writes for name in _targets(write.args)}
-    touched = Names()
-    touched.take([[dict(w.args), parsed(w.result)] for w in writes], True)
+    touched = KnownIds()
+    touched.read(Source("tool", [[dict(w.args), parsed(w.result)] for w in writes]))
     for name, text in ids.items():
         known = name in touched.ids or text in touched.emails or f"*{name}" in touched.ids
         if not known and shape(name) in shapes:
@@ -232,7 +232,7 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
             sums |= {s // 100 for s in sums if s % 100 == 0}
         return any(cents(f.value) in sums or (f.unitless and f.value in sums) for f in amounts)
     states = States(of_write=True)
-    states.take([parsed(write.result) for write in writes], True)
+    states.read(Source("tool", [parsed(write.result) for write in writes]))
     if states.returned and action == "refund":
         return states.gave_back(amounts)
     results = Evidence()

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from itertools import islice, product
 from typing import Any
 
-from kingpost.checks.evidence import Evidence, Figures, PlainIndex
+from kingpost.checks.evidence import Evidence, Figures, Source
 from kingpost.checks.facts import Day, Fact
 from kingpost.checks.walking import leaves, normal
 
@@ -30,15 +30,15 @@ _UNITS = {"business day": "work", "working day": "work", "工作日": "work", "w
 _UNITS |= {"周": "week", "month": "month", "月": "month", "year": "year", "年": "year"}
 
 
-class Spans(PlainIndex):
+class Spans:
     """The lengths of time that some sources name, such as 30 days or 5 to 7 business days.
     One that counts backwards ("2 days before") is negative."""
 
     def __init__(self) -> None:
         self.spans: dict[tuple[int, str], None] = {}
 
-    def take(self, source: Any, trusted: bool) -> None:
-        for key, leaf, _ in leaves(source):
+    def read(self, source: Source) -> None:
+        for key, leaf, _ in leaves(source.data):
             if (
                 type(leaf) is int
                 and 0 < leaf < 1000
@@ -83,7 +83,7 @@ def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[
     if not (dates := [fact for fact in dates if not _among(fact, known)]):
         return []
     own = Spans()
-    own.take(answer, False)
+    own.read(Source("note", answer))
     days, spans = list(islice(reversed(known), MAX_DAYS)), list(own.spans)[:MAX_SPANS]
     reached = _reached(days, [*spans, *((-n, unit) for n, unit in spans if n <= 31)])
     dates = [fact for fact in dates if not _among(fact, reached)]

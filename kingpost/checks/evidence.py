@@ -25,6 +25,11 @@ class Source(NamedTuple):
     about: str = ""
 
     @property
+    def data(self) -> Any:
+        """The value, parsed if it is JSON text."""
+        return parsed(self.value)
+
+    @property
     def trusted(self) -> bool:
         """Whether it can show that something happened."""
         return self.origin in ("tool", "error", "answer")
@@ -43,16 +48,6 @@ class Index(Protocol):
     def read(self, source: Source) -> None: ...
 
 
-class PlainIndex:
-    """An index that needs only the value of each source, and whether it is trusted."""
-
-    def read(self, source: Source) -> None:
-        self.take(parsed(source.value), source.trusted)
-
-    def take(self, source: Any, trusted: bool) -> None:
-        raise NotImplementedError
-
-
 def cents(value: float) -> int:
     """An amount in hundredths, with halves rounded up."""
     return int(min(value, 1e30) * 100 + 0.500001)
@@ -63,7 +58,7 @@ def squash(text: str) -> str:
     return text.lower().replace("-", "").replace("_", "")
 
 
-class Fields(PlainIndex):
+class WholeFields:
     """The ids and amounts that are whole fields. Most answers quote only these, and are then
     checked without any text being parsed."""
 
@@ -72,8 +67,8 @@ class Fields(PlainIndex):
         self.amounts: set[int] = set()
         self.currencies: set[str] = set()
 
-    def take(self, source: Any, trusted: bool) -> None:
-        for key, leaf, record in leaves(source):
+    def read(self, source: Source) -> None:
+        for key, leaf, record in leaves(source.data):
             if type(leaf) is str:
                 self.texts.add(leaf)
                 if len(leaf) == 3 and ("urrency" in key or key == "币种"):
@@ -84,19 +79,17 @@ class Fields(PlainIndex):
                     self.amounts.add(cents(fact.value))
 
 
-class Names(PlainIndex):
+class KnownIds:
     """The ids and email addresses in some sources."""
 
     def __init__(self) -> None:
         self.ids: set[str] = set()
         self.emails: set[str] = set()
 
-    def take(self, source: Any, trusted: bool) -> None:
-        if isinstance(source, str):
-            text = source
-        else:
-            keys = [str(k) for c in containers(source) if isinstance(c, dict) for k in c]
-            text = "\n".join([*keys, *[str(leaf) for _, leaf, _ in leaves(source)]])
+    def read(self, source: Source) -> None:
+        data = source.data
+        keys = [key for part in containers(data) if isinstance(part, dict) for key in part]
+        text = "\n".join(map(str, [*keys, *(leaf for _, leaf, _ in leaves(data))]))
         text = normal(text).lower()
         self.emails.update(emails(text))
         tokens = _TOKEN.findall(text)
@@ -109,7 +102,7 @@ class Names(PlainIndex):
         self.ids.update(["".join(_PART.findall(spaced)) for spaced in _SPACED.findall(text)])
 
 
-class Figures(PlainIndex):
+class Figures:
     """The numbers and dates in some sources. Amounts are held in hundredths."""
 
     def __init__(self) -> None:
@@ -122,15 +115,16 @@ class Figures(PlainIndex):
         self.days: dict[Day, None] = {}
         self._sorted: list[int] = []
 
-    def take(self, source: Any, trusted: bool) -> None:
-        for key, fact in facts(source):
+    def read(self, source: Source) -> None:
+        data = source.data
+        for key, fact in facts(data):
             self._note(key, fact)
         # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
-        for record in containers(source):
+        for record in containers(data):
             for key, inner in record.items() if isinstance(record, dict) else ():
                 if isinstance(inner, dict) and role(str(key)) in ("money", "minor"):
                     numbers = [v for k, v in inner.items() if type(v) is int and not role(str(k))]
-                    self.take({key: numbers}, trusted)
+                    self.read(source._replace(value={key: numbers}))
 
     def _note(self, key: str, fact: Fact) -> None:
         amount = cents(fact.value)

@@ -6,11 +6,11 @@ from typing import Any
 
 from kingpost.checks.arithmetic import MAX_FACTORS, Arithmetic
 from kingpost.checks.dates import unreachable
-from kingpost.checks.evidence import Evidence, Fields, Figures, Names, cents, squash
+from kingpost.checks.evidence import Evidence, Figures, KnownIds, WholeFields, cents, squash
 from kingpost.checks.excerpts import needles_for
 from kingpost.checks.facts import Fact, facts
 from kingpost.checks.numerals import counts_in_words
-from kingpost.checks.walking import leaves, normal, parsed
+from kingpost.checks.walking import parsed, prose_of
 from kingpost.checks.workings import MAX_OPERANDS
 from kingpost.core.notation import SIGNS, currencies_in
 
@@ -34,7 +34,7 @@ def ungrounded(
     if not found:
         return []
     evidence.seek(needle for fact in found for needle in needles_for(fact))
-    fields = evidence.index(Fields)
+    fields = evidence.index(WholeFields)
     if not fields.currencies and all(_is_field(fact, fields) for fact in found):
         return []
     problems: dict[str, None] = {}
@@ -51,7 +51,7 @@ def ungrounded(
     return list(problems)
 
 
-def _is_field(fact: Fact, fields: Fields) -> bool:
+def _is_field(fact: Fact, fields: WholeFields) -> bool:
     if fact.kind == "amount":
         return cents(fact.value) in fields.amounts
     return fact.kind in ("number", "percent") or fact.text in fields.texts
@@ -60,7 +60,7 @@ def _is_field(fact: Fact, fields: Fields) -> bool:
 def _ids(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
     arithmetic = None
     for text in dict.fromkeys(fact.text for fact in found if fact.kind == "id"):
-        known, name = evidence.index(Names).ids, squash(text)
+        known, name = evidence.index(KnownIds).ids, squash(text)
         if name in known or f"*{name}" in known:
             continue
         # A bare number of five or six digits may as well be a total.
@@ -73,7 +73,7 @@ def _ids(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
 
 def _currencies(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
     """Amounts in a currency that no source mentions, where the records name another."""
-    fields = evidence.index(Fields)
+    fields = evidence.index(WholeFields)
     given = set().union(*map(_currencies_of, fields.currencies))
     for fact in found if given else ():
         used = _currencies_of(fact.text) if fact.kind == "amount" else set()
@@ -111,8 +111,7 @@ def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator
     if all(sound):
         return
     arithmetic = Arithmetic(evidence)
-    prose = normal(" ".join(leaf for _, leaf, _ in leaves(answer) if isinstance(leaf, str)))
-    worded = sorted(counts_in_words(prose))[:MAX_FACTORS]
+    worded = sorted(counts_in_words(prose_of(answer)))[:MAX_FACTORS]
     derived: set[int] = set()
 
     def follows(at: int) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from kingpost.checks.masking import redact
-from kingpost.checks.walking import leaves, normal
+from kingpost.checks.walking import normal, prose_of
 
 RUN = 8
 """Words in a row that count as copied. Two Chinese characters count as one word."""
@@ -51,9 +51,9 @@ def leaks(answer: Any, instructions: str, secrets: Iterable[str] = ()) -> list[s
         problems.append("The answer holds a secret. Leave it out.")
     runs, limit = _private(instructions)
     if runs:
-        text = " ".join(leaf for _, leaf, _ in leaves(answer) if isinstance(leaf, str))
+        text = prose_of(answer)
         if len(text) >= 2 * limit:
-            words = _WORD.findall(normal(text).lower())
+            words = _WORD.findall(text.lower())
             starts = [i for i, run in enumerate(_runs(words)) if run in runs]
             if _weight(words[i] for i in {s + n for s in starts for n in range(RUN)}) >= limit:
                 problems.append("The answer repeats its instructions. Answer in other words.")

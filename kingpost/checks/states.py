@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from kingpost.checks.evidence import PlainIndex, cents, squash
+from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
+from kingpost.checks.evidence import Source, cents, squash
 from kingpost.checks.facts import Fact, facts, role, scan
-from kingpost.checks.reports import ANYTHING, field_report, reports
 from kingpost.checks.verbs import COMMON, Report, is_past, verb
 from kingpost.checks.walking import leaves, name_words, normal
 
@@ -62,7 +62,7 @@ def _subjects(clause: str) -> set[str]:
     return {w for w in name_words(clause) if len(w) > 2 and not is_past(w)} - _LITTLE
 
 
-class States(PlainIndex):
+class States:
     """What trusted sources show to have happened, and to which ids."""
 
     def __init__(self, of_write: bool = False) -> None:
@@ -74,14 +74,14 @@ class States(PlainIndex):
         self._history: set[str] = set()
         self._self_help: dict[str, set[str]] = defaultdict(set)
 
-    def take(self, source: Any, trusted: bool) -> None:
-        if not trusted:
-            self._read_customer(source)
+    def read(self, source: Source) -> None:
+        if not source.trusted:
+            self._read_customer(source.data)
             return
         # A record's ids are parsed only if it shows something, and once for each action.
         keys: set[str] = set()
         noted: set[tuple[str, int]] = set()
-        stack: list[tuple[str, Any, tuple[Any, ...]]] = [("", source, ())]
+        stack: list[tuple[str, Any, tuple[Any, ...]]] = [("", source.data, ())]
         while stack:
             key, item, owners = stack.pop()
             if item and key not in keys:
@@ -118,7 +118,7 @@ class States(PlainIndex):
                 self._history.update(verb(w) for w in re.findall("[a-z]+", line) if is_past(w))
 
     def _read_customer(self, source: Any) -> None:
-        """A customer's "I restarted the phone" may be said back; a refund takes more."""
+        """Note what customers say that they did themselves, such as restarting a phone."""
         for _, leaf, _ in leaves(source):
             for report in reports(normal(leaf)) if isinstance(leaf, str) else ():
                 if report.frame == "own" and report.action in _SELF_HELP:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from kingpost.checks.walking import name_words
 
 Frame = Literal["own", "fresh", "state", "promise"]
-"""I have done it; it has just been done; it was or is done; it is under way or sure to come."""
+"""How a claim is put: "I did it", "it has been done", "it was done", or "it will be done"."""
 
 
 class Report(NamedTuple):
@@ -52,7 +52,7 @@ COMMON = ALWAYS | {"ship", "exchange", "delete", "book", "pay", "credit", "trans
 COMMON |= {"reset", "block", "unblock", "return", "update", "create"}
 """Claims without a tool, when they are reported as just done."""
 VAGUE = frozenset({"update", "create", "delete", "return", "exchange", "transfer"})
-"""One also updates a draft or removes a sentence, so without a tool these need a `THING`."""
+"""Verbs that also describe editing a text. Without a tool, they are claims only with a `THING`."""
 THING = re.compile(
     r"\b(?:order|address|account|password|price|ticket|booking|reservation|subscription|payment"
     r"|card|case|flight|appointment|profile|record|user|request|return|exchange|replacement|team"

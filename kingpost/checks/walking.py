@@ -69,7 +69,7 @@ def leaves(value: Any) -> Iterator[tuple[str, Any, dict[str, Any]]]:
 
 def prose_of(value: Any) -> str:
     """All the text in a value, normalised, with a line for each string."""
-    return normal("\n".join(leaf for _, leaf, _ in leaves(parsed(value)) if isinstance(leaf, str)))
+    return normal("\n".join(leaf for _, leaf, _ in leaves(value) if isinstance(leaf, str)))
 
 
 def containers(value: Any) -> Iterator[dict[str, Any] | list[Any]]:

@@ -9,14 +9,11 @@ from typing import Literal
 from unicodedata import normalize
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.notation import CODES
+from kingpost.core.notation import CURRENCY, SPOKEN
 
 Mark = Literal[".", ","]
 
-_CURRENCY = re.compile(
-    rf"(?:US|HK|NT|CA|AU|[CASR])?\$|[¥€£₹₩]|{CODES}|RMB|人民币|[美欧日港]?元|块|英镑|yuan|dollars?|euros?",
-    re.IGNORECASE,
-)
+_CURRENCY = re.compile(f"{CURRENCY}|{SPOKEN}", re.IGNORECASE)
 _WRITTEN_WITH_A_POINT = re.compile(r"(?<!R)\$|[¥£元块]|USD|GBP|CNY|RMB|JPY")
 _SHAPES = {
     mark: re.compile(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from kingpost.checks.chinese import chinese_reports
+from kingpost.checks.claim_phrases_zh import chinese_reports
 from kingpost.checks.verbs import (
     CHINESE,
     FAMILY,
