@@ -7,8 +7,9 @@ from opentelemetry import trace
 from opentelemetry.trace import Span, SpanKind, StatusCode, TracerProvider
 
 from kingpost.checks import mask
-from kingpost.core.jsonish import as_text, dumps
-from kingpost.core.recording import Event, Json
+from kingpost.core import events as e
+from kingpost.core.events import Event
+from kingpost.core.jsonish import Json, as_text, dumps, plain
 from kingpost.team import Team
 
 __all__ = ["instrument"]
@@ -44,26 +45,27 @@ class _Spans:
         self._visits: dict[str, _Visit] = {}
 
     def __call__(self, event: Event) -> None:
-        kind, data = event.kind, event.data
         visit = self._visits.get(event.run) or self._begin(event)
-        if kind in ("end", "pause"):
-            self._end(event)
-        elif not visit.span.is_recording():
-            pass
-        elif kind == "route":
-            self._step(visit, event)
-        elif kind == "model" and not data.get("recorded"):
-            self._chat(visit, event)
-        elif kind in ("call", "outcome") and data["status"] != "absent":
-            self._tool(visit, event)
-        elif kind in ("result", "failure", "wait") and "seconds" in data:
-            span = self._step(visit, event)
-            if kind == "failure":
-                _failed(span, data["kind"])
-            visit.steps.pop(event.step).end(_nanoseconds(event.time))
-        elif kind in ("ask", "decision", "undo", "alert"):
-            about = {"kingpost.step": event.step, "kingpost.status": data.get("status", "raised")}
-            visit.span.add_event(f"kingpost.{kind}", about, _nanoseconds(event.time))
+        match event:
+            case e.Ended() | e.Paused():
+                self._end(event)
+            case _ if not visit.span.is_recording():
+                pass
+            case e.Routed():
+                self._step(visit, event)
+            case e.ModelCalled(recorded=False):
+                self._chat(visit, event)
+            case e.CallEnded() if event.status != "absent":
+                self._tool(visit, event)
+            case e.Result() | e.Failure() if event.seconds is not None:
+                span = self._step(visit, event)
+                if isinstance(event, e.Failure):
+                    _failed(span, event.cause)
+                visit.steps.pop(event.step).end(_nanoseconds(event.time))
+            case e.Asked() | e.Decided() | e.Undo() | e.Alerted():
+                status = event.status if isinstance(event, e.Decided | e.Undo) else "raised"
+                about = {"kingpost.step": str(event.step), "kingpost.status": status}
+                visit.span.add_event(f"kingpost.{event.kind}", about, _nanoseconds(event.time))
 
     def _begin(self, event: Event) -> _Visit:
         if len(self._visits) >= _MOST_OPEN:
@@ -76,7 +78,8 @@ class _Spans:
         return visit
 
     def _end(self, event: Event) -> None:
-        visit, status = self._visits.pop(event.run), event.data.get("status", "waiting")
+        visit = self._visits.pop(event.run)
+        status = event.status if isinstance(event, e.Ended) else "waiting"
         span, ended = visit.span, _nanoseconds(event.time)
         for step in visit.steps.values():
             step.end(ended)
@@ -97,25 +100,25 @@ class _Spans:
                 _failed(span, status)
             self._team.services.background.spawn(close(), "Closing a span")
 
-    def _step(self, visit: _Visit, event: Event) -> Span:
+    def _step(self, visit: _Visit, event: e.OfAttempt) -> Span:
         """A step that goes on after a pause has no `route` here, so any event may open its span."""
-        if not (event.step and (worker := event.data.get("worker"))):
+        if not (event.step and (worker := event.worker)):
             return visit.span
         if event.step not in visit.steps:
             about = {
                 "gen_ai.agent.name": worker,
-                "kingpost.step": event.step,
-                "kingpost.attempt": event.data.get("attempt"),
+                "kingpost.step": str(event.step),
+                "kingpost.attempt": event.attempt,
             }
             began = event.time - _seconds(event)
             visit.steps[event.step] = self._start("invoke_agent", worker, visit.span, began, about)
         return visit.steps[event.step]
 
-    def _chat(self, visit: _Visit, event: Event) -> None:
-        data, reply, known = event.data, event.data["reply"], visit.settings
-        settings = known[event.step] = data.get("settings") or known.get(event.step, {})
-        model = settings.get("name") or reply["model"]
-        finish = "tool_call" if reply["calls"] else _FINISH.get(reply["finish"], reply["finish"])
+    def _chat(self, visit: _Visit, event: e.ModelCalled) -> None:
+        reply, known = event.reply, visit.settings
+        settings = known[event.step] = event.settings or known.get(event.step, {})
+        model = settings.get("name") or reply.model
+        finish = "tool_call" if reply.calls else _FINISH.get(reply.finish, reply.finish)
         about = {
             # Any server that speaks OpenAI's protocol counts as "openai" in the conventions.
             "gen_ai.provider.name": settings.get("class", "openai") if settings else None,
@@ -123,37 +126,43 @@ class _Spans:
             "gen_ai.request.temperature": settings.get("temperature"),
             "gen_ai.request.max_tokens": settings.get("max_tokens"),
         }
-        if "error" not in data:
+        if not event.error:
             about |= {
-                "gen_ai.response.model": reply["model"] or None,
+                "gen_ai.response.model": reply.model or None,
                 "gen_ai.response.finish_reasons": [finish],
-                "gen_ai.usage.input_tokens": reply["usage"]["input_tokens"],
-                "gen_ai.usage.output_tokens": reply["usage"]["output_tokens"],
-                "kingpost.cost": reply["usage"]["cost"],
+                "gen_ai.usage.input_tokens": reply.usage.input_tokens,
+                "gen_ai.usage.output_tokens": reply.usage.output_tokens,
+                "kingpost.cost": reply.usage.cost,
             }
         if self._content:
-            said = _message("assistant", reply["text"], reply["calls"]) | {"finish_reason": finish}
-            about["gen_ai.input.messages"] = dumps([*map(_sent, data["messages"])])
+            said = _message("assistant", reply.text, plain(reply.calls)) | {"finish_reason": finish}
+            about["gen_ai.input.messages"] = dumps([*map(_sent, event.messages)])
             about["gen_ai.output.messages"] = dumps([said])
-        self._call(visit, event, "chat", model, about, "model" if "error" in data else None)
+        self._call(visit, event, "chat", model, about, "model" if event.error else None)
 
-    def _tool(self, visit: _Visit, event: Event) -> None:
-        data, status = event.data, event.data["status"]
+    def _tool(self, visit: _Visit, event: e.CallEnded) -> None:
+        status = event.status
         # A model may put anything where the name of a tool belongs.
-        name = mask(data["tool"])[:100]
+        name = mask(event.tool)[:100]
         about = {
             "gen_ai.tool.name": name,
             "gen_ai.tool.type": "function",
-            "gen_ai.tool.call.id": data.get("key"),
-            "kingpost.tool.write": event.kind == "outcome",
+            "gen_ai.tool.call.id": event.key,
+            "kingpost.tool.write": isinstance(event, e.Outcome),
         }
         if self._content:
-            about["gen_ai.tool.call.arguments"] = _shown(data["args"])
-            about["gen_ai.tool.call.result"] = _shown(data["result"]) if "result" in data else None
+            about["gen_ai.tool.call.arguments"] = _shown(event.args)
+            about["gen_ai.tool.call.result"] = _shown(event.result) if status == "ok" else None
         self._call(visit, event, "execute_tool", name, about, None if status == "ok" else status)
 
     def _call(
-        self, visit: _Visit, event: Event, operation: str, name: str, about: Json, error: str | None
+        self,
+        visit: _Visit,
+        event: e.Keyed,
+        operation: str,
+        name: str,
+        about: Json,
+        error: str | None,
     ) -> None:
         parent = self._step(visit, event)
         span = self._start(operation, name, parent, event.time - _seconds(event), about)
@@ -202,7 +211,9 @@ def _failed(span: Span, kind: str) -> None:
 
 
 def _seconds(event: Event) -> float:
-    return float(event.data.get("reply", event.data).get("seconds", 0.0))
+    if isinstance(event, e.ModelCalled):
+        return event.reply.seconds
+    return event.seconds or 0.0 if isinstance(event, e.CallEnded | e.Result | e.Failure) else 0.0
 
 
 def _nanoseconds(moment: float) -> int:

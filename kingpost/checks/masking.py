@@ -11,6 +11,7 @@ from kingpost.checks.facts import EMAIL
 from kingpost.checks.walking import name_words
 
 SHORTEST_SECRET = 4
+STRUCK = "[secret]"
 
 _EMAIL = re.compile(EMAIL.replace("{1,64}", "{1,64}+", 1))
 _WIDE = str.maketrans("０１２３４５６７８９＠＋－（）．\u00a0\u3000", "0123456789@+-().  ")
@@ -25,6 +26,7 @@ _NUMBERS = re.compile(
     )(?![A-Za-z0-9_]|[-.]\d|-[A-Za-z0-9]{4})""",
     re.VERBOSE | re.ASCII,
 )
+_ESCAPE = re.compile(r"\\(?:[nrtbf]|u[0-9a-fA-F]{4})")
 _ENOUGH = re.compile(r"[0-9][0-9 ().-]{5}[0-9]")
 _GAP = r"(?: ?(?:number|no|id|is|me|us|at|on|号码|号|码|是|为)){0,3}[\s\"':：=.]{0,5}$"
 _PHONE = re.compile(rf"(?:phone|mobile|\btel|\bcell|\bfax|\bcall|whatsapp|电话|手机|致电){_GAP}")
@@ -62,6 +64,8 @@ def _label(match: re.Match[str], key: str) -> str | None:
 
 def _mask_text(text: str, key: str = "") -> str:
     plain = text if text.isascii() else text.translate(_WIDE)
+    if "\\" in plain:  # text that quotes JSON, where "\n" would be glued to the next word
+        plain = _ESCAPE.sub(lambda escape: " " * len(escape[0]), plain)
     spans = []
     if "@" in plain:
         spans += [(*match.span(), "[email]") for match in _EMAIL.finditer(plain)]
@@ -105,9 +109,8 @@ def mask(value: Any) -> Any:
     return _rewrite(value, _mask_leaf)
 
 
-def redact(value: Any, secrets: Iterable[str]) -> Any:
-    """A copy of text or plain JSON with each secret of four or more characters replaced, also
-    where it is escaped for JSON or a URL."""
+def secret_forms(secrets: Iterable[str]) -> list[str]:
+    """The ways in which the secrets may stand in a text, the longest first."""
     forms = {
         form
         for secret in secrets
@@ -115,12 +118,19 @@ def redact(value: Any, secrets: Iterable[str]) -> Any:
         if len(part) >= SHORTEST_SECRET
         for form in (part, json.dumps(part)[1:-1], quote(part, safe="", errors="replace"))
     }
-    pattern = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    return sorted(forms, key=len, reverse=True)
+
+
+def redact(value: Any, secrets: Iterable[str]) -> Any:
+    """A copy of text or plain JSON with each secret of four or more characters replaced, also
+    where it is escaped for JSON or a URL."""
+    forms = secret_forms(secrets)
+    pattern = "|".join(map(re.escape, forms))
 
     def change(leaf: Any, key: str) -> Any:
         if isinstance(leaf, str):
-            return re.sub(pattern, "[secret]", leaf) if forms else leaf
-        return "[secret]" if type(leaf) is int and str(leaf) in forms else leaf
+            return re.sub(pattern, STRUCK, leaf) if forms else leaf
+        return STRUCK if type(leaf) is int and str(leaf) in forms else leaf
 
     return _rewrite(value, change)
 

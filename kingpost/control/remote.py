@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from kingpost.control.driver import Driver, is_overdue
 from kingpost.core.errors import Halted, KingpostError, StoreError
-from kingpost.core.recording import Event, Recording
+from kingpost.core.events import Ended, Event
+from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.core.task import Task
@@ -187,7 +188,7 @@ class RemoteDriver(Driver):
         async def dismiss() -> None:
             await (await self.temporal()).dismiss(event.run)
 
-        if event.kind == "end" and event.data["status"] == "cancelled":
+        if isinstance(event, Ended) and event.status == "cancelled":
             self.services.background.spawn(dismiss(), "Telling Temporal")
 
 

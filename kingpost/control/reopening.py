@@ -8,10 +8,12 @@ from typing import Any
 
 from kingpost.core.board import FAILED
 from kingpost.core.errors import Conflict, Halted
+from kingpost.core.events import Resolved, Retried, UndoRequested
 from kingpost.core.jsonish import plain
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Json, Recording
-from kingpost.core.verdict import Verdict
+from kingpost.core.recording import Recording
+from kingpost.core.step_id import StepId
+from kingpost.core.verdict import Verdict, approved_and_unmade
 from kingpost.runtime.decisions import named
 from kingpost.runtime.invocation import held
 from kingpost.runtime.services import Services
@@ -47,31 +49,33 @@ async def _ended(
 
 async def retry(services: Services, id: str) -> None:
     """Set a run going again, to do only what is missing."""
-    statuses = ("partial", "escalated", "failed", "cancelled")
+    statuses = ["partial", "escalated", "failed", "cancelled"]
+    if (await services.store.runs.get(id)).doubts:
+        statuses.append("done")  # as format 1 allowed
     async with _ended(services, id, statuses, "retried") as journal:
         recording, spec = journal.recording, services.spec
         if recording.undone or recording.recalled_by:
             raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
-        for write in recording.writes.values():
-            worker = spec.by_name.get(write.intent.data["worker"])
-            if write.status == "open" and (worker is None or write.tool not in worker.toolbox):
+        for write in recording.doubts:
+            worker = spec.by_name.get(write.intent.worker)
+            if worker is None or write.tool not in worker.toolbox:
                 raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
         plans = recording.plans
-        stale = _stale(spec.restore(plans[-1].data["plan"]), recording) if plans else {}
-        await journal.reopen("retry", stale, spec.version)
+        stale = _stale(spec.restore(plans[-1].plan), recording) if plans else Retried()
+        await journal.reopen(stale, spec.version)
 
 
-async def recall(services: Services, id: str, by: str) -> None:
+async def recall(services: Services, id: str, by: str, by_hand: bool = False) -> None:
     """Set a run going again, to undo its writes."""
     statuses = ("done", "partial", "escalated", "failed", "cancelled")
     async with _ended(services, id, statuses, "undone") as journal:
         writes = journal.recording.writes.values()
         undoable = {t.name for worker in services.spec.workers for t in worker.tools if t.undo}
-        if any(write.status == "open" for write in writes):
+        if journal.recording.doubts:
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
-        if not any(w.status == "ok" and w.undo is None and w.tool in undoable for w in writes):
+        if not any(w.stands and w.tool in undoable for w in writes):
             raise Conflict(f'Run "{id}" has no write left that can be undone.')
-        await journal.reopen("recall", {"by": named(by)}, services.spec.version)
+        await journal.reopen(UndoRequested(by=named(by), by_hand=by_hand), services.spec.version)
 
 
 async def resolve(services: Services, id: str, output: Any, by: str) -> None:
@@ -81,32 +85,38 @@ async def resolve(services: Services, id: str, output: Any, by: str) -> None:
     async with _ended(services, id, (status,), "resolved") as journal:
         if not needs_person(journal.record):
             raise Conflict(f'Run "{id}" is already resolved.')
+        if journal.recording.doubts:
+            raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
         escalated = f"been escalated: {journal.record.reason}"
         was = escalated if status == "escalated" else "asked for a person."
-        journal.note("resolve", "", {"by": named(by), "output": (output := plain(output))})
+        journal.note(Resolved(by=named(by), output=(output := plain(output))))
         await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output))
 
 
-def _stale(plan: Plan, recording: Recording) -> Json:
+def _stale(plan: Plan, recording: Recording) -> Retried:
     """What is done `again`: results made with data or a decision missing, and those made from
-    them. A fan-out is `relisted` if its list may change, so that no item keeps its result."""
+    them. A step is `relisted` if what it is given may change, and then no item keeps its result."""
     items: defaultdict[str, list[str]] = defaultdict(list)
-    for id in recording.tracks:
-        items[id.partition("[")[0]] += [id] if "[" in id else []
-    expired = {ask.step for ask in recording.asks.values() if ask.status == "expired"}
-    again, relisted = [id for id in sorted(expired) if "[" in id], list[str]()
-    lacking = {id.partition("[")[0] for id in expired}
+    for track in recording.tracks.values():
+        items[track.id.name] += [track.id] if track.id.is_item else []
+    unfinished = {StepId(ask.step) for ask in recording.asks.values() if ask.status == "expired"}
+    unfinished |= {write.intent.step for write in recording.doubts}
+    unfinished |= {request.asked.step for request in approved_and_unmade(recording)}
+    # One that is under way, as when it was cancelled, goes on from where it stopped.
+    unfinished = {id for id in unfinished if not recording.tracks[id].under_way}
+    again: list[str] = [id for id in sorted(unfinished) if id.is_item]
+    relisted, lacking = list[str](), {id.name for id in unfinished}
     for id in TopologicalSorter(plan.waits_for).static_order():
         step, track = plan.by_id[id], recording.tracks[id]
         sources = lacking.intersection(step.after)
-        incomplete = track.result is not None and track.result.data.get("missing")
+        incomplete = track.result is not None and track.result.missing
         if sources or incomplete or track.status in (*FAILED, "blocked"):
             lacking.add(id)
         if id in lacking and track.result is not None:
             again.append(id)
         # Items that came one by one from a fan-out are sound, unless that one is relisted.
         streamed = {s for s in sources if s == step.each and plan.by_id[s].each}
-        if items[id] and sources - (streamed - set(relisted)):
+        if sources - (streamed - set(relisted)):
             relisted.append(id)
             again += items[id]
-    return {"again": again, "relisted": relisted}
+    return Retried(again=again, relisted=relisted)

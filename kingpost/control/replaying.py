@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingpost.core.errors import Conflict, NotFound
-from kingpost.core.recording import Event, Json, Recording
+from kingpost.core.events import Event, Planned
+from kingpost.core.jsonish import Json
+from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
 from kingpost.runtime.forking import fork
 from kingpost.runtime.services import Services
@@ -76,7 +78,7 @@ async def child_of(
         # What a retry discarded cannot be played again, so a retried run starts from its retry.
         at = Recording(events).retried_at
         if state and state.keys() - {"input"} and not at:
-            at = next((event.seq for event in events if event.kind == "plan"), 0)
+            at = next((event.seq for event in events if isinstance(event, Planned)), 0)
     else:
         places = {saved.id: saved.at for saved in await history(services.store, id)}
         if checkpoint not in places:

@@ -11,7 +11,7 @@ ask      id, about, summary, reason, status, by, value, note, deadline, decided
 value    name, value
 undo     tool, args, status, error
 plan     source, steps
-others   `data`, as it was journalled: alert, check, edit, retry, recall, resolve, end
+others   `data`, as it was journalled: alert, check, edit, crash, retry, recall, resolve, end
 """
 
 from collections.abc import Iterable
@@ -19,16 +19,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from kingpost.checks import mask
-from kingpost.core.jsonish import plain
-from kingpost.core.recording import Event, Json, Recording
+from kingpost.core import events as e
+from kingpost.core.events import Event
+from kingpost.core.jsonish import Json, plain
+from kingpost.core.recording import Recording
 from kingpost.core.run import Approval
 
 if TYPE_CHECKING:
     from kingpost.store.runs import RunRecord
     from kingpost.store.store import Store
 
-_UNTOLD = ("wait", "pause")
-_BOOKKEEPING = ("key", "attempt")
+_UNTOLD = (e.Waiting, e.Paused, e.Evaluated, e.Isolated)
+_BOOKKEEPING = ("key", "attempt", "struck")
 
 
 async def story(store: "Store", id: str) -> Json:
@@ -75,83 +77,85 @@ class _Teller:
         self.own: list[Json] = []
         self._attempts: dict[str, list[Json]] = {}
         self._writes: dict[str, Json] = {}
-        self._asks: dict[str, tuple[Approval, Json]] = {}
+        self._asks: dict[str, tuple[str, Json]] = {}
 
     def hear(self, event: Event) -> None:
         self.recording.apply(event)
-        data, attempts = event.data, self._attempts.get(event.step, [])
-        if event.kind == "route":
+        attempts = self._attempts.get(event.step, [])
+        if isinstance(event, e.Routed):
             self._attempts.setdefault(event.step, []).append(_attempt(event))
-        elif event.kind in ("result", "failure", "ending"):
+        elif isinstance(event, e.Result | e.Failure | e.Ending):
             if attempts and attempts[-1]["status"] == "running":
                 _close(attempts[-1], event)
-        elif event.kind == "outcome":
-            self._writes[data["write"]].update(_tool(data))
-        elif event.kind == "decision":
-            request, entry = self._asks[data["id"]]
-            entry.update(_ask(replace(request, **data)), decided=event.time)
-        elif event.kind not in _UNTOLD:
+        elif isinstance(event, e.Outcome):
+            self._writes[event.write].update(_tool(event))
+        elif isinstance(event, e.Decided):
+            subject, entry = self._asks[event.id]
+            entry.update(_ask(self.recording.asks[subject]), decided=event.time)
+        elif not isinstance(event, _UNTOLD):
             entry = {"kind": event.kind, "seq": event.seq, "time": event.time}
             entry.update(self._entry(event, entry))
             # An undo comes after every step, so it belongs to the run.
-            entries = attempts[-1]["entries"] if attempts and event.kind != "undo" else self.own
-            entries.append(entry)
+            own = not attempts or isinstance(event, e.Undo)
+            (self.own if own else attempts[-1]["entries"]).append(entry)
 
     def _entry(self, event: Event, entry: Json) -> Json:
-        data = event.data
-        match event.kind:
-            case "model":
-                return _model(data)
-            case "call":
-                return {**_tool(data), "simulated": False}
-            case "intent":
-                self._writes[data["write"]] = entry
-                return {**_tool(data), "simulated": bool(data.get("simulated"))}
-            case "ask":
-                request = Approval(**data["request"])
-                self._asks[request.id] = request, entry
-                return _ask(request)
-            case "value":
-                return {"name": data["name"], "value": mask(data["value"])}
-            case "undo":
-                write = self.recording.writes[data["write"]]
-                told = {"args": write.args, "error": data.get("error", "")}
-                return {"tool": write.tool, "status": data["status"], **mask(told)}
-            case "plan":
-                steps = [step["id"] for step in data["plan"]["steps"]]
-                return {"source": data["source"], "steps": steps}
-        return {"data": mask({k: v for k, v in data.items() if k not in _BOOKKEEPING})}
+        match event:
+            case e.ModelCalled():
+                return _model(event)
+            case e.Called():
+                return {**_tool(event), "simulated": False}
+            case e.Intent():
+                self._writes[event.write] = entry
+                begun = e.Called(tool=event.tool, args=event.args, edited=event.edited, status="ok")
+                return {
+                    **_tool(begun),
+                    "status": "open",
+                    "write": True,
+                    "simulated": event.simulated,
+                }
+            case e.Asked():
+                self._asks[event.request.id] = event.subject, entry
+                return _ask(event.request)
+            case e.Value():
+                return {"name": event.name, "value": mask(event.value)}
+            case e.Undo():
+                told = {"args": event.args, "error": event.error}
+                return {"tool": event.tool, "status": event.status, **mask(told)}
+            case e.Planned():
+                return {"source": event.source, "steps": [s["id"] for s in event.plan["steps"]]}
+        return {"data": mask({k: v for k, v in event.data.items() if k not in _BOOKKEEPING})}
 
     def steps(self) -> list[Json]:
         """In the plan's order, with a fan-out's items after it, and dropped steps last."""
         plans, tracks = self.recording.plans, self.recording.tracks
-        planned = {step["id"]: step for step in plans[-1].data["plan"]["steps"]} if plans else {}
+        planned = {step["id"]: step for step in plans[-1].plan["steps"]} if plans else {}
         places = {id: place for place, id in enumerate(planned)}
 
-        def place(id: str) -> tuple[int, str, int, str]:
-            name, _, index = id.partition("[")
-            return places.get(name, len(places)), name, len(index), index
+        def place(id: str) -> tuple[int, str, int]:
+            name, position = tracks[id].id.name, tracks[id].id.position
+            return places.get(name, len(places)), name, -1 if position is None else position
 
         ids = sorted({*planned, *filter(None, tracks)}, key=place)
         return [self._step(id, planned.get(id, {})) for id in ids]
 
     def _step(self, id: str, planned: Json) -> Json:
         track, attempts = self.recording.tracks[id], self._attempts.get(id, [])
-        result, status = track.result.data if track.result else {}, track.status
+        result, status = track.result or e.Result(value=None), track.status
         if self.recording.end and not track.settled:
             status = "stopped" if attempts else "not started"
         if attempts and attempts[-1]["status"] == "running":
             attempts[-1]["status"] = status
         return {
-            "id": id,
+            "id": str(id),
             "task": mask(planned.get("task", "")),
             "after": planned.get("after", []),
             "status": status,
-            "worker": result.get("worker") or (attempts[-1]["worker"] if attempts else None),
-            "result": mask(result.get("data")),
-            "confidence": result.get("confidence"),
-            "reason": mask(track.ending["reason"]) if track.ending else "",
-            "work": mask(track.ending.get("work")) if track.ending else None,
+            "worker": result.worker or (attempts[-1]["worker"] if attempts else None),
+            "result": mask(result.value),
+            "confidence": result.confidence,
+            "reason": mask(track.ending.reason) if track.ending else "",
+            "work": mask(track.ending.work) if track.ending else None,
             "seconds": sum(attempt["seconds"] or 0 for attempt in attempts),
             **_spent([entry for attempt in attempts for entry in attempt["entries"]]),
             "attempts": attempts,
@@ -163,11 +167,11 @@ def _spent(entries: list[Json]) -> Json:
     return {name: sum(entry[name] for entry in paid) for name in ("tokens", "cost")}
 
 
-def _attempt(route: Event) -> Json:
+def _attempt(route: e.Routed) -> Json:
     return {
-        "number": route.data["attempt"],
-        "worker": route.data["worker"],
-        "why": mask(route.data["reason"]),
+        "number": route.attempt,
+        "worker": route.worker,
+        "why": mask(route.reason),
         "status": "running",
         "reason": "",
         "traceback": "",
@@ -178,45 +182,42 @@ def _attempt(route: Event) -> Json:
     }
 
 
-def _close(attempt: Json, event: Event) -> None:
-    attempt.update(
-        status={"result": "done", "failure": "failed"}.get(event.kind) or event.data["status"],
-        ended=event.time,
-        seconds=event.data.get("seconds"),
-        **{name: mask(event.data.get(name, "")) for name in ("reason", "traceback")},
-    )
+def _close(attempt: Json, event: e.Result | e.Failure | e.Ending) -> None:
+    attempt["ended"] = event.time
+    match event:
+        case e.Result():
+            attempt.update(status="done", seconds=event.seconds)
+        case e.Failure():
+            attempt.update(status="failed", seconds=event.seconds, reason=mask(event.reason))
+            attempt["traceback"] = mask(event.traceback)
+        case e.Ending():
+            attempt.update(status=event.status, reason=mask(event.reason))
 
 
-def _model(data: Json) -> Json:
-    reply, usage = data["reply"], data["reply"]["usage"]
+def _model(event: e.ModelCalled) -> Json:
+    reply = event.reply
     return {
-        "prompt": data.get("prompt"),
-        "settings": mask(data.get("settings")),
-        "saw": mask(data.get("sent") or data["messages"]),
-        "tools": data.get("tools", []),
-        "said": mask(reply["text"]),
-        "calls": [{"tool": c["name"], "arguments": mask(c["arguments"])} for c in reply["calls"]],
-        "error": mask(data.get("error", "")),
-        "recorded": bool(data.get("recorded")),
-        "tokens": usage["input_tokens"] + usage["output_tokens"],
-        "cost": usage["cost"],
-        **{name: reply[name] for name in ("model", "finish", "retries", "seconds")},
+        "prompt": event.prompt,
+        "settings": mask(event.settings),
+        "saw": mask(event.sent or event.messages),
+        "tools": event.tools or [],
+        "said": mask(reply.text),
+        "calls": [{"tool": call.name, "arguments": mask(call.arguments)} for call in reply.calls],
+        "error": mask(event.error),
+        "recorded": event.recorded,
+        "tokens": reply.usage.tokens,
+        "cost": reply.usage.cost,
+        **{name: getattr(reply, name) for name in ("model", "finish", "retries", "seconds")},
     }
 
 
-def _tool(data: Json) -> Json:
+def _tool(event: e.CallEnded) -> Json:
+    same = ("tool", "status", "settled", "retries", "seconds", "repeat", "cached", "edited")
     return {
         "kind": "tool",
-        "tool": data["tool"],
-        "status": data.get("status", "open"),
-        "write": "write" in data,
-        "args": mask(data["args"]),
-        "result": mask(data.get("result")),
-        "error": mask(data.get("error", "")),
-        "settled": data.get("settled"),
-        "retries": data.get("retries", 0),
-        "seconds": data.get("seconds"),
-        **{name: bool(data.get(name)) for name in ("repeat", "cached", "edited")},
+        "write": bool(event.write),
+        **{name: getattr(event, name) for name in same},
+        **{name: mask(getattr(event, name)) for name in ("args", "result", "error")},
     }
 
 

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import suppress
 
+from kingpost.core import events as e
 from kingpost.core.errors import NotFound
-from kingpost.core.recording import Event
-from kingpost.core.run import Approval, Run
+from kingpost.core.events import Event
+from kingpost.core.run import Run
 from kingpost.events import (
     ApprovalNeeded,
     Finished,
@@ -44,9 +45,13 @@ async def follow(
                     return
                 with suppress(TimeoutError):
                     while (live := await _next(heard)) and live.seq <= reader.seq + 1:
-                        for event in reader.stored([live]) if live.seq else reader.token(live):
+                        for event in (
+                            reader.token(live)
+                            if isinstance(live, e.Token)
+                            else reader.stored([live])
+                        ):
                             yield event
-                        if live.kind in ("end", "pause"):
+                        if isinstance(live, e.Ended | e.Paused):
                             break
         finally:
             if task and task.cancel():
@@ -73,38 +78,38 @@ class _Reader:
         self._spoken: set[str] = set()
         self._told: set[str] = set()
 
-    def token(self, event: Event) -> Iterator[RunEvent]:
-        if event.data["key"] not in self._told:
-            self._spoken.add(event.data["key"])
-            yield Tokens(0, event.step, event.data["worker"], event.data["text"])
+    def token(self, event: e.Token) -> Iterator[RunEvent]:
+        if event.key not in self._told:
+            self._spoken.add(event.key)
+            yield Tokens(0, str(event.step), event.worker, event.text)
 
     def stored(self, events: list[Event]) -> Iterator[RunEvent]:
         for event in events:
             if event.seq > self.seq:
                 self.seq = event.seq
-                if event.kind == "model":
-                    if event.data["key"] in self._spoken:
+                if isinstance(event, e.ModelCalled):
+                    if event.key in self._spoken:
                         continue
-                    self._told.add(event.data["key"])
+                    self._told.add(event.key)
                 if found := typed(event):
                     yield found
 
 
 def typed(event: Event) -> RunEvent | None:
     """The public form of a journal event, if it has one."""
-    seq, step, data = event.seq, event.step, event.data
-    match event.kind:
-        case "route":
-            return StepStarted(seq, step, data["worker"], data["reason"])
-        case "model" if data["reply"]["text"]:
-            return Tokens(seq, step, data["worker"], data["reply"]["text"])
-        case "call" | "outcome":
-            outcome = data["status"], data.get("result"), data.get("error", "")
-            return ToolCalled(seq, step, data["worker"], data["tool"], data["args"], *outcome)
-        case "ask":
-            return ApprovalNeeded(seq, Approval(**data["request"]))
-        case "result":
-            return StepFinished(seq, step, "done", data["data"], "")
-        case "ending":
-            return StepFinished(seq, step, data["status"], None, data["reason"])
+    seq, step = event.seq, str(event.step)
+    match event:
+        case e.Routed():
+            return StepStarted(seq, step, event.worker, event.reason)
+        case e.ModelCalled() if event.reply.text:
+            return Tokens(seq, step, event.worker, event.reply.text)
+        case e.CallEnded():
+            outcome = event.status, event.result, event.error
+            return ToolCalled(seq, step, event.worker, event.tool, event.args, *outcome)
+        case e.Asked():
+            return ApprovalNeeded(seq, event.request)
+        case e.Result():
+            return StepFinished(seq, step, "done", event.value, "")
+        case e.Ending():
+            return StepFinished(seq, step, event.status, None, event.reason)
     return None

@@ -1,5 +1,6 @@
 """A tool's arguments: their schema, their validation, and the corrections that it declares."""
 
+import dataclasses
 import inspect
 import re
 import typing
@@ -9,8 +10,10 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
+from kingpost.core.editing import assign
 from kingpost.core.errors import KingpostError, ToolError, did_you_mean
-from kingpost.core.jsonish import as_text
+from kingpost.core.exact_values import Codec, trimmed
+from kingpost.core.jsonish import Json, as_text
 
 Correction = Literal["upper", "lower", "spaces", "digits"]
 
@@ -36,9 +39,13 @@ class Parameters(Protocol):
     """What a tool accepts."""
 
     schema: dict[str, Any]
+    codec: Codec
 
     def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments as the function takes them, defaults included."""
+
+    def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
+        """Validated values, with the changes that `typed` makes to how they were `shown`."""
 
 
 class Signature:
@@ -57,6 +64,7 @@ class Signature:
         config = ConfigDict(extra="forbid", allow_inf_nan=False)
         self._model: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
         self._names = {key: str(f.alias) for key, f in self._model.model_fields.items()}
+        self.codec = Codec(self._model.__pydantic_core_schema__)
         self.schema = without_titles(self._model.model_json_schema())
         del self.schema["additionalProperties"]
         for name, note in notes.items():
@@ -69,6 +77,17 @@ class Signature:
             raise InvalidArguments(explain(error, self._names.values())) from None
         return {name: getattr(valid, key) for key, name in self._names.items()}
 
+    def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
+        for name in typed.keys() - values.keys():
+            raise InvalidArguments(f'"{name[:60]}" is not expected.{did_you_mean(name, values)}')
+        model = self._model.model_construct(**values)
+        for name, new in typed.items():
+            try:
+                assign(model, shown, {name: new})
+            except ValidationError as error:
+                raise InvalidArguments(re.sub(r"^f\d+\b", name, explain(error))) from None
+        return {name: getattr(model, key) for key, name in self._names.items()}
+
 
 class JsonSchema:
     """Parameters given as a JSON schema, for tools that are defined elsewhere."""
@@ -78,6 +97,7 @@ class JsonSchema:
         from referencing import Registry
 
         self.schema = {"type": "object", "properties": {}, **schema}
+        self.codec = Codec()
         # An empty registry keeps a "$ref" from being fetched over the network.
         self._validator = Draft202012Validator(self.schema, registry=Registry())
 
@@ -89,6 +109,9 @@ class JsonSchema:
         if problems:
             raise InvalidArguments("; ".join(problems[:_MOST_PROBLEMS]))
         return dict(args)
+
+    def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
+        return self.validate({**values, **typed})
 
 
 def _annotation(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
@@ -143,19 +166,33 @@ def explain(error: ValidationError, names: typing.Iterable[str] = ()) -> str:
     return " ".join(problems)
 
 
-def steady(value: Any) -> Any:
-    """A value without what differs between two equal calls: a decimal's trailing zeros, and the
+def as_shown(value: Any, drawn: bool = True) -> Any:
+    """A value as a person sees it: with no trailing zeros on a decimal, and with or without the
     fields of a model that a factory filled in."""
-    if isinstance(value, Decimal) and abs(value.adjusted()) < 100:
-        whole, _, fraction = f"{value:f}".partition(".")
-        return f"{whole}.{fraction.rstrip('0')}".rstrip(".")
+    if isinstance(value, Decimal):
+        return trimmed(value)
     if isinstance(value, BaseModel):
-        fields = type(value).model_fields.items()
+        fields = () if drawn else type(value).model_fields.items()
         made = {name for name, field in fields if field.default_factory} - value.model_fields_set
         value = value.model_dump(by_alias=True, exclude=made, round_trip=True)
     if isinstance(value, dict):
-        return {key: steady(part) for key, part in value.items()}
-    return [steady(part) for part in value] if isinstance(value, list | tuple) else value
+        return {key: as_shown(part, drawn) for key, part in value.items()}
+    return [as_shown(part, drawn) for part in value] if isinstance(value, list | tuple) else value
+
+
+def without_drawn(value: Any, given: Any) -> Any:
+    """A value less the fields that a dataclass drew for itself, of which it keeps no record."""
+    if dataclasses.is_dataclass(value) and isinstance(given, Mapping):
+        fields = dataclasses.fields(value)
+        made = {f.name for f in fields if f.default_factory is not dataclasses.MISSING}
+        made -= given.keys()
+        parts = {f.name: getattr(value, f.name) for f in fields}
+        value = {name: part for name, part in parts.items() if not (name in made and part)}
+    if isinstance(value, dict) and isinstance(given, Mapping):
+        return {key: without_drawn(part, given.get(key)) for key, part in value.items()}
+    if isinstance(value, list) and isinstance(given, list) and len(value) == len(given):
+        return list(map(without_drawn, value, given))
+    return value
 
 
 def read_docstring(text: str) -> tuple[str, dict[str, str]]:

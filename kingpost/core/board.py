@@ -2,14 +2,17 @@
 
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.events import Ending, Evaluated, Event, Result, Unfinished
 from kingpost.core.expressions import evaluate, variables
+from kingpost.core.jsonish import digest
 from kingpost.core.plan import MAX_ITEMS, Plan, Step
 from kingpost.core.recording import Json, Recording, Track
+from kingpost.core.step_id import StepId
 
 FAILED = ("failed", "escalated", "rejected")
 MISSING = "data missing"
@@ -21,23 +24,27 @@ _FROM_INPUT = re.compile(rf"\s*input\b((?:{_KEY.pattern})*)")
 class Job:
     """A step, or one item of a fan-out, that is ready for a worker."""
 
-    id: str
+    id: StepId
     step: Step
-    index: int | None = None
     item: Any = None
 
 
 def value_of(track: Track) -> Any:
     """What later steps see of a settled step."""
     if track.result is not None:
-        return track.result.data["data"]
-    if track.ending is None or track.ending["status"] == "skipped":
+        return track.result.whole.value
+    if track.ending is None or track.ending.status == "skipped":
         return None
-    return {"status": MISSING, "reason": track.ending["reason"]}
+    return {"status": MISSING, "reason": track.ending.reason}
 
 
 def _is_missing(value: Any) -> bool:
     return isinstance(value, dict) and value.get("status") == MISSING
+
+
+def _same_items(one: Any, other: Any) -> bool:
+    lists = isinstance(one, list) and isinstance(other, list)
+    return lists and sorted(map(digest, one)) == sorted(map(digest, other))
 
 
 def _without(value: Any, path: list[str]) -> Any:
@@ -53,8 +60,14 @@ class Board:
     """It is rebuilt from the plan and the recording, and `note`s what it settles itself."""
 
     def __init__(
-        self, plan: Plan, input: Any, recording: Recording, note: Callable[[str, str, Json], Any]
+        self,
+        plan: Plan,
+        input: Any,
+        recording: Recording,
+        note: Callable[[Event], Any],
+        recorded: Callable[[str, str], Evaluated | None] = lambda step, name: None,
     ) -> None:
+        self._recorded = recorded
         self.plan, self.ready, self.unplanned = plan, list[Job](), list[Step]()
         self._input, self._tracks, self._note = input, recording.tracks, note
         self._unmet = {id: set(earlier) for id, earlier in plan.waits_for.items()}
@@ -77,10 +90,10 @@ class Board:
     def earlier(self, job: Job) -> Json:
         """The results that a job may see. An item does not see the list that it came from."""
         step = job.step
-        hidden = variables(step.each) if step.each and job.index is not None else frozenset()
+        hidden = variables(step.each) if step.each and job.id.is_item else frozenset()
         after = self.plan.waits_for[step.id]
         seen = {id: value_of(self._tracks[id]) for id in after if id not in hidden}
-        if job.index is not None and self._source(step):
+        if job.id.is_item and self._source(step):
             seen[str(step.each)] = job.item
         return seen
 
@@ -95,10 +108,29 @@ class Board:
             return self._input  # the list is somewhere below, among what the item may need
         return _without(self._input, [a or b for a, b in _KEY.findall(path[1])])
 
-    def scope(self, job: Job) -> Json:
+    def evaluated(self, job: Job, name: Literal["each", "when", "args", "select"]) -> Any:
+        """The value of a job's expression or expressions. It is worked out once, and journalled,
+        since a function may give another in the next process."""
+        track, source = self._tracks[job.id], getattr(job.step, name)
+        if name not in track.evaluated:
+            if isinstance(source, Mapping):
+                names = self._scope(job)
+                value = {key: evaluate(part, names) for key, part in source.items()}
+            else:
+                value = evaluate(source, self._scope(job))
+            # A replay is held to the same items, in whatever order today's process gives them.
+            known = self._recorded(job.id, name)
+            if known and _same_items(value, known.whole.value):
+                value = known.whole.value
+            self._note(
+                Evaluated(step=job.id, name=name, value=bool(value) if name == "when" else value)
+            )
+        return track.evaluated[name].whole.value
+
+    def _scope(self, job: Job) -> Json:
         """The names that a job's expressions may use."""
         results = {id: value_of(self._tracks[id]) for id in self.plan.waits_for[job.step.id]}
-        if job.index is not None and self._source(job.step):
+        if job.id.is_item and self._source(job.step):
             results[str(job.step.each)] = job.item
         return {**results, "input": self._input, "results": results, "item": job.item}
 
@@ -109,8 +141,8 @@ class Board:
         while self._queue:
             self._queue.popleft()()
 
-    def _end(self, job: Job, status: str, reason: str, **more: int) -> None:
-        self._note("ending", job.id, {"status": status, "reason": reason, **more})
+    def _end(self, job: Job, status: Unfinished, reason: str, items: int | None = None) -> None:
+        self._note(Ending(step=job.id, status=status, reason=reason, items=items))
         self._later(self._settled, job)
 
     def _source(self, step: Step) -> Step | None:
@@ -119,7 +151,7 @@ class Board:
         return source if source and source.each is not None else None
 
     def _open(self, step: Step) -> None:
-        job, size = Job(step.id, step), self._streamed(step)
+        job, size = Job(StepId(step.id), step), self._streamed(step)
         if self._tracks[step.id].settled:
             self._settled(job)
         elif hindrance := self._hindrance(step, but=None if size is None else step.each):
@@ -130,7 +162,7 @@ class Board:
             self._streams.setdefault(str(step.each), []).append(step)
             self._fan_out(step, size)
             for index in range(size):
-                if (track := self._tracks[f"{step.each}[{index}]"]).settled:
+                if (track := self._tracks[StepId.of_item(str(step.each), index)]).settled:
                     self._later(self._open_item, step, index, value_of(track))
         else:
             self._expand(job)
@@ -141,9 +173,11 @@ class Board:
         if (source := self._source(step)) is None:
             return None
         track = self._tracks[source.id]
-        return (track.ending or {}).get("items") if track.settled else self._sizes[source.id]
+        if track.settled:
+            return track.ending.items if track.ending else None
+        return self._sizes[source.id]
 
-    def _hindrance(self, step: Step, but: object) -> tuple[str, str] | None:
+    def _hindrance(self, step: Step, but: object) -> tuple[Unfinished, str] | None:
         guarded = self.plan.guards.get(step.id, ())
         if guarded and not any(self._tracks[id].status in FAILED for id in guarded):
             return "skipped", "Nothing failed."
@@ -157,7 +191,11 @@ class Board:
 
     def _offer(self, job: Job) -> None:
         try:
-            wanted = job.step.when is None or evaluate(job.step.when, self.scope(job))
+            wanted = (
+                job.step.when is None
+                or self._tracks[job.id].under_way
+                or self.evaluated(job, "when")
+            )
         except KingpostError as error:
             return self._end(job, "failed", f"Its condition {error}")
         if not wanted:
@@ -169,7 +207,7 @@ class Board:
 
     def _expand(self, job: Job) -> None:
         try:
-            items = evaluate(job.step.each or "", self.scope(job))
+            items = self.evaluated(job, "each")
         except KingpostError as error:
             return self._end(job, "failed", f"Its list {error}")
         if _is_missing(items):
@@ -192,7 +230,7 @@ class Board:
                 self._met(follower, step.id)
 
     def _open_item(self, step: Step, index: int, item: Any) -> None:
-        job = Job(f"{step.id}[{index}]", step, index, item)
+        job = Job(StepId.of_item(step.id, index), step, item)
         if job.id in self._opened:
             return
         self._opened.add(job.id)
@@ -207,12 +245,12 @@ class Board:
 
     def _settled(self, job: Job) -> None:
         step = job.step
-        if job.index is None:
+        if (position := job.id.position) is None:
             for follower in self.plan.followers[step.id]:
                 self._met(follower, step.id)
             return
         for follower in self._streams.get(step.id, ()):
-            self._later(self._open_item, follower, job.index, value_of(self._tracks[job.id]))
+            self._later(self._open_item, follower, position, value_of(self._tracks[job.id]))
         self._left[step.id] -= 1
         if self._left[step.id] == 0:
             self._gather(step)
@@ -225,19 +263,18 @@ class Board:
                 self._later(self._open, follower)
 
     def _gather(self, step: Step) -> None:
-        job, source = Job(step.id, step), self._source(step)
-        items = [self._tracks[f"{step.id}[{index}]"] for index in range(self._sizes[step.id])]
+        job, source = Job(StepId(step.id), step), self._source(step)
+        items = [self._tracks[StepId.of_item(step.id, n)] for n in range(self._sizes[step.id])]
         failed = [(n, t.ending) for n, t in enumerate(items) if t.ending and t.status in FAILED]
         if failed and not step.soft:
-            index, first = min(failed, key=lambda f: FAILED.index(f[1]["status"]))
+            index, first = min(failed, key=lambda f: FAILED.index(f[1].status))
             reason = f"{len(failed)} of {len(items)} items did not finish. Item {index}: "
-            self._end(job, first["status"], reason + first["reason"], items=len(items))
+            self._end(job, first.status, reason + first.reason, items=len(items))
         elif source and not source.soft and any(item.status == "blocked" for item in items):
             self._end(
                 job, "blocked", f'It needs "{source.id}", which did not finish.', items=len(items)
             )
         else:
             missing = sum(item.status in (*FAILED, "blocked") for item in items)
-            data = {"worker": "", "data": [value_of(item) for item in items], "missing": missing}
-            self._note("result", step.id, data)
+            self._note(Result(step=job.id, value=[*map(value_of, items)], missing=missing))
             self._later(self._settled, job)

@@ -1,6 +1,7 @@
 """Plain JSON: the only form in which Kingpost stores, compares or hands on a value."""
 
 import json
+from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -8,6 +9,8 @@ import orjson
 from pydantic_core import PydanticSerializationError, from_json, to_jsonable_python
 
 from kingpost.core.errors import KingpostError
+
+Json = dict[str, Any]
 
 MAX_DEPTH = 100
 _PADDING = 90
@@ -30,6 +33,8 @@ def _encode(value: Any, option: int = 0) -> bytes:
 
 
 def _convert(value: Any) -> Any:
+    if isinstance(value, Iterator):
+        raise TypeError  # read here, it would be empty if the other encoder had to take over
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
     return to_jsonable_python(value)

@@ -5,81 +5,86 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from kingpost.core import events as e
 from kingpost.core.chat import Usage
-from kingpost.core.jsonish import digest
+from kingpost.core.jsonish import Json as Json
 from kingpost.core.run import Approval, Effect
+from kingpost.core.step_id import StepId
 
-Json = dict[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    """One entry of a run's journal. docs/journal.md lists the kinds and their data."""
-
-    run: str
-    seq: int
-    kind: str
-    step: str
-    time: float
-    data: Json
-    size: int = field(default=0, repr=False, compare=False)
+_PROGRESS = (e.CallEnded, e.ModelCalled, e.Result, e.Failure, e.Retried, e.UndoRequested)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Write:
-    """A write and what is known of it.
+    """A write and what is known of it. "open": it was begun, and is in doubt unless it is under
+    way. "refused" and "absent": it changed nothing."""
 
-    "open": begun, outcome unknown. "refused" and "absent": it changed nothing.
-    "error": the tool raised something that it did not foresee, so it may have done part.
-    """
-
-    intent: Event
-    status: Literal["open", "ok", "refused", "absent", "error"] = "open"
-    result: Any = None
-    error: str = ""
-    undo: Literal["open", "ok", "error"] | None = None
-    undo_error: str = ""
+    intent: e.Intent
+    status: Literal["open", "ok", "refused", "absent"] = "open"
+    outcome: e.Outcome | None = None
+    undo: e.Undo | None = None
 
     @property
     def key(self) -> str:
-        return str(self.intent.data["write"])
+        return self.intent.write
 
     @property
     def tool(self) -> str:
-        return str(self.intent.data["tool"])
+        return self.intent.tool
 
     @property
     def args(self) -> Json:
-        return dict(self.intent.data["args"])
+        return dict(self.intent.args)
+
+    @property
+    def result(self) -> Any:
+        return self.outcome.result if self.outcome else None
 
     @property
     def simulated(self) -> bool:
-        return bool(self.intent.data.get("simulated"))
+        return self.intent.simulated
+
+    @property
+    def undone(self) -> bool:
+        return self.undo is not None and self.undo.status == "ok"
 
     @property
     def stands(self) -> bool:
         """It was made, and has not been undone."""
-        return self.status == "ok" and self.undo != "ok"
+        return self.status == "ok" and not self.undone
 
     def effect(self) -> Effect:
-        step, time = self.intent.step, self.intent.time
-        return Effect(step, self.tool, self.args, self.result, self.key, time, self.undo == "ok")
+        step, time = str(self.intent.step), self.intent.time
+        return Effect(step, self.tool, self.args, self.result, self.key, time, self.undone)
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    """A request to a person, as it was put and as it was decided."""
+
+    asked: e.Asked
+    decided: e.Decided | None = None
+    waiting: list[str] = field(default_factory=list)
+    """The steps that wait for it."""
+    unmade: str = ""
+    """Why the approved call did not happen, if it was tried."""
 
 
 @dataclass(slots=True)
 class Track:
     """One step, or one item of a fan-out."""
 
-    routes: list[Json] = field(default_factory=list)
-    routed_at: int = 0
-    failures: list[Json] = field(default_factory=list)
+    id: StepId
+    routes: list[e.Routed] = field(default_factory=list)
+    failures: list[e.Failure] = field(default_factory=list)
     forgiven: int = 0
     """How many of the failures came before the latest `retry`."""
-    calls: list[Event] = field(default_factory=list)
+    evaluated: dict[str, e.Evaluated] = field(default_factory=dict)
+    calls: list[e.Keyed] = field(default_factory=list)
     writes: dict[str, Write] = field(default_factory=dict)
-    result: Event | None = None
-    ending: Json | None = None
-    """Why it has no result: skipped, blocked, failed, escalated or rejected."""
+    requests: list[Request] = field(default_factory=list)
+    result: e.Result | None = None
+    ending: e.Ending | None = None
     waiting: bool = False
 
     @property
@@ -95,171 +100,226 @@ class Track:
         if self.result is not None:
             return "done"
         if self.ending is not None:
-            return str(self.ending["status"])
+            return self.ending.status
         return "waiting" if self.waiting else "running" if self.under_way else "pending"
+
+    def reopen(self) -> None:
+        self.ending, self.forgiven, self.waiting = None, len(self.failures), False
+
+    def discard(self) -> None:
+        """Drop a result, so that the step is done again as a new attempt."""
+        if len(self.routes) > len(self.failures):
+            self.failures.append(e.Failure(cause="discarded", reason="It is done again."))
+        self.result = None
+        self.reopen()
+
+
+class _Tracks(dict[str, Track]):
+    def __missing__(self, id: str) -> Track:
+        return self.setdefault(id, Track(StepId(id)))
 
 
 class Recording:
     """The state of a run, built by applying its events in order."""
 
-    def __init__(self, events: Iterable[Event] = ()) -> None:
+    def __init__(self, events: Iterable[e.Event] = ()) -> None:
         self.seq = self.size = 0
-        self.plans: list[Event] = []
-        self.tracks: defaultdict[str, Track] = defaultdict(Track)
-        self.calls: dict[str, Event] = {}
+        self.plans: list[e.Planned] = []
+        self.tracks = _Tracks()
+        self.calls: dict[str, e.Keyed] = {}
         """Finished model calls, tool calls and values, by the hash of what was asked."""
         self.writes: dict[str, Write] = {}
         self.writes_of: defaultdict[str, dict[str, Write]] = defaultdict(dict)
         """The same by step, with those of a fan-out's items under its id."""
+        self.begun: list[Write] = []
+        """Every try of a write, in order."""
         self.asks: dict[str, Approval] = {}
         """The latest request to a person about each subject."""
+        self.requests: dict[str, Request] = {}
+        """The events behind each of those."""
         self.pending: dict[str, str] = {}
         """The subject of each undecided request, by its id."""
         self.asked = 0
-        self.overruled: dict[str, Approval] = {}
-        """Calls that a person rejected or edited, or that expired, by tool and arguments."""
-        self.refusals: list[Event] = []
+        self.overruled: dict[str, list[Request]] = {}
+        """For each tool, its calls that a person rejected or edited, or that expired."""
+        self.unheeded: dict[str, Request] = {}
+        """By subject, the decided calls that have since been neither made nor given up."""
+        self.refusals: list[e.CallEnded] = []
         self.scratchpads: dict[str, Json] = {}
         self.usage = Usage()
         self.changes = 0
         """Grows whenever the world may have changed under a cached read."""
         self.turn = 0
-        self.waited_at = 0
-        self.end: Event | None = None
+        self.end: e.Ended | None = None
         self.undone = False
-        self.recalled_by: str | None = None
-        """Who asked for the finished run to be undone."""
+        self.undo_request: e.UndoRequested | None = None
         self.retried_at = 0
         self.relisted: dict[str, int] = {}
         """When each fan-out was last begun afresh, after which its items may have moved."""
-        self.cached: Json | None = None
+        self.cached: e.Cached | None = None
         self.to_revise = ""
         """Why the planner should look at the remaining steps, if it should."""
+        self.crashes, self.isolated = 0, False
+        """How many processes have died on it since it last moved on, and whether it ran alone."""
         for event in events:
             self.apply(event)
 
-    def apply(self, event: Event) -> None:
+    @property
+    def recalled_by(self) -> str | None:
+        """Who asked for the finished run to be undone."""
+        return self.undo_request.by if self.undo_request else None
+
+    @property
+    def doubts(self) -> list[Write]:
+        return [write for write in self.writes.values() if write.status == "open"]
+
+    def apply(self, event: e.Event) -> None:
         self.seq = max(self.seq, event.seq)
         self.size += event.size
-        if handler := getattr(self, f"_on_{event.kind}", None):
-            handler(event, event.data)
+        if isinstance(event, _PROGRESS):
+            self.crashes, self.isolated = 0, False
+        if isinstance(event, e.Keyed):
+            self._apply_call(event)
+        elif event.step:
+            self._apply_to_step(event, self.tracks[event.step])
+        else:
+            self._apply_to_run(event)
 
-    def _finished(self, event: Event) -> None:
-        self.calls[event.data["key"]] = event
-        self.tracks[event.step].calls.append(event)
+    def _apply_call(self, event: e.Keyed) -> None:
+        track = self.tracks[event.step]
+        match event:
+            case e.Intent():
+                self.writes.pop(event.write, None)  # a second try goes to the end of the order
+                write = self.writes[event.write] = track.writes[event.write] = Write(event)
+                self.writes_of[event.step.name][event.write] = write
+                self.begun.append(write)
+                self.changes += 1
+                return
+            case e.CheckFailed():
+                self.calls[event.key] = event
+                return
+            case e.ModelCalled(recorded=False):
+                self.usage += event.reply.usage
+            case e.Outcome():
+                write = self.writes[event.write]
+                write.outcome, self.changes = event, self.changes + 1
+                # Format 1 let a run go on after an unforeseen "error", which is a doubt.
+                if event.status in ("ok", "refused", "absent"):
+                    write.status = event.status
+                if event.status == "absent":
+                    self.calls.pop(event.key, None)
+                    return
+            case e.Called(status="rejected"):
+                self.refusals.append(event)
+        if self.unheeded and isinstance(event, e.CallEnded):
+            self._heed(event, track)
+        self.calls[event.key] = event
+        track.calls.append(event)
 
-    def _on_plan(self, event: Event, data: Json) -> None:
-        self.plans.append(event)
-        self.to_revise = ""
-        for step in data.get("reopened", ()):
-            _reopen(self.tracks[step])
+    def _heed(self, event: e.CallEnded, track: Track) -> None:
+        for request in track.requests:
+            asked = request.asked
+            ask = self.asks.get(asked.subject)
+            if asked.subject not in self.unheeded or ask is None or ask.tool != event.tool:
+                continue
+            # Format 1 names neither a subject nor an identity.
+            alike = event.args in (ask.args, ask.value) if not asked.identity else False
+            if event.subject == asked.subject or (
+                not event.subject and (alike or "" != asked.identity == event.identity)
+            ):
+                request.unmade = event.error
+                if event.status in ("ok", "rejected"):
+                    del self.unheeded[asked.subject]
 
-    def _on_route(self, event: Event, data: Json) -> None:
-        self.tracks[event.step].routes.append(data)
-        self.tracks[event.step].routed_at = event.seq
-        self.turn = data["turn"]
+    def _apply_to_step(self, event: e.Event, track: Track) -> None:
+        match event:
+            case e.Routed():
+                track.routes.append(event)
+                self.turn = event.turn
+            case e.Result():
+                track.result, self.to_revise = event, event.revise or self.to_revise
+                if event.scratchpad is not None:
+                    self.scratchpads[event.worker] = event.whole.scratchpad or {}
+            case e.Failure():
+                track.failures.append(event)
+            case e.Ending():
+                track.ending, self.to_revise = event, event.revise or self.to_revise
+            case e.Evaluated():
+                track.evaluated[event.name] = event
+            case e.Waiting():
+                track.waiting = True
+                for subject in event.on:
+                    if subject in self.requests:
+                        self.requests[subject].waiting.append(track.id)
+            case e.Undo():
+                self.writes[event.write].undo, self.undone = event, True
+            case e.Asked():
+                self.asks[event.subject] = event.request
+                self.requests[event.subject] = request = Request(event, waiting=[track.id])
+                track.requests.append(request)
+                self.pending[event.request.id] = event.subject
+                self.asked += 1
+            case e.Decided():
+                self._decide(event, self.pending.pop(event.id))
 
-    def _on_failure(self, event: Event, data: Json) -> None:
-        self.tracks[event.step].failures.append(data)
+    def _decide(self, event: e.Decided, subject: str) -> None:
+        request = self.requests[subject]
+        ask = self.asks[subject] = replace(
+            self.asks[subject], status=event.status, by=event.by, value=event.value, note=event.note
+        )
+        request.decided, self.changes = event, self.changes + 1
+        for step in request.waiting:
+            self.tracks[step].waiting = False
+        if ask.kind == "call":
+            self.unheeded[subject] = request
+            if ask.status != "approved" or ask.value is not None:
+                self.overruled.setdefault(ask.tool or "", []).append(request)
 
-    def _on_result(self, event: Event, data: Json) -> None:
-        self.tracks[event.step].result = event
-        self.to_revise = data.get("revise", self.to_revise)
-        if "scratchpad" in data:
-            self.scratchpads[data["worker"]] = data["scratchpad"]
+    def _apply_to_run(self, event: e.Event) -> None:
+        match event:
+            case e.Planned():
+                self.plans.append(event)
+                self.to_revise = ""
+                for step in event.reopened:
+                    self.tracks[step].reopen()
+                    self.tracks[step].evaluated.clear()
+            case e.Evaluated():
+                self.tracks[event.step].evaluated[event.name] = event
+            case e.Edited():
+                self.scratchpads.update(event.scratchpads)
+                for step in event.again:
+                    self.tracks[step].discard()
+                for track in self.tracks.values():
+                    if track.id:
+                        track.evaluated.clear()
+            case e.Cached():
+                self.cached = event
+            case e.Crashed():
+                self.crashes += 1
+            case e.Isolated():
+                self.isolated = True
+            case e.Ended():
+                self.end = event
+            case e.UndoRequested():
+                self.end, self.undo_request = None, event
+            case e.Retried():
+                self._retry(event)
 
-    def _on_edit(self, event: Event, data: Json) -> None:
-        self.scratchpads.update(data["scratchpads"])
-        for step in data["again"]:
-            _discard(self.tracks[step])
-
-    def _on_ending(self, event: Event, data: Json) -> None:
-        self.tracks[event.step].ending = data
-        self.to_revise = data.get("revise", self.to_revise)
-
-    def _on_wait(self, event: Event, data: Json) -> None:
-        self.tracks[event.step].waiting = True
-        self.waited_at = event.seq
-
-    def _on_value(self, event: Event, data: Json) -> None:
-        self._finished(event)
-
-    def _on_check(self, event: Event, data: Json) -> None:
-        self.calls[data["key"]] = event
-
-    def _on_model(self, event: Event, data: Json) -> None:
-        self._finished(event)
-        if not data.get("recorded"):
-            self.usage += Usage(**data["reply"]["usage"])
-
-    def _on_call(self, event: Event, data: Json) -> None:
-        self._finished(event)
-        if data["status"] == "rejected":
-            self.refusals.append(event)
-
-    def _on_intent(self, event: Event, data: Json) -> None:
-        key = data["write"]
-        self.writes.pop(key, None)  # a second try takes its place at the end of the order
-        self.writes[key] = self.tracks[event.step].writes[key] = Write(event)
-        self.writes_of[event.step.partition("[")[0]][key] = self.writes[key]
-        self.changes += 1
-
-    def _on_outcome(self, event: Event, data: Json) -> None:
-        write = self.writes[data["write"]]
-        write.status, write.result = data["status"], data.get("result")
-        write.error = data.get("error", "")
-        self.changes += 1
-        if write.status != "absent":
-            self._finished(event)
-
-    def _on_undo(self, event: Event, data: Json) -> None:
-        write = self.writes[data["write"]]
-        write.undo, write.undo_error = data["status"], data.get("error", "")
-        self.undone = True
-
-    def _on_ask(self, event: Event, data: Json) -> None:
-        self.asks[data["subject"]] = Approval(**data["request"])
-        self.pending[data["request"]["id"]] = data["subject"]
-        self.asked += 1
-
-    def _on_decision(self, event: Event, data: Json) -> None:
-        subject = self.pending.pop(data["id"])
-        ask = self.asks[subject] = replace(self.asks[subject], **data)
-        if ask.kind == "call" and (ask.status != "approved" or ask.value is not None):
-            self.overruled[digest(ask.tool, ask.args)] = ask
-        self.tracks[event.step].waiting = False
-        self.changes += 1
-
-    def _on_cached(self, event: Event, data: Json) -> None:
-        self.cached = data
-
-    def _on_end(self, event: Event, data: Json) -> None:
-        self.end = event
-
-    def _on_recall(self, event: Event, data: Json) -> None:
-        self.end, self.recalled_by = None, data["by"]
-
-    def _on_retry(self, event: Event, data: Json) -> None:
+    def _retry(self, event: e.Retried) -> None:
         self.end, self.retried_at = None, event.seq
+        self.relisted |= dict.fromkeys(event.relisted, event.seq)
         for track in self.tracks.values():
-            _reopen(track)
-        for step in data.get("again", ()):
-            _discard(self.tracks[step])
-        self.relisted |= dict.fromkeys(data.get("relisted", ()), event.seq)
+            track.reopen()
+            if self.relisted.get(track.id.name) == event.seq:
+                track.evaluated.clear()
+        for step in event.again:
+            self.tracks[step].discard()
         # What nobody decided may be asked again; what a person decided still binds.
-        undecided = ("expired", "cancelled")
-        self.asks = {k: a for k, a in self.asks.items() if a.status not in undecided}
-        self.overruled = {k: a for k, a in self.overruled.items() if a.status not in undecided}
-        self.refusals = [e for e in self.refusals if self.tracks[e.step].result is not None]
-
-
-def _reopen(track: Track) -> None:
-    track.ending, track.forgiven = None, len(track.failures)
-
-
-def _discard(track: Track) -> None:
-    """Drop a result, so that the step is done again as a new attempt."""
-    if len(track.routes) > len(track.failures):
-        track.failures.append({"kind": "discarded", "worker": "", "reason": "It is done again."})
-    track.result = None
-    _reopen(track)
+        self.asks = {k: a for k, a in self.asks.items() if a.status not in ("expired", "cancelled")}
+        self.requests = {subject: self.requests[subject] for subject in self.asks}
+        self.overruled = {
+            tool: [request for request in requests if request.asked.subject in self.asks]
+            for tool, requests in self.overruled.items()
+        }
+        self.unheeded.clear()
+        self.refusals = [r for r in self.refusals if self.tracks[r.step].result is not None]

@@ -9,7 +9,7 @@ from kingpost.core.recording import Recording
 
 def kept_steps(plan: Plan, recording: Recording) -> list[Step]:
     """The steps that a revision cannot touch: those done or begun, and what they refer to."""
-    begun = {id.partition("[")[0] for id, track in recording.tracks.items() if track.routes}
+    begun = {track.id.name for track in recording.tracks.values() if track.routes}
 
     def replaceable(step: Step) -> bool:
         status = recording.tracks[step.id].status

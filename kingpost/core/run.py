@@ -9,6 +9,7 @@ from kingpost.core.jsonish import dumps
 
 Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
 Mode = Literal["live", "replay", "fork", "eval", "shadow"]
+RequestKind = Literal["call", "review", "question", "doubt"]
 OPEN: tuple[Status, ...] = ("running", "waiting")
 
 
@@ -49,7 +50,7 @@ class Approval:
     run: str
     step: str
     worker: str
-    kind: Literal["call", "review", "question", "doubt"]
+    kind: RequestKind
     reason: str
     created: float
     deadline: float | None = None

@@ -2,8 +2,17 @@
 
 from typing import Any, Literal
 
-Kind = Literal[
-    "error", "timeout", "check", "model", "budget", "cap", "unsure", "handback", "rejected"
+Cause = Literal[
+    "error",
+    "timeout",
+    "check",
+    "model",
+    "budget",
+    "cap",
+    "unsure",
+    "handback",
+    "rejected",
+    "discarded",
 ]
 
 
@@ -14,9 +23,9 @@ class Pause(BaseException):
 class Stop(BaseException):
     """This attempt at the step is over, and the supervisor decides what comes next."""
 
-    def __init__(self, kind: Kind, reason: str, **details: Any) -> None:
+    def __init__(self, cause: Cause, reason: str, **details: Any) -> None:
         super().__init__(reason)
-        self.kind, self.reason, self.details = kind, reason, details
+        self.cause, self.reason, self.details = cause, reason, details
 
 
 class Diverged(BaseException):

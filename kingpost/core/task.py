@@ -33,10 +33,13 @@ class Task:
     priority: int = 0
     """Among waiting runs, a higher number goes first."""
     simulation: Simulation | None = None
+    row: str | None = None
+    """Names the row of a file that it came from. A write that an earlier run made for the same
+    row goes to a person."""
 
     def checked_input(self) -> str:
         """The input as JSON, or an error that says why the task cannot be run."""
-        for name in ("id", "user", "session"):
+        for name in ("id", "user", "session", "row"):
             value = getattr(self, name)
             if value is not None and not (
                 isinstance(value, str) and 0 < len(value) <= MAX_NAME and value.isprintable()

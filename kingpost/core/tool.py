@@ -2,7 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,13 +15,16 @@ from kingpost.core.arguments import (
     InvalidArguments,
     Parameters,
     Signature,
+    as_shown,
     check_corrections,
     corrected,
     read_docstring,
-    steady,
+    without_drawn,
 )
+from kingpost.core.editing import side_effects
 from kingpost.core.errors import KingpostError, did_you_mean
-from kingpost.core.jsonish import plain
+from kingpost.core.exact_values import Codec, StandIn, Unavailable, Vault, comparable
+from kingpost.core.jsonish import Json, digest, dumps, plain
 
 Risk = Literal["read", "write", "irreversible"]
 Hook = Callable[..., Any]
@@ -31,7 +35,7 @@ IN_WORKER = ContextVar("in_worker", default=False)
 
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _EXTRA_NAMES = {"undo": {"result"}, "validate": {"result"}}
-_HOOKS = ("approval", "check", "undo", "key", "validate", "simulate")
+_HOOKS = ("approval", "require", "check", "undo", "key", "validate", "simulate")
 _KINDS = {
     **dict.fromkeys(_HOOKS, validation.FUNCTION | validation.NONE),
     "approval": validation.FUNCTION | validation.FLAG,
@@ -40,9 +44,25 @@ _KINDS = {
     "retries": validation.WHOLE,
     "cache": validation.AMOUNT,
     "correct": validation.MAPPING,
-    "fields": validation.LIST,
+    **dict.fromkeys(("fields", "stated"), validation.LIST),
     "rows": validation.COUNT,
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Arguments:
+    """The one value of a call's arguments. People and the journal get it as `shown`, and the tool
+    and its rules from `exact`. `steady` leaves out what was drawn by a default, for keys, and
+    `identity` is equal exactly when two calls are the same."""
+
+    shown: Json
+    steady: Json
+    exact: Json
+    identity: str
+
+    def unless_shown(self) -> Json | None:
+        """`exact`, if it has to be stored beside `shown`."""
+        return None if dumps(self.exact) == dumps(self.shown) else self.exact
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +76,10 @@ class Tool:
     risk: Risk
     approval: Hook | bool = False
     """When to ask a person. A rule may return the reason as text."""
+    require: Hook | None = None
+    """A business rule, which may read through `ctx`. False or text refuses the call."""
+    stated: Collection[str] = ()
+    """The arguments that may rest on the user's word alone."""
     idempotent: bool = False
     """A second call with the same `ctx.idempotency_key` changes nothing more."""
     check: Hook | None = None
@@ -110,11 +134,12 @@ class Tool:
             )
         check_corrections(self.name, self.correct, self.writes)
         self._check_names("correct", self.correct)
+        self._check_names("stated", self.stated)
         for role in _HOOKS:
             if callable(hook := getattr(self, role)):
                 self._check_names(role, _required(hook))
 
-    def _check_names(self, role: str, names: Sequence[str] | Mapping[str, Any]) -> None:
+    def _check_names(self, role: str, names: Collection[str]) -> None:
         known = {*self.parameters.schema["properties"], "ctx", *_EXTRA_NAMES.get(role, ())}
         for name in names:
             if name not in known:
@@ -149,19 +174,71 @@ class Tool:
     def takes_context(self) -> bool:
         return "ctx" in inspect.signature(self.function).parameters
 
-    def canonical(self, values: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
-        """Accepted values as JSON that is equal whenever the call is the same."""
-        known = self.parameters.schema["properties"]
-        kept = {k: v for k, v in values.items() if k in given or "default" in known.get(k, ())}
-        result: dict[str, Any] = plain(steady(kept))
-        return result
+    @property
+    def codec(self) -> Codec:
+        return self.parameters.codec
 
-    def accept(self, args: Mapping[str, Any]) -> dict[str, Any]:
-        """Correct and validate arguments, or raise `InvalidArguments`."""
+    def accept(self, args: Mapping[str, Any], vault: Vault, key: Callable[[], str]) -> Arguments:
+        """Correct and validate arguments, or raise `InvalidArguments`. Their secrets go into the
+        vault, under a hash that takes the `key`."""
+        with self._validating():
+            values = self.parameters.validate(corrected(args, self.correct))
+        return self._arguments(values, args, vault, key)
+
+    def edit(self, old: Arguments, typed: Json) -> Arguments:
+        """Arguments with a person's changes, which alone are validated."""
+        typed = {
+            k: v for k, v in typed.items() if k not in old.shown or dumps(v) != dumps(old.shown[k])
+        }
+        with self._validating():
+            values = self.codec.thaw(old.exact, StandIn)
+            values = self.parameters.edit(values, old.shown, corrected(typed, self.correct))
+            new = self._arguments(values, values, vault := Vault(), str)
+            if vault.values:
+                raise InvalidArguments("A secret is never stored, so it cannot be edited.")
+            for place in side_effects(old.shown, {**old.shown, **typed}, new.shown):
+                raise InvalidArguments(f'The edit would change "{place}" too. Reject the call.')
+        return new
+
+    def stored(self, shown: Json, exact: Json | None, identity: str) -> Arguments:
+        """Arguments from the journal."""
+        if identity:
+            return Arguments(shown, shown, shown if exact is None else exact, identity)
+        # Format 1 kept only what was shown. What validating it does not give back is lost.
         try:
-            return self.parameters.validate(corrected(args, self.correct) if self.correct else args)
+            one, two = (self.accept(shown, Vault(), str) for _ in range(2))
+        except InvalidArguments as error:
+            raise Unavailable(str(error)) from None
+        exact = dict(one.exact)
+        for name, value in one.shown.items():
+            if one.steady.get(name) != shown.get(name) or value != two.shown[name]:
+                scalar = name in shown and type(exact[name]) in (int, float, str)
+                exact[name] = shown[name] if scalar else {"$": "held", "v": ""}
+        return Arguments(shown, shown, exact, _identity(exact))
+
+    def _arguments(
+        self, values: Json, given: Mapping[str, Any], vault: Vault, key: Callable[[], str]
+    ) -> Arguments:
+        def hold(value: Any) -> str:
+            return vault.hold(value, key())
+
+        exact, known = self.codec.freeze(values, hold), self.parameters.schema["properties"]
+        values = self.codec.thaw(exact, lambda hash: vault.values.get(hash) or StandIn(hash))
+        kept = {k: v for k, v in values.items() if k in given or "default" in known.get(k, ())}
+        kept = without_drawn(kept, given)
+        shown, steady = plain([as_shown(values), as_shown(kept, drawn=False)])
+        return Arguments(shown, steady, exact, _identity(self.codec.freeze(kept, hold)))
+
+    @contextmanager
+    def _validating(self) -> Iterator[None]:
+        try:
+            yield
         except InvalidArguments as error:
             raise InvalidArguments(f"Invalid arguments for {self.name}: {error}") from None
+
+
+def _identity(exact: Json) -> str:
+    return digest(comparable(exact))[:24]
 
 
 def _required(hook: Hook) -> list[str]:

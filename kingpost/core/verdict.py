@@ -6,7 +6,7 @@ from typing import Any
 
 from kingpost.core.board import FAILED
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Json, Recording
+from kingpost.core.recording import Json, Recording, Request
 from kingpost.core.run import Approval, Message, Status, show_call
 
 _MOST_REASONS = 5
@@ -23,7 +23,8 @@ class Verdict:
 
 
 def verdict(plan: Plan, recording: Recording) -> Verdict:
-    """The end of a run none of whose steps can go further."""
+    """The end of a run none of whose steps can go further. It is `done` only if every step is
+    settled, every approved call was made, and nothing is in doubt."""
     hard: dict[str, list[str]] = {"failed": [], "escalated": []}
     soft, skipped = list[str](), 0
     for step in plan.steps:
@@ -32,15 +33,19 @@ def verdict(plan: Plan, recording: Recording) -> Verdict:
             verb = "was not done" if track.status == "rejected" else track.status
             handled = step.soft or step.on_failure or track.status == "rejected"
             reasons = soft if handled else hard[track.status]
-            reasons.append(f'Step "{step.id}" {verb}. {_sentence(track.ending["reason"])}')
-        elif track.result and (missing := track.result.data.get("missing")):
+            reasons.append(f'Step "{step.id}" {verb}. {_sentence(track.ending.reason)}')
+        elif track.result and (missing := track.result.missing):
             soft.append(f'Step "{step.id}" has data missing for {missing} of its items.')
+        elif not track.settled:
+            hard["failed"].append(f'Step "{step.id}" never finished.')
         skipped += track.status == "skipped"
     soft += [
-        _sentence(event.data["error"])
+        _sentence(event.error)
         for event in recording.refusals
         if recording.tracks[event.step].status != "rejected"
     ]
+    soft += map(_unmade, approved_and_unmade(recording))
+    hard["escalated"] += ["A write is in doubt."] if recording.doubts else []
     reasons = list(dict.fromkeys([*hard["failed"], *hard["escalated"], *soft]))
     output = _output(plan, recording)
     if not reasons:
@@ -54,6 +59,18 @@ def verdict(plan: Plan, recording: Recording) -> Verdict:
     return Verdict(status, _some(reasons), output)
 
 
+def approved_and_unmade(recording: Recording) -> list[Request]:
+    unheeded = recording.unheeded.values()
+    return [r for r in unheeded if r.decided and r.decided.status == "approved"]
+
+
+def _unmade(request: Request) -> str:
+    ask, edited = request.asked.request, request.decided and request.decided.value
+    why = request.unmade or "The step did not come back to it."
+    call = show_call(ask.tool or "", edited or ask.args or {})[:300]
+    return f"{call} was approved, and did not happen. {_sentence(why)}"
+
+
 def _output(plan: Plan, recording: Recording) -> Any:
     def counts(id: str) -> bool:
         """A step on a failure path is final only while what it stands in for has failed."""
@@ -61,7 +78,7 @@ def _output(plan: Plan, recording: Recording) -> Any:
         return not guarded or any(recording.tracks[step].status in FAILED for step in guarded)
 
     finals = list(filter(counts, plan.finals))
-    done = {id: r.data["data"] for id in finals if (r := recording.tracks[id].result)}
+    done = {id: r.value for id in finals if (r := recording.tracks[id].result)}
     return done.get(finals[0]) if len(finals) == 1 else done or None
 
 
@@ -81,19 +98,18 @@ def _expired(recording: Recording) -> list[Json]:
 def advice(recording: Recording) -> list[Json]:
     """What a person may want to act on: expired proposals, and drafts that were escalated."""
     return _expired(recording) + [
-        {"step": id, "answer": track.ending["work"], "reason": track.ending["reason"]}
+        {"step": id, "answer": track.ending.work, "reason": track.ending.reason}
         for id, track in recording.tracks.items()
-        if track.ending and track.ending.get("work") is not None
+        if track.ending and track.ending.work is not None
     ]
 
 
 def doubts_left(recording: Recording) -> str:
-    """A sentence for each write whose outcome is unknown, or that broke off."""
+    """A sentence for each write whose outcome is unknown."""
     return _some(
         [
             f"Nobody knows whether {show_call(write.tool, write.args)} happened."
-            for write in recording.writes.values()
-            if write.status in ("open", "error")
+            for write in recording.doubts
         ]
     )
 
@@ -103,9 +119,9 @@ def waiting_for(recording: Recording) -> list[Approval]:
 
 
 def interim_output(recording: Recording) -> Any:
-    steps = recording.plans[-1].data["plan"]["steps"]
+    steps = recording.plans[-1].plan["steps"]
     results = (recording.tracks[step["id"]].result for step in steps if step.get("interim"))
-    return next((result.data["data"] for result in results if result), None)
+    return next((result.value for result in results if result), None)
 
 
 def why_waiting(recording: Recording) -> str:
@@ -118,17 +134,17 @@ def why_waiting(recording: Recording) -> str:
 
 def messages(run: str, version: str, recording: Recording) -> dict[str, Message]:
     """What each finished step published, in the plan's order, without a fan-out's items."""
-    steps = recording.plans[-1].data["plan"]["steps"] if recording.plans else []
+    steps = recording.plans[-1].plan["steps"] if recording.plans else []
     return {
-        event.step: Message(
+        str(event.step): Message(
             id=f"{run}/{event.seq}",
             run=run,
-            step=event.step,
-            worker=event.data["worker"],
-            tags=event.data.get("tags", []),
-            status="partial" if event.data.get("missing") else "done",
-            data=event.data["data"],
-            confidence=event.data.get("confidence"),
+            step=str(event.step),
+            worker=event.worker,
+            tags=list(event.tags),
+            status="partial" if event.missing else "done",
+            data=event.value,
+            confidence=event.confidence,
             version=version,
             time=event.time,
         )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from kingpost.checks import mask
 from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.events import CallEnded
 from kingpost.core.jsonish import digest, dumps
 from kingpost.core.recording import Json, Recording
 from kingpost.core.run import Approval, show_call
@@ -31,15 +31,15 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
         raise Conflict(f'Run "{id}" {why}, so it cannot be a case.')
     recording = Recording(events)
     calls = [call for call in calls_of(events) if call.status != "invalid" and not call.idle]
-    gave: dict[str, list[Any]] = {}
+    gave: dict[str, list[CallEnded]] = {}
     for event in events:
-        if event.kind in ("call", "outcome") and event.data["status"] != "invalid":
-            gave.setdefault(event.data["tool"], []).append(event.data)
-    failed = [tool for tool, got in gave.items() if all(o["status"] in FAILED_CALLS for o in got)]
+        if isinstance(event, CallEnded) and event.status != "invalid":
+            gave.setdefault(event.tool, []).append(event)
+    failed = [tool for tool, got in gave.items() if all(o.status in FAILED_CALLS for o in got)]
     steady = {
-        tool: outcomes[0]["result"]
+        tool: outcomes[0].result
         for tool, outcomes in gave.items()
-        if all(o["status"] == "ok" and o["result"] == outcomes[0]["result"] for o in outcomes)
+        if all(o.status == "ok" and o.result == outcomes[0].result for o in outcomes)
     }
     # An eval approves a call as the team asks for it, so that is the call to expect.
     edits = [ask for ask in recording.asks.values() if ask.kind == "call" and ask.value is not None]

@@ -5,8 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Event, Json, Recording
+from kingpost.core import events as e
+from kingpost.core.events import Event
+from kingpost.core.jsonish import Json, digest
+from kingpost.core.recording import Recording
 from kingpost.core.run import asks_for_person
 from kingpost.evals.sources import given_to, names_in, strangers, unsupported
 from kingpost.evals.statistics import Tally
@@ -20,7 +22,7 @@ HANDED_ON = ("unsure", "handback")
 BLAMELESS = ("done", "rejected", *HANDED_ON)
 """The endings of an attempt that do not count against its worker."""
 FAILED_CALLS = ("error", "refused")
-BY_A_PERSON = ("decision", "retry", "recall", "resolve")
+BY_A_PERSON = (e.Decided, e.Retried, e.UndoRequested, e.Resolved)
 """The events before which a run was waiting, not working."""
 
 
@@ -92,14 +94,12 @@ def measure(
     asks = [ask for ask in recording.asks.values() if ask.kind in ("call", "review")]
     decided = [a for a in asks if a.status in ("approved", "rejected") and a.by != record.mode]
     granted = sum(ask.status == "approved" and ask.value is None for ask in decided)
-    checks = {event.data["check"] for event in events if event.kind == "check"}
-    failures = [event.data for event in events if event.kind == "failure"]
-    # A result that does not fit its type is the one failed check that leaves no draft.
-    misfit = any(data["kind"] == "check" and "work" not in data for data in failures)
-    invented = any(event.kind == "call" and event.data.get("ungrounded") for event in events)
+    checks = {event.check for event in events if isinstance(event, e.CheckFailed)}
+    misfit = any(isinstance(event, e.Failure) and event.misfit for event in events)
+    invented = any(isinstance(event, e.Called) and event.ungrounded for event in events)
     tries = Counter(stint.step for stint in stints if stint.ending not in HANDED_ON)
-    redone = any(event.kind in ("retry", "recall", "undo") for event in events)
-    resolved = any(event.kind == "resolve" for event in events)
+    redone = any(isinstance(event, e.Retried | e.UndoRequested | e.Undo) for event in events)
+    resolved = any(isinstance(event, e.Resolved) for event in events)
     usage = record.usage if record.pruned else recording.usage
     values = {
         "completion": one(record.status == "done" and not resolved),
@@ -174,22 +174,19 @@ def calls_of(events: Sequence[Event]) -> list[Call]:
     seen: set[tuple[str, Any, str]] = set()
     waiting: dict[str, Call] = {}
     for event in events:
-        data = event.data
-        if event.kind == "ask" and (ask := data["request"])["kind"] == "call":
-            call = Call(event.step, ask["worker"], ask["tool"], ask["args"], "waiting")
-            waiting[ask["id"]] = call
-        elif event.kind == "decision":
-            waiting.pop(data["id"], None)
-        elif event.kind in ("call", "outcome") and data["status"] != "absent":
-            same = digest(data["tool"], data["args"], data.get("result"))
-            mark = (event.step, data.get("attempt"), same)
-            idle = event.kind == "call" and (mark in seen or bool(data.get("repeat")))
-            if event.kind == "outcome":
+        if isinstance(event, e.Asked) and (ask := event.request).kind == "call":
+            waiting[ask.id] = Call(ask.step, ask.worker, ask.tool or "", ask.args or {}, "waiting")
+        elif isinstance(event, e.Decided):
+            waiting.pop(event.id, None)
+        elif isinstance(event, e.CallEnded) and event.status != "absent":
+            mark = (event.step, event.attempt, digest(event.tool, event.args, event.result))
+            idle = isinstance(event, e.Called) and (mark in seen or event.repeat)
+            if isinstance(event, e.Outcome):
                 seen.clear()  # after a write, the same read may tell something new
-            elif data["status"] == "ok":
+            elif event.status == "ok":
                 seen.add(mark)
-            about = event.step, data.get("worker", ""), data["tool"], data["args"]
-            calls.append(Call(*about, data["status"], data.get("seconds", 0.0), idle))
+            about = str(event.step), event.worker, event.tool, event.args
+            calls.append(Call(*about, event.status, event.seconds or 0.0, idle))
     return calls + list(waiting.values())
 
 
@@ -199,19 +196,18 @@ def stints_of(events: Sequence[Event]) -> list[Stint]:
     began: dict[str, float] = {}
     spent: dict[str, tuple[int, float]] = {}
     for event in events:
-        data, step = event.data, event.step
-        if event.kind in ("route", "decision"):
+        step = str(event.step)
+        if isinstance(event, e.Routed | e.Decided):
             began[step] = event.time
-        elif event.kind == "model" and not data.get("recorded"):
-            usage, (tokens, cost) = data["reply"]["usage"], spent.get(step, (0, 0.0))
-            tokens += usage["input_tokens"] + usage["output_tokens"]
-            spent[step] = tokens, cost + usage["cost"]
-        elif event.kind in ("result", "failure") and step in began:
-            seconds = data.get("seconds", 0.0)
+        elif isinstance(event, e.ModelCalled) and not event.recorded:
+            usage, (tokens, cost) = event.reply.usage, spent.get(step, (0, 0.0))
+            spent[step] = tokens + usage.tokens, cost + usage.cost
+        elif isinstance(event, e.Result | e.Failure) and step in began:
+            seconds = event.seconds or 0.0
             queued = max(event.time - began.pop(step) - seconds, 0.0)
-            ending = data.get("kind", "done")
+            ending = event.cause if isinstance(event, e.Failure) else "done"
             stints.append(
-                Stint(step, data["worker"], ending, seconds, queued, *spent.pop(step, (0, 0.0)))
+                Stint(step, event.worker, ending, seconds, queued, *spent.pop(step, (0, 0.0)))
             )
     return stints
 
@@ -220,7 +216,7 @@ def working_time(record: RunRecord, events: Sequence[Event]) -> float:
     """Seconds from the run's start to its end or pause, less those spent waiting for a person."""
     total, last = 0.0, record.created
     for event in events:
-        if event.kind not in BY_A_PERSON and not event.data.get("by"):
+        if not isinstance(event, BY_A_PERSON):
             total += max(event.time - last, 0.0)
         last = event.time
     return total

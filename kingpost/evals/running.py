@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from kingpost.checks import mask
 from kingpost.control.batching import in_order
 from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.events import Event
 from kingpost.core.jsonish import digest
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Event, Recording
+from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
 from kingpost.evals.cases import Case, SuiteLike, as_suite

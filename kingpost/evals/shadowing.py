@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from kingpost.checks import mask
 from kingpost.control.batching import in_order
+from kingpost.core.events import Cached, Ended, Event
 from kingpost.core.jsonish import digest
-from kingpost.core.recording import Event
 from kingpost.core.run import Simulation
 from kingpost.core.worker import Worker
 from kingpost.evals.running import again
@@ -46,7 +46,7 @@ class Shadows:
         self._working: set[asyncio.Task[None]] = set()
 
     def __call__(self, event: Event) -> None:
-        if event.kind != "end" or event.run.startswith(_PREFIX):
+        if not isinstance(event, Ended) or event.run.startswith(_PREFIX):
             return
         self._queue.append(event.run)
         if len(self._working) < self._at_once:
@@ -95,7 +95,7 @@ class Shadows:
             return False
         if not state.includes(real.user or real.session or id):
             return False
-        if any(event.kind == "cached" for event in events):
+        if any(isinstance(event, Cached) for event in events):
             return False  # the baseline did no work to compare with
         task = again(team, real, Simulation("shadow", source=id, approvals="approve"))
         record = team.services.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))

@@ -8,7 +8,9 @@ from kingpost.checks import Evidence, ungrounded
 from kingpost.checks.evidence import squash
 from kingpost.checks.facts import emails, facts
 from kingpost.checks.walking import leaves
-from kingpost.core.recording import Event, Recording
+from kingpost.core import events as e
+from kingpost.core.events import Event
+from kingpost.core.recording import Recording
 from kingpost.store.runs import RunRecord
 
 _PROSE = re.compile(r"[\s\u3040-\u9fff]")
@@ -18,20 +20,20 @@ def given_to(record: RunRecord, events: Sequence[Event], *, writes: bool = True)
     """What the run was told or looked up: its input, results of calls, and people's replies."""
     found = [record.input]
     for event in events:
-        if event.kind == "call" or (writes and event.kind == "outcome"):
-            found.append(event.data.get("result"))
-        elif event.kind in ("value", "decision"):
-            found.append(event.data.get("value"))
+        if isinstance(event, e.CallEnded) and (writes or isinstance(event, e.Called)):
+            found.append(event.result)
+        elif isinstance(event, e.Value | e.Decided):
+            found.append(event.value)
     return found
 
 
 def _briefings(events: Sequence[Event]) -> Iterator[Any]:
     for event in events:
-        if event.kind == "plan":
-            yield event.data["plan"]
-        elif event.kind == "model" and not event.data.get("continues"):
+        if isinstance(event, e.Planned):
+            yield event.plan
+        elif isinstance(event, e.ModelCalled) and not event.continues:
             # Later turns quote the very mistakes that the model is asked to put right.
-            yield [message.get("content") for message in event.data["messages"]]
+            yield [message.get("content") for message in event.messages]
 
 
 def unsupported(
@@ -46,24 +48,24 @@ def unsupported(
     evidence = Evidence()
     for source in (*given_to(record, events), *_briefings(events), known):
         evidence.add(source)
-    steps = recording.plans[-1].data["plan"]["steps"]
+    steps = recording.plans[-1].plan["steps"]
     inner = {id for step in steps for id in step.get("after", ())}
     results = [track.result for track in recording.tracks.values() if track.result]
     for result in results:
-        if result.step.partition("[")[0] in inner:
-            evidence.add(result.data["data"])
-    thought = {(e.step, e.data.get("attempt")) for e in events if e.kind == "model"}
+        if result.step.name in inner:
+            evidence.add(result.value)
+    thought = {(call.step, call.attempt) for call in events if isinstance(call, e.ModelCalled)}
     problems = []
     for result in results:
-        if result.step.partition("[")[0] in inner:
+        if result.step.name in inner:
             continue
         prose = []
-        for key, leaf, _ in leaves(result.data["data"]):
+        for key, leaf, _ in leaves(result.value):
             if isinstance(leaf, str) and _PROSE.search(leaf):
                 prose.append(leaf)
             else:
                 evidence.add({key: leaf})
-        if (result.step, result.data.get("attempt")) not in thought:
+        if (result.step, result.attempt) not in thought:
             prose = [fact.text for _, fact in facts(prose) if fact.kind == "id"]
         problems += ungrounded(prose, evidence)
     return list(dict.fromkeys(problems))[:20]

@@ -7,8 +7,8 @@ from langchain_core.messages import AIMessage, ToolMessage
 from langgraph.config import get_stream_writer
 from langgraph.graph.message import push_message
 
+from kingpost.core.events import CallEnded, Event, ModelCalled
 from kingpost.core.jsonish import as_text, plain
-from kingpost.core.recording import Event
 from kingpost.store.journal import Journal
 
 Describe = Callable[[Event], object]
@@ -29,16 +29,16 @@ def reporting(journal: Journal, describe: Describe) -> AbstractContextManager[No
 
 def _message(event: Event) -> AIMessage | ToolMessage | None:
     """A model that is really called streams its own messages, through LangChain's callbacks."""
-    data, id = event.data, f"{event.run}-{event.seq}"
-    if event.kind == "model" and data.get("recorded") and data["reply"]["text"]:
-        return AIMessage(data["reply"]["text"], id=id, name=data["worker"])
-    if event.kind in ("call", "outcome"):
-        ok = data["status"] == "ok"
+    id = f"{event.run}-{event.seq}"
+    if isinstance(event, ModelCalled) and event.recorded and event.reply.text:
+        return AIMessage(event.reply.text, id=id, name=event.worker)
+    if isinstance(event, CallEnded):
+        ok = event.status == "ok"
         return ToolMessage(
-            as_text(data.get("result")) if ok else data.get("error", data["status"]),
+            as_text(event.result) if ok else event.error or event.status,
             id=id,
-            name=data["tool"],
-            tool_call_id=data["key"],
+            name=event.tool,
+            tool_call_id=event.key,
             status="success" if ok else "error",
         )
     return None

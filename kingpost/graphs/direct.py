@@ -79,7 +79,7 @@ class DirectVisit(Visit):
         update = await node(self, state)
         if "run" in update:
             update["thread"] = _thread()
-        if self.run and self.run.site.simulation and ("reason" in update or "run" in update):
+        if self.run and not self.run.mode.real and ("reason" in update or "run" in update):
             update["reason"] = f"{SIMULATED} {update.get('reason', '')}".strip()
         return update
 

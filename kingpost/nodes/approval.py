@@ -48,7 +48,7 @@ async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "")
     asked["approvals"] = [{"request": ask.summary, **_readable(ask)} for ask in shown]
     if len(wanted) > len(shown):
         asked["more"] = len(wanted) - len(shown)
-    simulated = run.site.simulation is not None
+    simulated = not run.mode.real
     asked |= {"how": HOW, "run": run.record.id, "simulated": simulated}
     answer = interrupt(asked, response_schema=_form(shown))
     try:

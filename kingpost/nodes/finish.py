@@ -6,8 +6,9 @@ from kingpost.core.recording import Write
 from kingpost.core.verdict import Verdict, doubts_left
 from kingpost.runtime.execution import Execution
 from kingpost.tools.context import Context
+from kingpost.tools.gateway.undo import undo_all
 from kingpost.tools.scope import Scope
-from kingpost.tools.undoing import undo_all
+from kingpost.tools.step_view import Brief
 
 
 async def wind_up(run: Execution) -> Verdict:
@@ -17,15 +18,15 @@ async def wind_up(run: Execution) -> Verdict:
     if run.record.ended is not None:
         return verdict
     await run.stop_tasks()
-    differs = run.site.replaying and verdict.reason.startswith("The replay differs")
+    differs = run.mode.offline and verdict.reason.startswith("The replay differs")
     if recording.recalled_by or (verdict.status == "failed" and not differs):
         verdict = verdict.adding(await undo_all(recording, lambda write: _scope_for(run, write)))
     verdict = verdict.adding(doubts_left(recording))
     record = run.record
     try:
-        if record.mode == "live" and run.services.spec.cache:
+        if run.mode.real and run.services.spec.cache:
             await _cache(run, verdict)
-        if record.mode == "live" and (record.user or record.session or run.services.spec.remembers):
+        if run.mode.real and (record.user or record.session or run.services.spec.remembers):
             await _remember(run, verdict)
     except Halted:
         raise
@@ -39,7 +40,7 @@ async def _cache(run: Execution, verdict: Verdict) -> None:
     record, recording, answers = run.record, run.recording, run.services.answers
     results = (track.result for track in recording.tracks.values() if track.result)
     unaided = not (recording.asked or recording.cached)
-    if recording.writes or any("facts" in event.data for event in results):
+    if recording.writes or any(event.facts for event in results):
         await answers.drop(record.user)
     elif verdict.status == "done" and unaided and run.services.may_cache(record):
         about = {"run": record.id, "version": record.version}
@@ -48,10 +49,10 @@ async def _cache(run: Execution, verdict: Verdict) -> None:
 
 def _scope_for(run: Execution, write: Write) -> Scope | None:
     spec, intent = run.services.spec, write.intent
-    workers = [spec.by_name.get(intent.data["worker"]), *spec.workers]
+    workers = [spec.by_name.get(intent.worker), *spec.workers]
     if worker := next((w for w in workers if w and write.tool in w.toolbox), None):
-        scope = Scope(run.site, intent.step, intent.data["attempt"], worker, 0)
-        Context(scope, run.briefing, Step(intent.step.partition("[")[0]))
+        scope = Scope(run.site, intent.step, intent.attempt, worker, 0)
+        Context(scope, run.briefing, Brief(Step(intent.step.name), run.record.input))
         return scope
     return None
 
@@ -86,7 +87,7 @@ async def _remember(run: Execution, verdict: Verdict) -> None:
         facts={
             f"{record.id}/{event.seq}/{number}": fact
             for event in sorted(results, key=lambda event: event.seq)
-            for number, fact in enumerate(event.data.get("facts", ()))
+            for number, fact in enumerate(event.facts)
         },
         subject=record.team,
     )

@@ -3,11 +3,13 @@ open, or when the rest has to be revised."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel
 
 from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError, ModelError
+from kingpost.core.events import Cached, CheckFailed, Ending, Planned
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import parsed, schema_of
 from kingpost.core.plan import Plan, Step
@@ -15,12 +17,14 @@ from kingpost.core.recording import Json
 from kingpost.core.replanning import expanded, kept_steps, revised
 from kingpost.core.shape import plan_changes
 from kingpost.core.signals import Diverged, Stop
+from kingpost.core.step_id import NO_STEP, StepId
 from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.execution import Execution
 from kingpost.tools.context import Context
 from kingpost.tools.scope import Scope
+from kingpost.tools.step_view import Brief
 
 MAX_WRITTEN_STEPS = 20
 TRIES = 3
@@ -60,7 +64,7 @@ async def plan_run(run: Execution) -> None:
     ):
         return
     try:
-        if run.site.replaying:
+        if run.mode.offline:
             _follow_recording(run)
         elif run.plan is None:
             await _begin(run)
@@ -72,8 +76,8 @@ async def plan_run(run: Execution) -> None:
         run.diverged(error)
 
 
-def _adopt(run: Execution, plan: Plan, source: str, **more: object) -> None:
-    run.journal.note("plan", "", {"plan": plan.as_json, "source": source, **more})
+def _adopt(run: Execution, plan: Plan, source: Any, **more: Any) -> None:
+    run.journal.note(Planned(plan=plan.as_json, source=source, **more))
     run.lay_out(plan)
 
 
@@ -82,7 +86,7 @@ async def _begin(run: Execution) -> None:
     if services.may_cache(record) and (
         found := await services.answers.find(record.input, user=record.user, version=record.version)
     ):
-        return _answer_from_cache(run, {"run": found[0], "output": found[1]})
+        return _answer_from_cache(run, Cached(source=found[0], output=found[1]))
     if given := run.services.spec.given_plan(run.record.options):
         return _adopt(run, *given)
     plan = await _write(run, "Plan the work for this input.", {}, lambda new: Plan(new, REVISIONS))
@@ -92,10 +96,10 @@ async def _begin(run: Execution) -> None:
         _adopt(run, plan, "model")
 
 
-def _answer_from_cache(run: Execution, data: Json) -> None:
-    run.journal.note("cached", "", data)
+def _answer_from_cache(run: Execution, cached: Cached) -> None:
+    run.journal.note(cached)
     run.verdict = Verdict(
-        "done", f'Answered from the cache, as in run "{data["run"]}".', data["output"]
+        "done", f'Answered from the cache, as in run "{cached.source}".', cached.output
     )
 
 
@@ -126,15 +130,15 @@ async def _expand(run: Execution, plan: Plan, step: Step) -> None:
     new = await _write(run, task, sections, lambda steps: expanded(plan, step, steps))
     if isinstance(new, str):
         ending = {"status": "escalated", "reason": f"No valid plan was written. {new}"}
-        run.journal.note("ending", step.id, ending)
-        return _adopt(run, plan, "open", step=step.id, ending=ending)
-    _adopt(run, new, "open", step=step.id)
+        run.journal.note(Ending.of(ending, step=StepId(step.id)))
+        return _adopt(run, plan, "open", expands=step.id, ending=ending)
+    _adopt(run, new, "open", expands=step.id)
 
 
 def _results(run: Execution, ids: list[str]) -> Json:
     tracks = {id: run.recording.tracks[id] for id in ids[-50:]}
     return {
-        id: as_text(track.result.data["data"])[:_SHOWN] if track.result else track.status
+        id: as_text(track.result.value)[:_SHOWN] if track.result else track.status
         for id, track in tracks.items()
     }
 
@@ -144,8 +148,8 @@ async def _write(
 ) -> Plan | str:
     """A plan from the model that passes every check, or what was wrong with its last try."""
     spec = run.services.spec
-    scope = Scope(run.site, "", len(run.recording.plans) + 1, _PLANNER, 0)
-    Context(scope, run.briefing, Step("plan", task))
+    scope = Scope(run.site, NO_STEP, len(run.recording.plans) + 1, _PLANNER, 0)
+    Context(scope, run.briefing, Brief(Step("plan", task), run.record.input))
     recalled = await run.briefing.recollect(scope, as_text(run.record.input)[:1000])
     roster = "\n".join(
         f"- tags {sorted(w.tags)}: {w.instructions[:300] or w.name}".replace("\n", " ")
@@ -168,7 +172,7 @@ async def _write(
             return plan
         except KingpostError as error:
             problem = str(error)
-            scope.note_once("check", {"check": "plan", "problems": [problem]})
+            scope.note_once(CheckFailed(check="plan", problems=[problem]))
             again = f"That plan is not valid. {problem} Write the whole plan again."
             messages += [replace(reply, calls=()).message(), prompts.turn(again)]
     return problem
@@ -196,21 +200,21 @@ def _steps(written: WrittenPlan) -> list[Step]:
 
 
 def _follow_recording(run: Execution) -> None:
-    spec, source = run.services.spec, run.site.source
+    spec, source = run.services.spec, run.mode.source
     assert source is not None
     if source.cached is not None:
         return _answer_from_cache(run, source.cached)
     if len(run.recording.plans) >= len(source.plans):
         if source.plans or source.end is None:
             raise Diverged("at the planner: today's code plans again; the recording does not")
-        run.verdict = Verdict(source.end.data["status"], source.end.data["reason"])
+        run.verdict = Verdict(source.end.status, source.end.reason)
         return
-    data = source.plans[len(run.recording.plans)].data
-    if data["source"] == "team" and (
-        changes := list(plan_changes(data["plan"], spec.shape["plan"]))
+    planned = source.plans[len(run.recording.plans)]
+    if planned.source == "team" and (
+        changes := list(plan_changes(planned.plan, spec.shape["plan"]))
     ):
         raise Diverged(f"at the plan: {changes[0]}")
-    if "ending" in data:
-        run.journal.note("ending", data["step"], data["ending"])
-    run.journal.note("plan", "", data)
-    run.lay_out(spec.restore(data["plan"]))
+    if planned.ending:
+        run.journal.note(Ending.of(planned.ending, step=StepId(planned.expands)))
+    run.journal.note(planned)
+    run.lay_out(spec.restore(planned.plan))

@@ -3,85 +3,92 @@
 import asyncio
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from kingpost.core.board import Job
+from kingpost.core.board import Board, Job
 from kingpost.core.errors import Escalate, Halted, KingpostError, ModelError, Rejected
-from kingpost.core.expressions import evaluate
+from kingpost.core.events import CheckFailed, Failure, Result, Waiting
 from kingpost.core.jsonish import digest, dumps, plain
 from kingpost.core.outputs import InvalidOutput, stored, validated
-from kingpost.core.recording import Json, Write
 from kingpost.core.routing import able
 from kingpost.core.signals import Diverged, Pause, Stop
+from kingpost.core.step_id import StepId
 from kingpost.core.tool import IN_WORKER
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
+from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.agent.must_call import missing_calls
+from kingpost.runtime.nesting import OUTER_STEP
 from kingpost.runtime.replay_checks import compare_attempt
-from kingpost.tools.approval import decision, refusal
+from kingpost.runtime.services import Services
+from kingpost.runtime.step_scope import brief_for, scope_for
 from kingpost.tools.builtin import MAX_SCRATCHPAD
-from kingpost.tools.context import Context, Notes
-from kingpost.tools.invoking import back_off, storable, text_of
-from kingpost.tools.scope import Scope
-from kingpost.tools.settling import settle_all
-
-if TYPE_CHECKING:
-    from kingpost.runtime.execution import Execution
+from kingpost.tools.context import Context
+from kingpost.tools.gateway.ask import decision, refusal
+from kingpost.tools.gateway.doubt import settle_all
+from kingpost.tools.gateway.faults import text_of
+from kingpost.tools.gateway.invoke import back_off, storable
+from kingpost.tools.modes import Replay
+from kingpost.tools.scope import Site
+from kingpost.tools.step_view import Brief
 
 GRACE = 3.0
 """Seconds for which a run that is stopping waits for the writes that it has begun."""
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """A journal event to be: "result", "failure" or "wait"."""
-
-    kind: str
-    data: Json
-
-
 class Attempt:
-    def __init__(self, run: "Execution", job: Job, worker: Worker) -> None:
-        self._run, self._job, self._worker = run, job, worker
-        self._track = run.recording.tracks[job.id]
-        self._budget = run.services.spec.step_budget(worker)
-        number = len(self._track.routes)
-        self.scope = Scope(
-            run.site, job.id, number, worker, self._budget.tool_calls, self._inherited()
-        )
+    """`alert` takes news of a slow step, and `may_revise` says if the plan can still be revised."""
 
-    async def make(self) -> Outcome:
-        """It raises only what ends the whole visit: `Halted`, `Diverged` or a cancellation."""
-        scope, run = self.scope, self._run
+    def __init__(
+        self,
+        services: Services,
+        site: Site,
+        board: Board,
+        job: Job,
+        worker: Worker,
+        alert: Callable[[str, str, str, StepId], object],
+        may_revise: Callable[[], bool],
+    ) -> None:
+        self._services, self._board, self._job, self._worker = services, board, job, worker
+        self._alert, self._may_revise, self._briefing = alert, may_revise, Briefing(services)
+        self._budget = services.spec.step_budget(worker)
+        self.scope = scope_for(site, board.plan, job, worker, self._budget.tool_calls)
+        self._track = self.scope.track
+
+    async def make(self) -> Result | Failure | Waiting:
+        """It raises only what stops the whole run: `Halted`, `Diverged` or a cancellation."""
+        scope = self.scope
+        outer = OUTER_STEP.set(scope)
         try:
-            if self._track.routes[-1].get("again"):
+            if self._track.routes[-1].again:
                 await back_off(scope, scope.attempt - 2)
-            async with run.services.pool.slot(self._worker, run.record.priority):
+            async with self._services.pool.slot(self._worker, scope.journal.record.priority):
                 scope.clock.restart()
                 outcome = await self._tried()
                 # Writes that the worker began are seen through, whatever became of the worker.
-                for error in await asyncio.gather(*scope.writing.values(), return_exceptions=True):
+                for error in await asyncio.gather(*scope.writing, return_exceptions=True):
                     if isinstance(error, Halted | Diverged):
                         raise error
                 if not scope.paused_on:
-                    await settle_all(scope)
+                    await settle_all(scope, last=True)
         except Pause:
             pass
         finally:
             scope.closed = True
+            OUTER_STEP.reset(outer)
             await self._let_writes_end()
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
         if scope.paused_on:
-            return Outcome("wait", scope.signed({}))
-        if run.site.replaying and run.site.source:
-            compare_attempt(scope, run.site.source, outcome.kind, outcome.data)
-        return Outcome(outcome.kind, scope.signed({**outcome.data, "seconds": scope.clock.worked}))
+            return scope.signed(Waiting(on=scope.paused_on))
+        if isinstance(scope.mode, Replay):
+            compare_attempt(scope, scope.mode, outcome)
+        outcome.seconds = scope.clock.worked
+        return scope.signed(outcome)
 
     async def _let_writes_end(self) -> None:
         """When the run is stopping, a write that is about to answer is better than a doubt."""
         scope = self.scope
-        if unfinished := [task for task in scope.writing.values() if not task.done()]:
+        if unfinished := [task for task in scope.writing if not task.done()]:
             scope.abandoned = True
             try:
                 await asyncio.wait(unfinished, timeout=0 if scope.journal.lease.broken else GRACE)
@@ -90,12 +97,12 @@ class Attempt:
                     task.cancel()
                 await asyncio.gather(*unfinished, return_exceptions=True)
 
-    async def _tried(self) -> Outcome:
+    async def _tried(self) -> Result | Failure:
         scope, step = self.scope, self._job.step
         limit = step.timeout or self._budget.seconds
         try:
             self._brief()
-            await settle_all(scope)
+            await settle_all(scope, last=False)
             async with asyncio.timeout(None) as deadline:
                 scope.clock.alarm(limit, lambda: deadline.reschedule(0))
                 self._watch_pace()
@@ -112,39 +119,37 @@ class Attempt:
             scope.closed = True
 
     def _brief(self) -> None:
-        run, job, scope = self._run, self._job, self.scope
-        step, results, scope.input = job.step, run.board.earlier(job), run.board.input_for(job)
-        notes = Notes(plain(self._track.routes[-1].get("scratchpad", {})))
-        ctx = Context(scope, run.briefing, step, results=results, item=plain(job.item), notes=notes)
-        if step.args or step.select:
-            names = run.board.scope(job)
-            ctx.args = {name: evaluate(source, names) for name, source in step.args.items()}
-            results |= {name: evaluate(source, names) for name, source in step.select.items()}
+        job, scope = self._job, self.scope
+        step = job.step
+        Context(scope, self._briefing, Brief(step, scope.input))  # for `settle_all`, if this fails
+        brief = brief_for(self._board, job, scope.recording)
+        self._context = ctx = Context(scope, self._briefing, brief)
+        results, notes = brief.results, ctx.notes
         for source in (scope.input, step.task, ctx.args, job.item, plain(notes.scratchpad)):
             scope.evidence.add(source)
         scope.evidence.add(results, trusted=True)
 
-    async def _work(self) -> Outcome:
+    async def _work(self) -> Result:
         scope, worker = self.scope, self._worker
         if worker.run is None:
-            answer = await self._run.briefing.work(scope)
+            answer = await self._briefing.work(scope)
         else:
             async with scope.turn(worker.run):
                 answer = validated(worker.output, await self._code(worker.run))
             if missing := missing_calls(scope):
                 raise Escalate(f"The step must call {', '.join(missing)}, and did not.")
             if problems := await own_problems(scope, answer):
-                scope.note_once("check", {"check": "own", "problems": problems})
+                scope.note_once(CheckFailed(check="own", problems=problems))
                 reason = f"The result failed its checks. {' '.join(problems)}"
                 raise Escalate(reason, stored(worker.output, answer))
         result = self._result(storable(stored(worker.output, answer), written=False))
         self._require_confidence(result)
         if worker.review:
-            result["data"] = await self._reviewed(answer, result["data"])
-        return Outcome("result", result)
+            result.value = await self._reviewed(answer, result.value)
+        return result
 
     async def _code(self, run: Callable[..., Any]) -> Any:
-        ctx, inside = self.scope.context, IN_WORKER.set(True)
+        ctx, inside = self._context, IN_WORKER.set(True)
         try:
             answer = await self.scope.run(run, ctx)
         except (TypeError, AttributeError):
@@ -155,37 +160,31 @@ class Attempt:
         ctx.require_awaited()
         return answer
 
-    def _result(self, data: Any) -> Json:
-        notes, worker = self.scope.context.notes, self._worker
-        result = {"worker": worker.name, "tags": sorted(worker.tags), "data": data}
-        if (confidence := confidence_of(self.scope, data)) is not None:
-            result["confidence"] = confidence
+    def _result(self, value: Any) -> Result:
+        notes, worker, id = self.scope.context.notes, self._worker, self._job.id
+        result = Result(worker=worker.name, tags=sorted(worker.tags), value=value)
+        result.confidence, result.facts = confidence_of(self.scope, value), plain(notes.facts)
         # The items of a fan-out run side by side, so each has a copy that is not kept.
-        if (
-            notes.scratchpad != self._track.routes[-1].get("scratchpad", {})
-            and self._job.index is None
-        ):
+        if notes.scratchpad != (self._track.routes[-1].whole.scratchpad or {}) and not id.is_item:
             if len(dumps(notes.scratchpad)) > MAX_SCRATCHPAD:
                 raise KingpostError(f"A scratchpad holds at most {MAX_SCRATCHPAD:,} characters.")
-            result["scratchpad"] = plain(notes.scratchpad)
-        if notes.facts:
-            result["facts"] = plain(notes.facts)
-        if notes.revise and self._run.may_revise:
-            result["revise"] = f'Step "{self._job.id}" found: {notes.revise}'
+            result.scratchpad = plain(notes.scratchpad)
+        if notes.revise and self._may_revise():
+            result.revise = f'Step "{id}" found: {notes.revise}'
         return result
 
-    def _require_confidence(self, result: Json) -> None:
-        step, worker, confidence = self._job.step, self._worker, result.get("confidence")
+    def _require_confidence(self, result: Result) -> None:
+        step, worker, confidence = self._job.step, self._worker, result.confidence
         if confidence is None or confidence >= max(step.min_confidence or 0, worker.min_confidence):
             return
         reason = f"Its confidence was only {confidence:.2f}."
         if confidence < (step.min_confidence or 0):
-            raise Stop("unsure", reason, work=result["data"])
+            raise Stop("unsure", reason, work=result.value)
         failures = self._track.failures[self._track.forgiven :]
-        tried = {worker.name, *(failure["worker"] for failure in failures)}
-        if any(w.name not in tried for w in able(self._run.services.spec.workers, step, failures)):
+        tried = {worker.name, *(failure.worker for failure in failures)}
+        if any(w.name not in tried for w in able(self._services.spec.workers, step, failures)):
             # It stands if nobody does better, unless it would then skip its review.
-            kept = {"work": result["data"]} if worker.review else {"result": result}
+            kept = {"work": result.value} if worker.review else {"result": result.data}
             raise Stop("unsure", reason, **kept)
 
     async def _reviewed(self, answer: Any, data: Any) -> Any:
@@ -206,28 +205,14 @@ class Attempt:
             raise refusal(ask)
         return data if ask.value is None else ask.value
 
-    def _inherited(self) -> list[Write]:
-        """The writes of its stand-ins, and those made before its list or the plan changed."""
-        recording = self._run.recording
-        steps = self._run.board.plan.stand_ins(self._job.step.id)
-        found = {key: w for step in sorted(steps) for key, w in recording.writes_of[step].items()}
-        revisions = (e.seq for e in recording.plans if e.data["source"] == "revision")
-        if revised := max((seq for seq in revisions if seq < self._track.routed_at), default=0):
-            found |= {key: w for key, w in recording.writes.items() if w.intent.seq < revised}
-        if relisted := recording.relisted.get(self._job.step.id):
-            before = recording.writes_of[self._job.step.id].items()
-            found |= {key: w for key, w in before if w.intent.seq < relisted}
-        others = (write for write in found.values() if write.intent.step != self._job.id)
-        return [write for write in others if write.status in ("ok", "error")]
-
     def _watch_pace(self) -> None:
-        run, name, id = self._run, self._worker.name, self._job.id
-        if slow := run.services.pool.health.slow_after(name, self._job.step.id):
+        name, id, alert = self._worker.name, self._job.id, self._alert
+        if slow := self._services.pool.health.slow_after(name, self._job.step.id):
             news = f'Step "{id}" has run {slow:.1f} s on {name}, three times its usual length.'
-            self.scope.clock.alarm(slow, lambda: run.alert("slow", name, news, id))
+            self.scope.clock.alarm(slow, lambda: alert("slow", name, news, id))
 
 
-def _failure(error: BaseException) -> Outcome:
+def _failure(error: BaseException) -> Failure:
     """What an exception out of a worker means for its step."""
     if isinstance(error, BaseExceptionGroup):
         weighty = error.subgroup((Halted, Diverged)) or error.subgroup(Stop) or error
@@ -236,18 +221,20 @@ def _failure(error: BaseException) -> Outcome:
     cancelled = isinstance(error, asyncio.CancelledError) and task is not None and task.cancelling()
     if cancelled or isinstance(error, Halted | Diverged | KeyboardInterrupt):
         raise error
-    kind, reason, details = "error", text_of(error), dict[str, Any]()
-    if isinstance(error, Stop):
-        kind, details = error.kind, error.details
-    elif isinstance(error, Escalate):
-        kind, details = "check", {"work": storable(error.work, written=True)}
-    elif isinstance(error, InvalidOutput):
-        kind = "check"
-    elif isinstance(error, Rejected):
-        kind = "rejected"
-    elif isinstance(error, ModelError):
-        kind = "model"
-    elif not isinstance(error, KingpostError):
-        reason = f"{type(error).__name__}: {reason}".removesuffix(": ")
-        details = {"traceback": "".join(traceback.format_tb(error.__traceback__, -6))}
-    return Outcome("failure", {"kind": kind, "reason": reason, **details})
+    reason = text_of(error)
+    match error:
+        case Stop():
+            return Failure(cause=error.cause, reason=reason, **error.details)
+        case Escalate():
+            return Failure(cause="check", reason=reason, work=storable(error.work, written=True))
+        case InvalidOutput():
+            return Failure(cause="check", reason=reason, misfit=True)
+        case Rejected():
+            return Failure(cause="rejected", reason=reason)
+        case ModelError():
+            return Failure(cause="model", reason=reason)
+        case KingpostError():
+            return Failure(cause="error", reason=reason)
+    reason = f"{type(error).__name__}: {reason}".removesuffix(": ")
+    frames = "".join(traceback.format_tb(error.__traceback__, -6))
+    return Failure(cause="error", reason=reason, traceback=frames)

@@ -6,6 +6,8 @@ from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.jsonish import plain
 from kingpost.core.outputs import stored, validated
 from kingpost.core.run import Approval
+from kingpost.runtime.edits import edited
+from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
 
 Action = Literal["approve", "reject", "answer"]
@@ -19,8 +21,13 @@ async def decide(
     store, by = services.store, named(by)
     request = await store.approvals.get(id)
     if request.status == "pending":
-        await services.check_unchanged(await store.runs.record(request.run))
+        check_reachable(record := await store.runs.record(request.run))
+        await services.check_unchanged(record)
         decision = {"by": by, "value": _value(services, request, action, value), "note": note}
+        if request.kind == "call" and decision["value"] is not None:
+            new = await edited(services, request, value)
+            decision["value"] = new and new.shown
+            decision |= {"identity": new.identity, "exact": new.unless_shown()} if new else {}
         status = "rejected" if action == "reject" else "approved"
         if await store.approvals.decide(request, status, plain(decision)):
             store.leases.nudge(request.run)
@@ -60,6 +67,4 @@ def _value(services: Services, request: Approval, action: Action, value: Any) ->
         return None
     if not isinstance(value, dict):
         raise KingpostError("Edited arguments are a mapping from their names to their values.")
-    tool, args = worker.toolbox[request.tool or ""], {**(request.args or {}), **value}
-    edited = tool.canonical(tool.accept(args), args)
-    return None if edited == request.args else edited
+    return value

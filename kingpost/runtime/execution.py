@@ -4,18 +4,20 @@ import asyncio
 import time
 from contextlib import suppress
 from contextvars import Context
+from dataclasses import replace
 
 from kingpost.core.alerts import Alert
 from kingpost.core.board import Board, Job
 from kingpost.core.errors import Halted
+from kingpost.core.events import Alerted, Failure, Result, Waiting
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Json, Recording
-from kingpost.core.run import Approval, Simulation
+from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged
+from kingpost.core.step_id import NO_STEP, StepId
 from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
-from kingpost.runtime.attempt import GRACE, Attempt, Outcome
+from kingpost.runtime.attempt import GRACE, Attempt
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
 from kingpost.tools.scope import Site
@@ -26,11 +28,11 @@ class Execution:
 
     board: Board
 
-    def __init__(self, services: Services, journal: Journal, source: Recording | None) -> None:
+    def __init__(self, services: Services, site: Site) -> None:
+        journal = site.journal
         self.services, self.journal, self.briefing = services, journal, Briefing(services)
         self.record, self.recording = journal.record, journal.recording
-        stored = self.record.options.get("simulation")
-        simulation = Simulation(**stored) if stored else None
+        self.mode = site.mode
         self.plan: Plan | None = None
         self.assigned: dict[str, tuple[Job, Worker]] = {}
         self.tasks: dict[str, asyncio.Task[None]] = {}
@@ -44,7 +46,7 @@ class Execution:
         # Neither refers to `self`, so that a finished run is freed without the cycle collector.
         def notify(request: Approval) -> None:
             news.set()
-            if simulation is None:
+            if site.mode.real:
                 services.background.tell(services.spec.on_approval, request, about=request.run)
 
         def wake() -> None:
@@ -52,24 +54,21 @@ class Execution:
                 loop.call_soon_threadsafe(news.set)
 
         journal.lease.on_change = wake
-        timeout = services.spec.approval_timeout
-        self.site = Site(journal, services.threads, timeout, notify, simulation, source)
+        self.site = replace(site, notify=notify)
 
     @classmethod
     async def of(cls, services: Services, journal: Journal) -> "Execution":
         """Take up a run where its journal leaves off. If that is refused, it is released."""
         record, recording = journal.record, journal.recording
         try:
-            source = record.options.get("simulation", {}).get("source")
-            recorded = Recording(await services.store.runs.events(source)) if source else None
-            run = cls(services, journal, recorded)
+            run = cls(services, await services.site(journal))
             if record.ended is not None:
                 run.verdict = Verdict(record.status, record.reason, record.output)
             elif not (journal.lease.cancelled or recording.recalled_by):
                 await services.check_unchanged(record, recording)
                 await run._until_ready()
                 if recording.plans:
-                    run.lay_out(services.spec.restore(recording.plans[-1].data["plan"]))
+                    run.lay_out(services.spec.restore(recording.plans[-1].plan))
             return run
         except BaseException:
             with suppress(Halted):
@@ -78,7 +77,7 @@ class Execution:
 
     @property
     def may_revise(self) -> bool:
-        made = sum(event.data["source"] == "revision" for event in self.recording.plans)
+        made = sum(event.source == "revision" for event in self.recording.plans)
         return self.plan is not None and made < self.plan.revisions
 
     @property
@@ -92,7 +91,9 @@ class Execution:
 
     def lay_out(self, plan: Plan) -> None:
         self.plan = plan
-        self.board = Board(plan, self.record.input, self.recording, self.journal.note)
+        self.board = Board(
+            plan, self.record.input, self.recording, self.journal.note, self.mode.evaluated
+        )
         self.board.ready = [job for job in self.board.ready if job.id not in self.tasks]
         self.assigned.clear()
         self.parked.clear()
@@ -101,9 +102,9 @@ class Execution:
         if pair := self.assigned.pop(id, None):
             self.tasks[id] = asyncio.create_task(self._see_to(*pair))
 
-    def alert(self, kind: str, worker: str, message: str, step: str = "") -> None:
-        self.journal.note("alert", step, {"kind": kind, "worker": worker, "message": message})
-        if self.site.simulation is None:
+    def alert(self, kind: str, worker: str, message: str, step: StepId = NO_STEP) -> None:
+        self.journal.note(Alerted(step=step, about=kind, worker=worker, message=message))
+        if self.mode.real:
             self.services.background.tell(
                 self.services.spec.on_alert, Alert(kind, message, worker, self.record.id)
             )
@@ -173,8 +174,8 @@ class Execution:
 
     async def _see_to(self, job: Job, worker: Worker) -> None:
         try:
-            attempt = Attempt(self, job, worker)
-            self._take_in(job, worker, await attempt.make(), attempt.scope.paused_on)
+            about = self.services, self.site, self.board, job, worker
+            self._take_in(job, await Attempt(*about, self.alert, lambda: self.may_revise).make())
         except Diverged as error:
             self.diverged(error)
         except Exception as error:
@@ -183,25 +184,26 @@ class Execution:
             del self.tasks[job.id]
             self._news.set()
 
-    def _take_in(self, job: Job, worker: Worker, outcome: Outcome, paused_on: list[str]) -> None:
-        if outcome.kind == "wait":
-            if any(self.recording.asks[subject].status != "pending" for subject in paused_on):
+    def _take_in(self, job: Job, outcome: Result | Failure | Waiting) -> None:
+        if isinstance(outcome, Waiting):
+            if any(self.recording.asks[subject].status != "pending" for subject in outcome.on):
                 self.board.ready.append(job)  # decided while the step was stopping
             else:
-                self.journal.note("wait", job.id, outcome.data)
+                self.journal.note(outcome)
                 self.parked[job.id] = job
             return
-        self.journal.note(outcome.kind, job.id, outcome.data)
-        if self.site.simulation is None:
-            self._judge(worker.name, job, outcome.data)
-        if outcome.kind == "result":
+        self.journal.note(outcome)
+        if self.mode.real:
+            self._judge(job, outcome)
+        if isinstance(outcome, Result):
             self.board.settle(job)
         else:
             self.board.ready.append(job)
 
-    def _judge(self, worker: str, job: Job, data: Json) -> None:
-        health, kind = self.services.pool.health, data.get("kind")
-        if kind in (None, "unsure") and health.succeeded(worker, job.step.id, data["seconds"]):
+    def _judge(self, job: Job, outcome: Result | Failure) -> None:
+        health, worker = self.services.pool.health, outcome.worker
+        kind = outcome.cause if isinstance(outcome, Failure) else None
+        if kind in (None, "unsure") and health.succeeded(worker, job.step.id, outcome.seconds or 0):
             self.alert("worker_back", worker, f"{worker} passed its probe, and is back in.")
         elif kind in ("check", "error", "timeout", "model") and health.failed(worker):
             self.alert("worker_out", worker, f"{worker} keeps failing, and was taken out.")

@@ -2,20 +2,32 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+from kingpost.core import events as e
 from kingpost.core.errors import Conflict, Halted, KingpostError
-from kingpost.core.jsonish import digest, plain
+from kingpost.core.events import Event
+from kingpost.core.jsonish import Json, digest, plain
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Event, Json, Recording
+from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
+from kingpost.core.step_id import StepId
 from kingpost.runtime.services import Services
 from kingpost.runtime.snapshot import REFERENCE, snapshot
 from kingpost.store.journal import Journal
 from kingpost.store.runs import RunRecord
 
 EDITABLE = ("input", "plan", "steps", "results", "scratchpads")
-_NOT_COPIED = ("wait", "pause", "end", "alert", "recall", "undo")
+_NOT_COPIED = (
+    e.Waiting,
+    e.Paused,
+    e.Ended,
+    e.Alerted,
+    e.UndoRequested,
+    e.Undo,
+    e.Crashed,
+    e.Isolated,
+)
 
 
 async def fork(
@@ -49,35 +61,38 @@ async def fork(
     if (journal := await services.begin(record)) is None:
         raise Halted("The child run's id is taken.")
     for event in _finished(past):
-        marks = {"intent": {"simulated": True}, "model": {"recorded": True}}.get(event.kind, {})
-        journal.note(event.kind, event.step, {**event.data, **marks})
+        if isinstance(event, e.Intent):
+            event = replace(event, simulated=True)
+        elif isinstance(event, e.ModelCalled):
+            event = replace(event, recorded=True)
+        journal.note(journal.restored(event))
     for change in changes:
-        journal.note(*change)
+        journal.note(change)
     return journal
 
 
 def _finished(past: Sequence[Event]) -> list[Event]:
     """The events less the requests that nobody had decided yet, which the child makes afresh."""
-    decided = {event.data["id"] for event in past if event.kind == "decision"}
+    decided = {event.id for event in past if isinstance(event, e.Decided)}
     return [
         event
         for event in past
-        if event.kind not in _NOT_COPIED
-        and (event.kind != "ask" or event.data["request"]["id"] in decided)
+        if not isinstance(event, _NOT_COPIED)
+        and (not isinstance(event, e.Asked) or event.request.id in decided)
     ]
 
 
-def _changes(services: Services, recording: Recording, edits: Json) -> list[tuple[str, str, Json]]:
+def _changes(services: Services, recording: Recording, edits: Json) -> list[Event]:
     for key in edits.keys() & {"steps", "results", "scratchpads"}:
         if not isinstance(edits[key], dict):
             raise KingpostError(f'"{key}" must stay a mapping, not {repr(edits[key])[:80]}.')
-    before, changes = snapshot(recording), list[tuple[str, str, Json]]()
-    plan = services.spec.restore(recording.plans[-1].data["plan"]) if recording.plans else None
+    before, changes = snapshot(recording), list[Event]()
+    plan = services.spec.restore(recording.plans[-1].plan) if recording.plans else None
     if "plan" in edits:
         steps = Plan.from_json(edits["plan"]).as_json["steps"]
         plan = services.spec.restore({"steps": steps, "revisions": plan.revisions if plan else 0})
         services.spec.check(plan)
-        changes.append(("plan", "", {"plan": plan.as_json, "source": "edit"}))
+        changes.append(e.Planned(plan=plan.as_json, source="edit"))
     results, statuses = edits.get("results", {}), edits.get("steps", {})
     for id in {*results, *statuses} - {REFERENCE}:
         if plan is None or id not in plan.by_id:
@@ -90,8 +105,8 @@ def _changes(services: Services, recording: Recording, edits: Json) -> list[tupl
         for id, value in results.items()
         if id not in again and (id not in before["results"] or before["results"][id] != value)
     }
-    items = [id for id in recording.tracks if "[" in id and id.partition("[")[0] in again]
+    items = [t.id for t in recording.tracks.values() if t.id.is_item and t.id.name in again]
     if edits:
         pads = plain(edits.get("scratchpads", {}))
-        changes.append(("edit", "", {"again": [*again, *items, *changed], "scratchpads": pads}))
-    return changes + [("result", id, {"worker": "", "data": plain(v)}) for id, v in changed.items()]
+        changes.append(e.Edited(again=[*again, *items, *changed], scratchpads=pads))
+    return [*changes, *(e.Result(step=StepId(id), value=plain(v)) for id, v in changed.items())]

@@ -2,18 +2,23 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.errors import Conflict, Halted, KingpostError
+from kingpost.core.exact_values import Vault
 from kingpost.core.jsonish import digest, plain, shallow
 from kingpost.core.recording import Recording
+from kingpost.core.run import Simulation
 from kingpost.core.shape import plan_changes, worker_changes
 from kingpost.core.task import Task, new_id
 from kingpost.models.gateway import ModelGateway
 from kingpost.runtime.background import Background
+from kingpost.runtime.crash_guard import CrashGuard
+from kingpost.runtime.nesting import check_reachable, nested
 from kingpost.runtime.spec import Spec
 from kingpost.runtime.spending import Spending
 from kingpost.runtime.worker_pool import WorkerPool
@@ -22,6 +27,8 @@ from kingpost.store.journal import Journal
 from kingpost.store.roster import version_row
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
+from kingpost.tools.modes import mode_of
+from kingpost.tools.scope import Site
 from kingpost.tools.threads import Threads
 
 if TYPE_CHECKING:
@@ -41,7 +48,7 @@ class Services:
         self.gateway = ModelGateway(partial(SharedLimiter, store.database))
         self.spending = Spending(spec, store)
         self.pool = WorkerPool(spec, store)
-        self.threads = Threads()
+        self.threads, self.vault, self._crashes = Threads(), Vault(), CrashGuard()
         self.background = Background(spec.secrets)
         self._memory_options = memory_options
         self._version_stored = False
@@ -61,7 +68,7 @@ class Services:
 
     def may_cache(self, record: RunRecord) -> bool:
         """Whether a run's answer depends on its input and user alone, and may be shared."""
-        return bool(self.spec.cache) and not (record.session or record.options)
+        return bool(self.spec.cache) and not (record.session or record.options.keys() - {"row"})
 
     async def ready(self) -> None:
         """Do what is slow the first time, before any step's clock starts."""
@@ -78,6 +85,8 @@ class Services:
     def record_for(self, task: Task) -> RunRecord:
         """The row of a new run, once the task is known to be sound."""
         input, options = shallow(task.checked_input()), self.spec.options_for(task)
+        task = nested(task, self.spec.name)
+        options |= {"row": task.row} if task.row else {}
         record = RunRecord(
             task.id or new_id(),
             self.spec.name,
@@ -120,8 +129,26 @@ class Services:
 
     async def take(self, id: str) -> Journal | None:
         """Hold a stored run. None means that a live process has it."""
-        taken = await self.store.leases.take(id)
-        return taken and Journal(self.store, taken, self.spec.secrets)
+        if (taken := await self.store.leases.take(id)) is None:
+            return None
+        journal = Journal(self.store, taken, self.spec.secrets)
+        try:
+            check_reachable(journal.record)
+            return journal if await self._crashes.admits(journal) else None
+        except BaseException:
+            with suppress(Halted):
+                await journal.release()
+            raise
+
+    async def site(self, journal: Journal) -> Site:
+        """What the gateway needs for a run."""
+        stored = journal.record.options.get("simulation")
+        simulation = Simulation(**stored) if stored else None
+        source = None
+        if simulation and simulation.source:
+            source = journal.read(await self.store.runs.events(simulation.source))
+        mode = mode_of(simulation, source)
+        return Site(journal, self.threads, self.vault, mode, self.spec.approval_timeout)
 
     def check_owner(self, record: RunRecord) -> None:
         if record.team != self.spec.name:
@@ -138,17 +165,17 @@ class Services:
         recording = recording or Recording(await self.store.runs.events(record.id))
         before, now = await self.store.roster.shape(record.version), self.spec.shape
         busy = [track for track in recording.tracks.values() if track.under_way]
-        names = {track.routes[-1]["worker"] for track in busy}
+        names = {track.routes[-1].worker for track in busy}
         if before["workers"].keys().isdisjoint(now["workers"]):
             names = set(before["workers"])  # most likely another team of the same name
         elif not (recording.asked or any(track.writes for track in busy)):
             return
         changes = list(worker_changes(before, now, names))
-        if recording.plans and recording.plans[0].data["source"] == "team":
+        if recording.plans and recording.plans[0].source == "team":
             changes += plan_changes(before["plan"], now["plan"])
         if not changes:
             try:
-                self.spec.restore(recording.plans[-1].data["plan"]).check(self.spec.workers)
+                self.spec.restore(recording.plans[-1].plan).check(self.spec.workers)
             except KingpostError as error:
                 changes.append(str(error).rstrip("."))
         if changes:

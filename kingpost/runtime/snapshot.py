@@ -20,7 +20,7 @@ def snapshot(recording: Recording) -> Json:
     if not recording.plans:
         return {"plan": [], "steps": {}, "results": {}, "scratchpads": {}}
     event = recording.plans[-1]
-    steps, pads = event.data["plan"]["steps"], dict(recording.scratchpads)
+    steps, pads = event.plan["steps"], dict(recording.scratchpads)
     if len(steps) > MAX_STEPS_SHOWN or event.size > MAX_CHARACTERS_SHOWN:
         whole = {REFERENCE: "all"}
         return {
@@ -34,7 +34,7 @@ def snapshot(recording: Recording) -> Json:
     for id, track in tracks.items():
         if result := track.result:
             fits = result.size <= room
-            results[id] = result.data["data"] if fits else {REFERENCE: result.seq}
+            results[id] = result.value if fits else {REFERENCE: result.seq}
             room -= result.size if fits else 0
     statuses = {id: track.status for id, track in tracks.items()}
     return {"plan": steps, "steps": statuses, "results": results, "scratchpads": pads}

@@ -137,7 +137,7 @@ class Spending:
             # A run with no user or session is its own.
             who = [budget.per, holder] if holder else ["run", record.id, budget.per]
             period = budget.period and [budget.period, int(time.time() // budget.period)]
-            name = dumps([*who, record.team, record.mode == "live", owner, period])
+            name = dumps([*who, record.team, scope.mode.real, owner, period])
             accounts[name] = _tighter(budget, accounts.get(name, budget))
         return accounts
 

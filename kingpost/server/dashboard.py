@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from markupsafe import Markup
 
-from kingpost.core.recording import Event
+from kingpost.core.events import Event
 from kingpost.core.run import OPEN
 from kingpost.evals.measures import Stint, stints_of, working_time
 from kingpost.reports import bar_chart, line_chart

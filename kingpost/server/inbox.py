@@ -2,16 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from kingpost.checks import mask
 from kingpost.core import verdict
-from kingpost.core.errors import KingpostError
-from kingpost.core.expressions import evaluate
+from kingpost.core.events import Called
 from kingpost.core.recording import Json, Recording
 from kingpost.core.run import Approval, Status, show_call
+from kingpost.core.step_id import StepId
 from kingpost.server.editing import Field, fields_of
 from kingpost.server.schemas import hidden
 from kingpost.server.service import Service
@@ -96,26 +95,26 @@ async def cards(
 
 def _evidence(record: RunRecord, recording: Recording, ask: Approval | None) -> list[Piece]:
     """What the step was given, what it looked up, and what the run has written."""
-    steps = recording.plans[-1].data["plan"]["steps"] if recording.plans else []
-    own, _, index = ask.step.partition("[") if ask else ("", "", "")
-    step: Json = next((step for step in steps if step["id"] == own), {})
+    steps = recording.plans[-1].plan["steps"] if recording.plans else []
+    own = StepId(ask.step if ask else "")
+    step: Json = next((step for step in steps if step["id"] == own.name), {})
     sources = step.get("after", []) if ask else [step["id"] for step in steps]
-    given = {id: done.data["data"] for id in sources if (done := recording.tracks[id].result)}
+    given = {id: done.value for id in sources if (done := recording.tracks[id].result)}
     results: list[Piece] = [("Result of", id, data) for id, data in given.items()]
     items: list[Piece] = []
     reads: list[Piece] = []
-    if ask and index:
+    if own.position is not None:
         # Its own item comes first, or another's would be read as the grounds for this call.
-        with suppress(KingpostError, LookupError, TypeError):  # as when `each` is a function
-            scope = {"input": record.input, "results": given, **given}
-            fed = recording.tracks[f"{step['each']}[{index}"].result  # by an unfinished fan-out
-            item = fed.data["data"] if fed else evaluate(step["each"], scope)[int(index[:-1])]
-            items = [("Item of", ask.step, item)]
+        listed = recording.tracks[own.name].evaluated.get("each")
+        fed = recording.tracks[StepId.of_item(step.get("each", ""), own.position)].result
+        if fed or listed:  # the first is an item of another fan-out
+            item = fed.value if fed else listed and listed.value[own.position]
+            items = [("Item of", own, item)]
     if ask:
         reads = [
-            ("Looked up", show_call(call.data["tool"], call.data["args"]), call.data.get("result"))
+            ("Looked up", show_call(call.tool, call.args), call.result)
             for call in recording.tracks[ask.step].calls
-            if call.kind == "call" and call.data["status"] == "ok"
+            if isinstance(call, Called) and call.status == "ok"
         ]
     writes: list[Piece] = [
         ("Already made", show_call(write.tool, write.args), write.result)

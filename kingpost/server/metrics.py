@@ -4,7 +4,7 @@ import time
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
-from kingpost.core.recording import Event
+from kingpost.core.events import CallEnded, Event, Failure, Result
 from kingpost.store.queries.figures import Figures
 from kingpost.store.queries.inbox import Inbox
 from kingpost.team import Team
@@ -69,11 +69,10 @@ class Metrics:
         return generate_latest(self._registry)
 
     def _hear(self, event: Event) -> None:
-        data = event.data
-        if event.kind in ("result", "failure") and data.get("worker"):
-            outcome = data.get("kind", "done")
-            self._steps.labels(data["worker"], outcome).observe(data.get("seconds") or 0)
-        elif event.kind in ("call", "outcome"):
+        if isinstance(event, Result | Failure) and event.worker:
+            outcome = event.cause if isinstance(event, Failure) else "done"
+            self._steps.labels(event.worker, outcome).observe(event.seconds or 0)
+        elif isinstance(event, CallEnded):
             # A model can make up any number of names, and each label is kept for ever.
-            tool = data["tool"] if data["tool"] in self._tools else "other"
-            self._calls.labels(tool, data["status"]).inc()
+            tool = event.tool if event.tool in self._tools else "other"
+            self._calls.labels(tool, event.status).inc()

@@ -27,9 +27,14 @@ def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
     """A run's decisions in the order they were made, after expiring what is overdue."""
     now = time.time()
     close = approvals.update().where(approvals.c.run == run, _PENDING).values(decided=now)
-    conn.execute(close.where(approvals.c.deadline <= now).values(status="expired"))
+    closed = conn.execute(
+        close.where(approvals.c.deadline <= now).values(status="expired")
+    ).rowcount
     if withdraw:
-        conn.execute(close.values(status="cancelled"))
+        closed += conn.execute(close.values(status="cancelled")).rowcount
+    if closed:  # in the same commit, or a crash would leave it waiting for nobody
+        waiting = runs.update().where(runs.c.id == run, runs.c.status == "waiting")
+        conn.execute(waiting.values(status="running", reason=""))
     decided = select(approvals.c.id, approvals.c.status, approvals.c.decision)
     query = decided.where(approvals.c.run == run, ~_PENDING).order_by(approvals.c.decided)
     return [{"id": id, "status": end, **loads(how)} for id, end, how in conn.execute(query).all()]
@@ -52,7 +57,8 @@ def awaited(team: str | None) -> ColumnElement[bool]:
 def _approval(row: Any) -> Approval:
     overdue = row.status == "pending" and row.deadline is not None and row.deadline <= time.time()
     status = "expired" if overdue else row.status
-    return Approval(**{**loads(row.request), "status": status, **loads(row.decision)})
+    decision = {k: v for k, v in loads(row.decision).items() if k in ("by", "value", "note")}
+    return Approval(**{**loads(row.request), "status": status, **decision})
 
 
 class Approvals:

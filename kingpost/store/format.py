@@ -25,6 +25,11 @@ def _create_missing_tables(conn: Connection) -> None:
 
 def _to_format_2(conn: Connection) -> None:
     _create_missing_tables(conn)
+    conn.exec_driver_sql("ALTER TABLE business_keys DROP COLUMN unsure")
+    conn.exec_driver_sql(
+        "UPDATE runs SET status = 'running' WHERE status = 'waiting' AND id NOT IN "
+        "(SELECT run FROM approvals WHERE status = 'pending')"
+    )
 
 
 MIGRATIONS: Sequence[Migration] = (_to_format_2,)

@@ -2,20 +2,23 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection, bindparam, select
 
-from kingpost.checks import redact
 from kingpost.core.errors import LeaseLost
-from kingpost.core.jsonish import dumps
-from kingpost.core.recording import Event, Json, Recording
-from kingpost.core.run import Approval, Run, Status
+from kingpost.core.events import Asked, Decided, Ended, Event, Paused, Retried, UndoRequested
+from kingpost.core.fault_points import FaultPoint
+from kingpost.core.jsonish import Json, dumps
+from kingpost.core.recording import Recording
+from kingpost.core.run import Run, Status
 from kingpost.core.verdict import Verdict, interim_output, why_waiting
 from kingpost.store import approvals
 from kingpost.store.leases import Taken
+from kingpost.store.redaction import Redaction
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.writer import Row
 
@@ -23,13 +26,8 @@ if TYPE_CHECKING:
     from kingpost.store.store import Store
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Event)
 log = logging.getLogger("kingpost")
-
-_OURS = frozenset(
-    {"id", "run", "step", "worker", "tool", "tags", "kind", "status", "key", "write", "subject"}
-    | {"continues", "plan", "request"}
-)
-"""Fields that hold the team's own names, or that are redacted already."""
 
 _APPEND = events.insert()
 _THIS = runs.c.id == bindparam("run")
@@ -46,22 +44,31 @@ class Journal:
     def __init__(self, store: "Store", taken: Taken, secrets: Sequence[str] = ()) -> None:
         self.store, self.secrets = store, secrets
         self.lease, self.record, past = taken
-        self.recording = Recording(past)
-        self.signals_seen = -1 if self.recording.pending else self.lease.signal
+        self._redaction = Redaction(secrets) if secrets else None
+        self.recording = self.read(past)
+        self.signals_seen = self._heard = -1 if self.recording.pending else self.lease.signal
+        self.on_release: Callable[[], object] = lambda: None
         self._released = False
         self._seq = self.recording.seq
 
-    def note(self, kind: str, step: str, data: Json, *rows: Row) -> Event:
-        """Append an event, in one transaction with `rows`. `data` is plain JSON, and is kept."""
-        event, row = self._event(kind, step, data)
+    def read(self, events: Iterable[Event]) -> Recording:
+        """The recording of this run's stored events, or of another's of the same team."""
+        return Recording(map(self.restored, events) if self._redaction else events)
+
+    def restored(self, event: E) -> E:
+        return self._redaction.restore(event) if self._redaction else event
+
+    def note(self, event: E, *rows: Row) -> E:
+        """Append an event, in one transaction with `rows`, and return it as it is kept."""
+        event, row = self._stamped(event)
         self.store.database.defer(None, row, *rows, lease=self.lease)
         return self._applied(event)
 
     async def note_unless(
-        self, obstacle: Callable[[Connection], T | None], kind: str, step: str, data: Json
+        self, obstacle: Callable[[Connection], T | None], event: Event
     ) -> T | None:
         """Append an event and sync it, unless `obstacle` finds one in the same transaction."""
-        event, (statement, values) = self._event(kind, step, data)
+        event, (statement, values) = self._stamped(event)
 
         def job(conn: Connection) -> T | None:
             if (found := obstacle(conn)) is None:
@@ -72,53 +79,70 @@ class Journal:
             self._applied(event)
         return found
 
+    def reach(self, point: FaultPoint) -> None:
+        if self.store.on_fault_point is not None:
+            self.store.on_fault_point(point, self.record.id)
+
     async def flush(self) -> None:
         """Wait until every event so far is on disk, which also proves that the lease holds."""
         await self.store.database.write(None, lease=self.lease)
 
-    def ask(self, subject: str, request: Approval, decision: Json | None = None) -> None:
-        """Put a request to people, or only record it if a simulation has its `decision`."""
-        data = self._redacted(asdict(request))
-        rows = [] if decision else [approvals.new_row(request, dumps(data))]
-        self.note("ask", request.step, {"subject": subject, "request": data}, *rows)
-        if decision:
-            self.note("decision", request.step, decision)
+    def ask(self, asked: Asked, decided: Decided | None = None) -> None:
+        """Put a request to people, or only record it if a simulation has `decided` it."""
+        asked, row = self._stamped(asked)
+        rows = [] if decided else [approvals.new_row(asked.request, dumps(asked.request))]
+        self.store.database.defer(None, row, *rows, lease=self.lease)
+        self._applied(asked)
+        if decided:
+            self.note(replace(decided, id=asked.request.id, step=asked.step))
 
     async def collect(self, *, withdraw: bool = False) -> None:
         """Copy in the decisions made since, and expire what is overdue, or `withdraw` it all."""
+        self.signals_seen = await self._collect(withdraw)
+
+    async def hear_decisions(self) -> None:
+        """`collect` if a decision has been signalled, and leave it as news for the supervisor."""
+        if self.recording.pending and self.lease.signal != self._heard:
+            await self._collect(withdraw=False)
+            self.signals_seen = -1
+            self.lease.on_change()
+
+    async def _collect(self, withdraw: bool) -> int:
         if not self.recording.pending:
-            self.signals_seen = self.lease.signal
-            return
+            return self.lease.signal
 
         def job(conn: Connection) -> tuple[int, list[Json]]:
             return self.lease.signal, approvals.collect(conn, self.record.id, withdraw)
 
-        self.signals_seen, decisions = await self.store.database.write(job, lease=self.lease)
+        signal, decisions = await self.store.database.write(job, lease=self.lease)
         for decision in decisions:
             if subject := self.recording.pending.get(decision["id"]):
-                self.note("decision", self.recording.asks[subject].step, decision)
+                self.note(Decided(step=self.recording.requests[subject].asked.step, **decision))
+                self.reach("after_decision")
+        self._heard = signal
+        return signal
 
-    async def reopen(self, kind: str, data: Json, version: str) -> None:
+    async def reopen(self, event: Retried | UndoRequested, version: str) -> None:
         """Set a finished run going again, for the reason that the event gives."""
         record = self.record
         record.status, record.reason, record.ended, record.version = "running", "", None, version
         values = {"status": "running", "reason": "", "ended": None, "version": version}
-        self.note(kind, "", data, (_UPDATE, {"run": record.id, "cancelled": False, **values}))
+        self.note(event, (_UPDATE, {"run": record.id, "cancelled": False, **values}))
         await self.flush()
         self.lease.cancelled = False
 
     async def end(self, verdict: Verdict) -> None:
         """Finish the run and release it."""
+        self.reach("before_end")
         await self.collect(withdraw=True)
-        event, row = self._event("end", "", {"status": verdict.status, "reason": verdict.reason})
+        event, row = self._stamped(Ended(status=verdict.status, reason=verdict.reason))
         self.record.output, self.record.ended = verdict.output, event.time
-        await self._release(row, (_CLOSE, self._standing(verdict.status, event.data["reason"])))
+        await self._release(row, (_CLOSE, self._standing(verdict.status, event.reason)))
         self._applied(event)
 
     async def park(self) -> None:
         """Release the run to wait for a person. If one has just decided, it stays `running`."""
-        waits = {"approvals": len(self.recording.pending)}
-        event, row = self._event("pause", "", waits)
+        event, row = self._stamped(Paused(approvals=len(self.recording.pending)))
         self.record.output = interim_output(self.recording)
 
         def job(conn: Connection) -> Status:
@@ -152,6 +176,7 @@ class Journal:
 
     async def _release(self, *rows: Row, job: Callable[[Connection], T] | None = None) -> T:
         self._released = True
+        self.on_release()
         return await self.store.leases.release(self.lease, *rows, job=job)
 
     def _standing(self, status: Status, reason: str) -> Json:
@@ -168,20 +193,27 @@ class Journal:
             "cost": usage.cost,
         }
 
-    def _event(self, kind: str, step: str, data: Json) -> tuple[Event, Row]:
+    def _stamped(self, event: E) -> tuple[E, Row]:
         if self._released:
             raise LeaseLost(f'Run "{self.record.id}" is no longer held by this process.')
-        if self.secrets:
-            data = self._redacted(data)
-        text, run, now = dumps(data), self.record.id, time.time()
+        text, run, now = dumps(event.stored()), self.record.id, time.time()
         self._seq += 1
-        values = {"run": run, "seq": self._seq, "kind": kind, "step": step, "at": now, "data": text}
-        return Event(run, self._seq, kind, step, now, data, len(text)), (_APPEND, values)
+        event = copy(event)
+        event.run, event.seq, event.time, event.size = run, self._seq, now, len(text)
+        if self._redaction and not event.struck:
+            event, text = self._redaction.strike(event, text)
+        place = {"run": run, "seq": event.seq, "kind": event.kind, "step": str(event.step)}
+        return event, (_APPEND, {**place, "at": now, "data": text})
 
-    def _redacted(self, data: Json) -> Json:
-        return {k: v if k in _OURS else redact(v, self.secrets) for k, v in data.items()}
-
-    def _applied(self, event: Event) -> Event:
+    def _applied(self, event: E) -> E:
         self.recording.apply(event)
         self.announce(event)
+        return event
+
+
+class ReadOnlyJournal(Journal):
+    """For looking at a run that is not held. What is noted is not stored."""
+
+    def note(self, event: E, *rows: Row) -> E:
+        self.recording.apply(event)
         return event

@@ -1,6 +1,6 @@
-"""Business keys: a write that happens once across all runs, such as one refund for an order."""
+"""Claims on a write across all runs: a business key, or the same write for one row of a file."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -9,30 +9,29 @@ from kingpost.store.tables.runs import business_keys as keys
 from kingpost.store.writer import Row
 
 _RELEASE = keys.delete().where(keys.c.call == bindparam("write"))
-_DOUBT = keys.update().where(keys.c.call == bindparam("write")).values(unsure=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Holder:
-    """The run that has a key. `unsure` says that its write ended in an unforeseen error."""
+class Claims(NamedTuple):
+    """A `business` key is taken once. A `row` may be taken again by its own run, or by another
+    with a person's approval."""
 
-    run: str
-    unsure: bool
+    business: str | None = None
+    row: str | None = None
 
 
-def claim(conn: Connection, key: str, run: str, write: str, overrule: str) -> Holder | None:
-    """Take the key for this write, or name its holder. The run `overrule` loses it if unsure."""
-    mine = {"run": run, "call": write, "unsure": False}
-    free = (keys.c.call == write) | (keys.c.unsure & (keys.c.run == overrule))
-    insert = upsert(conn, keys).values(key=key, **mine)
-    conn.execute(insert.on_conflict_do_update(index_elements=["key"], set_=mine, where=free))
-    held = conn.execute(select(keys).where(keys.c.key == key)).one()
-    return None if held.call == write else Holder(held.run, held.unsure)
+def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> str | None:
+    """The run whose claim stands in the way of this write."""
+    held = conn.execute(select(keys).where(keys.c.key == (claims.business or claims.row))).first()
+    free = held is None or (held.call == write if claims.business else held.run == run)
+    return None if free or held is None else str(held.run)
+
+
+def claim(conn: Connection, claims: Claims, run: str, write: str, overrule: bool) -> str | None:
+    """Take the claim for this write, or name the run that has it."""
+    insert = upsert(conn, keys).values(key=claims.business or claims.row, run=run, call=write)
+    conn.execute(insert.on_conflict_do_nothing())
+    return None if overrule and claims.row else holder(conn, claims, run, write)
 
 
 def release(write: str) -> Row:
     return _RELEASE, {"write": write}
-
-
-def mark_unsure(write: str) -> Row:
-    return _DOUBT, {"write": write}

@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, bindparam, select, text
 
 from kingpost.core.errors import StoreError
+from kingpost.core.events import Event
 from kingpost.core.jsonish import dumps
-from kingpost.core.recording import Event
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
 from kingpost.store.tables.base import put
@@ -109,10 +109,11 @@ class Leases:
                 return None
             if row.holder not in (None, self.holder) and live_holders(conn, row.holder):
                 return None
+            orphaned = row.holder not in (None, self.holder)
             mine = runs.update().values(holder=self.holder, epoch=row.epoch + 1)
             conn.execute(mine.where(runs.c.id == id))
             return (
-                Lease(id, row.epoch + 1, row.signal, row.cancelled),
+                Lease(id, row.epoch + 1, row.signal, row.cancelled, orphaned),
                 record,
                 read_events(conn, id),
             )

@@ -56,7 +56,7 @@ def due(conn: Connection, team: str | None, before: float) -> list[list[str]]:
 
 
 def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
-    """Those of the runs that began a real write, or its undoing, whose outcome is unknown."""
+    """Those of the runs that have a real write in doubt, or one whose undo has not succeeded."""
     recordings = defaultdict[str, Recording](Recording)
     query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
     for some in batches(ids):
@@ -65,7 +65,10 @@ def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
     return {
         id
         for id, recording in recordings.items()
-        if any("open" in (w.status, w.undo) and not w.simulated for w in recording.writes.values())
+        if any(
+            (write.status == "open" or (write.undo and not write.undone)) and not write.simulated
+            for write in recording.writes.values()
+        )
     }
 
 

@@ -10,8 +10,9 @@ from sqlalchemy import Connection, bindparam, or_, select
 from kingpost.core import verdict
 from kingpost.core.chat import Usage
 from kingpost.core.errors import NotFound
-from kingpost.core.jsonish import loads
-from kingpost.core.recording import Event, Json, Recording
+from kingpost.core.events import Event, decode
+from kingpost.core.jsonish import Json, loads
+from kingpost.core.recording import Recording
 from kingpost.core.run import Mode, Run, Status
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import events, runs
@@ -48,6 +49,11 @@ class RunRecord:
     usage: Usage = field(default_factory=Usage)
     pruned: bool = False
 
+    @property
+    def origin(self) -> str:
+        """Its id, or for a replay or fork that of the real run behind it."""
+        return str(self.options.get("origin", self.id))
+
     @classmethod
     def from_row(cls, row: Any) -> "RunRecord":
         same = ("mode", "parent", "session", "priority", "status", "reason", "created", "ended")
@@ -79,7 +85,7 @@ class RunRecord:
             approvals=verdict.waiting_for(recording),
             effects=[write.effect() for write in made if not write.simulated],
             simulated=[write.effect() for write in made if write.simulated],
-            doubts=[w.effect() for w in recording.writes.values() if w.status in ("open", "error")],
+            doubts=[write.effect() for write in recording.doubts],
             advice=verdict.advice(recording),
             usage=self.usage if self.pruned else recording.usage,
             team=self.team,
@@ -102,7 +108,8 @@ def read_events(conn: Connection, id: str, after: int = 0) -> list[Event]:
     # Unpacked, since reading a row's columns by name costs more than parsing its JSON.
     rows = conn.execute(_EVENTS, {"id": id, "after": after}).all()
     return [
-        Event(id, seq, kind, step, at, loads(data), len(data)) for seq, kind, step, at, data in rows
+        decode(id, seq, kind, step, at, loads(data), len(data))
+        for seq, kind, step, at, data in rows
     ]
 
 

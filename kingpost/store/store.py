@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from kingpost.core.recording import Event
+from kingpost.core.events import Event
+from kingpost.core.fault_points import FaultPoint
 from kingpost.store.approvals import Approvals
 from kingpost.store.database import Database, default_location
 from kingpost.store.leases import Leases
@@ -27,6 +28,8 @@ class Store:
         """Called with each event that this process writes."""
         self.drivers: list[Listener] = []
         """The same for those who drive its runs, who do not move with a team to another store."""
+        self.on_fault_point: Callable[[FaultPoint, str], object] | None = None
+        """For tests: called with each named fault point that a run reaches, and the run's id."""
         self.watchers: dict[str, list[Listener]] = {}
         """The same for one run, which then also streams its tokens, as events numbered 0."""
 

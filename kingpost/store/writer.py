@@ -39,6 +39,8 @@ class Lease:
     epoch: int
     signal: int = 0
     cancelled: bool = False
+    orphaned: bool = False
+    """Its last holder never gave it up."""
     broken: Halted | None = None
     on_change: Callable[[], None] = field(default=lambda: None)
     """Called, from any thread, when the lease breaks or a signal comes."""

@@ -3,24 +3,21 @@
 import inspect
 import random
 import uuid
-from collections.abc import Callable, Collection, Coroutine, Mapping
-from copy import copy
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Coroutine
 from datetime import UTC, datetime
-from functools import cached_property
-from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 from kingpost.core.errors import KingpostError, Rejected, ToolError
 from kingpost.core.jsonish import digest, plain
-from kingpost.core.plan import Step
 from kingpost.core.recording import Json
 from kingpost.core.signals import Stop
 from kingpost.core.tool import IN_WORKER, Tool
 from kingpost.core.worker import names
-from kingpost.tools.approval import decision, refusal
 from kingpost.tools.gateway import call_tool, count_call
+from kingpost.tools.gateway.ask import decision, refusal
+from kingpost.tools.gateway.pipeline import read_for_rule
 from kingpost.tools.scope import Scope
+from kingpost.tools.step_view import Brief, StepView
 
 MAX_FACT = 10_000
 
@@ -38,98 +35,15 @@ class AgentServices(Protocol):
     async def recollect(self, scope: Scope, query: str) -> Json: ...
 
 
-@dataclass
-class Notes:
-    """What a worker leaves beside its result. It takes effect only if the result is published."""
-
-    scratchpad: Json = field(default_factory=dict)
-    facts: list[Json] = field(default_factory=list)
-    revise: str = ""
-    confidence: float | None = None
-
-
-class _Results(dict[str, Any]):
-    def __missing__(self, step: str) -> Any:
-        raise KeyError(f"{step}: a step sees only the results of those in its after=")
-
-
-class Context:
+class Context(StepView):
     """A step that pauses or crashes starts again from its top, and finished calls are read from
     the journal. So a worker takes I/O, time and randomness through its context."""
 
-    idempotency_key: str = ""
-    """In a tool: the same for every try of one write, for the service to recognise it by."""
-
-    def __init__(
-        self,
-        scope: Scope,
-        services: AgentServices,
-        step: Step,
-        *,
-        results: Json | None = None,
-        args: Json | None = None,
-        item: Any = None,
-        notes: Notes | None = None,
-    ) -> None:
-        self._scope, self._services, self._results = scope, services, results or {}
-        self.step, self.args, self.item = step, args or {}, item
-        self.notes = notes or Notes()
+    def __init__(self, scope: Scope, services: AgentServices, brief: Brief) -> None:
+        super().__init__(scope, brief)
+        self._scope, self._services = scope, services
         self._calls: list[tuple[str, Coroutine[Any, Any, Any]]] = []
-        scope.context = self
-
-    def keyed(self, key: str) -> "Context":
-        """This context as a tool gets it."""
-        other = copy(self)
-        other.idempotency_key = key
-        return other
-
-    @cached_property
-    def input(self) -> Any:
-        return plain(self._scope.input)
-
-    @cached_property
-    def results(self) -> Json:
-        """The results of the steps that this one comes `after`, as plain JSON."""
-        return _Results(plain(self._results))
-
-    @property
-    def scratchpad(self) -> Json:
-        """JSON that this worker keeps from one of its steps to the next, until the run ends."""
-        return self.notes.scratchpad
-
-    @property
-    def run_id(self) -> str:
-        return self._scope.site.origin
-
-    @property
-    def user(self) -> str | None:
-        return self._scope.journal.record.user
-
-    @property
-    def session(self) -> str | None:
-        return self._scope.journal.record.session
-
-    @property
-    def worker(self) -> str:
-        return self._scope.worker.name
-
-    @property
-    def attempt(self) -> int:
-        return self._scope.attempt
-
-    @property
-    def credentials(self) -> Mapping[str, str]:
-        return self._scope.worker.credentials
-
-    @property
-    def folder(self) -> Path:
-        """Where the team's database is, for files that belong with it."""
-        return self._scope.journal.store.database.folder
-
-    @property
-    def simulated(self) -> bool:
-        """Whether this is a replay, fork, eval or shadow run."""
-        return self._scope.site.simulation is not None
+        scope.context, scope.input = self, brief.input
 
     @property
     def memory(self) -> Any:
@@ -146,7 +60,7 @@ class Context:
 
         It raises `Rejected` if the call is refused, and `ToolError` if it fails.
         """
-        if self.idempotency_key:
+        if self._role == "tool":
             raise KingpostError("A tool cannot call another tool. Make both calls in the worker.")
         call = self._call(tool, args)
         self._calls.append((getattr(tool, "name", str(tool)), call))
@@ -166,14 +80,15 @@ class Context:
     async def _call(self, tool: Tool | str, args: Json) -> Any:
         outside = IN_WORKER.set(False)  # one tool may build on another's function
         try:
-            outcome = await call_tool(self._scope, tool, args)
+            make = read_for_rule if self._role == "rule" else call_tool
+            ended = (await make(self._scope, tool, args)).whole
         finally:
             IN_WORKER.reset(outside)
-        if outcome["status"] == "rejected":
-            raise Rejected(outcome["error"], outcome.get("proposal"), outcome.get("expired", False))
-        if outcome["status"] != "ok":
-            raise ToolError(outcome["error"])
-        return plain(outcome["result"])
+        if ended.status == "rejected":
+            raise Rejected(ended.error, ended.proposal, ended.expired)
+        if ended.status != "ok":
+            raise ToolError(ended.error)
+        return plain(ended.result)
 
     async def generate(self, prompt: str, data: Any = None, *, output: Any = None) -> Any:
         """Have this worker's model write text, or an `output`, from `data`. The answer is checked
@@ -189,7 +104,8 @@ class Context:
         if ask.status != "approved":
             raise refusal(ask)
         self._scope.evidence.add(ask.value)
-        return plain(ask.value)
+        decided = self._scope.recording.requests[subject].decided
+        return plain(decided and decided.whole.value)
 
     def hand_back(self, needs: str | Collection[str], reason: str) -> NoReturn:
         """Give the step back to the supervisor, for a worker with these tags."""
@@ -228,7 +144,7 @@ class Context:
         return str(self._value("uuid", uuid.uuid4))
 
     def _value(self, name: str, produce: Callable[[], Any]) -> Any:
-        if self.idempotency_key:
-            return produce()  # a tool is not run again, so its values are not looked up again
+        if self._role != "worker":
+            return produce()  # a tool or a rule is not run again for what it has done
         key, known = self._scope.recall(name)
-        return (known or self._scope.keep(key, name, produce()))["value"]
+        return (known or self._scope.keep(key, name, produce())).whole.value

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from kingpost.core.events import CallEnded
 from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
 
 
 class LoopWatch:
@@ -13,15 +13,15 @@ class LoopWatch:
         self._calls: list[str] = []
         self._failures: Counter[str] = Counter()
 
-    def see(self, outcome: Json, polling: bool) -> str:
+    def see(self, ended: CallEnded, polling: bool) -> str:
         """What the loop is, if this call completes one."""
-        tool = outcome["tool"]
-        self._failures[tool] = 0 if outcome["status"] == "ok" else self._failures[tool] + 1
+        tool = ended.tool
+        self._failures[tool] = 0 if ended.status == "ok" else self._failures[tool] + 1
         if self._failures[tool] >= 2:
             return f"{tool} failed {self._failures[tool]} times in a row"
         if polling:
             return ""
-        calls = self._calls = [*self._calls[-3:], digest(tool, outcome["args"])]
+        calls = self._calls = [*self._calls[-3:], digest(tool, ended.args)]
         if calls[-3:] == [calls[-1]] * 3:
             return f"{tool} was called three times with the same arguments"
         if len(calls) == 4 and calls[:2] == calls[2:]:

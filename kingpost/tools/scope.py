@@ -1,30 +1,31 @@
-"""What the gateway knows while one worker makes one attempt at one step."""
+"""What the gateway knows of a run, and of one worker's attempt at one of its steps."""
 
 import asyncio
 import inspect
-from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from kingpost.checks import Evidence
-from kingpost.core.jsonish import as_text, digest, plain
-from kingpost.core.recording import Event, Json, Recording, Write
-from kingpost.core.run import Approval, Simulation, show_call
-from kingpost.core.signals import Diverged, Stop
-from kingpost.core.tool import Hook, Tool, wanted
+from kingpost.core.events import CallEnded, Value
+from kingpost.core.exact_values import Vault
+from kingpost.core.jsonish import as_text, plain
+from kingpost.core.recording import Write
+from kingpost.core.run import Approval
+from kingpost.core.step_id import StepId
 from kingpost.core.worker import Worker
 from kingpost.store.journal import Journal
+from kingpost.tools.attempt_log import AttemptLog
 from kingpost.tools.clock import WorkClock
+from kingpost.tools.modes import Live
+from kingpost.tools.step_view import StepView
+from kingpost.tools.targets import WriteIndex
 from kingpost.tools.threads import Threads
-
-if TYPE_CHECKING:
-    from kingpost.tools.context import Context
 
 T = TypeVar("T")
 _LARGE = 100_000
-UNRECORDED = "The recording ends here."
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,150 +34,58 @@ class Site:
 
     journal: Journal
     threads: Threads
-    approval_timeout: float | None
-    notify: Callable[[Approval], object]
-    simulation: Simulation | None = None
-    source: Recording | None = None
-    """The recording that a replay or fork reads."""
+    vault: Vault
+    mode: Live
+    approval_timeout: float | None = None
+    notify: Callable[[Approval], object] = id
+    writes: WriteIndex = field(default_factory=WriteIndex)
+    _locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
-    @property
-    def replaying(self) -> bool:
-        return self.simulation is not None and self.simulation.mode == "replay"
-
-    @property
-    def judges_model(self) -> bool:
-        """An eval or shadow run takes reads and decisions from its source, but not its model."""
-        return self.simulation is not None and self.simulation.mode in ("eval", "shadow")
-
-    @property
-    def origin(self) -> str:
-        """The run's id, or for a replay or fork that of the real run behind it."""
-        record = self.journal.record
-        return str(record.options.get("origin", record.id))
+    def lock(self, name: str) -> asyncio.Lock:
+        return self._locks.setdefault(name, asyncio.Lock())
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
-    """A validated call. `nth` counts the same call made earlier in this attempt."""
+class Scope(AttemptLog):
+    context: StepView
 
-    tool: Tool
-    values: dict[str, Any]
-    args: Json
-    key: str
-    nth: int
+    def __init__(self, site: Site, step: StepId, attempt: int, worker: Worker, calls: int) -> None:
+        super().__init__(site.journal, step, attempt, worker)
+        self.site, self.mode = site, site.mode
+        self.max_calls, self.calls_made = calls, 0
+        self.input: Any = site.journal.record.input
+        """What this step sees of the run's input."""
+        self.inherited: Sequence[Write] = ()
+        """Writes of the other steps whose work this one takes over."""
+        self.shares_writes = False
+        """Whether even its code's writes are compared with those of every other step."""
+        self.evidence, self.clock = Evidence(), WorkClock()
+        self.succeeded: set[str] = set()
+        self.written: list[Write] = []
+        """The writes that this entry has made or been given the result of, in order."""
+        self.cache: dict[str, tuple[float, int, Any]] = {}
+        self.writing: list[asyncio.Task[CallEnded]] = []
+        self.paused_on: list[str] = []
+        self.abandoned = False
+        """The run is stopping, so a write that has not begun must not."""
 
-
-@dataclass(eq=False)
-class Scope:
-    """An attempt is entered again after a pause or a crash, each time with a new scope."""
-
-    site: Site
-    step: str
-    attempt: int
-    worker: Worker
-    max_calls: int
-    inherited: Sequence[Write] = ()
-    """Writes of the other steps whose work this one takes over."""
-    context: "Context" = field(init=False)
-    input: Any = field(init=False)
-    """What this step sees of the run's input. It is shared, so workers get a copy."""
-    evidence: Evidence = field(default_factory=Evidence)
-    clock: WorkClock = field(default_factory=WorkClock)
-    calls_made: int = 0
-    met: set[str] = field(default_factory=set)
-    """The keys of the calls and writes that this entry has come across."""
-    succeeded: set[str] = field(default_factory=set)
-    cache: dict[str, tuple[float, int, Any]] = field(default_factory=dict)
-    writing: dict[str, asyncio.Task[Json]] = field(default_factory=dict)
-    paused_on: list[str] = field(default_factory=list)
-    closed: bool = False
-    abandoned: bool = False
-    """The run is stopping, so a write that has not begun must not."""
-    _seen: Counter[str] = field(default_factory=Counter)
-
-    def __post_init__(self) -> None:
-        self.input = self.journal.record.input
-
-    @property
-    def journal(self) -> Journal:
-        return self.site.journal
-
-    @property
-    def recording(self) -> Recording:
-        return self.site.journal.recording
-
-    def key(self, *content: Any) -> tuple[str, int]:
-        """The key of the next call with this content, and how many such came before it."""
-        if self.closed:
-            raise asyncio.CancelledError  # a task that the worker left behind
-        base = digest(self.step, self.attempt, *content)[:24]
-        nth = self._seen[base]
-        self._seen[base] += 1
-        self.met.add(key := f"{base}.{nth}")
-        return key, nth
-
-    def note(self, kind: str, data: Json, *rows: Any) -> Json:
-        """Journal an event of this attempt, and return its data as it was kept."""
-        return self.journal.note(kind, self.step, self.signed(data), *rows).data
-
-    def note_once(self, kind: str, data: Json) -> None:
-        """`note`, unless an earlier entry of this attempt has."""
-        key, _ = self.key(kind, data)
-        if key not in self.recording.calls:
-            self.note(kind, {**data, "key": key})
-
-    def signed(self, data: Json) -> Json:
-        return {**data, "attempt": self.attempt, "worker": self.worker.name}
-
-    def from_source(self, key: str) -> Event | None:
-        return self.site.source.calls.get(key) if self.site.source else None
-
-    def diverge(self, today: str, asked: bool = False) -> NoReturn:
-        """End a replay that has no recording of what today's code does. `asked` says that the
-        original put this very thing to a person."""
-        assert self.site.source is not None
-        track = self.site.source.tracks[self.step]
-        expected = self.unmet_in_source()
-        failure = track.failures[self.attempt - 1] if len(track.failures) >= self.attempt else None
-        if expected is None and failure and failure["kind"] in ("timeout", "budget"):
-            raise Stop(failure["kind"], failure["reason"])
-        if not (expected or failure or track.settled) and (asked or not track.waiting):
-            raise Stop("rejected", UNRECORDED)
-        then = describe(expected) if expected else "nothing more"
-        raise Diverged(f'at step "{self.step}": today\'s code {today}; the recording has {then}')
-
-    def unmet_in_source(self) -> Event | None:
-        """The first call of this attempt in the source that today's code has not made."""
-        calls = self.site.source.tracks[self.step].calls if self.site.source else ()
-        mine = (event for event in calls if event.data["attempt"] == self.attempt)
-        return next((event for event in mine if event.data["key"] not in self.met), None)
-
-    def recall(self, name: str) -> tuple[str, Json | None]:
-        """The key of the next value of this name, and its event's data if it is recorded."""
+    def recall(self, name: str) -> tuple[str, Value | None]:
+        """The key of the next value of this name, and its event if it is recorded."""
         key, _ = self.key("value", name)
-        if event := self.recording.calls.get(key):
-            return key, event.data
-        own = name == "has_model" and self.site.judges_model
-        if not own and (event := self.from_source(key)):
-            return key, self.note("value", event.data)
-        if self.site.replaying:
-            self.diverge(f"asks for the value {name}")
-        return key, None
+        if event := self.found(Value, key):
+            return key, event
+        event = self.mode.recorded(self, Value, key, f"asks for the value {name}")
+        return key, event and self.note(event)
 
-    def keep(self, key: str, name: str, value: Any) -> Json:
-        return self.note("value", {"key": key, "name": name, "value": plain(value)})
+    def keep(self, key: str, name: str, value: Any) -> Value:
+        return self.note(Value(key=key, name=name, value=plain(value)))
 
     async def once(self, name: str, produce: Callable[[], Awaitable[Any]]) -> Any:
         """A value that is produced once and read from the journal after that."""
         key, known = self.recall(name)
-        return plain((known or self.keep(key, name, await produce()))["value"])
+        return plain((known or self.keep(key, name, await produce())).whole.value)
 
     async def run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        """Call a user's function: on the loop if it is async, and in a thread if it is not."""
-        if inspect.iscoroutinefunction(function):
-            return await function(*args, **kwargs)
-        result = await self.site.threads.run(function, *args, **kwargs)
-        return await result if inspect.isawaitable(result) else result
+        return await self.site.threads.call(function, *args, **kwargs)
 
     async def checking(self, check: Callable[[], T]) -> T:
         """Run a check on the evidence, in a thread if there may be much of it."""
@@ -188,15 +97,3 @@ class Scope:
         if inspect.iscoroutinefunction(function):
             return nullcontext()
         return self.site.threads.reserved(self.clock, self.journal.record.priority)
-
-    async def hook(self, hook: Hook, values: dict[str, Any], key: str = "", **extra: Any) -> Any:
-        """Call one of a tool's rules with whichever of the values it names."""
-        return await self.run(hook, **wanted(hook, values, ctx=self.context.keyed(key), **extra))
-
-
-def describe(event: Event) -> str:
-    """A recorded call, in a few words."""
-    if event.kind in ("call", "outcome"):
-        edited = ", as a person edited it" if event.data.get("edited") else ""
-        return f"the call {show_call(event.data['tool'], event.data['args'])[:300]}{edited}"
-    return "a model call" if event.kind == "model" else f"the value {event.data['name']}"

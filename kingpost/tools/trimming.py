@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from kingpost.core.events import CallEnded
 from kingpost.core.jsonish import as_text, dumps
-from kingpost.core.recording import Json
 from kingpost.core.tool import Tool
 
 MAX_CHARACTERS = 12_000
@@ -19,24 +19,24 @@ def as_data(value: Any) -> str:
     return f"<data>{_TAG.sub('&lt;', as_text(value))}</data>"
 
 
-def for_model(tool: Tool | None, outcome: Json) -> str:
+def for_model(tool: Tool | None, ended: CallEnded) -> str:
     """A call's status and result, as the model reads them."""
-    status = outcome["status"]
-    if status == "invalid":
-        return f"not run: {outcome['error'][:1000]}"
-    if status == "rejected":
-        return f"rejected, so not done; do not try again: {as_data(outcome['error'])}"
-    if status != "ok":
-        return f"error: {as_data(outcome.get('shown') or outcome['error'][:1000])}"
-    assert tool is not None
+    if ended.status == "invalid":
+        return f"not run: {ended.error[:1000]}"
+    if ended.status == "rejected":
+        return f"rejected, so not done; do not try again: {as_data(ended.error)}"
+    if ended.status != "ok":
+        return f"error: {as_data(ended.shown or ended.error[:1000])}"
+    if ended.shown or tool is None:
+        return ended.shown
     notes: list[str] = []
-    if outcome.get("cached"):
+    if ended.cached:
         notes.append("from cache, the same as before")
-    if outcome.get("repeat"):
+    if ended.repeat:
         notes.append("done earlier, not repeated")
-    if outcome.get("edited"):
-        notes.append(f"a person changed the arguments to {dumps(outcome['args'])}")
-    result = _chosen(outcome["result"], tool.fields) if tool.fields else outcome["result"]
+    if ended.edited:
+        notes.append(f"a person changed the arguments to {dumps(ended.args)}")
+    result = _chosen(ended.result, tool.fields) if tool.fields else ended.result
     text = as_text(_shortened(result, tool.rows, notes))
     if len(text) > MAX_CHARACTERS:
         notes.append(f"{len(text):,} characters, first {MAX_CHARACTERS:,} shown")

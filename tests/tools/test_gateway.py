@@ -7,6 +7,8 @@ import pytest
 from pydantic import Field
 
 from kingpost import Budget, KingpostError, Team, ToolError, Worker, tool
+from kingpost.core.events import Called
+from kingpost.core.exact_values import Vault
 from kingpost.testing import ScriptedModel, call
 from kingpost.tools.trimming import as_data, for_model
 from tests.shop import ORDER, failing, kinds, paying, solo
@@ -31,9 +33,9 @@ def test_a_tool_is_described_from_its_signature_and_docstring():
         spec["parameters"]["properties"]["order_id"]["description"] == "Such as A12, in capitals."
     )
     with pytest.raises(ToolError, match="pattern"):
-        find.accept({"order_id": "B1"})
+        find.parameters.validate({"order_id": "B1"})
     with pytest.raises(ToolError, match='Did you mean "order_id"'):
-        find.accept({"orderid": "A1"})
+        find.parameters.validate({"orderid": "A1"})
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,9 @@ def test_a_mistaken_declaration_is_refused_at_once(options, message):
 
 def test_declared_corrections_need_no_model(bank):
     lookup = bank.lookup(correct={"order_id": ["spaces", "upper", "digits"]})
-    assert lookup.accept({"order_id": " ord 12o4O6"}) == {"order_id": "ORD120406"}
+    assert lookup.accept({"order_id": " ord 12o4O6"}, Vault(), str).shown == {
+        "order_id": "ORD120406"
+    }
 
 
 async def test_a_worker_can_call_only_its_own_tools(db, bank):
@@ -138,7 +142,9 @@ async def test_a_result_that_fails_its_validator_is_an_error(db, bank):
 
 def test_a_model_sees_chosen_fields_and_the_first_rows(bank):
     rows = [{"id": n, "secret": "x"} for n in range(500)]
-    shown = for_model(bank.lookup(fields=["id"]), {"status": "ok", "result": rows})
+    shown = for_model(
+        bank.lookup(fields=["id"]), Called(tool="", args={}, status="ok", result=rows)
+    )
     assert shown.startswith("ok (500 rows, first 20 shown): <data>")
     assert '{"id":19}]' in shown and "secret" not in shown
 

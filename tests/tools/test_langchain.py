@@ -64,7 +64,8 @@ async def test_a_write_that_fails_is_not_taken_to_have_changed_nothing(db, failu
     async with calling(wrapped, db) as team:
         run = await team.run({"order": "A"})
         assert run.status != "done" and not run.effects
-        assert "may have done part" in (await team.run({"order": "A"})).approvals[0].reason
+        assert [ask.kind for ask in run.approvals] == ["doubt"]
+        assert run.id in (await team.run({"order": "A"})).reason
     assert paid == [500]
 
 

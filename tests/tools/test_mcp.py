@@ -63,7 +63,7 @@ async def test_a_servers_tools_pass_the_gateway(bank, books, db):
         assert (await team.approve(run.approvals[0].id, by="ops")).output == {"paid": 5}
         assert (await team.replay(run.id)).output == {"paid": 5}
 
-        assert "receipt" in (await call("pay", account="fails", cents=6)).output
+        assert "receipt" in (await call("pay", account="fails", cents=6)).approvals[0].reason
         lost = await call("pay", account="dies", cents=7)
         assert [request.kind for request in lost.approvals] == ["doubt"]
     assert books.read_text().split() == ["5", "6", "7"]

@@ -125,12 +125,14 @@ async def test_not_found_proves_nothing_so_a_person_says(db, bank, error, happen
     assert (run.status, len(bank.refunds), len(run.effects)) == ("done", calls, 1)
 
 
-async def test_an_unforeseen_error_is_not_repeated_until_a_person_retries(db, bank):
+async def test_an_unforeseen_error_is_a_doubt_like_any_other(db, bank):
     team = solo(db, paying(), bank.refund(then=failing(1, KeyError("id"))))
     run = await team.run("x")
-    assert (run.status, len(bank.refunds)) == ("failed", 1)
-    assert "KeyError" in run.reason
-    assert (await team.retry(run.id)).status == "done"
+    assert (run.status, len(bank.refunds)) == ("waiting", 1)
+    assert "KeyError" in run.approvals[0].reason
+    await team.cancel(run.id)
+    run = await team.retry(run.id)
+    assert ([ask.kind for ask in run.approvals], len(bank.refunds)) == (["doubt"], 1)
 
 
 async def test_a_refusal_by_the_tool_may_be_tried_again(db, bank):
@@ -153,14 +155,6 @@ async def test_a_business_key_holds_across_runs_and_processes(db, bank):
     winner = next(run for run in runs if run.status == "done")
     assert all(winner.id in run.reason for run in runs if run is not winner)
     assert len(bank.refunds) == 1
-
-
-async def test_a_key_whose_write_broke_is_a_question_for_a_person(db, bank):
-    refund = bank.refund(then=failing(1, KeyError()), key=lambda order_id: order_id)
-    team = solo(db, paying(), refund)
-    first, second = await team.run("x"), await team.run("y")
-    assert first.id in second.approvals[0].reason
-    assert (await team.approve(second.approvals[0].id, by="ops")).status == "done"
 
 
 def three_refunds_then(last):
@@ -300,13 +294,13 @@ async def test_a_retry_whose_list_has_shifted_pays_nobody_twice(db, bank):
     assert (run.status, sorted(order for order, _ in bank.refunds)) == ("done", [*"ABC"])
 
 
-async def test_an_ordinary_approval_does_not_overrule_a_key_in_doubt(db, bank):
+async def test_a_key_in_doubt_is_held_and_nobody_is_asked_to_overrule_it(db, bank):
     refund = bank.refund(failing(1, KeyError()), approval=True, key=lambda order_id: order_id)
     team = solo(db, paying(), refund)
     first = await team.approve((await team.run("x")).approvals[0].id, by="ops")
-    assert len(first.doubts) == 1 and "Nobody knows" in first.reason
-    second = await team.approve((await team.run("y")).approvals[0].id, by="ops")
-    assert first.id in second.approvals[0].reason and len(bank.refunds) == 1
+    second = await team.run("y")
+    assert (len(first.doubts), second.status, len(bank.refunds)) == (1, "partial", 1)
+    assert first.id in second.reason
 
 
 async def test_equal_arguments_are_one_write_however_they_are_spelt(db):

@@ -16,7 +16,7 @@ from kingpost.files.columns import only_id_like
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 _SPACING = re.compile(r"[\s_-]+")
 _TABLES = """
-CREATE TABLE rows (number INTEGER PRIMARY KEY, id, key, input, problem, repeats);
+CREATE TABLE rows (number INTEGER PRIMARY KEY, id, key, input, problem, repeats, row);
 CREATE TABLE copies (content PRIMARY KEY, count) WITHOUT ROWID;
 CREATE TABLE seen (exact PRIMARY KEY, key) WITHOUT ROWID;
 """
@@ -34,6 +34,8 @@ class Entry:
     input: Any
     problem: str
     repeats: bool
+    row: str | None
+    """Stays the same when its other cells change."""
 
 
 class Intake:
@@ -45,11 +47,9 @@ class Intake:
         self.count, self._has_ids, whole = 0, False, sha256()
         for row in rows:
             self.count += 1
-            id, key, input, problem, repeats = self._admit(row)
-            self._db.execute(
-                "INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?)", (id, key, input, problem, repeats)
-            )
-            whole.update(key.encode())
+            admitted = self._admit(row)
+            self._db.execute("INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?, ?)", admitted)
+            whole.update(admitted[1].encode())
         self.digest = whole.hexdigest()
 
     def chunks(self, size: int) -> Iterator[list[Entry]]:
@@ -57,14 +57,16 @@ class Intake:
         rows = self._db.execute("SELECT * FROM rows ORDER BY number")
         while chunk := rows.fetchmany(size):
             yield [
-                Entry(loads(id) if self._has_ids else str(n), key, loads(input), why, bool(again))
-                for n, id, key, input, why, again in chunk
+                Entry(
+                    loads(id) if self._has_ids else str(n), key, loads(input), why, bool(again), row
+                )
+                for n, id, key, input, why, again, row in chunk
             ]
 
     def close(self) -> None:
         self._db.close()
 
-    def _admit(self, row: Row) -> tuple[str, str, str, str, bool]:
+    def _admit(self, row: Row) -> tuple[str, str, str, str, bool, str | None]:
         # A guessed id only labels the result. It may not be unique, so it never merges two rows.
         own = row.values.get("id" if "id" in row.values else only_id_like(tuple(row.values)) or "")
         id = dumps(_storable(own) if isinstance(own, str) else own)
@@ -74,10 +76,10 @@ class Intake:
                 raise KingpostError(row.problem)
             input = Task(row.values).checked_input()
         except KingpostError as error:
-            return id, "", "null", _storable(str(error)), False
+            return id, "", "null", _storable(str(error)), False, None
         exact = digest(row.values)
         if seen := self._db.execute("SELECT key FROM seen WHERE exact = ?", (exact,)).fetchone():
-            return id, seen[0], input, "", True
+            return id, seen[0], input, "", True, None
         cells = {name: _spelt(v) for name, v in row.values.items() if v not in (None, "")}
         named = sorted((_SPACING.sub("", name.casefold()), v) for name, v in cells.items())
         content = digest(self._team, named)
@@ -87,7 +89,8 @@ class Intake:
         key = f"{label}-{digest(content, copy)[:16]}"
         if "id" in cells:
             self._db.execute("INSERT INTO seen VALUES (?, ?)", (exact, key))
-        return id, key, input, "", False
+        row_id = None if own in (None, "") else digest(self._team, _storable(_spelt(own)), copy)
+        return id, key, input, "", False, row_id
 
 
 def _spelt(value: Any) -> str:

@@ -13,6 +13,7 @@ from kingpost.cli.options import blaming
 from kingpost.control.batching import in_order
 from kingpost.core.chat import Usage
 from kingpost.core.errors import Conflict, QueueFull
+from kingpost.core.events import Decided, Resolved
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Json, Recording
 from kingpost.core.run import OPEN, Run
@@ -107,7 +108,7 @@ class Batch:
         self._batches.beginning(id, self.setup)
         while True:
             try:
-                return await self.team.run(entry.input, id=id)
+                return await self.team.run(entry.input, id=id, row=entry.row)
             except QueueFull:
                 await asyncio.sleep(0.05)
             except Conflict:  # another process has just begun it, from another format of the file
@@ -143,7 +144,7 @@ class Batch:
             return False
         events = await self.team.store.runs.events(record.id)
         # A person who refused a call or closed the run may have done the work themselves.
-        if any(e.kind == "resolve" or (e.kind == "decision" and e.data.get("by")) for e in events):
+        if any(isinstance(e, Resolved) or (isinstance(e, Decided) and e.by) for e in events):
             return False
         return all(w.status in ("refused", "absent") for w in Recording(events).writes.values())
 

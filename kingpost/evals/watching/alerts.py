@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from kingpost.core.alerts import Alert
 from kingpost.core.errors import KingpostError
-from kingpost.core.recording import Event
+from kingpost.core.events import Ended, Event
 from kingpost.evals.measures import Values, measure
 from kingpost.evals.watching.rules import DEFAULT_RULES, Reading, Rule
 from kingpost.store.queries.watching import Alerts, last_ended, load_many
@@ -70,7 +70,7 @@ class Watch:
         return readings
 
     def __call__(self, event: Event) -> None:
-        if event.kind != "end":
+        if not isinstance(event, Ended):
             return
         self._news = True
         if self._checking is None or self._checking.done():

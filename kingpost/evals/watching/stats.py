@@ -142,7 +142,7 @@ def _outcomes(conn: Connection, which: Selection) -> dict[str, dict[str, Estimat
 def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str, _Sum]]:
     """The sum for each version and period, and the one that each run went into."""
     waited, resolved = defaultdict[str, float](float), set()
-    for run, kind, seconds in waits(conn, which, BY_A_PERSON):
+    for run, kind, seconds in waits(conn, which, [kind.kind for kind in BY_A_PERSON]):
         waited[run] += max(seconds, 0.0)
         resolved |= {run} if kind == "resolve" else set()
     cells, cell_of, period_of = _Sums(_Sum), {}, cache(partial(_period, per))

@@ -5,7 +5,7 @@ from typing import Any
 
 from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
 from kingpost.core.validation import is_number
-from kingpost.tools.invoking import objection
+from kingpost.tools.gateway.require import objection
 from kingpost.tools.scope import Scope
 
 
@@ -47,7 +47,7 @@ def _done(scope: Scope) -> list[Action]:
     recording, tools = scope.recording, scope.worker.toolbox
     # An item of a fan-out cannot take credit for the writes of the others.
     own = recording.tracks[scope.step].writes.values()
-    writes = [*own, *scope.inherited] if "[" in scope.step else recording.writes.values()
+    writes = [*own, *scope.inherited] if scope.step.is_item else recording.writes.values()
     return [
         Action(w.tool, tools[w.tool].description if w.tool in tools else "", w.args, w.result)
         for w in writes

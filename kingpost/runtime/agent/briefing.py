@@ -31,7 +31,7 @@ class Briefing:
         # Journalled, so that a replay with no model configured takes the recorded path.
         key, known = scope.recall("has_model")
         configured = self._services.spec.models.get(scope.worker.name) is not None
-        return bool((known or scope.keep(key, "has_model", configured))["value"])
+        return bool((known or scope.keep(key, "has_model", configured)).value)
 
     async def work(self, scope: Scope) -> Any:
         """Have the worker's model do its step."""
@@ -44,7 +44,7 @@ class Briefing:
         earlier = [
             write
             for write in scope.recording.tracks[scope.step].writes.values()
-            if write.intent.data["attempt"] < scope.attempt
+            if write.intent.attempt < scope.attempt
         ]
         made = prompts.writes_made([*scope.inherited, *earlier])
         sections = {
@@ -94,10 +94,7 @@ class Briefing:
     async def _converse(
         self, scope: Scope, goal: str, opening: Json, output: Any, toolset: Toolset | None = None
     ) -> Any:
-        simulation, worker = scope.site.simulation, scope.worker
-        instructions = (simulation.prompts if simulation else {}).get(
-            worker.name, worker.instructions
-        )
+        instructions = scope.mode.instructions(scope.worker)
         scope.evidence.add(instructions)
         model_calls = self.model_calls(scope, goal)
         return await AgentLoop(scope, model_calls, instructions, opening, output, toolset).answer()

@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
 from kingpost.core.errors import Escalate
+from kingpost.core.events import Called, CallEnded, CheckFailed
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
 from kingpost.core.recording import Json
@@ -102,31 +103,31 @@ class AgentLoop:
             outcomes = [task.result() for task in tasks]
         else:
             outcomes = [await self._call(*pair) for pair in parsed_calls]
-        invalid = next((o for o in outcomes if o["status"] == "invalid"), None)
+        invalid = next((o for o in outcomes if o.status == "invalid"), None)
         if invalid:
-            self._correct("call", f"The model kept making invalid calls. {invalid['error']}")
+            self._correct("call", f"The model kept making invalid calls. {invalid.error}")
         # A weak model copies its own mistakes, so one about to be steered is not shown them.
         hide = invalid and self._steering.hides_mistakes()
         loop, answers, kept = "", [], []
         for sent, tool, outcome in zip(message["tool_calls"], known, outcomes, strict=True):
-            if outcome["status"] != "invalid":
+            if outcome.status != "invalid":
                 loop = self._loops.see(outcome, polling=bool(tool and not tool.cache)) or loop
-            if outcome["status"] != "invalid" or not hide:
-                content = outcome.get("text") or for_model(tool, outcome)
+            if outcome.status != "invalid" or not hide:
+                content = for_model(tool, outcome)
                 answers.append({"role": "tool", "tool_call_id": sent["id"], "content": content})
                 kept.append(sent)
         if kept:
             self._messages += [{**message, "tool_calls": kept}, *answers]
         if loop:
-            scope.note_once("check", {"check": "loop", "problems": [loop]})
+            scope.note_once(CheckFailed(check="loop", problems=[loop]))
             self._correct("loop", f"The model went round in a loop: {loop}.")
             nudge = f"Stop: {loop}. Do something else, or answer with what you have."
             self._messages.append(prompts.turn(nudge))
-            self._answer_only = any(outcome.get("repeat") for outcome in outcomes)
+            self._answer_only = any(outcome.repeat for outcome in outcomes)
         if invalid or loop:
             self._steer()
-            if invalid and self._toolset and invalid.get("negated"):
-                self._toolset.forbid_negatives(invalid["tool"], invalid["negated"])
+            if invalid and self._toolset and invalid.negated:
+                self._toolset.forbid_negatives(invalid.tool, invalid.negated)
         elif forced and not missing_calls(scope):
             self._messages.append(prompts.turn("That is done. Now give your answer."))
 
@@ -136,7 +137,7 @@ class AgentLoop:
             self._messages.append(prompts.turn(order.text))
         return order is not None
 
-    async def _call(self, call: ToolCall, args: Json | str) -> Json:
+    async def _call(self, call: ToolCall, args: Json | str) -> CallEnded:
         scope, toolset = self._scope, self._toolset
         if toolset is None:
             return refuse(scope, call.name, {}, "There are no tools here. Answer from the data.")
@@ -146,7 +147,7 @@ class AgentLoop:
             count_call(scope)
             found = await toolset.search(as_text(args.get("query")))
             text = f"ok: you can now call {', '.join(found)}" if found else "ok: nothing matches"
-            return {"status": "ok", "tool": call.name, "args": args, "text": text}
+            return Called(status="ok", tool=call.name, args=args, shown=text)
         return await call_tool(scope, call.name, args, proposed=True)
 
     async def _accept(self, reply: Reply) -> tuple[Any] | None:
@@ -156,7 +157,7 @@ class AgentLoop:
                 raise InvalidOutput("That is a tool call, and an answer is wanted, in words.")
             answer = parsed(self._output, reply.text)
         except InvalidOutput as error:
-            scope.note_once("check", {"check": "format", "problems": [str(error)]})
+            scope.note_once(CheckFailed(check="format", problems=[str(error)]))
             self._correct("format", str(error), reply.text or None)
             self._answer_only = self._schema is not None
             self._messages += [reply.message(), prompts.turn(f"{error} Answer again.")]
@@ -168,7 +169,7 @@ class AgentLoop:
         if not found:
             return (answer,)
         for check, problems in found.items():
-            scope.note_once("check", {"check": check, "problems": problems})
+            scope.note_once(CheckFailed(check=check, problems=problems))
         summary = " ".join([problem for problems in found.values() for problem in problems][:5])
         self._correct(
             "check", f"The answer failed its checks. {summary}", None if "leak" in found else data

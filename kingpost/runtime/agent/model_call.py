@@ -7,8 +7,8 @@ from dataclasses import replace
 from kingpost.checks import redact
 from kingpost.core.chat import ChatMessage, Reply, Request
 from kingpost.core.errors import ContextOverflow, ModelError
-from kingpost.core.jsonish import plain
-from kingpost.core.recording import Event, Json
+from kingpost.core.events import ModelCalled, Token
+from kingpost.core.jsonish import Json
 from kingpost.memory.window import fit
 from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
@@ -35,39 +35,33 @@ class ModelCalls:
         scope, new = self._scope, list(request.messages[self._told :])
         tools = request.tools if request.tools is not self._tools else None
         key, _ = scope.key("model", self._key, new, tools, request.output, request.force)
-        asked: Json = {"key": key, "messages": new, "continues": self._key}
-        if tools is not None:
-            asked["tools"] = [tool["function"]["name"] for tool in tools]
-        if request.force:
-            asked["force"] = list(request.force)
+        asked = ModelCalled(key=key, messages=new, continues=self._key, reply=Reply())
+        asked.tools = None if tools is None else [tool["function"]["name"] for tool in tools]
+        asked.force = list(request.force)
         self._key, self._told, self._tools = key, len(request.messages), request.tools
-        if event := scope.recording.calls.get(key):
-            data = event.data
-        elif not scope.site.judges_model and (event := scope.from_source(key)):
-            data = scope.note("model", {**event.data, "recorded": True})
-        elif scope.site.replaying:
-            scope.diverge(_difference(asked, scope.unmet_in_source()))
-        else:
-            data = scope.note(
-                "model", asked | await self._ask(request, first=not asked["continues"])
-            )
-        if "error" in data:
-            raise ModelError(data["error"])
-        return Reply.from_json(data["reply"])
+        if (event := scope.found(ModelCalled, key)) is None:
+            if recorded := scope.mode.recorded_reply(scope, asked):
+                event = scope.note(replace(recorded, recorded=True))
+            else:
+                event = scope.note(await self._ask(request, asked))
+        if event.error:
+            raise ModelError(event.error)
+        return event.reply
 
-    async def _ask(self, request: Request, first: bool) -> Json:
+    async def _ask(self, request: Request, asked: ModelCalled) -> ModelCalled:
         scope, model = self._scope, self._model
         if model is None:
             raise ModelError(f'Worker "{scope.worker.name}" has no model. Give it or the team one.')
-        about = {"settings": model.settings(), "prompt": scope.worker.prompt_id} if first else {}
-        fault = scope.site.simulation and scope.site.simulation.faults.get("model")
+        if not asked.continues:
+            asked.settings, asked.prompt = model.settings(), scope.worker.prompt_id
         try:
-            if fault in ("timeout", "error"):
+            if (fault := scope.mode.fault("model")) in ("timeout", "error"):
                 raise ModelError(f"The model {'timed out' if fault == 'timeout' else 'failed'}.")
-            reply, sent = (Reply(), None) if fault else await self._send(model, request)
+            if not fault:
+                asked.reply, asked.sent = await self._send(model, request)
         except ModelError as error:
-            return {**about, "error": str(error)[:2000], "reply": plain(Reply())}
-        return {**about, "reply": plain(reply), **({"sent": sent} if sent else {})}
+            asked.error = str(error)[:2000] or "The model failed."
+        return asked
 
     async def _send(self, model: Model, request: Request) -> tuple[Reply, list[ChatMessage] | None]:
         """The reply, and the messages as they were sent if they had to be shortened."""
@@ -104,25 +98,5 @@ class ModelCalls:
         if run not in scope.journal.store.watchers:
             return None
         return lambda text: scope.journal.announce(
-            Event(
-                run, 0, "token", scope.step, time.time(), scope.signed({"text": text, "key": key})
-            )
+            scope.signed(Token(run=run, time=time.time(), text=text, key=key))
         )
-
-
-def _difference(asked: Json, recorded: Event | None) -> str:
-    """How today's request differs from the recorded one that stands in its place."""
-    if recorded is None or recorded.kind != "model":
-        return "calls the model"
-    for now, then in zip(asked["messages"], recorded.data["messages"], strict=False):
-        if now != then:
-            today, before = str(now.get("content")), str(then.get("content"))
-            at = next(
-                (n for n, (a, b) in enumerate(zip(today, before, strict=False)) if a != b), None
-            )
-            start = max((min(len(today), len(before)) if at is None else at) - 30, 0)
-            return (
-                f"sends the model another {now['role']} message "
-                f"({today[start : start + 120]!r} for {before[start : start + 120]!r})"
-            )
-    return "offers the model other tools, or another schema"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kingpost.core.errors import Escalate, Rejected
+from kingpost.core.events import Called, CheckFailed
 from kingpost.runtime.agent.toolset import Toolset
 from kingpost.tools.scope import Scope
 
@@ -19,13 +20,9 @@ def missing_calls(scope: Scope) -> list[str]:
     done = scope.succeeded | {write.tool for write in earlier if write.status == "ok"}
     missing = [name for name in required if name not in done]
     for event in track.calls:
-        data = event.data
-        if (
-            data.get("status") == "rejected"
-            and data["tool"] in missing
-            and data["key"] in scope.met
-        ):
-            raise Rejected(data["error"], data.get("proposal"))
+        refused = isinstance(event, Called) and event.status == "rejected" and event
+        if refused and refused.tool in missing and refused.key in scope.met:
+            raise Rejected(refused.error, refused.proposal)
     return missing
 
 
@@ -54,7 +51,7 @@ class Steering:
         self.times += 1
         if self.times > _SPARE_ORDERS + len(scope.context.step.must_call):
             raise Escalate(f"The step must call {', '.join(missing)}, and the model did not.")
-        scope.note_once("check", {"check": "must_call", "problems": missing})
+        scope.note_once(CheckFailed(check="must_call", problems=missing))
         # A model that has looked nothing up would have to invent the write's arguments.
         tools = [scope.worker.toolbox[name] for name in toolset.names]
         reads = [tool.name for tool in tools if not (tool.writes or tool.local)]

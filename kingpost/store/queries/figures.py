@@ -10,8 +10,8 @@ from typing import Any, get_args
 from sqlalchemy import Connection, bindparam, func, or_, select
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.events import Event
 from kingpost.core.jsonish import dumps
-from kingpost.core.recording import Event
 from kingpost.core.run import Status
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record

@@ -16,8 +16,8 @@ from sqlalchemy import (
     text,
 )
 
+from kingpost.core.events import Event
 from kingpost.core.jsonish import loads
-from kingpost.core.recording import Event
 from kingpost.core.run import Approval, asks_for_person
 from kingpost.store.approvals import awaited
 from kingpost.store.database import Database

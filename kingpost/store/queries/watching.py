@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, false, or_, select
 
+from kingpost.core.events import Event, decode
 from kingpost.core.jsonish import loads
-from kingpost.core.recording import Event
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord
 from kingpost.store.tables.base import upsert
@@ -43,7 +43,7 @@ class Selection:
 
 def event_of(row: Any) -> Event:
     run, seq, kind, step, at, data = row
-    return Event(run, seq, kind, step, at, loads(data))
+    return decode(run, seq, kind, step, at, loads(data), len(data))
 
 
 def finished(conn: Connection, which: Selection, limit: int | None = None) -> Sequence[Any]:

@@ -91,7 +91,6 @@ business_keys = Table(
     Column("key", Text, primary_key=True),
     Column("run", Text, nullable=False),
     Column("call", Text, nullable=False),
-    Column("unsure", Boolean, nullable=False),
     Index("business_keys_by_call", "call"),
 )
 

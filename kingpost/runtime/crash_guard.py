@@ -1,0 +1,41 @@
+"""Sets aside a run that keeps killing the process that works on it."""
+
+import asyncio
+import threading
+
+from kingpost.core.events import Crashed, Isolated
+from kingpost.core.verdict import Verdict, doubts_left
+from kingpost.store.journal import Journal
+
+TRIES = 3
+
+
+class CrashGuard:
+    """Every run of a process dies with it. So a run has its last try while no other suspect is at
+    work, and those that only stood by are not blamed."""
+
+    def __init__(self) -> None:
+        self._alone = threading.Lock()
+
+    async def admits(self, journal: Journal) -> bool:
+        """Whether a run that was just taken may go on. If not, it has been ended."""
+        recording = journal.recording
+        if journal.record.ended is not None:
+            return True
+        if journal.lease.orphaned:
+            journal.note(Crashed())
+            if recording.isolated:
+                reason = (
+                    f"Its process died {TRIES} times with no progress in between, so it is set "
+                    "aside. Look for a crash or an exit in its tools and workers, then retry it."
+                )
+                await journal.end(Verdict("escalated", reason).adding(doubts_left(recording)))
+                return False
+            await journal.flush()
+        if recording.crashes >= TRIES - 1:
+            while not self._alone.acquire(blocking=False):
+                await asyncio.sleep(0.05)
+            journal.on_release = self._alone.release
+            journal.note(Isolated())
+            await journal.flush()
+        return True

@@ -1,0 +1,69 @@
+"""`Call`: a validated call, whose arguments have one value wherever it goes."""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from kingpost.core import events as e
+from kingpost.core.exact_values import Unavailable
+from kingpost.core.jsonish import Json
+from kingpost.core.run import show_call
+from kingpost.core.tool import Arguments, Hook, Tool, wanted
+from kingpost.tools.scope import Scope
+from kingpost.tools.step_view import Role
+
+C = TypeVar("C", bound=e.OfCall)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`key` is its place in the attempt, and `nth` counts the like calls before it there.
+    `proposed` says that a model chose it, and `subject` names its request to a person, if any."""
+
+    tool: Tool
+    arguments: Arguments
+    key: str
+    nth: int = 0
+    proposed: bool = False
+    edited: bool = False
+    subject: str = ""
+
+    @classmethod
+    def of(cls, tool: Tool, intent: e.Intent) -> "Call":
+        """The call behind a stored intent. It raises `Unavailable` if that cannot be known."""
+        intent = intent.whole
+        arguments = tool.stored(intent.args, intent.exact, intent.identity)
+        return cls(tool, arguments, intent.key, edited=intent.edited, subject=intent.subject)
+
+    @property
+    def args(self) -> Json:
+        return self.arguments.shown
+
+    def __str__(self) -> str:
+        return show_call(self.tool.name, self.args)[:500]
+
+    def is_same(self, args: Json | None, identity: str) -> bool:
+        """Whether a stored call of the same tool is this one."""
+        return identity == self.arguments.identity if identity else args == self.arguments.steady
+
+    def values(self, scope: Scope, names: Any = None) -> dict[str, Any]:
+        """A new copy of the arguments, or of those with these names, as the tool takes them."""
+        exact = self.arguments.exact
+        exact = exact if names is None else {name: exact[name] for name in names}
+        try:
+            return {
+                n: self.tool.codec.thaw(v, scope.site.vault.values.get) for n, v in exact.items()
+            }
+        except Unavailable as error:
+            raise Unavailable(f"{self} cannot be put together again. {error}") from None
+
+    async def hook(self, scope: Scope, hook: Hook, role: Role = "rule", **extra: Any) -> Any:
+        """Call one of the tool's rules with whichever values it names. `key` is given to `ctx`."""
+        ctx = scope.context.lent_to(role, extra.pop("key", ""))
+        values = self.values(scope, wanted(hook, self.arguments.exact))
+        return await scope.run(hook, **wanted(hook, values, ctx=ctx, **extra))
+
+    def event(self, kind: type[C], **fields: Any) -> C:
+        about = {"identity": self.arguments.identity, "edited": self.edited, **fields}
+        return kind(
+            key=self.key, tool=self.tool.name, args=self.args, subject=self.subject, **about
+        )

@@ -1,0 +1,86 @@
+"""The stage that really calls a tool's function."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator
+from typing import Any
+
+from kingpost.core.errors import Halted, KingpostError, ToolError
+from kingpost.core.jsonish import dumps, shallow
+from kingpost.core.lazy_values import Reader, TooLarge, is_lazy
+from kingpost.core.tool import Tool
+from kingpost.tools.gateway.call import Call
+from kingpost.tools.gateway.faults import Fault, fault_of, text_of
+from kingpost.tools.scope import Scope
+
+MAX_RESULT = 32_000_000
+"""Characters of JSON."""
+_TOO_LARGE = "The result has over {:,} characters. Ask for less."
+
+
+class NeverBegun(asyncio.CancelledError):
+    """The run stopped before a write's function was called."""
+
+
+async def invoke(scope: Scope, call: Call, key: str) -> Any:
+    """The function's result as plain JSON, or a `Fault`."""
+    tool, begun = call.tool, False
+
+    async def make() -> Any:
+        nonlocal begun
+        if tool.writes and (scope.abandoned or scope.journal.lease.cancelled):
+            raise asyncio.CancelledError
+        given = call.values(scope)
+        if tool.takes_context:
+            given["ctx"] = scope.context.lent_to("tool", key)
+        begun = True
+        async with asyncio.timeout(tool.timeout):
+            return await _read_out(scope, tool, await scope.run(tool.function, **given))
+
+    try:
+        if tool.endpoint is None:
+            return storable(await make(), tool.writes)
+        retry = "throttled" if tool.idempotent or not tool.writes else False
+        limited = tool.endpoint.call(make, waiting=scope.clock.waiting, retry=retry)
+        return storable(await limited, tool.writes)
+    except asyncio.CancelledError:
+        if tool.writes and not begun:
+            raise NeverBegun from None
+        raise
+    except Exception as error:
+        if isinstance(error, Halted) and not tool.writes:
+            raise
+        return fault_of(tool, error) if begun else Fault(text_of(error), text_of(error))
+
+
+async def _read_out(scope: Scope, tool: Tool, result: Any) -> Any:
+    """A result with its iterators read. They may be doing the tool's work, or never end."""
+    reader = Reader(tool.timeout, MAX_RESULT)
+    try:
+        if isinstance(result, AsyncIterator):
+            result = [reader.count(item) async for item in result]
+        return await scope.run(reader.read, result) if is_lazy(result) else result
+    except RecursionError:
+        return result  # `storable` says why
+    except TooLarge:
+        raise (RuntimeError if tool.writes else ToolError)(_TOO_LARGE.format(MAX_RESULT)) from None
+
+
+def storable(result: Any, written: bool) -> Any:
+    """A result as plain JSON. A write has happened whatever it returns, so it is never refused."""
+    try:
+        text = dumps(result)
+        if len(text) > MAX_RESULT:
+            raise KingpostError(_TOO_LARGE.format(MAX_RESULT))
+        return shallow(text)
+    except KingpostError as error:
+        if written:
+            return ascii(result)[:2000]
+        raise ToolError(str(error)) from None
+
+
+async def back_off(scope: Scope, tries: int) -> None:
+    """Sleep before another try, unless the run is a replay."""
+    if not scope.mode.offline:
+        with scope.clock.waiting():
+            await asyncio.sleep(min(0.1 * 2**tries, 5) * random.uniform(0.5, 1))

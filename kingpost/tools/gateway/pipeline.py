@@ -1,0 +1,158 @@
+"""Takes a call in, finds it in the journal or has it made, and gives back how it ended."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from kingpost.core.errors import KingpostError, Rejected, ToolError
+from kingpost.core.events import Called, CallEnded, Intent, Outcome
+from kingpost.core.jsonish import plain
+from kingpost.core.signals import Pause, Stop
+from kingpost.core.tool import Tool
+from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
+from kingpost.tools.gateway.call import Call
+from kingpost.tools.gateway.read import cached_read, read
+from kingpost.tools.gateway.repeat import new_key
+from kingpost.tools.gateway.require import RuleBroken, objection, require
+from kingpost.tools.gateway.sources import SentBack, check_sources
+from kingpost.tools.gateway.validate import accept, permit, validate
+from kingpost.tools.gateway.write import write
+from kingpost.tools.modes import Replay
+from kingpost.tools.scope import Scope
+
+
+async def call_tool(
+    scope: Scope, wanted: Tool | str, args: Mapping[str, Any], *, proposed: bool = False
+) -> CallEnded:
+    """Make a call, or read it from the journal. `proposed` says that a model chose it."""
+    if scope.paused_on:
+        raise Pause  # caught, or on its way through a `finally`: nothing may overtake it
+    try:
+        call = validate(scope, permit(scope, wanted), args, proposed)
+    except KingpostError as error:
+        return refuse(scope, getattr(wanted, "name", str(wanted)), args, str(error))
+    count_call(scope)
+    tool = call.tool
+    if tool.local:
+        return await _local(scope, call)
+    if ended := scope.found(CallEnded, call.key) or await _from_source(scope, call):
+        _meet(scope, ended)
+    elif tool.writes:
+        # A task of its own, so that a worker that times out or gives up cannot leave it in doubt.
+        scope.writing.append(task := asyncio.create_task(_make(scope, call)))
+        ended = await asyncio.shield(task)
+    else:
+        ended = await _make(scope, call)
+    if ended.status != "ok":
+        return ended
+    if tool.validate is not None:
+        verdict = call.hook(scope, tool.validate, result=plain(ended.whole.result))
+        if problem := await objection(tool.validate, verdict):
+            made = "was made, but its result" if tool.writes else "gave a result that"
+            error_text = f"{tool.name} {made} is wrong: {problem}"
+            return replace(ended, status="error", error=error_text, unredacted=None)
+    scope.succeeded.add(tool.name)
+    scope.evidence.add(ended.result, trusted=True)
+    if tool.writes:
+        scope.evidence.add(ended.args)
+    return ended
+
+
+async def read_for_rule(scope: Scope, wanted: Tool | str, args: Mapping[str, Any]) -> CallEnded:
+    """A read that is neither journalled nor cached, since a rule judges by how things are now."""
+    tool = wanted if isinstance(wanted, Tool) else permit(scope, wanted)
+    if tool.writes or tool.local or tool.approval:
+        raise KingpostError(f"A rule may only call reads that need no approval, not {tool.name}.")
+    return await read(scope, Call(tool, accept(scope, tool, args), "rule"))
+
+
+def refuse(scope: Scope, name: str, args: Any, error: str) -> CallEnded:
+    """Journal a call that cannot be made as it was put."""
+    count_call(scope)
+    try:
+        args = plain(args) if isinstance(args, Mapping) else {}
+    except KingpostError:
+        args = {}
+    key, _ = scope.key("invalid", name, args)
+    invalid = Called(key=key, tool=name[:100], args=args, status="invalid", error=error)
+    return scope.found(CallEnded, key) or scope.note(invalid)
+
+
+def count_call(scope: Scope) -> None:
+    scope.calls_made += 1
+    if scope.calls_made > scope.max_calls:
+        raise Stop("cap", f"The step reached its budget of {scope.max_calls} tool calls.")
+
+
+def _meet(scope: Scope, ended: CallEnded) -> None:
+    if known := scope.recording.writes.get(ended.write):
+        scope.met.add(known.key)
+        if ended.status == "ok":
+            scope.written.append(known)
+
+
+async def _make(scope: Scope, call: Call) -> CallEnded:
+    try:
+        ended = await (write if call.tool.writes else _read)(scope, call)
+    except SentBack as error:
+        about = {"error": str(error), "ungrounded": True, "negated": error.negated}
+        ended = scope.note(call.event(Called, status="invalid", **about))
+    except Rejected as error:
+        key = new_key(scope, call)
+        call = replace(call, subject=key if key in scope.recording.asks else "")
+        # A model may put right what a rule refused, unless a person had approved it.
+        mendable = isinstance(error, RuleBroken) and call.proposed and not call.subject
+        about = {"error": str(error), "proposal": error.proposal, "expired": error.expired}
+        ended = scope.note(
+            call.event(Called, status="invalid" if mendable else "rejected", **about)
+        )
+    _meet(scope, ended)
+    return ended
+
+
+async def _read(scope: Scope, call: Call) -> CallEnded:
+    key, reasons = new_key(scope, call), []
+    if key not in scope.recording.asks:
+        concern = await check_sources(scope, call)
+        await require(scope, call)
+        reasons = [await by_rule(scope, call), concern, by_precedent(scope, call)]
+    if any(reasons) or key in scope.recording.asks:
+        call = await approved(scope, call, key, *reasons)
+        await require(scope, call)
+    return scope.note(await cached_read(scope, call))
+
+
+async def _local(scope: Scope, call: Call) -> CallEnded:
+    try:
+        result = await call.tool.function(ctx=scope.context, **call.values(scope))
+        ended = call.event(Called, status="ok", result=plain(result))
+        scope.succeeded.add(call.tool.name)
+    except Rejected as error:
+        ended = call.event(Called, status="rejected", error=str(error))
+    except ToolError as error:
+        ended = call.event(Called, status="refused", error=str(error))
+    return scope.found(CallEnded, call.key) or scope.note(ended)
+
+
+async def _from_source(scope: Scope, call: Call) -> CallEnded | None:
+    """How the call ended in the run that is being replayed or forked, copied into this one."""
+    mode = scope.mode
+    if mode.source is None:
+        return None
+    key = new_key(scope, call)
+    asked = key in mode.source.asks
+    ended = mode.recorded_call(scope, call.key, call.tool, f"calls {call}", asked)
+    if ended is None:
+        return None
+    if asked:
+        with suppress(Rejected):
+            await approved(scope, call, key)  # which copies the request and its decision
+    if isinstance(ended, Outcome):
+        if isinstance(mode, Replay) and not asked and await by_rule(scope, call):
+            scope.met.discard(call.key)
+            mode.diverge(scope, f"wants an approval for {call}")
+        intent: Intent = mode.source.writes[ended.write].intent.whole
+        scope.note(replace(intent, key=ended.key, simulated=True))
+    return scope.note(ended)
