@@ -11,6 +11,7 @@ from kingpost.cli import (
     cluster,
     evals,
     memory,
+    records,
     repairs,
     rollout,
     run,
@@ -35,6 +36,7 @@ app.add_typer(evals.app)
 app.add_typer(runs.app)
 app.add_typer(approvals.app)
 app.add_typer(repairs.app)
+app.add_typer(records.app)
 app.add_typer(serve.app)
 app.add_typer(cluster.app)
 app.add_typer(watch.app)

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from kingpost.control.stopping import cancel
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
-from kingpost.store import retention, shrinking
+from kingpost.store import records, retention, shrinking
 from kingpost.store.database import Database
 from kingpost.store.memory.memories import batches
 from kingpost.store.store import Store
@@ -105,6 +105,7 @@ async def forget_user(
     if not count:
         await _drop_threads(database, user, [])
     await database.write(lambda conn: retention.close_accounts(conn, teams, user))
+    await database.write(lambda conn: records.forget(conn, teams, user))
     forgotten = sum([await memory.forget_user(user) for memory in memories])
     if scrub:
         await asyncio.to_thread(shrinking.scrub, database)

@@ -7,8 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from kingpost.core.errors import ToolError
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.plan import Step
+from kingpost.store.records import Records
 from kingpost.tools.attempt_log import AttemptLog
 
 Role = Literal["worker", "tool", "rule"]
@@ -99,6 +101,15 @@ class StepView:
     def folder(self) -> Path:
         """Where the team's database is, for files that belong with it."""
         return self._log.journal.store.database.folder
+
+    def records(self, name: str, *, personal: bool = False) -> Records:
+        """For tools: a collection of JSON values in the team's database. A `personal` one is the
+        run's user's alone, and is erased when they are forgotten."""
+        if personal and not self.user:
+            raise ToolError(f'The records "{name}" are personal, so the run needs a user=.')
+        journal, user = self._log.journal, (self.user or "") if personal else ""
+        database, team = journal.store.database, journal.record.team
+        return Records(database, team, name, user, journal.lease, self.simulated)
 
     @property
     def simulated(self) -> bool:

@@ -1,6 +1,16 @@
 """Every table, written once for SQLite and Postgres."""
 
-from kingpost.store.tables import batches, cluster, evals, memories, runs, tokens, watching
+from kingpost.store.tables import batches, cluster, evals, memories, records, runs, tokens, watching
 from kingpost.store.tables.base import metadata
 
-__all__ = ["batches", "cluster", "evals", "memories", "metadata", "runs", "tokens", "watching"]
+__all__ = [
+    "batches",
+    "cluster",
+    "evals",
+    "memories",
+    "metadata",
+    "records",
+    "runs",
+    "tokens",
+    "watching",
+]
