@@ -1,5 +1,9 @@
+import json
+import shutil
+
 import pytest
 
+from kingpost.teams.competitors.matching import retitled
 from kingpost.teams.competitors.team import build
 from kingpost.testing import ScriptedModel
 from tests.teams.sources import HANG, source
@@ -116,3 +120,48 @@ async def test_unclear_dates_need_a_setting_and_a_bad_row_is_not_called_gone(db,
     assert "dates=day-first" in (await brief(db, source=file)).reason
     output = (await brief(db, source=file, dates="day-first")).output
     assert (output["day"], output["gone"], len(output["problems"])) == ("2025-03-02", [], 1)
+
+
+async def test_history_comes_from_old_files_once_and_then_from_the_database(db, tmp_path):
+    (file := tmp_path / "a.csv").write_text("date,title,price\n2025-03-01,Kettle,10\n")
+    await brief(tmp_path / "earlier.db", source=file)
+    (stored,) = tmp_path.rglob("2025-03-01.json")
+    assert json.loads(stored.read_text())["listings"]
+    file.write_text("date,title,price\n2025-03-02,Kettle,9\n")
+    for _ in range(2):
+        assert (await brief(db, source=file)).output["moves"][0]["was"] == 10
+        shutil.rmtree(tmp_path / "competitors")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "list_price", "same"),
+    [
+        ("Arlo Kettle Cream", "Arlo Kettle Cream - SPRING SALE", None, True),
+        ("Arlo Kettle Cream", "NEW! Arlo kettle cream (20% off)", None, True),
+        ("Arlo Kettle Cream", "Cream Arlo Kettle", None, True),
+        ("青禾电水壶1.7L", "【年货节】青禾电水壶1.7L 包邮", None, True),
+        ("Arlo Steel Kettle | Xmas deal", "Arlo Steel Kettle | Last few", 50, True),
+        ("Arlo Kettle", "Arlo Kettle bestseller", 50, True),
+        ("Arlo Kettle", "Arlo Kettle Pro", None, False),
+        ("Arlo Kettle 1.7L", "Arlo Kettle 1.2L", 50, False),
+        ("Arlo Kettle - Cream", "Arlo Kettle - Black", None, False),
+        ("Arlo Kettle - SALE", "Brio Kettle - SALE", 50, False),
+    ],
+)
+def test_a_retitled_listing_is_told_from_another_product(old, new, list_price, same):
+    old, new = (
+        {"competitor": "A", "id": None, "list_price": list_price, "title": t} for t in (old, new)
+    )
+    assert bool(retitled([old], [new])) == same
+    assert retitled([old], [new, dict(new)]) == retitled([old], [{**new, "competitor": "B"}]) == []
+
+
+async def test_outliers_and_sold_out_listings_are_listed_and_in_no_figure(db, tmp_path):
+    rows = ["Basic lamp,15,", "Desk lamp 40 cm,45,", "Arc lamp brass,90,", "Floor lamp,140,"]
+    rows += ["Bulb for lamps,6,", "Lamp table oak,260,", "Wall lamp,4500,", "Clip lamp,9,sold out"]
+    (file := tmp_path / "a.csv").write_text("\n".join(["title,price,availability", *rows]))
+    output = (await brief(db, "lamps", source=file)).output
+    now = output["markets"][0]["now"]
+    assert (now["lowest"], now["highest"], now["listings"]) == (15, 140, 4)
+    assert [row["price"] for row in output["outliers"] + output["unavailable"]] == [6, 260, 4500, 9]
+    assert "Lamp table oak" in output["brief"] and "sold out" in output["brief"]

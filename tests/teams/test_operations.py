@@ -1,11 +1,17 @@
 import asyncio
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from kingpost import KingpostError
 from kingpost.models import embeddings
-from kingpost.teams.operations.archive import Archive
+from kingpost.store.database import Database
+from kingpost.store.records import Records
 from kingpost.teams.operations.report import unknown_ids
 from kingpost.teams.operations.team import build
 from kingpost.teams.operations.themes import ticket_themes
@@ -43,8 +49,13 @@ def files(tmp_path):
 
 
 @pytest.fixture
-def changed(tmp_path):
-    return lambda: [(c["product_id"], c["new"]) for c in Archive(tmp_path / "operations").changes()]
+def changed(db):
+    def read():
+        ledger = Records(Database(db), "operations", "operations/price-changes")
+        return [(change["product_id"], change["new"]) for change in ledger.list().values()]
+
+    with ThreadPoolExecutor() as thread:
+        yield lambda: thread.submit(read).result()
 
 
 def outcomes(run):
@@ -109,6 +120,77 @@ async def test_large_changes_and_clearances_wait_and_a_refusal_is_remembered(db,
         later = await team.run({"day": "2025-03-20"})
         assert [ask.args["product_id"] for ask in later.approvals] == ["P6"]
     assert changed() == [("P1", 85)]
+
+
+async def test_another_machine_has_the_report_and_can_undo_a_change(db, tmp_path, files, changed):
+    async with build(db=db, **files()) as team:
+        first = await team.run(DAY)
+        shutil.rmtree(tmp_path / "operations")
+        again = await team.run(DAY)
+        assert again.output["already_stored"]
+        assert Path(again.output["file"]).read_text() == first.output["report"]
+        await team.undo(first.id, by="ops")
+    assert changed() == [] and not list(tmp_path.rglob("*price-changes.csv"))
+
+
+async def test_a_ledger_in_a_file_is_taken_into_the_database(db, tmp_path, files, changed):
+    (tmp_path / "operations").mkdir()
+    with closing(sqlite3.connect(tmp_path / "operations/price-changes.db")) as old, old:
+        old.execute("CREATE TABLE changes (key, day, store_id, product_id, kind, old, new)")
+        old.execute("INSERT INTO changes VALUES ('k', '2025-03-08', 'S1', 'P1', 'match', 105, 100)")
+    async with build(db=db, **files()) as team:
+        run = await team.run(DAY)
+    assert (outcomes(run), changed()) == ({}, [("P1", 100)])
+
+
+async def test_only_a_believable_cut_by_a_rival_with_stock_is_matched(db, files):
+    cuts = {"A": "95,In stock", "B": "95,Sold out", "C": "95,Back in stock soon", "D": "95,"}
+    cuts |= {"E": "9.5,yes", "F": "95,Only 2 left"}
+    products = "sku,price,cost,stock,daily sales\n" + "".join(
+        f"{p},100,90,90,9\n" for p in "ABCDEFG"
+    )
+    prices = "date,rival,sku,price,availability\n" + "".join(
+        f"2025-03-09,X,{sku},100,yes\n2025-03-10,X,{sku},{cut}\n" for sku, cut in cuts.items()
+    )
+    prices += "".join(f"2025-03-{d},X,G,{p},yes\n" for d, p in (("07", 99), ("08", 76), (10, 76)))
+    async with build(db=db, **files(products, prices)) as team:
+        run = await team.run(DAY)
+    held = dict.fromkeys("BCD", "unavailable")
+    assert outcomes(run) == {"A": "applied", "F": "applied", "E": "implausible", **held}
+    (gap,) = run.output["price_gaps"]
+    assert (gap["product_id"], gap["percent"], gap["since"]) == ("G", -24, "2025-03-08")
+    assert "-24.0%" in run.output["report"]
+
+
+async def test_stock_in_transit_counts_only_if_it_is_due_in_time(db, files):
+    due = {"A": "50,2025-03-11", "B": "50,2025-03-14", "C": "50,TBC", "D": "1,2025-03-11"}
+    products = "sku,price,stock,daily sales,on order,ETA\n"
+    products += "".join(f"{sku},10,15,10,{cells}\n" for sku, cells in due.items())
+    async with build(db=db, products=files(products)["products"]) as team:
+        output = (await team.run(DAY)).output
+    assert [row["product_id"] for row in output["stock_risk"]] == ["B", "C", "D"]
+    assert [row["product_id"] for row in output["stock_covered"]] == ["A"]
+
+
+async def test_neither_a_new_product_nor_one_quiet_week_makes_a_clearance(db, files):
+    launched = {"OLD": "2024-01-05", "NEW": "2025-03-03", "UNSOLD": "", "LATE": "", "QUIET": ""}
+    products = "sku,price,cost,stock,launch date\n"
+    products += "".join(f"{sku},10,2,50,{day}\n" for sku, day in launched.items())
+    sales = "date,sku,qty\n2025-02-01,QUIET,9\n2025-02-25,QUIET,40\n2025-03-10,LATE,1\n"
+    settings = files(products, sales=sales)
+    async with build(db=db, products=settings["products"], sales=settings["sales"]) as team:
+        (ask,) = (await team.run(DAY)).approvals
+        run = await team.approve(ask.id, by="ops")
+    assert outcomes(run) == {"OLD": "applied", "NEW": "young", "UNSOLD": "unsold", "LATE": "young"}
+
+
+def test_tickets_that_only_sound_alike_are_called_other(monkeypatch):
+    texts = ["The lid leaks", "Leaking base", "Hello, any vouchers?", "Hello, do you engrave?"]
+    vectors = np.array([[1, 0, 0, 0], [0.5, 0.866, 0, 0], [0, 0, 1, 0], [0, 0, 0.5, 0.866]])
+    monkeypatch.setattr(embeddings.LocalEmbeddings, "encode", lambda *_: vectors)
+    rows = [{"date": None, "product_id": None, "text": text} for text in texts]
+    themes = ticket_themes(Table("t", rows), set(), "2025-03-10")["themes"]
+    assert themes[0]["example"] in texts[:2] and themes[1]["example"] == "other"
 
 
 async def test_an_expired_change_is_advice_only(db, files, changed):

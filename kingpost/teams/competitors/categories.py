@@ -12,6 +12,9 @@ from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.teams.parts.settings import Strict, load
 from kingpost.teams.parts.words import fold
 
+_NEXT_NOUN = re.compile(r" (?!(?:with|and|for)\b)[a-z]{3}|[\u3400-\u9fff]")
+_FOR = re.compile(r"\b(?:for|fits)\b|适用")
+
 
 class Category(Strict):
     words: list[str] = Field(default=[])
@@ -69,6 +72,14 @@ class Categories:
             if scores:
                 return [name for name, score in scores.items() if score == max(scores.values())]
         return []
+
+    def doubtful(self, name: str, title: str) -> bool:
+        """Whether a title may name something else: "kettle descaler", or "filter for kettles"."""
+        title = fold(title)
+        return not any(
+            not _NEXT_NOUN.match(title, found.end()) and not _FOR.search(title, 0, found.start())
+            for found in self._patterns[name][0].finditer(re.sub(r"(?<=\w)-(?=\w)", " ", title))
+        )
 
     def rules_out(self, name: str, title: str) -> bool:
         return bool(self._patterns[name][1].search(_fold(title)))

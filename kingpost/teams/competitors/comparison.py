@@ -7,6 +7,7 @@ from statistics import mean, median, quantiles
 
 from kingpost.core.recording import Json
 from kingpost.teams.competitors.listings import key_of
+from kingpost.teams.competitors.matching import outliers, retitled
 from kingpost.teams.parts.money import cents, change, exact, percent
 from kingpost.teams.parts.prose import plain_text, speaker, table
 
@@ -18,13 +19,18 @@ def compare(
     skipped = set(map(tuple, unseen))
     before = [row for row in before if row["price"] and key_of(row) not in skipped]
     old, new = ({key_of(row): row for row in rows} for rows in (before, now))
+    gone = [row for key, row in old.items() if key not in new]
+    for was, row in retitled(gone, [row for key, row in new.items() if key not in old]):
+        old[key_of(row)] = old.pop(key_of(was))
+    pairs = [(old[key], row) for key, row in new.items() if key in old]
     moves = [
         {**_brief(row), "was": was["price"], "percent": percent(was["price"], row["price"])}
-        for key, row in new.items()
-        if (was := old.get(key))
-        and was["currency"] == row["currency"]
-        and was["price"] != row["price"]
+        | ({"was_titled": was["title"]} if was["title"] != row["title"] else {})
+        for was, row in pairs
+        if was["currency"] == row["currency"] and was["price"] != row["price"]
     ]
+    (now, far), (before, _) = _without_outliers(now), _without_outliers(before)
+    usual = {id(row) for row in before}
     markets = []
     for currency in sorted({row["currency"] for row in now}):
         ours, then = ([r for r in rows if r["currency"] == currency] for rows in (now, before))
@@ -34,9 +40,17 @@ def compare(
     return {
         "markets": markets,
         "moves": sorted(moves, key=lambda move: -abs(move["percent"])),
-        "new": [_brief(row) for key, row in new.items() if old and key not in old],
-        "gone": [_brief(row) for key, row in old.items() if key not in new],
+        "new": [_brief(row) for row in now if old and key_of(row) not in old],
+        "gone": [_brief(row) for key, row in old.items() if key not in new and id(row) in usual],
+        "outliers": list(map(_brief, far)),
     }
+
+
+def _without_outliers(rows: list[Json]) -> tuple[list[Json], list[Json]]:
+    currencies = sorted({row["currency"] for row in rows})
+    far = [row for c in currencies for row in outliers([r for r in rows if r["currency"] == c])]
+    keys = set(map(key_of, far))
+    return [row for row in rows if key_of(row) not in keys], far
 
 
 def _brief(row: Json) -> Json:
@@ -104,8 +118,17 @@ def render(brief: Json, chinese: bool) -> str:
         head = say("Figure, Now, Before", "指标, 本期, 上期")
         parts.append(f"{say('## Prices', '## 价格')} {plain_text(market['currency'])}".strip())
         parts.append(table(head, zip(labels, *columns, strict=True), chinese))
+    head = say("Competitor, Listing, Price", "竞争对手, 商品, 价格")
+    if far := brief["outliers"]:
+        parts.append(say("## Outliers, left out of the figures", "## 价格异常，未计入统计"))
+        parts.append(table(head, listed(far), chinese))
+    if sold_out := brief["unavailable"]:
+        parts.append(
+            say("## Not shown in stock, left out of the figures", "## 未显示有货，未计入统计")
+        )
+        rows = ([r["competitor"], r["title"], r["price"], r["availability"]] for r in sold_out)
+        parts.append(table(head + say(", Availability", ", 库存状态"), rows, chinese))
     if brief["compared_with"]:
-        head = say("Competitor, Listing, Price", "竞争对手, 商品, 价格")
         moves = (
             [*row, f"{move['was']:.2f}", f"{move['percent']:+.1f}%"]
             for row, move in zip(listed(brief["moves"]), brief["moves"], strict=True)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from kingpost.core.recording import Json
 from kingpost.teams.competitors.categories import Categories
+from kingpost.teams.parts.availability import AVAILABILITY, mark_available
 from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table
 
 _ID = "listing id, product id, item id, sku, asin, 商品编号, 商品id, 编号, 货号"
@@ -26,6 +27,7 @@ LISTINGS = {
     ),
     "category": Column("type, product type, 类别, 分类, 类目, 品类"),
     "url": Column("details, details url, detail url, link, 链接, 详情链接"),
+    "availability": AVAILABILITY,
     **DETAILS,
 }
 
@@ -36,6 +38,7 @@ def key_of(listing: Json) -> tuple[str, str]:
 
 def sort_out(table: Table, categories: Categories, category: str, today: str) -> Json:
     """A category's listings on each competitor's newest day, and on its day before that."""
+    mark_available(table)
     days = defaultdict(set)
     for row in table.rows:
         row["date"] = row["date"] or today
@@ -45,7 +48,7 @@ def sort_out(table: Table, categories: Categories, category: str, today: str) ->
     for row in table.rows:
         if row["date"] in last_two[row["competitor"]]:
             groups[row["date"], key_of(row)].append(row)
-    found: Json = {"listings": [], "earlier": [], "unmapped": []}
+    found: Json = {"listings": [], "earlier": [], "unmapped": [], "unavailable": []}
     found["unseen"] = [key_of(cells) for cells in table.faulty]
     for row, *others in groups.values():
         if any(other["price"] != row["price"] for other in others):
@@ -57,7 +60,13 @@ def sort_out(table: Table, categories: Categories, category: str, today: str) ->
         current = row["date"] == last_two[row["competitor"]][0]
         if fits and category not in fits:
             continue
-        if not current:
+        row["doubtful"] = fits == [category] and categories.doubtful(category, row["title"])
+        if current and not row["available"]:
+            found["unseen"].append(key_of(row))
+            if fits == [category]:
+                shown = ("competitor", "id", "title", "price", "currency", "availability")
+                found["unavailable"].append({key: row[key] for key in shown})
+        elif not current:
             found["earlier"].append({**row, "fits": fits == [category]})
         elif fits == [category]:
             found["listings"].append(row)

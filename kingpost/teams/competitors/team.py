@@ -22,7 +22,7 @@ from kingpost import (
     Worker,
     tool,
 )
-from kingpost.core.jsonish import digest, loads
+from kingpost.core.jsonish import digest
 from kingpost.core.recording import Json
 from kingpost.teams.competitors.categories import Categories, Category
 from kingpost.teams.competitors.comparison import compare, headline, render
@@ -39,7 +39,7 @@ from kingpost.teams.parts.goals import field_of, goal_of, in_chinese, today_of
 from kingpost.teams.parts.prose import choose, opening, plain_text
 from kingpost.teams.parts.settings import day_first_of, model_of, number
 from kingpost.teams.parts.sources import download, follow, is_url, load_table, table_in
-from kingpost.teams.parts.storing import store_day
+from kingpost.teams.parts.storing import Reports
 from kingpost.teams.parts.tables import dated
 
 HERE = Path(__file__).parent
@@ -146,6 +146,11 @@ async def map_listings(ctx: Context) -> Json:
         data = {"category": found["category"], "listings": offered}
         chosen = await choose(ctx, "Which belong to the category?", data, offered) or []
         listings += [{**unmapped.pop(n), "mapped_by": "model"} for n in sorted(chosen)]
+    if not listings and (sold_out := found.get("unavailable")):
+        raise Escalate(
+            f'No listing of "{found["category"]}" shows as in stock, so there is no brief. '
+            f'The first says "{sold_out[0]["availability"] or ""}".'
+        )
     if not listings:
         raise Escalate(
             f'No listing is in the category "{found["category"]}", so there is no brief. '
@@ -207,20 +212,21 @@ def fetchers(source: str, details: str, timeout: float) -> list[Worker]:
 
 
 def writer(name: str, min_coverage: float) -> Worker:
-    def shelf(ctx: Context, category: str) -> Path:
+    def briefs(ctx: Context, category: str) -> Reports:
         label = re.sub(r"\W+", "-", category.casefold())[:40]
-        return ctx.folder / name / f"{label}-{digest(category.casefold())[:6]}"
+        place = f"{name}/{label}-{digest(category.casefold())[:6]}"
+        return Reports(ctx.records(place), ctx.folder / place, "brief")
 
     @tool(risk="read")
     def read_history(ctx: Context, category: str, day: str) -> list[Json]:
         """Give the listings of the category's last stored day before this one."""
-        files = [f for f in shelf(ctx, category).glob("????-??-??.json") if f.stem < day]
-        return loads(max(files).read_text("utf-8"))["listings"] if files else []
+        last = briefs(ctx, category).last_before(day)
+        return last["listings"] if last else []
 
     @tool(risk="write", idempotent=True, simulate=lambda: "")
     def store_brief(ctx: Context, brief: Json) -> str:
         """Store a day's brief and prices, in the place of any earlier ones of that day."""
-        return store_day(shelf(ctx, brief["category"]), brief["day"], brief["brief"], brief)
+        return briefs(ctx, brief["category"]).put(brief)
 
     async def run(ctx: Context) -> Json:
         found, probed, chinese = ctx.results["map"], ctx.results["probe"], in_chinese(ctx.input)
@@ -236,6 +242,7 @@ def writer(name: str, min_coverage: float) -> Worker:
         before = max(stored, [row for row in found["earlier"] if row["price"]], key=newest)
         brief = {key: found[key] for key in ("category", "day", "unmapped", "problems")}
         brief |= {"compared_with": newest(before) or None}
+        brief |= {"unavailable": found.get("unavailable", [])}
         brief |= compare(now, before, found["bands"], [*found["unseen"], *map(key_of, lost)])
         brief["no_details"] = [{key: row[key] for key in ("id", "title", "reason")} for row in lost]
         facts = {key: brief[key][:10] for key in ("markets", "moves", "new", "gone")}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from kingpost.core.recording import Json
+from kingpost.teams.operations.themes import OTHER
 from kingpost.teams.parts.prose import speaker, table
 
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
@@ -23,6 +24,10 @@ _WORDS = {
     "short": ("hold: stock is short", "维持：库存不足"),
     "margin": ("hold: no margin left", "维持：已无利润空间"),
     "stale": ("advice only: the competitor's price is old", "仅为建议：竞品价格已过时"),
+    "unavailable": ("hold: the competitor does not show it in stock", "维持：竞品未显示有货"),
+    "implausible": ("hold: the competitor's price fell by over half", "维持：竞品降价过半，请核实"),
+    "young": ("hold: the product is new", "维持：新品"),
+    "unsold": ("hold: it has never sold, and may be new", "维持：尚无销量，可能是新品"),
 }
 
 
@@ -45,7 +50,9 @@ def gather(found: Json) -> Json:
     return {
         "day": day,
         "price_moves": found["prices"]["moves"],
+        "price_gaps": found["prices"].get("gaps", []),
         "stock_risk": found["stock"]["at_risk"],
+        "stock_covered": found["stock"].get("covered", []),
         "themes": tickets.get("themes", []),
         "actions": [{k: v for k, v in a.items() if k not in ("cost", "worth")} for a in actions],
         "last_week": [entry for entry in changed if entry["day"] < day],
@@ -57,7 +64,11 @@ def gather(found: Json) -> Json:
 
 def names_in(found: Json) -> list[str]:
     """Every id and name that the shop's files vouch for."""
-    rows = [*found["stock"]["products"], *found["prices"]["moves"]]
+    rows = [
+        *found["stock"]["products"],
+        *found["prices"]["moves"],
+        *found["prices"].get("gaps", ()),
+    ]
     keys = ("store_id", "product_id", "name", "competitor")
     return [row[key] for row in rows for key in keys if row.get(key)]
 
@@ -89,6 +100,15 @@ def render(report: Json, results: Json, least: float, hours: float, chinese: boo
         cells = ([_cell(key, row.get(key), chinese) for key in keys] for row in rows)
         return table(say(english, in_chinese), cells, chinese)
 
+    def stock(rows: list[Json]) -> str:
+        return grid(
+            "Store, Product, Name, Stock, Sold a day, Hours left, In transit, Due",
+            "门店, 商品, 名称, 库存, 日均销量, 剩余小时, 在途, 预计到货",
+            rows,
+            *("store_id", "product_id", "name", "stock", "daily_sales", "hours_left"),
+            *("incoming", "arrives"),
+        )
+
     def gap(found: Json | None) -> str:
         if not found or not (found.get("as_of") or found.get("tickets")):
             return say("Data missing: there is none for this day.", "数据缺失：没有当天的数据。")
@@ -108,20 +128,28 @@ def render(report: Json, results: Json, least: float, hours: float, chinese: boo
     parts += [
         gap(prices)
         or grid(
-            "Product, Name, Competitor, Was, Now, Change",
-            "商品, 名称, 竞争对手, 原价, 现价, 变动",
+            "Product, Name, Competitor, Was, Now, Change, In stock",
+            "商品, 名称, 竞争对手, 原价, 现价, 变动, 有货",
             report["price_moves"],
-            *("product_id", "name", "competitor", "old", "new", "percent"),
+            *("product_id", "name", "competitor", "old", "new", "percent", "available"),
+        ),
+        say("## Standing price gaps", "## 持续价差"),
+        gap(prices)
+        or grid(
+            "Store, Product, Name, Competitor, Ours, Theirs, Gap, Since",
+            "门店, 商品, 名称, 竞争对手, 本店价, 竞品价, 价差, 起始日期",
+            report["price_gaps"],
+            *("store_id", "product_id", "name", "competitor", "ours", "theirs", "percent", "since"),
         ),
         say(f"## Out of stock within {hours:g} hours", f"## {hours:g} 小时内的缺货风险"),
-        grid(
-            "Store, Product, Name, Stock, Sold a day, Hours left",
-            "门店, 商品, 名称, 库存, 日均销量, 剩余小时",
-            report["stock_risk"],
-            *("store_id", "product_id", "name", "stock", "daily_sales", "hours_left"),
-        ),
-        say("## Ticket themes", "## 工单主题"),
+        stock(report["stock_risk"]),
     ]
+    if covered := report["stock_covered"]:
+        parts += [
+            say("Low, with a delivery due in time:", "库存偏低，但补货可及时到达："),
+            stock(covered),
+        ]
+    parts.append(say("## Ticket themes", "## 工单主题"))
     if not gap(tickets):
         count, alone, as_of = tickets["tickets"], tickets["alone"], tickets["as_of"] or day
         parts.append(
@@ -166,10 +194,14 @@ def render(report: Json, results: Json, least: float, hours: float, chinese: boo
 def _cell(key: str, value: object, chinese: bool) -> object:
     if key in ("kind", "status"):
         return _WORDS[str(value)][chinese]
+    if key == "available":
+        return "" if value in (True, None) else "否" if chinese else "no"
+    if key == "example" and value == OTHER and chinese:
+        return "其他"
     if isinstance(value, list):
         return ", ".join(value)
     if isinstance(value, int | float):
         if key == "percent":
             return f"{value:+.1f}%"
-        return f"{value:.2f}" if key in ("old", "new") else f"{value:.12g}"
+        return f"{value:.2f}" if key in ("old", "new", "ours", "theirs") else f"{value:.12g}"
     return value

@@ -7,21 +7,20 @@ from pathlib import Path
 from kingpost.core.errors import ToolError
 from kingpost.core.recording import Json
 from kingpost.files import USUAL_NAMES
-from kingpost.teams.parts.money import change, exact, percent, same_currency
 from kingpost.teams.parts.sources import file_table
-from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table
+from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table, dated
 
 SALES_DAYS = 7
-FRESH_DAYS = 2
-"""Competitor prices that are older than this are reported, and change no price."""
+USUAL_DAYS = 28
+"""A clearance needs slow sales over this span too, since one quiet week may be a stock-out."""
 ONLY_STORE = "main"
 
 _ID = "product id, sku, sku id, item id, product code, 商品编号, 商品编码, 商品id, 货号, sku编码"
-_PRODUCT = Column(_ID, required=True)
+PRODUCT = Column(_ID, required=True)
 _STORE = Column("store, shop, shop id, branch, 门店, 门店编号, 门店id, 店铺, 店铺id", whole=True)
 PRODUCTS = {
     "store_id": _STORE,
-    "product_id": _PRODUCT,
+    "product_id": PRODUCT,
     "name": Column("product, product name, item, title, 商品, 商品名称, 名称, 品名"),
     "price": Column("our price, unit price, selling price, 售价, 价格, 单价, 现价", "price", True),
     "cost": Column("unit cost, cost price, 成本, 成本价, 进价", "number"),
@@ -33,19 +32,29 @@ PRODUCTS = {
         "sales per day, units per day, avg daily sales, average daily sales, 日均销量, 日销量",
         "number",
     ),
+    "incoming": Column(
+        "in transit, on order, inbound, incoming stock, qty on order, 在途, 在途库存, 在途数量",
+        "number",
+        dispensable=True,
+    ),
+    "arrives": Column(
+        "eta, arrival, arrival date, expected, expected date, due, due date, restock date, "
+        "到货日期, 预计到货, 预计到货日期",
+        "date",
+        dispensable=True,
+    ),
+    "launched": Column(
+        "launch date, first stocked, date added, added, listed, listed on, release date, "
+        "上架日期, 上架时间, 上市日期",
+        "date",
+        dispensable=True,
+    ),
 }
 SALES = {
     "date": Column(f"{DATE}, order date, 销售日期", "date", True),
     "store_id": _STORE,
-    "product_id": _PRODUCT,
+    "product_id": PRODUCT,
     "units": Column("units sold, quantity, qty, sold, 销量, 数量, 销售数量", "number", True),
-}
-PRICES = {
-    "date": Column(DATE, "date", True),
-    "product_id": _PRODUCT,
-    "competitor": Column("competitor name, rival, seller, 竞争对手, 竞品, 对手, 竞店", whole=True),
-    "price": Column("competitor price, their price, 价格, 售价, 竞品价格, 竞品价", "price", True),
-    "currency": CURRENCY,
 }
 TICKETS = {
     "date": Column(f"{DATE}, created, created at, 创建时间, 提交时间", "date", whole=True),
@@ -58,9 +67,13 @@ def days_before(day: str, days: int) -> str:
     return (date.fromisoformat(day) - timedelta(days)).isoformat()
 
 
-def read_products(path: Path) -> Table:
+def days_between(first: str, last: str) -> int:
+    return (date.fromisoformat(last) - date.fromisoformat(first)).days
+
+
+def read_products(path: Path, day_first: bool | None) -> Table:
     """One row for each product in each store. Rows that contradict each other are all left out."""
-    table, groups = file_table(path, PRODUCTS), defaultdict(list)
+    table, groups = file_table(path, dated(PRODUCTS, day_first)), defaultdict(list)
     for row in table.rows:
         row["store_id"] = row["store_id"] or ONLY_STORE
         groups[row["store_id"], row["product_id"]].append(row)
@@ -79,73 +92,53 @@ def read_products(path: Path) -> Table:
 
 
 def with_sales(products: Table, sales: Table, day: str) -> None:
-    """Set each product's daily sales to its mean over the last week that the file covers."""
+    """Give each product its "daily_sales" over the last week that the file covers, its
+    "usual_sales" over four weeks, and the day that it was "first_sold", or "" if it never was."""
     rows = [row for row in sales.rows if row["date"] <= day]
     if not rows:
         raise ToolError(f"{sales.name} has no sales on or before {day}.")
-    last = max(row["date"] for row in rows)
-    first = max(min(row["date"] for row in rows), days_before(last, SALES_DAYS - 1))
-    span = (date.fromisoformat(last) - date.fromisoformat(first)).days + 1
+    first, last = min(row["date"] for row in rows), max(row["date"] for row in rows)
     stores = {row["store_id"] for row in products.rows}
     implied = next(iter(stores)) if len(stores) == 1 else None
-    sold = {(row["store_id"], row["product_id"]): 0.0 for row in products.rows}
+    sold: dict[tuple[str, str], list[Json]] = {
+        (row["store_id"], row["product_id"]): [] for row in products.rows
+    }
     for row in rows:
-        if (key := (row["store_id"] or implied, row["product_id"])) not in sold:
+        if (key := (row["store_id"] or implied, row["product_id"])) in sold:
+            sold[key].append(row)
+        else:
             sales.refuse(row["line"], f"store and product {key} are not in {products.name}.")
-        elif row["date"] >= first:
-            sold[key] += row["units"]
     for row in products.rows:
-        row["daily_sales"] = max(sold[row["store_id"], row["product_id"]], 0) / span
+        own = sold[row["store_id"], row["product_id"]]
+        row["first_sold"] = min((sale["date"] for sale in own if sale["units"] > 0), default="")
+        on_sale = min(row["launched"] or first, row["first_sold"] or last)
+        for name, days in (("daily_sales", SALES_DAYS), ("usual_sales", USUAL_DAYS)):
+            since = max(first, on_sale, days_before(last, days - 1))
+            units = sum(sale["units"] for sale in own if sale["date"] >= since)
+            row[name] = max(units, 0) / (days_between(since, last) + 1)
+        # A sale in the file's first week says nothing of when the product came.
+        if row["first_sold"] and days_between(first, row["first_sold"]) < SALES_DAYS:
+            row["first_sold"] = None
     products.problems += sales.problems
 
 
-def stock_risk(products: Table, hours: float) -> Json:
-    """What runs out within `hours` at its usual rate of sale, soonest first."""
-    at_risk = []
+def stock_risk(products: Table, day: str, hours: float) -> Json:
+    """What runs out within `hours` at its rate of sale, soonest first, and what would but for a
+    delivery that is due in time."""
+    at_risk, covered = list[Json](), list[Json]()
     for row in products.rows:
-        rate = row["daily_sales"]
+        stock, rate = row["stock"], row["daily_sales"]
         if rate is None:
             products.refuse(row["line"], "no daily sales are given, so its risk is unknown.")
-        if row["stock"] <= 0 or (rate and row["stock"] * 24 <= hours * rate):
-            left = round(row["stock"] * 24 / rate, 1) if row["stock"] > 0 else 0
-            about = {key: row[key] for key in ("store_id", "product_id", "name", "stock")}
-            at_risk.append({**about, "daily_sales": rate and round(rate, 1), "hours_left": left})
-    at_risk.sort(key=lambda row: row["hours_left"])
-    return {"at_risk": at_risk, "products": products.rows, "problems": products.problems}
-
-
-def price_moves(prices: Table, products: Table, day: str, least: float) -> Json:
-    """Each competitor's newest prices on or before `day`, against the ones before them."""
-    ours = {row["product_id"]: row for row in products.rows}
-    series: dict[tuple[str, str], dict[str, Json]] = defaultdict(dict)
-    newest: dict[str, str] = {}
-    clashes = set()
-    for row in prices.rows:
-        if row["product_id"] not in ours:
-            prices.refuse(row["line"], f'"{row["product_id"]}" is not in {products.name}.')
-        elif row["date"] <= day:
-            key = row["product_id"], row["competitor"] or ""
-            newest[key[1]] = max(newest.get(key[1], ""), row["date"])
-            if (other := series[key].setdefault(row["date"], row))["price"] != row["price"]:
-                prices.refuse(row["line"], f"line {other['line']} has another price for that day.")
-                clashes.add((key, row["date"]))
-    moves, ignored = [], 0
-    for key, by_day in series.items():
-        days = sorted(by_day)[-2:]
-        if len(days) < 2 or days[1] != newest[key[1]] or any((key, d) in clashes for d in days):
-            continue
-        old, new = (by_day[each] for each in days)
-        if not same_currency(old, new):
-            prices.refuse(new["line"], f"its currency is not that of line {old['line']}.")
-        elif abs(change(old["price"], new["price"])) < exact(least):
-            ignored += old["price"] != new["price"]
-        elif old["price"] != new["price"]:
-            moves.append(
-                {"product_id": key[0], "name": ours[key[0]]["name"], "competitor": key[1]}
-                | {"date": new["date"], "old": old["price"], "new": new["price"]}
-                | {"currency": new["currency"] or old["currency"]}
-                | {"percent": percent(old["price"], new["price"])}
+        if stock <= 0 or (rate and stock * 24 <= hours * rate):
+            left = round(stock * 24 / rate, 1) if stock > 0 else 0
+            in_time = row["arrives"] and 0 <= days_between(day, row["arrives"]) * 24 < left
+            enough = in_time and (stock + (row["incoming"] or 0)) * 24 > hours * rate
+            shown = ("store_id", "product_id", "name", "stock", "incoming", "arrives")
+            (covered if enough else at_risk).append(
+                {key: row[key] for key in shown}
+                | {"daily_sales": rate and round(rate, 1), "hours_left": left}
             )
-    moves.sort(key=lambda move: -abs(move["percent"]))
-    as_of = max(newest.values(), default=None)
-    return {"as_of": as_of, "moves": moves, "ignored": ignored, "problems": prices.problems}
+    at_risk.sort(key=lambda row: row["hours_left"])
+    found = {"at_risk": at_risk, "covered": covered}
+    return {**found, "products": products.rows, "problems": products.problems}

@@ -27,7 +27,7 @@ from kingpost import (
 )
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Json
-from kingpost.teams.operations import shop
+from kingpost.teams.operations import rivals, shop
 from kingpost.teams.operations.advice import REST_DAYS, Rules, advise
 from kingpost.teams.operations.archive import Archive
 from kingpost.teams.operations.report import gather, headline, names_in, render, unknown_ids
@@ -83,6 +83,8 @@ def build(
     dates: str = "auto",
     model: Any = None,
     db: str | None = None,
+    min_gap: str | float = 10,
+    new_days: str | float = 30,
 ) -> Team:
     """With none of the four files it reports on the samples. It never mixes them with yours."""
     samples = not (products or prices or tickets or sales)
@@ -98,20 +100,22 @@ def build(
         number("clearance_days", clearance_days, 1),
         number("clearance_off", clearance_off, 1, 99),
         int(number("max_changes", max_changes, 0, 10_000)),
+        int(number("new_days", new_days, 0, 10_000)),
     )
+    gap, seconds = number("min_gap", min_gap, 0.01), number("timeout", timeout, 0.01)
 
     def archive(ctx: Context) -> Archive:
-        return Archive(ctx.folder / ("operations-samples" if samples else "operations"))
+        return Archive(ctx, "operations-samples" if samples else "operations")
 
     return Team(
         [
             calendar(
                 files,
                 archive,
-                repr((rules, least, horizon, dates)),
+                repr((rules, least, gap, horizon, dates)),
                 SAMPLE_DAY if samples else None,
             ),
-            *analysts(files, least, horizon, number("timeout", timeout, 0.01), day_first_of(dates)),
+            *analysts(files, least, gap, horizon, seconds, day_first_of(dates)),
             adviser(rules, archive),
             pricer(rules, archive),
             reporter(archive, least, horizon),
@@ -150,18 +154,18 @@ def checksum(source: str | Path | None) -> str:
 
 
 def analysts(
-    files: Json, least: float, hours: float, timeout: float, day_first: bool | None
+    files: Json, least: float, gap: float, hours: float, timeout: float, day_first: bool | None
 ) -> list[Worker]:
     def catalogue() -> Any:
-        return shop.read_products(Path(files["products"]))
+        return shop.read_products(Path(files["products"]), day_first)
 
     @tool(risk="read", timeout=SLOW)
     async def price_moves(day: str) -> Json:
-        """Give the competitors' price moves."""
+        """Give the competitors' price moves, and where their prices stay far from ours."""
         if not files["prices"]:
             return {"as_of": None, "moves": [], "problems": []}
-        seen = await load_table(files["prices"], dated(shop.PRICES, day_first), timeout)
-        return await asyncio.to_thread(lambda: shop.price_moves(seen, catalogue(), day, least))
+        seen = await load_table(files["prices"], dated(rivals.PRICES, day_first), timeout)
+        return await asyncio.to_thread(lambda: rivals.compare(seen, catalogue(), day, least, gap))
 
     @tool(risk="read", timeout=SLOW)
     def stock_risk(day: str) -> Json:
@@ -171,7 +175,7 @@ def analysts(
             shop.with_sales(
                 products, file_table(Path(files["sales"]), dated(shop.SALES, day_first)), day
             )
-        return shop.stock_risk(products, hours)
+        return shop.stock_risk(products, day, hours)
 
     @tool(risk="read", timeout=SLOW)
     def themes(day: str) -> Json:
@@ -222,7 +226,7 @@ def pricer(rules: Rules, archive: Archives) -> Worker:
         approval=lambda ctx, kind, old, new: rules.why_ask(
             old, new, ctx.item["cost"], kind == "clearance"
         ),
-        undo=lambda ctx, result: archive(ctx).undo(result["key"]),
+        undo=lambda ctx, result: archive(ctx).undo(result),
         simulate=lambda new: {"new": new},
     )
     def change_price(
@@ -278,9 +282,8 @@ def reporter(archive: Archives, least: float, hours: float) -> Worker:
         if stored := found["day"]["stored"]:
             return {**stored, "already_stored": True}
         report = gather(found)
-        facts = {
-            key: report[key][:10] for key in ("price_moves", "stock_risk", "themes", "actions")
-        }
+        parts = ("price_moves", "price_gaps", "stock_risk", "themes", "actions")
+        facts = {key: report[key][:10] for key in parts}
         words = await opening(ctx, facts, chinese)
         if words and unknown_ids(words, names_in(found)):
             words = None

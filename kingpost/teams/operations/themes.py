@@ -11,6 +11,12 @@ MAX_CLUSTERED = 2000
 """Clustering costs the square of its size, so further tickets join the nearest theme."""
 _APART = {"meaning": 0.55, "words": 0.88}
 """The mean cosine distance past which two groups are different themes."""
+_CLOSE = {"meaning": 0.65, "words": 0.3}
+"""The mean cosine likeness at which a group is one theme, even with no word in common."""
+OTHER = "other"
+_COURTESY = re.compile(
+    r"(?i)\b(?:hi|hello|dear|please|thanks?|help|orders?)\b|[你您]好|请问|谢谢|订单"
+)
 _REFERENCE = re.compile(r"[A-Za-z0-9_#-]+")
 
 
@@ -22,12 +28,13 @@ def ticket_themes(tickets: Table, known: set[str], day: str) -> dict[str, Any]:
         if row["product_id"] and row["product_id"] not in known:
             tickets.refuse(row["line"], f'"{row["product_id"]}" is not a product of the shop.')
     texts = [_without_references(row["text"]) for row in rows]
-    groups, method = _clusters(texts) if len(texts) > 1 else ([], "words")
+    groups, other, method = _clusters(texts) if len(texts) > 1 else ([], [], "words")
+    groups = sorted(groups, key=lambda group: (-len(group), group[0])) + [other] * bool(other)
     themes = []
-    for group in sorted(groups, key=lambda group: (-len(group), group[0])):
+    for group in groups:
         products = Counter(rows[n]["product_id"] for n in group if rows[n]["product_id"] in known)
         themes.append(
-            {"tickets": len(group), "example": texts[group[0]][:120]}
+            {"tickets": len(group), "example": OTHER if group is other else texts[group[0]][:120]}
             | {"products": [product for product, _ in products.most_common(3)]}
         )
     return {
@@ -46,8 +53,9 @@ def _without_references(text: str) -> str:
     return _REFERENCE.sub(lambda w: "…" if re.search(r"\d", w[0]) else w[0], text)
 
 
-def _clusters(texts: list[str]) -> tuple[list[list[int]], str]:
-    """Groups of two or more, each with its most typical member first."""
+def _clusters(texts: list[str]) -> tuple[list[list[int]], list[int], str]:
+    """Groups of two or more, each with its most typical member first, and then the members of
+    groups that are only a catch-all."""
     import numpy as np
     from sklearn.cluster import AgglomerativeClustering
 
@@ -70,7 +78,23 @@ def _clusters(texts: list[str]) -> tuple[list[list[int]], str]:
     groups: dict[int, list[int]] = {}
     for n in np.argsort(-nearness, kind="stable").tolist():
         groups.setdefault(labels[n], []).append(n)
-    return [group for label, group in groups.items() if label >= 0 and len(group) > 1], method
+    themes, other = [], []
+    for label, group in groups.items():
+        if label >= 0 and (size := len(group)) > 1:
+            likeness = (np.square(vectors[group].sum(0)).sum() - size) / (size * (size - 1))
+            if likeness >= _CLOSE[method] or _share_a_word([texts[n] for n in group]):
+                themes.append(group)
+            else:
+                other += group
+    return themes, other, method
+
+
+def _share_a_word(texts: list[str]) -> bool:
+    """Whether more than half of the texts have one word that is no mere courtesy."""
+    from kingpost.memory.terms import terms
+
+    counts = Counter(term for text in texts for term in set(terms(_COURTESY.sub(" ", text))))
+    return max(counts.values(), default=0) * 2 > len(texts)
 
 
 def _vectors(texts: list[str]) -> tuple[Any, str]:

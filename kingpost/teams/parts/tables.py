@@ -26,6 +26,8 @@ class Column:
     whole: bool = False
     """If the file has the column, each row must have a value in it."""
     day_first: bool | None = None
+    dispensable: bool = False
+    """A bad value is listed and read as empty, and the row is still used."""
 
 
 def dated(columns: Mapping[str, Column], day_first: bool | None) -> dict[str, Column]:
@@ -70,14 +72,18 @@ def read_table(path: Path, columns: Mapping[str, Column], name: str = "") -> Tab
     prices = [key for key, column in columns.items() if column.kind == "price"]
     for line, cells in rows:
         typed: dict[str, Any] = {"line": line}
-        try:
-            for key in columns:
+        for key, column in columns.items():
+            try:
                 if (cell := cells.get(key, "")) == "" and key in needed:
                     raise KingpostError("it is empty.")
                 typed[key] = None if cell == "" else parsers[key](cell)
-        except KingpostError as error:
-            hint = f" {ORDER_HINT}" if columns[key].kind == "date" and "could" in str(error) else ""
-            table.refuse(line, f"{key}: {error}{hint}")
+            except KingpostError as error:
+                hint = f" {ORDER_HINT}" if column.kind == "date" and "could" in str(error) else ""
+                table.refuse(line, f"{key}: {error}{hint}")
+                if not column.dispensable:
+                    break
+                typed[key] = None
+        if columns.keys() - typed.keys():
             table.faulty.append({key: str(cell) for key, cell in cells.items()})
             continue
         if "currency" in columns:
