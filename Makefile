@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS ?= dev,studio,server,cluster,mcp
+EXTRAS ?= dev,studio,server,cluster,mcp,ocr
 
 .PHONY: run test test-lowest lint
 

@@ -19,8 +19,8 @@ app = typer.Typer()
 def records(
     name: Annotated[str | None, typer.Argument(help="A collection. Without it, list them.")] = None,
     key: Annotated[str | None, typer.Argument(help="Only the record with this key.")] = None,
-    field: Annotated[str | None, typer.Option(help="Print this field of the record.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Write .csv, .xlsx, .json or .jsonl.")] = None,
+    field: Annotated[str | None, typer.Option(help="Only this field of the record.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write a table, or a text field.")] = None,
     team: Annotated[str | None, typer.Option(help="The team's name, if several have it.")] = None,
     user: Annotated[str, typer.Option(help="This user's personal records.")] = "",
     db: Db = None,
@@ -28,21 +28,25 @@ def records(
 ) -> None:
     """List or export the records that a team's tools keep."""
     from kingpost.core.jsonish import as_text
-    from kingpost.files import write_rows
+    from kingpost.files import check_writable, replacing, write_rows
 
-    if field and (not key or out):
-        raise KingpostError("--field prints one record's field. Give a KEY, and no --out.")
+    if field and not key:
+        raise KingpostError("--field takes a field of one record, so give that record's KEY.")
     rows = with_store(db, lambda store: _rows(store, team, user, name, key))
-    if field:
-        if field not in rows[0]:
-            raise NotFound(f'The record has no "{field}". It has: {", ".join(rows[0])}.')
-        value = rows[0][field]
-        print_json(value) if json else typer.echo(visible(as_text(value)))
-    elif out:
-        count = write_rows(out, rows)
-        print_json({"file": str(out), "rows": count}) if json else typer.echo(f"Wrote {out}.")
+    if field and field not in rows[0]:
+        raise NotFound(f'The record has no "{field}". It has: {", ".join(rows[0])}.')
+    value = rows[0][field] if field else rows
+    if out:
+        if isinstance(value, list) and all(isinstance(row, dict) for row in value):
+            write_rows(out, value)
+        else:
+            with replacing(check_writable(out, (".md", ".txt"))) as file:
+                file.write(as_text(value).encode())
+        print_json({"file": str(out)}) if json else typer.echo(f"Wrote {out}.")
     elif json:
-        print_json(rows)
+        print_json(value)
+    elif field:
+        typer.echo(visible(as_text(value)))
     else:
         for row in rows:
             typer.echo(one_line("  ".join(f"{k}={as_text(v)[:60]}" for k, v in row.items())))

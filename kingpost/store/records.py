@@ -19,7 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MAX_NAME = 200
-MAX_VALUE = 32_000_000
+MAX_VALUE = 100_000_000
 """Characters of JSON."""
 
 log = logging.getLogger("kingpost")

@@ -1,12 +1,22 @@
+import asyncio
 import random
+import re
+from contextlib import suppress
+from pathlib import Path
 
+import pypdfium2
 import pytest
 
 from kingpost import KingpostError
-from kingpost.files import read_rows
+from kingpost.cli import main
+from kingpost.files import read_rows, read_text
+from kingpost.teams.invoices.layout import lines_of_text
+from kingpost.teams.invoices.opening import read_lines
 from kingpost.teams.invoices.reading import Document
+from kingpost.teams.invoices.structured import read_xml
 from kingpost.teams.invoices.team import build
 from kingpost.testing import ScriptedModel
+from tests.teams import bills
 from tests.teams.pdfs import pdf
 
 LAYOUTS = {
@@ -62,15 +72,102 @@ LAYOUTS = {
 
 
 def read(text):
-    document = Document(text)
-    document.check_kind()
+    document = Document(lines_of_text(text) if isinstance(text, str) else text)
     return document.row(document.amounts.sums())
 
 
 @pytest.mark.parametrize(("text", "expected"), LAYOUTS.items())
 def test_layouts(text, expected):
     row = read(text)
-    assert (row["number"], row["total"], row["currency"], row["note"]) == (*expected, "")
+    assert (row["number"], row["total"], row["currency"]) == expected
+    assert bool(row["note"]) != bool(row["confirmed_by"])
+
+
+@pytest.mark.parametrize(("text", "expected"), bills.CONFIRMED.items(), ids=lambda x: str(x[:12]))
+def test_a_page_is_read_by_where_its_words_stand(tmp_path, text, expected):
+    (file := tmp_path / "a.pdf").write_bytes(pdf(text))
+    row = read(read_lines(file)[0])
+    assert tuple(row[k] for k in ("number", "date", "seller", "currency", "total")) == expected
+    assert row["note"] == "" and row["confirmed_by"]
+    assert row["seller_guessed"] != any(w in text for w in ("Sold by", "Sprzedawca", "名称："))
+
+
+@pytest.mark.parametrize(("text", "expected"), bills.NOTED.items())
+def test_a_total_that_nothing_confirms_has_a_note(text, expected):
+    row = read(text)
+    assert row["total"] == expected[0] and expected[1] in row["note"]
+
+
+def test_no_misprint_gives_a_wrong_total_without_a_note():
+    chance = random.Random(2)
+    for text, (*_, total) in list(bills.CONFIRMED.items()) * 20:
+        at = chance.choice([m.start() for m in re.finditer(r"\d(?=\d*[.,]\d\d\b)", text)])
+        with suppress(KingpostError):
+            row = read(f"{text[:at]}{(int(text[at]) + chance.randint(1, 9)) % 10}{text[at + 1 :]}")
+            assert row["total"] == total or row["note"], (text, at)
+
+
+@pytest.mark.parametrize(("text", "kind"), bills.NOT_COUNTED.items())
+def test_other_kinds_of_document_are_not_counted(text, kind):
+    with pytest.raises(KingpostError, match=f"It is a {kind}"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("content", "total"),
+    [
+        (bills.CII.format(code=380).encode(), 119),
+        (bills.CII.format(code=381).encode("utf-8-sig"), -119),
+        (bills.CII.format(code=389).encode(), 119),
+        (bills.UBL.format(root="Invoice").encode("utf-16"), 119),
+        (bills.UBL.format(root="CreditNote").encode(), -119),
+        (bills.CHINESE.encode("gbk"), 119),
+    ],
+    ids=range(6),
+)
+def test_e_invoices(tmp_path, content, total):
+    (file := tmp_path / "a.xml").write_bytes(content)
+    row = read_xml(read_text(file))
+    assert (row["number"], row["date"], row["total"], row["note"]) == (
+        "X-1",
+        "2025-03-04",
+        total,
+        "",
+    )
+    assert abs(row["tax"]) == 19 and row["seller"] in ("Föhr GmbH", "白鹭示例食品有限公司")
+
+
+async def test_xml_comes_before_text_and_is_not_trusted_with_entities(db, tmp_path):
+    (folder := tmp_path / "bills").mkdir()
+    page = "Nordbank AG\nInvoice no. X-1\nDate: 2025-03-04\nTotal €119.00"
+    files = {
+        "both.pdf": pdf("Anlage", bills.CII.format(code=380).encode()),
+        "a.pdf": pdf(page, b"<cut"),
+        "pro forma.pdf": pdf(page, bills.CII.format(code=325).encode()),
+        "dtd.xml": b'<!DOCTYPE Invoice [<!ENTITY a "1">]><Invoice><ID>&a;</ID></Invoice>',
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    async with build(db=db, folder=folder) as team:
+        output = (await team.run("go")).output
+    assert [(r["file"], r["read_from"]) for r in output["invoices"]] == [("both.pdf", "xml")]
+    assert [row["file"] for row in output["duplicates"]] == ["a.pdf"]
+    dtd, pro_forma = (row["reason"] for row in output["unreadable"])
+    assert "DTD" in dtd and "pro forma" in pro_forma
+    out, key = str(tmp_path / "again.csv"), Path(output["file"]).stem
+    command = ["records", "invoices/tables", key, "--field", "rows", "--out", out, "--db", db]
+    assert await asyncio.to_thread(main, command) == 0
+    assert Path(out).read_bytes() == Path(output["file"]).read_bytes()
+
+
+def test_a_crooked_scan_is_read(tmp_path):
+    pytest.importorskip("rapidocr")
+    text = "Invoice no. 77\nSubtotal\t$200.00\nTax\t$16.00\nTotal\t$216.00"
+    page = pypdfium2.PdfDocument(pdf(text))[0].render(scale=1.5).to_pil()
+    page.crop((0, 0, 1263, 300)).rotate(1.5, fillcolor="white").save(tmp_path / "a.pdf")
+    lines, source = read_lines(tmp_path / "a.pdf")
+    row = read(lines)
+    assert (source, row["number"], row["total"], row["note"]) == ("ocr", "77", 216, "")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +175,6 @@ def test_layouts(text, expected):
     [
         ("Invoice no. 1\nSubtotal $5.00", "No total"),
         ("Invoice no. 1\nTotal 1.234", "could be"),
-        ("Invoice no. 1\nTotal $5\nTotal $7", "several totals"),
         ("Invoice no. 1\nTotal $5\nInvoice no. 2\nTotal $5", "several invoices"),
         ("Quotation\nWe invoice on delivery.\nTotal $5", "not counted"),
         ("Shopping list\nTotal $5", "does not say"),
@@ -112,14 +208,14 @@ async def test_the_samples_make_one_table_that_replays(db):
 
 async def test_every_file_is_counted_once_or_listed(db, tmp_path):
     (folder := tmp_path / "bills" / "march").mkdir(parents=True)
-    one = "Acme\nInvoice no. 1\nTotal $10.00"
+    one = "Acme\nInvoice no. 1\nPens $10.00\nTotal $10.00"
     files = {
         "a.pdf": pdf(one),
         "a (1).txt": one.encode("utf-16"),
         "resent.txt": f"{one}\nPlease pay soon".encode(),
         "other seller.txt": one.replace("Acme", "Birch").encode(),
         "revised.txt": one.replace("10.00", "12.00").encode(),
-        "发票.txt": "发票号码：1\n价税合计：5元".encode("gbk"),
+        "发票.txt": "发票号码：1\n价税合计：伍圆整 5元".encode("gbk"),
         "no currency.txt": b"Invoice no. 8\nTotal 99.00",
         "cut.pdf": pdf(one)[:200],
         "photo.jpg": b"\xff\xd8\xff",
@@ -154,7 +250,7 @@ async def test_a_model_sees_one_invoice_and_its_total_has_to_stand_in_it(db, tmp
     (folder := tmp_path / "bills").mkdir()
     (folder / "a.txt").write_text("Invoice no. 1\nKindly remit $70.00")
     (folder / "b.txt").write_text("Invoice no. 2\nTwo hours at $40.00")
-    (folder / "c.txt").write_text("Invoice no. 3\nTotal $5.00")
+    (folder / "c.txt").write_text("Invoice no. 3\nInk $5.00\nTotal $5.00")
     model = ScriptedModel(lambda messages: {"total": 70 if "Kindly" in str(messages) else 80})
     async with build(db=db, folder=folder, model=model) as team:
         output = (await team.run("go")).output

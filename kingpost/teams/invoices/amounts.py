@@ -1,60 +1,29 @@
-"""The labelled amounts on an invoice, and which of them is its total."""
+"""Which of an invoice's amounts is its total, and what confirms it."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from itertools import product
 
 from kingpost.checks.numerals import chinese_number
 from kingpost.core.errors import KingpostError
-from kingpost.files import decimal_mark_in, parse_amount
-from kingpost.teams.parts.goals import FULL_DATE
-from kingpost.teams.parts.money import CURRENCY, SHARED_SIGNS, currencies_in
+from kingpost.teams.invoices.figures import Figure, figures_in
+from kingpost.teams.invoices.labels import says_tax_is_included
+from kingpost.teams.invoices.layout import Cell, Line, text_of
+from kingpost.teams.parts.money import SHARED_SIGNS, currencies_in
 
-_TAX = r"(?:sales tax|taxes|tax|vat|gst|hst|pst|qst)"
-_LABELS = {
-    "other": r"total (?:qty|quantity|items?|hours|weight|units|pages|savings|paid|payments?)|"
-    rf"(?:previous|prior|opening) balance|{_TAX} ?(?:id|no|number|reg\w*|rate|invoice|code|#)|"
-    r"line total|(?:amount )?paid|deposit|已付|预付|税率|数量合计|合计数量",
-    "grand": rf"grand total|invoice total|gross total|total \(?inc(?:l|luding)?\.? ?(?:of )?{_TAX}|"
-    r"total invoice(?: amount| value)?|价税合计|含税(?:总额|总价|合计|金额)|合计\(含税\)|\(小写\)",
-    "subtotal": rf"sub[- ]?total|net (?:total|amount)|total net|"
-    rf"total \(?(?:exc?l?|excluding|before)\.? ?{_TAX}|"
-    r"小计|不含税(?:金额|合计|总额)|未税金额|合计金额|金额合计",
-    "taxes": rf"total {_TAX}|(?<![a-z] ){_TAX} total|合计税额|税额合计",
-    "tax": rf"{_TAX}(?: amount)?|税额|税费|税金|增值税(?![专普电发])",
-    "discount": r"(?:total )?discounts?|折扣|优惠",
-    "shipping": r"shipping(?: (?:and|&) handling)?|freight|postage|delivery(?: fee| charge)?|tip|"
-    r"service charge|运费|服务费",
-    "due": r"(?:total )?(?:amount|balance) (?:due|payable)|total (?:due|payable|to pay)|"
-    r"please pay|应付(?:金额|总额|合计)?|实付(?:金额)?",
-    "total": r"total(?: amount| price| charges)?|invoice amount|总计|总金额|总额|合计|发票金额",
-    "amount": r"^(?:amount|金额)(?=:)",
-}
-_LABEL = re.compile(
-    "|".join(rf"(?<![a-z])(?P<{kind}>{words})(?![a-z])" for kind, words in _LABELS.items()), re.I
-)
-_DIGITS = r"\d{1,3}(?:[ '’]\d{3})+[.,]\d\d(?!\d)|\d(?:[\d.,'’]{0,20}\d)?"
-_MONEY = re.compile(
-    rf"(?<![A-Za-z\d/#-])(?<!\d[.,])(?P<minus>-|\()?"
-    rf"(?P<sign>(?:{CURRENCY})(?: ?[$¥])? ?)?(?P<less>-)?"
-    rf"(?P<digits>(?>{_DIGITS}))(?P<scale>万)?(?P<unit> ?(?:{CURRENCY})(?! ?\d))?(?P<closed>\))?"
-    r"(?![A-Za-z\d/-]| ?%)"
-)
-_FILLER = re.compile(
-    rf"\([^()]{{0,40}}\)|{CURRENCY}|\d+(?:[.,]\d+)? ?%|"
-    r"[零壹贰叁肆伍陆柒捌玖拾佰仟万亿圆角分整正负]|"
-    r"(?i:\b(?:at|in|of|is|on|by|amount|included|today|now)\b)|金额|[\W_]"
-)
 _CAPITALS = re.compile(
     r"负?[零壹贰叁肆伍陆柒捌玖拾][零壹贰叁肆伍陆柒捌玖拾佰仟万亿]{0,30}[圆元][零壹贰叁肆伍陆柒捌玖角分]{0,6}"
 )
-_SLACK = Decimal("0.02")
+_ZERO, _CENT, _SLACK = Decimal(0), Decimal("0.01"), Decimal("0.02")
+_TOTALS = ("gross", "total", "due")
+"""The meanings that a total may have, the surest first."""
 _MOST = 12
-"""Totals, or labels in a run, that one invoice is taken to have."""
+"""The amounts of one meaning that are tried."""
 
 
 class NoTotal(KingpostError):
@@ -62,186 +31,257 @@ class NoTotal(KingpostError):
 
 
 @dataclass(frozen=True, slots=True)
-class Money:
-    value: Decimal
-    text: str
-    """As it is written, with the label or the currency beside it."""
-
-
-@dataclass(frozen=True, slots=True)
 class Sums:
-    total: Money
-    subtotal: Decimal | None
-    tax: Decimal | None
-    warning: str = ""
+    total: Figure
+    subtotal: Decimal | None = None
+    tax: Decimal | None = None
+    confirmed_by: str = ""
+    note: str = ""
 
 
 class Amounts:
-    """The amounts of one document. `lines` are normalised and not empty."""
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._text = text_of(lines)
+        every = figures_in(lines)
+        self._unclear = [f for f in every if f.doubt and f.meaning in _TOTALS]
+        self._figures = [f for f in every if not f.doubt and f.meaning != "count"]
 
-    def __init__(self, lines: Sequence[str]) -> None:
-        self._lines = [FULL_DATE.sub(" ", line) for line in lines]
-        self._text = "\n".join(self._lines)
-        self._mark = decimal_mark_in({m["digits"] for m in _MONEY.finditer(self._text)})
-        self._unclear: dict[str, str] = {}
-        self.labelled: dict[str, list[Money]] = defaultdict(list)
-        for kind, label, match in self._pairs():
-            try:
-                coded = set(currencies_in(match[0])) - SHARED_SIGNS.keys()
-                written = match[0] if coded else f"{label} {match[0]}"
-                self.labelled[kind].append(Money(self._value(match), written))
-            except KingpostError as error:
-                self._unclear[kind] = str(error)
-
-    def find(self, value: Decimal) -> Money | None:
-        """Where the document has this amount, with a currency sign if possible."""
-        found = []
-        for match in _MONEY.finditer(self._text):
-            with suppress(KingpostError):
-                if self._value(match) == value:
-                    found.append(match[0])
-        return Money(value, max(found, key=len)) if found else None
-
-    def _value(self, match: re.Match[str]) -> Decimal:
-        if len(re.sub(r"\D", "", match["digits"])) > 15:
-            raise KingpostError(f'"{match["digits"]}" is too long for an amount.')
-        written = "".join(match[part] or "" for part in ("digits", "scale", "unit"))
-        value = parse_amount((match["sign"] or "") + written, decimal_mark=self._mark)
-        negative = match["less"] or match["minus"] == "-" or (match["minus"] and match["closed"])
-        return -value if negative else value
-
-    def _pairs(self) -> Iterator[tuple[str, str, re.Match[str]]]:
-        """An amount stands after its label, under it, or in a run after a run of labels."""
-        waiting: list[tuple[str, str]] = []
-        below: list[re.Match[str]] = []
-        for line in [*self._lines, "end"]:
-            labels = list(_LABEL.finditer(line))
-            if waiting and not labels and not _FILLER.sub("", _MONEY.sub("", line)):
-                below += _MONEY.finditer(line)
-                if len(below) < len(waiting):
-                    continue
-            if below:
-                if len(below) == len(waiting):
-                    yield from ((*label, m) for label, m in zip(waiting, below, strict=True))
-                waiting, below = [], []
-            bare = []
-            for label, end in zip(
-                labels, [*(m.start() for m in labels[1:]), len(line)], strict=False
-            ):
-                kind, rest = label.lastgroup or "", line[label.end() : end]
-                found = self._after(rest)
-                if len(found) == 2 and label[0] == "合计":  # A 发票 sums its amounts and its tax.
-                    yield from (("subtotal", rest, found[0]), ("taxes", rest, found[1]))
-                elif len(found) == 3 and kind == "total":  # A row of net, tax and gross.
-                    yield from zip(("subtotal", "taxes", kind), [rest] * 3, found, strict=True)
-                elif found:
-                    yield kind, rest[: found[0].start()], found[-1]
-                else:
-                    bare.append((kind, rest))
-            only_labels = bare and not _FILLER.sub("", _LABEL.sub("", line))
-            waiting = [*waiting[-_MOST:], *bare] if only_labels else []
-
-    @staticmethod
-    def _after(rest: str) -> list[re.Match[str]]:
-        """The amounts that follow a label with no other words between."""
-        found: list[re.Match[str]] = []
-        asides = [m.span() for m in re.finditer(r"\([^()]*[A-Za-z\u3400-\u9fff%][^()]*\)", rest)]
-        at = 0
-        for match in _MONEY.finditer(rest):
-            whole = match["minus"] == "(" and match["closed"]
-            if not whole and any(start <= match.start() < end for start, end in asides):
-                continue
-            if _FILLER.sub("", rest[at : match.start()]):
-                break
-            # "Total 3 items" counts things.
-            counted = re.match(r" ?[a-z]{2}| ?[件个项页张天]", rest[match.end() :])
-            if counted and match[0].strip().isdigit():
-                break
-            if found and whole:  # The same sum in another currency.
-                break
-            found.append(match)
-            at = match.end()
-        return found
+    def chosen(self, value: Decimal) -> Sums | None:
+        """The sums, if the total is this value. None if the document does not have it."""
+        found = [figure for figure in self._figures if figure.value == value]
+        return (self._confirmed(found[-1]) or Sums(found[-1])) if found else None
 
     def sums(self) -> Sums:
-        """The total, checked against its parts. It raises rather than guess."""
+        """The total. Unless something independent of its label confirms it, it has a note."""
         if spelt := {_spelt(words) for words in _CAPITALS.findall(self._text)}:
-            value, stated = spelt.pop(), set(map(abs, self._values("grand")))
-            if spelt or (stated and abs(value) not in stated):
-                raise KingpostError("Its totals in words and in figures do not agree.")
-            figures = [money for money in self.labelled["grand"] if abs(money.value) == abs(value)]
-            found = figures[0] if figures else self.find(value) or self.find(-value)
-            return self.checked(found or Money(value, "元"))
-        for kind in ("grand", "total", "due", "amount"):
-            if kind in self._unclear:
-                raise KingpostError(f"Its total is unclear: {self._unclear[kind]}")
-            if not (totals := {money.value: money for money in self.labelled[kind]}):
-                continue
-            if kind == "amount" and self._taxes():
-                break  # It may be the sum before tax.
-            if kind == "total" and (due := self._due_with_tax(list(totals)[-_MOST:])):
-                totals = {due.value: due}
-            if len(totals) > 1:
-                few = list(totals.values()) if len(totals) <= _MOST else []
-                fitting = [money for money in few if self._parts(money.value, list(totals))]
-                if len(fitting) != 1:
-                    shown = ", ".join(map(str, list(totals)[:5]))
-                    raise KingpostError(
-                        f"It has several totals ({shown}). Give each invoice a file."
-                    )
-                return self.checked(fitting[0], list(totals))
-            (total,) = totals.values()
-            if kind == "due" and (self.labelled["other"] or not total.value):
-                return self._before_payments(total)
-            return self.checked(total)
+            return self._in_capitals(spelt)
+        labelled = [f for meaning in _TOTALS for f in self._meaning(meaning) if f.value]
+        labelled = labelled or self._meaning("paid") or self._meaning("amount")
+        # What is still due is not what was invoiced.
+        whole = [
+            replace(due, value=due.value + abs(paid.value), meaning="total")
+            for due, paid in product(self._meaning("due")[-2:], self._meaning("paid"))
+        ]
+        proven = [sums for figure in [*labelled, *whole] if (sums := self._confirmed(figure))]
+        proven = [sums for sums in proven if not self._only_owed(sums, proven)]
+        # A total that only leads to another, by tax or by a discount, is not the last word.
+        steps = {s.subtotal for s in proven if s.subtotal != s.total.value}
+        if final := [sums for sums in proven if sums.total.value not in steps]:
+            home = _currency(min(final, key=lambda sums: sums.total.line).total)
+            final = [s for s in final if not home or _currency(s.total) in ("", home)]
+            best = max(final, key=lambda s: (s.total.meaning == "gross", abs(s.total.value)))
+            best = self._challenged(best, labelled, proven)
+            named = best.tax or best.subtotal in [net.value for net in self._meaning("net")]
+            return best if named else replace(best, subtotal=None)
+        if self._unclear:
+            raise KingpostError(f"Its total is unclear: {self._unclear[-1].doubt}")
+        most = max((abs(figure.value) for figure in labelled), default=_ZERO)
+        nets = [*(net.value for net in self._meaning("net")), *(net for net, _ in self._taxed)]
+        if found := self._unlabelled([f for f in self._figures if abs(f.value) > most], nets):
+            return found
+        if labelled:
+            return self._unconfirmed(labelled)
         raise NoTotal("No total was found in it.")
 
-    def _before_payments(self, due: Money) -> Sums:
-        """What is still due is not what was invoiced."""
-        for paid in self.labelled["other"][-_MOST:]:
-            whole = Money(due.value + abs(paid.value), due.text)
-            if self._parts(whole.value) or whole.value in self._values("subtotal"):
-                return self.checked(whole)
-        if self._parts(due.value):
-            return self.checked(due)
-        raise KingpostError(f"It shows {due.value} as due after payments, and no total.")
+    def _in_capitals(self, spelt: set[Decimal]) -> Sums:
+        value, stated = spelt.pop(), {abs(f.value) for f in self._meaning("gross")}
+        found = [figure for figure in self._figures if abs(figure.value) == abs(value)]
+        if spelt or (stated and not found):
+            raise KingpostError("Its totals in words and in figures do not agree.")
+        if not found:
+            return Sums(Figure(value, Cell("元", 0, 0), 0), note="Its total is only in words.")
+        if stated and abs(value) not in stated and max(stated) > abs(value):
+            raise KingpostError("Its totals in words and in figures do not agree.")
+        total = next((figure for figure in found if figure.meaning == "gross"), found[-1])
+        return replace(self._confirmed(total) or Sums(total), confirmed_by="capitals")
 
-    def _due_with_tax(self, totals: list[Decimal]) -> Money | None:
-        """Some invoices call the net sum "total", and the gross one "due"."""
-        if any(self._parts(total) for total in totals):
-            return None
-        return next(
-            (m for m in self.labelled["due"][-_MOST:] if self._parts(m.value, totals)), None
+    def _only_owed(self, due: Sums, proven: list[Sums]) -> bool:
+        """Whether a sum that is due only adds unknown things, such as old debts, to a total."""
+        if due.total.meaning != "due" or due.tax or due.subtotal == due.total.value:
+            return False
+        known = [*self._meaning("discount"), *self._meaning("shipping")]
+        return any(
+            base.total.value == due.subtotal
+            and (base.tax or len(base.total.label.split()) == 1)
+            and not any(base.total.line < figure.line < due.total.line for figure in known)
+            for base in proven
         )
 
-    def _values(self, kind: str) -> list[Decimal]:
-        return list(dict.fromkeys(money.value for money in self.labelled[kind]))[-5:]
+    def _challenged(self, best: Sums, labelled: list[Figure], proven: list[Sums]) -> Sums:
+        """A confirmed total, weighed against the amounts that it does not account for."""
+        total = best.total
+        later = [figure for figure in self._figures if figure.line > total.line]
+        if found := self._unlabelled(later, [total.value]):
+            return found
+        known = {total.value, best.subtotal, best.tax, *(f.value for f in self._meaning("net"))}
+        # After a payment or an old balance, the sums are those of an account.
+        account = [*self._meaning("paid"), *self._meaning("carried")]
+        end = min((f.line for f in account if f.line > total.line), default=math.inf)
+        others = [
+            f
+            for f in labelled
+            if f.value not in known
+            and f.line < end
+            and not (account and f.meaning == "due")
+            and len({_currency(f), _currency(total)} - {""}) < 2
+        ]
+        gross = total.meaning == "gross" or bool(best.tax)
+        after = [f for f in others if f.line > total.line]
+        larger = [f for f in others if abs(f.value) > abs(total.value)]
+        if not gross and (rivals := [f for f in after if f in larger or f.meaning == "gross"]):
+            return self._unconfirmed(rivals)
+        doubts = [f for f in after if f.meaning == "due" or f in larger]
+        doubts += [] if self._meaning("discount") else larger
+        # Two sums under one label, each with its tax, may be two invoices.
+        twins = [s.total for s in proven if s.tax and s.total.label == total.label]
+        if sum({f.value for f in twins} - {total.value}) not in (0, total.value):
+            doubts += [f for f in twins if f in others]
+        if not gross and total.meaning != "due":  # The lines may go on, after one part's total.
+            rest = (f for f in later if f.line < end and f.meaning in ("", "total"))
+            rest = (f for f in rest if f.line == total.line + 1 or _under([f], total))
+            doubts += [f for f in rest if f.value and f.value not in known]
+        if total.meaning == "due":
+            doubts += [figure for figure in self._meaning("carried") if figure.value]
+        if doubts:
+            return replace(best, note=f'It also shows {doubts[0].value} as "{doubts[0].label}".')
+        return best
 
-    def _taxes(self) -> list[Decimal]:
-        each = [money.value for money in self.labelled["tax"]]
-        return [*self._values("taxes"), *([sum(each, Decimal(0))] if each else []), *each[-3:]]
-
-    def _parts(
-        self, total: Decimal, others: Sequence[Decimal] = ()
-    ) -> tuple[Decimal, Decimal] | None:
-        """A subtotal and a tax that make up `total`, with any shipping and discount."""
-        subtotals = [*self._values("subtotal"), *(n for n in others[:5] if n != total)]
-        extras = [Decimal(0), *self._values("shipping"), sum(self._values("shipping"), Decimal(0))]
-        cuts = [Decimal(0), *map(abs, self._values("discount"))]
-        for net, tax, extra, cut in product(subtotals, self._taxes() or [Decimal(0)], extras, cuts):
-            if abs(net + tax + extra - cut - total) <= _SLACK:
-                return net, tax
+    def _unlabelled(self, figures: list[Figure], bases: list[Decimal]) -> Sums | None:
+        """The largest amount that is one of the `bases` with its tax or its extras."""
+        least = min(map(abs, bases), default=_ZERO)
+        bare = [f for f in figures if f.meaning in ("", "amount") and abs(f.value) > least]
+        for figure in sorted(bare, key=lambda figure: -abs(figure.value))[:_MOST]:
+            if parts := self._net_plus_tax(figure, bases):
+                note = f'Its total adds up, but its label "{figure.label[:40]}" is not known.'
+                return Sums(figure, *parts, note=note)
         return None
 
-    def checked(self, total: Money, others: Sequence[Decimal] = ()) -> Sums:
-        if parts := self._parts(total.value, [*others, *self._values("total")]):
-            return Sums(total, parts[0], parts[1] if self._taxes() else None)
-        net, tax = next(iter(self._values("subtotal")[::-1]), None), next(iter(self._taxes()), None)
-        included = net == total.value and re.search(r"(?i)\binc(?:l|\b)|含税", self._text)
-        if net is None or included:
-            return Sums(total, net, tax)
-        warning = f"Subtotal {net} and tax {tax or 0} do not make the total {total.value}."
-        return Sums(total, net, tax, warning)
+    def _unconfirmed(self, labelled: list[Figure]) -> Sums:
+        alike = [figure for figure in labelled if figure.meaning == labelled[0].meaning]
+        total = max(alike, key=lambda figure: abs(figure.value))
+        if total.meaning == "due" and any(paid.value for paid in self._meaning("paid")):
+            raise KingpostError(f"It shows {total.value} as due after payments, and no total.")
+        net, tax = (next((f.value for f in self._meaning(m)[::-1]), None) for m in ("net", "tax"))
+        if net is not None:
+            note = f"Subtotal {net} and tax {tax or 0} do not make the total {total.value}."
+        elif len(values := dict.fromkeys(str(figure.value) for figure in alike)) > 1:
+            note = f"It has several totals ({', '.join(values)}), and nothing confirms one."
+        else:
+            note = f"Nothing confirms its total{', which may be before tax' if tax else ''}."
+        return Sums(total, net, tax, note=note)
+
+    def _confirmed(self, total: Figure) -> Sums | None:
+        earlier = [f for f in self._meaning("total") if f.line < total.line]
+        earlier += [f for f in self._meaning("gross") if f.line < total.line]
+        bases = [figure.value for figure in [*earlier, *self._meaning("net")][::-1]]
+        if parts := self._net_plus_tax(total, [*bases, *(net for net, _ in self._taxed)]):
+            return Sums(total, *parts, "net plus tax" if parts[1] else "lines")
+        sums = self._columns(total)
+        if parts := self._net_plus_tax(total, sums):
+            return Sums(total, *parts, "lines")
+        taxes, nets = [f for f in self._meaning("tax") if f.value], self._meaning("net")
+        within = next((t for t in self._taxes if self._is_rate(total.value - t, t)), None)
+        # A tax that is neither added nor said to be included may have been left out.
+        if taxes and not within and not any(says_tax_is_included(f.label) for f in [total, *taxes]):
+            return None
+        tax = within or (taxes[-1].value if taxes else None)
+        if any(abs(each - total.value) <= _SLACK for each in sums):
+            return Sums(total, total.value - (tax or 0), tax, "lines")
+        if within or (any(net.value == total.value for net in nets) and (taxes or not sums)):
+            return Sums(total, total.value - (tax or 0), tax, "net plus tax")
+        return None
+
+    def _net_plus_tax(
+        self, total: Figure, bases: Iterable[Decimal]
+    ) -> tuple[Decimal, Decimal | None] | None:
+        """A base and a tax that make up `total`, with any charges and discounts."""
+        sign = -1 if total.value < 0 else 1
+        extras = _sums_of(f.value for f in self._meaning("shipping"))
+        cuts = _sums_of(sign * abs(f.value) for f in self._meaning("discount"))
+        nets = [net for net in dict.fromkeys(bases) if net and net != total.value][: 3 * _MOST]
+        for tax in [*self._taxes, _ZERO]:
+            for net, extra, cut in product(nets, [_ZERO, *extras], [_ZERO, *cuts]):
+                if (tax or extra or cut) and abs(net + tax + extra - cut - total.value) <= _SLACK:
+                    return net, tax or None
+        # Or with all that stands between the two, whatever it is called.
+        added, tax = _ZERO, _ZERO
+        for figure in [f for f in self._figures if f.last and f.line < total.line][:-_MOST:-1]:
+            if figure.value in nets and added and abs(figure.value + added - total.value) <= _SLACK:
+                return figure.value, tax or None
+            # Something taken off what is due may be a payment.
+            if figure.meaning in ("paid", "carried") or (
+                total.meaning == "due" and not figure.meaning and figure.value * sign < 0
+            ):
+                break
+            if figure.meaning not in ("net", *_TOTALS):
+                added += -sign * abs(figure.value) if figure.meaning == "discount" else figure.value
+                tax += figure.value if figure.meaning == "tax" else 0
+        return None
+
+    def _columns(self, total: Figure) -> list[Decimal]:
+        """What the lines above a total add up to: their last amounts, and each column of them."""
+        end = max(
+            [total.line, *(f.line for f in self._meaning(total.meaning) if f.value == total.value)]
+        )
+        items = [f for f in self._figures if f.line < end and not f.meaning]
+        columns = [[figure for figure in items if figure.last]]
+        for figure in sorted(items, key=lambda figure: figure.cell.right):
+            if (
+                len(columns) == 1
+                or figure.cell.right - columns[-1][-1].cell.right > figure.cell.size
+            ):
+                columns.append([])
+            columns[-1].append(figure)
+        # A few amounts that happen to align are not the lines.
+        whole = [c for c in columns if c and (len(c) * 2 > len(columns[0]) or _under(c, total))]
+        return [sum((figure.value for figure in column), _ZERO) for column in whole]
+
+    def _meaning(self, meaning: str) -> list[Figure]:
+        return self._by_meaning[meaning][-_MOST:]
+
+    @cached_property
+    def _by_meaning(self) -> dict[str, list[Figure]]:
+        found = defaultdict(list)
+        for figure in self._figures:
+            found[str(figure.meaning)].append(figure)
+        return found
+
+    @cached_property
+    def _rates(self) -> list[Decimal]:
+        found = re.findall(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,3})?) ?%", self._text)
+        return [rate for rate in {Decimal(r.replace(",", ".")) for r in found[-50:]} if rate]
+
+    def _is_rate(self, net: Decimal, tax: Decimal) -> bool:
+        return abs(tax) > _SLACK and any(abs(net * r / 100 - tax) <= _CENT for r in self._rates)
+
+    @cached_property
+    def _taxed(self) -> list[tuple[Decimal, Decimal]]:
+        """Pairs of amounts of which the second is the first at a rate that the page names."""
+        last = self._figures[-5 * _MOST :]
+        taxes = dict.fromkeys(f.value for f in last if f.meaning in ("", "tax"))
+        pairs = product(dict.fromkeys(figure.value for figure in last), taxes)
+        return [pair for pair in pairs if self._is_rate(*pair)][-_MOST:]
+
+    @cached_property
+    def _taxes(self) -> list[Decimal]:
+        labelled = _sums_of(figure.value for figure in self._meaning("tax"))
+        return list(dict.fromkeys([*labelled, *_sums_of(tax for _, tax in self._taxed)]))
+
+
+def _sums_of(values: Iterable[Decimal]) -> list[Decimal]:
+    """What several amounts of one kind may come to, since a page can list, repeat or sum them."""
+    each = [value for value in values if value]
+    tails = (sum(each[n:], _ZERO) for n in range(len(each)))
+    return [n for n in dict.fromkeys([*tails, sum(set(each), _ZERO), *each[::-1]]) if n][:_MOST]
+
+
+def _under(column: list[Figure], total: Figure) -> bool:
+    return abs(column[-1].cell.right - total.cell.right) <= total.cell.size
+
+
+def _currency(figure: Figure) -> str:
+    codes = set(currencies_in(f"{figure.label} {figure.cell.text}")) - SHARED_SIGNS.keys()
+    return codes.pop() if len(codes) == 1 else ""
 
 
 def _spelt(words: str) -> Decimal:

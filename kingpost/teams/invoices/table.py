@@ -9,6 +9,7 @@ from kingpost.core.recording import Json
 from kingpost.teams.parts.money import exact
 
 COLUMNS = ("file", "number", "date", "seller", "currency", "total", "subtotal", "tax", "note")
+ORIGINS = ("seller_guessed", "confirmed_by", "read_from")
 
 
 def tabulate(readings: list[Json]) -> Json:
@@ -17,9 +18,10 @@ def tabulate(readings: list[Json]) -> Json:
     duplicates = []
     by_content: dict[str, Json] = {}
     by_number: dict[str, dict[tuple[float, str], list[Json]]] = defaultdict(dict)
-    # Of two copies the one with the shorter name stays, as "x (1).pdf" is the copy of "x.pdf".
+    # Of two copies the one from XML stays, or else the shorter name: "x.pdf", not "x (1).pdf".
     for row in sorted(
-        (r for r in readings if "total" in r), key=lambda r: (len(r["file"]), r["file"])
+        (r for r in readings if "total" in r),
+        key=lambda r: (r.get("read_from") != "xml", len(r["file"]), r["file"]),
     ):
         first, how = by_content.get(row["content"]), "content"
         alike = []
@@ -41,7 +43,7 @@ def tabulate(readings: list[Json]) -> Json:
         if row["currency"]:
             sums[row["currency"]] += exact(row["total"])
     return {
-        "invoices": [{name: row[name] for name in COLUMNS} for row in kept],
+        "invoices": [{name: row.get(name) for name in COLUMNS + ORIGINS} for row in kept],
         "totals": {currency: float(total) for currency, total in sums.items()},
         "duplicates": duplicates,
         "unreadable": [
@@ -61,6 +63,11 @@ def _same_seller(one: Json, other: Json) -> bool:
 
 def _same(one: Json, other: Json) -> bool:
     """Two sellers may use one number, and a seller may start its numbers again each year."""
+    if one.get("self_billed") != other.get("self_billed"):  # The buyer numbers those.
+        return False
+    guessed = one.get("seller_guessed") or other.get("seller_guessed")
+    if guessed and one["date"] and one["date"] == other["date"]:
+        return True
     return _same_seller(one, other) and len({one["date"], other["date"]} - {None}) < 2
 
 

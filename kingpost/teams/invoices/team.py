@@ -6,6 +6,7 @@ The invoices in samples/ beside this file are invented.
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, unquote_to_bytes
@@ -15,9 +16,11 @@ from pydantic import BaseModel
 from kingpost import Budget, Context, KingpostError, Plan, Step, Team, ToolError, Worker, tool
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Json
-from kingpost.files import check_writable, read_document, write_rows
+from kingpost.files import check_writable, read_text, write_rows
 from kingpost.teams.invoices.amounts import NoTotal
+from kingpost.teams.invoices.opening import SUFFIXES, attached_xml, read_lines
 from kingpost.teams.invoices.reading import Document
+from kingpost.teams.invoices.structured import NotAnEInvoice, read_xml
 from kingpost.teams.invoices.table import summary, tabulate
 from kingpost.teams.parts.goals import field_of, goal_of, in_chinese
 from kingpost.teams.parts.money import exact
@@ -25,7 +28,6 @@ from kingpost.teams.parts.prose import ask_model
 from kingpost.teams.parts.settings import day_first_of, model_of
 
 HERE = Path(__file__).parent
-SUFFIXES = (".pdf", ".txt", ".text", ".md")
 MAX_FILES = 100_000
 SHOWN_TO_MODEL = 6000
 
@@ -67,7 +69,7 @@ def build(
         plan=PLAN,
         model=model_of(model),
         db=db,
-        budget=Budget(seconds=900),
+        budget=Budget(seconds=3600),
     )
 
 
@@ -112,11 +114,14 @@ def finder(setting: str | Path | None, out: str | None) -> Worker:
     return Worker("finder", tags={"find"}, tools=[list_files], run=run)
 
 
+def name_of(folder: str) -> str:
+    return f"{Path(folder).name[:60]}-{digest(folder)[:6]}"
+
+
 def table_file(ctx: Context, folder: str, out: str | None) -> Path:
     """Where the table goes. A bad place is refused here, before any invoice is read."""
-    name = f"{Path(folder).name[:60]}-{digest(folder)[:6]}.csv"
     try:
-        return check_writable(out or ctx.folder / "invoices" / name)
+        return check_writable(out or ctx.folder / "invoices" / f"{name_of(folder)}.csv")
     except KingpostError as error:
         raise ToolError(str(error)) from None
 
@@ -145,34 +150,39 @@ def folder_in(goal: str, root: Path) -> str:
 
 
 def reader(day_first: bool | None) -> Worker:
-    @tool(risk="read", retries=0)
+    def read(path: Path, total: float | None) -> Json:
+        if (suffix := path.suffix.lower()) not in SUFFIXES:
+            raise KingpostError("It is not a PDF, a picture, XML or text.")
+        if suffix == ".xml":
+            return read_xml(read_text(path))
+        for xml in attached_xml(path) if suffix == ".pdf" else ():
+            with suppress(NotAnEInvoice):
+                return read_xml(xml)
+        lines, source = read_lines(path)
+        document = Document(lines, day_first)
+        try:
+            sums = (total and document.amounts.chosen(exact(total))) or document.amounts.sums()
+        except NoTotal as error:
+            return {"reason": str(error), "text": document.text[-SHOWN_TO_MODEL:]}
+        return {**document.row(sums), "read_from": source}
+
+    @tool(risk="read", retries=0, timeout=600)
     def read_invoice(folder: str, file: str, total: float | None = None) -> Json:
         """Read one invoice. `total` is a reader's word for its total, which has to stand in it."""
         path = Path(folder, os.fsdecode(unquote_to_bytes(file)))
+        if not path.resolve().is_relative_to(folder) or path.is_dir():
+            return {"reason": "It is a link to another place, which is not followed."}
         try:
-            if not path.resolve().is_relative_to(folder) or path.is_dir():
-                raise KingpostError("It is a link to another place, which is not followed.")
-            if path.suffix.lower() not in SUFFIXES:
-                raise KingpostError("It is not a PDF or a text file. A picture needs OCR first.")
-            document = Document(read_document(path), day_first)
-            document.check_kind()
+            return read(path, total)
         except KingpostError as error:
             return {"reason": str(error).replace(str(path), "It")}
-        if total and (found := document.amounts.find(exact(total))):
-            return document.row(document.amounts.checked(found))
-        try:
-            return document.row(document.amounts.sums())
-        except NoTotal as error:
-            return {"reason": str(error), "text": document.text[-SHOWN_TO_MODEL:]}
-        except KingpostError as error:
-            return {"reason": str(error)}
 
     async def run(ctx: Context) -> Any:
         row = await ctx.call(read_invoice, **ctx.item)
         if text := row.pop("text", None):
-            read = await ask_model(ctx, "Give the total.", {"invoice": text}, Total)
-            if read and read["total"]:
-                again = await ctx.call(read_invoice, **ctx.item, total=read["total"])
+            said = await ask_model(ctx, "Give the total.", {"invoice": text}, Total)
+            if said and said["total"]:
+                again = await ctx.call(read_invoice, **ctx.item, total=said["total"])
                 if "total" in again:
                     return {**again, "note": f"A model chose the total. {again['note']}".strip()}
         return row
@@ -183,7 +193,7 @@ def reader(day_first: bool | None) -> Worker:
 def tabulator(out: str | None) -> Worker:
     @tool(risk="write", idempotent=True, simulate=lambda: "", timeout=600)
     def store_table(ctx: Context) -> str:
-        """Write the table, with the unreadable files and the duplicates at its foot."""
+        """Store and write the table, with the unreadable files and the duplicates at its foot."""
         table, folder = made(ctx), ctx.results["find"]["folder"]
         left_out = [
             *(
@@ -194,9 +204,10 @@ def tabulator(out: str | None) -> Worker:
         ]
         file = table_file(ctx, folder, out)
         try:
-            write_rows(file, [*table["invoices"], *left_out])
+            write_rows(file, rows := [*table["invoices"], *left_out])
         except KingpostError as error:
             raise ToolError(str(error)) from None
+        ctx.records("invoices/tables").put(name_of(folder), {"folder": folder, "rows": rows})
         return str(file)
 
     def made(ctx: Context) -> Json:

@@ -11,7 +11,7 @@ MAX_CLUSTERED = 2000
 """Clustering costs the square of its size, so further tickets join the nearest theme."""
 _APART = {"meaning": 0.55, "words": 0.88}
 """The mean cosine distance past which two groups are different themes."""
-_CLOSE = {"meaning": 0.65, "words": 0.3}
+_CLOSE = {"meaning": 0.6, "words": 0.3}
 """The mean cosine likeness at which a group is one theme, even with no word in common."""
 OTHER = "other"
 _COURTESY = re.compile(
