@@ -27,7 +27,7 @@ LISTINGS = {
     ),
     "category": Column("type, product type, 类别, 分类, 类目, 品类"),
     "url": Column("details, details url, detail url, link, 链接, 详情链接"),
-    "availability": AVAILABILITY,
+    **AVAILABILITY,
     **DETAILS,
 }
 

@@ -199,10 +199,12 @@ class Amounts:
         extras = _sums_of(f.value for f in self._meaning("shipping"))
         cuts = _sums_of(sign * abs(f.value) for f in self._meaning("discount"))
         nets = [net for net in dict.fromkeys(bases) if net and net != total.value][: 3 * _MOST]
-        for tax in [*self._taxes, _ZERO]:
-            for net, extra, cut in product(nets, [_ZERO, *extras], [_ZERO, *cuts]):
-                if (tax or extra or cut) and abs(net + tax + extra - cut - total.value) <= _SLACK:
-                    return net, tax or None
+        ways = list(product([*self._taxes, _ZERO], nets, [_ZERO, *extras[:3]], [_ZERO, *cuts[:3]]))
+        # Among very many sums, one would come near by chance.
+        slack = _SLACK if len(ways) <= 50 else _ZERO
+        for tax, net, extra, cut in ways[:1000]:
+            if (tax or extra or cut) and abs(net + tax + extra - cut - total.value) <= slack:
+                return net, tax or None
         # Or with all that stands between the two, whatever it is called.
         added, tax = _ZERO, _ZERO
         for figure in [f for f in self._figures if f.last and f.line < total.line][:-_MOST:-1]:

@@ -15,7 +15,7 @@ PRICES = {
     "competitor": Column("competitor name, rival, seller, 竞争对手, 竞品, 对手, 竞店", whole=True),
     "price": Column("competitor price, their price, 价格, 售价, 竞品价格, 竞品价", "price", True),
     "currency": CURRENCY,
-    "availability": AVAILABILITY,
+    **AVAILABILITY,
 }
 
 

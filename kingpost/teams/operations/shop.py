@@ -33,19 +33,17 @@ PRODUCTS = {
         "number",
     ),
     "incoming": Column(
-        "in transit, on order, inbound, incoming stock, qty on order, 在途, 在途库存, 在途数量",
-        "number",
-        dispensable=True,
+        "in transit, inbound, incoming stock, 在途, 在途库存, 在途数量", "number", dispensable=True
     ),
+    "on_order": Column("qty on order, 已订购", "number", dispensable=True),
     "arrives": Column(
-        "eta, arrival, arrival date, expected, expected date, due, due date, restock date, "
+        "eta, arrival date, expected date, due date, restock date, "
         "到货日期, 预计到货, 预计到货日期",
         "date",
         dispensable=True,
     ),
     "launched": Column(
-        "launch date, first stocked, date added, added, listed, listed on, release date, "
-        "上架日期, 上架时间, 上市日期",
+        "launch date, first stocked, date added, listed on, 上架日期, 上架时间, 上市日期",
         "date",
         dispensable=True,
     ),
@@ -76,6 +74,8 @@ def read_products(path: Path, day_first: bool | None) -> Table:
     table, groups = file_table(path, dated(PRODUCTS, day_first)), defaultdict(list)
     for row in table.rows:
         row["store_id"] = row["store_id"] or ONLY_STORE
+        on_order = row.pop("on_order")
+        row["incoming"] = row["incoming"] or on_order
         groups[row["store_id"], row["product_id"]].append(row)
     table.rows = []
     for first, *others in groups.values():
