@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import mean, median, quantiles
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.competitors.listings import key_of
 from kingpost.teams.competitors.matching import outliers, retitled
 from kingpost.teams.parts.money import cents, change, exact, percent

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.competitors.categories import Categories
 from kingpost.teams.parts.availability import AVAILABILITY, mark_available
 from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from statistics import median_low
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.parts.words import fold
 
 JUMP, DOUBTFUL_JUMP = 8, 1.5

@@ -22,8 +22,7 @@ from kingpost import (
     Worker,
     tool,
 )
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.teams.competitors.categories import Categories, Category
 from kingpost.teams.competitors.comparison import compare, headline, render
 from kingpost.teams.competitors.listings import (

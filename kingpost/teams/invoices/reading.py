@@ -9,8 +9,7 @@ from decimal import Decimal
 from babel.numbers import get_currency_name
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.files import day_first_in, parse_date
 from kingpost.teams.invoices.amounts import Amounts, Sums
 from kingpost.teams.invoices.fields import date_in, numbers_in, seller_in, with_english_dates

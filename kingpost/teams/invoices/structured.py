@@ -8,8 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.files import parse_date
 
 MAX_XML = 20_000_000

@@ -5,7 +5,7 @@ from collections import defaultdict
 from decimal import Decimal
 from itertools import islice
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.parts.money import exact
 
 COLUMNS = ("file", "number", "date", "seller", "currency", "total", "subtotal", "tax", "note")

@@ -14,8 +14,7 @@ from urllib.parse import quote, unquote, unquote_to_bytes
 from pydantic import BaseModel
 
 from kingpost import Budget, Context, KingpostError, Plan, Step, Team, ToolError, Worker, tool
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.files import check_writable, read_text, write_rows
 from kingpost.teams.invoices.amounts import NoTotal
 from kingpost.teams.invoices.opening import SUFFIXES, attached_xml, read_lines

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import ROUND_UP, Decimal
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.operations.shop import days_before
 from kingpost.teams.parts.money import cents, change, exact, percent, same_currency
 

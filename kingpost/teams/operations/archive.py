@@ -1,8 +1,7 @@
 """What the team keeps in its database: a report for each day, and the price changes made."""
 
 from kingpost import Context, ToolError
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.files import write_rows
 from kingpost.teams.parts.storing import Reports, import_ledger
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.operations.themes import OTHER
 from kingpost.teams.parts.prose import speaker, table
 

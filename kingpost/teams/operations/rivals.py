@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import takewhile
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.teams.operations.shop import PRODUCT
 from kingpost.teams.parts.availability import AVAILABILITY, mark_available
 from kingpost.teams.parts.money import change, exact, percent, same_currency

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from kingpost.core.errors import ToolError
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.files import USUAL_NAMES
 from kingpost.teams.parts.sources import file_table
 from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table, dated

@@ -25,8 +25,7 @@ from kingpost import (
     Worker,
     tool,
 )
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.teams.operations import rivals, shop
 from kingpost.teams.operations.advice import REST_DAYS, Rules, advise
 from kingpost.teams.operations.archive import Archive

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kingpost.core.errors import ToolError
-from kingpost.core.jsonish import dumps
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, dumps
 from kingpost.files import read_data, replacing
 from kingpost.store.records import Records
 
