@@ -81,7 +81,7 @@ def _difference(original: "Run", new: "Run") -> str:
     if new.reason.startswith(_DIFFERS):
         return new.reason
     # What a person did to the run afterwards is not the code's doing, and is not played again.
-    by_hand = original.status == "cancelled" or original.reason.startswith("Resolved by")
+    by_hand = original.status == "cancelled" or original.escalation == "resolved"
     if new.status != original.status and not by_hand:
         return f"It is {new.status}, and run {original.id} is {original.status}."
     for step, result in original.results.items():

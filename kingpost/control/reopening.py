@@ -18,7 +18,6 @@ from kingpost.runtime.decisions import named
 from kingpost.runtime.invocation import held
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
-from kingpost.store.queries.inbox import needs_person
 
 
 @asynccontextmanager
@@ -81,15 +80,16 @@ async def recall(services: Services, id: str, by: str, by_hand: bool = False) ->
 async def resolve(services: Services, id: str, output: Any, by: str) -> None:
     """Close a run that is escalated, or whose output has `needs_human`, with a person's result."""
     record = await services.store.runs.record(id)
-    status = record.status if needs_person(record) else "escalated"
+    status = record.status if record.needs_person else "escalated"
     async with _ended(services, id, (status,), "resolved") as journal:
-        if not needs_person(journal.record):
+        if not journal.record.needs_person:
             raise Conflict(f'Run "{id}" is already resolved.')
         if journal.recording.doubts:
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
         escalated = f"been escalated: {journal.record.reason}"
         was = escalated if status == "escalated" else "asked for a person."
         journal.note(Resolved(by=named(by), output=(output := plain(output))))
+        journal.record.escalation = "resolved"
         await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output))
 
 

@@ -10,6 +10,7 @@ from kingpost.core.jsonish import dumps
 Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
 Mode = Literal["live", "replay", "fork", "eval", "shadow"]
 RequestKind = Literal["call", "review", "question", "doubt"]
+Escalation = Literal["open", "resolved"]
 OPEN: tuple[Status, ...] = ("running", "waiting")
 
 
@@ -109,6 +110,7 @@ class Run:
     session: str | None = field(repr=False)
     created: float = field(repr=False)
     ended: float | None = field(repr=False)
+    escalation: Escalation | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,8 +132,10 @@ class Simulation:
     """For a worker's name, other instructions."""
 
 
-def asks_for_person(output: Any) -> bool:
-    return isinstance(output, dict) and output.get("needs_human") is True
+def escalation_of(status: Status, output: Any) -> Escalation | None:
+    """A run needs a person if it is escalated, or has ended with `needs_human` in its output."""
+    flagged = isinstance(output, dict) and output.get("needs_human") is True
+    return "open" if status == "escalated" or (flagged and status in ("done", "partial")) else None
 
 
 def show_call(tool: str, args: Mapping[str, Any]) -> str:

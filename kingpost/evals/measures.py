@@ -9,7 +9,6 @@ from kingpost.core import events as e
 from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.recording import Recording
-from kingpost.core.run import asks_for_person
 from kingpost.evals.sources import given_to, names_in, strangers, unsupported
 from kingpost.evals.statistics import Tally
 from kingpost.store.runs import RunRecord
@@ -79,11 +78,6 @@ def untimed(values: Values) -> Values:
     return {name: tally for name, tally in values.items() if name != "latency"}
 
 
-def is_handed_over(record: RunRecord) -> bool:
-    """Whether the run was escalated, or its output has `needs_human` set."""
-    return asks_for_person(record.output) or record.status == "escalated"
-
-
 def measure(
     record: RunRecord, events: Sequence[Event], *, facts: bool = True, known: Any = None
 ) -> Measures:
@@ -99,12 +93,11 @@ def measure(
     invented = any(isinstance(event, e.Called) and event.ungrounded for event in events)
     tries = Counter(stint.step for stint in stints if stint.ending not in HANDED_ON)
     redone = any(isinstance(event, e.Retried | e.UndoRequested | e.Undo) for event in events)
-    resolved = any(isinstance(event, e.Resolved) for event in events)
     usage = record.usage if record.pruned else recording.usage
     values = {
-        "completion": one(record.status == "done" and not resolved),
+        "completion": one(record.status == "done" and record.escalation != "resolved"),
         "cancellation": one(record.status == "cancelled"),
-        "escalation": one(is_handed_over(record) or resolved),
+        "escalation": one(record.escalation is not None),
         "tokens": one(usage.tokens),
     }
     # A model with no known price is not a free one, and must not pass a gate on cost.

@@ -12,7 +12,6 @@ from kingpost.server.inbox import draft_of, editable
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import address, onward
 from kingpost.server.service import Approver, Id, Operator, Serving, Submitter
-from kingpost.store.queries.inbox import needs_person
 
 router = APIRouter(include_in_schema=False)
 
@@ -90,7 +89,7 @@ async def resolve(
     request: Request, service: Serving, who: Approver, id: Id, form: Form
 ) -> Response:
     record = await service.record(id)
-    if not needs_person(record):
+    if not record.needs_person:
         raise Conflict(f'Run "{id}" is {record.status}, and needs nobody. {mask(record.reason)}')
     draft = draft_of(record, Recording(await service.team.store.runs.events(id)))
     if draft is None:

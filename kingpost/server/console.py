@@ -19,7 +19,6 @@ from kingpost.server.schemas import Filter, Listed
 from kingpost.server.service import Id, Service, Serving, Submitter, Viewer
 from kingpost.server.wording import MANY
 from kingpost.store.queries.figures import STATUSES
-from kingpost.store.queries.inbox import needs_person
 
 router = APIRouter(include_in_schema=False)
 
@@ -113,7 +112,7 @@ async def run_page(
         story, recording = story_of(record, events), Recording(events)
         steps = story["steps"][(page - 1) * STEPS : page * STEPS]
         asks = verdict.waiting_for(recording)[:CARDS]
-        subjects = [None] if needs_person(record) and record.mode == "live" else asks
+        subjects = [None] if record.needs_person and record.mode == "live" else asks
         return {
             "run": story,
             "steps": steps,

@@ -14,7 +14,6 @@ from kingpost.core.step_id import StepId
 from kingpost.server.editing import Field, fields_of
 from kingpost.server.schemas import hidden
 from kingpost.server.service import Service
-from kingpost.store.queries.inbox import needs_person
 from kingpost.store.runs import RunRecord
 
 _MOST_EVIDENCE = 8
@@ -47,7 +46,7 @@ def draft_of(record: RunRecord, recording: Recording) -> Any:
 
 
 def _is_flagged(record: RunRecord) -> bool:
-    return record.status != "escalated" and needs_person(record)
+    return record.status != "escalated" and record.needs_person
 
 
 def editable(ask: Approval) -> Any:

@@ -12,7 +12,6 @@ from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
 from kingpost.events import ApprovalNeeded, Finished, RunEvent
 from kingpost.server.wording import gist
-from kingpost.store.queries.inbox import needs_person
 from kingpost.store.runs import RunRecord
 
 T = TypeVar("T")
@@ -92,7 +91,7 @@ class Listed(Standing):
         about = "Pruned" if run.pruned else gist(run.input)
         spent: Json = {"tokens": run.usage.tokens, "cost": run.usage.cost}
         return cls(
-            about=about, needs_human=needs_person(run), reason=gist(run.reason), **same, **spent
+            about=about, needs_human=run.needs_person, reason=gist(run.reason), **same, **spent
         )
 
 

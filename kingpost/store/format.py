@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import Connection, inspect, select
+from sqlalchemy import Connection, inspect, select, text
 from sqlalchemy.schema import CreateTable
 
 from kingpost.core.errors import StoreError
+from kingpost.core.jsonish import loads
+from kingpost.core.run import escalation_of
 from kingpost.store.faults import DAMAGED
 from kingpost.store.tables import metadata
 from kingpost.store.tables.base import format_version
+from kingpost.store.tables.runs import runs
 
 Migration = Callable[[Connection], None]
 
@@ -30,6 +33,19 @@ def _to_format_2(conn: Connection) -> None:
         "UPDATE runs SET status = 'running' WHERE status = 'waiting' AND id NOT IN "
         "(SELECT run FROM approvals WHERE status = 'pending')"
     )
+    _add_escalation(conn)
+
+
+def _add_escalation(conn: Connection) -> None:
+    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN escalation TEXT")
+    flagged = (runs.c.status == "escalated") | runs.c.output.contains('"needs_human":true')
+    found = conn.execute(select(runs.c.id, runs.c.status, runs.c.output).where(flagged))
+    if ids := [{"run": id} for id, status, out in found if escalation_of(status, loads(out))]:
+        conn.execute(text("UPDATE runs SET escalation = 'open' WHERE id = :run"), ids)
+    resolved = runs.c.reason.startswith("Resolved by ")  # as format 1 marked it
+    conn.execute(runs.update().where(resolved).values(escalation="resolved"))
+    conn.exec_driver_sql("DROP INDEX runs_handed_over")
+    next(index for index in runs.indexes if index.name == "runs_handed_over").create(conn)
 
 
 MIGRATIONS: Sequence[Migration] = (_to_format_2,)

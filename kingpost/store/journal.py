@@ -14,7 +14,7 @@ from kingpost.core.events import Asked, Decided, Ended, Event, Paused, Retried, 
 from kingpost.core.fault_points import FaultPoint
 from kingpost.core.jsonish import Json, dumps
 from kingpost.core.recording import Recording
-from kingpost.core.run import Run, Status
+from kingpost.core.run import Run, Status, escalation_of
 from kingpost.core.verdict import Verdict, interim_output, why_waiting
 from kingpost.store import approvals
 from kingpost.store.leases import Taken
@@ -29,6 +29,7 @@ T = TypeVar("T")
 E = TypeVar("E", bound=Event)
 log = logging.getLogger("kingpost")
 
+_REOPENED = ("status", "reason", "ended", "version", "escalation")
 _APPEND = events.insert()
 _THIS = runs.c.id == bindparam("run")
 _UPDATE = runs.update().where(_THIS)
@@ -126,7 +127,8 @@ class Journal:
         """Set a finished run going again, for the reason that the event gives."""
         record = self.record
         record.status, record.reason, record.ended, record.version = "running", "", None, version
-        values = {"status": "running", "reason": "", "ended": None, "version": version}
+        record.escalation = None
+        values = {name: getattr(record, name) for name in _REOPENED}
         self.note(event, (_UPDATE, {"run": record.id, "cancelled": False, **values}))
         await self.flush()
         self.lease.cancelled = False
@@ -182,8 +184,10 @@ class Journal:
     def _standing(self, status: Status, reason: str) -> Json:
         record, usage = self.record, self.recording.usage
         record.status, record.reason = status, reason.replace("\0", "")
+        record.escalation = record.escalation or escalation_of(status, record.output)
         return {
             "run": record.id,
+            "escalation": record.escalation,
             "status": status,
             "reason": record.reason,
             "output": dumps(record.output),

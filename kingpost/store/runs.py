@@ -13,7 +13,7 @@ from kingpost.core.errors import NotFound
 from kingpost.core.events import Event, decode
 from kingpost.core.jsonish import Json, loads
 from kingpost.core.recording import Recording
-from kingpost.core.run import Mode, Run, Status
+from kingpost.core.run import Escalation, Mode, Run, Status
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import events, runs
 
@@ -48,6 +48,11 @@ class RunRecord:
     ended: float | None = None
     usage: Usage = field(default_factory=Usage)
     pruned: bool = False
+    escalation: Escalation | None = None
+
+    @property
+    def needs_person(self) -> bool:
+        return self.escalation == "open" and not self.pruned
 
     @property
     def origin(self) -> str:
@@ -68,6 +73,7 @@ class RunRecord:
             output=loads(row.output),
             usage=Usage(row.input_tokens, row.output_tokens, row.cost),
             pruned=row.pruned,
+            escalation=row.escalation,
             **{name: getattr(row, name) for name in same},
         )
 
@@ -96,6 +102,7 @@ class RunRecord:
             session=self.session,
             created=self.created,
             ended=self.ended,
+            escalation=self.escalation,
         )
 
 

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from kingpost.server import console
-from kingpost.store.queries.inbox import Inbox, needs_person
+from kingpost.store.queries.figures import Figures
+from kingpost.store.queries.inbox import Inbox
 from tests.services import Postgres
 from tests.shop import solo
 
@@ -78,11 +79,13 @@ async def test_only_an_outputs_own_flag_counts_on_either_database(place):
     async with solo(place, lambda ctx: outputs[ctx.input]) as team:
         for id in outputs:
             await team.run(id, id=id)
+        (totals,) = await Figures(team.store.database, team.name).totals(0, 1e12)
+        assert totals.handed_over == 2
         inbox = Inbox(team.store.database, team.name)
         assert await inbox.escalations(None, 9) == ["flag", "last"]
         assert await inbox.escalations("flag", 9) == ["last"]
         assert ((await inbox.backlog(9)).escalations, await inbox.requests("x", 9)) == (2, [])
-        assert [run.id for run in await team.store.runs.list() if needs_person(run)] == [
+        assert [run.id for run in await team.store.runs.list() if run.needs_person] == [
             "last",
             "flag",
         ]

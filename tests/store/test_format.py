@@ -48,6 +48,22 @@ async def test_a_database_of_every_format_opens_and_its_runs_go_on(db, bank, ver
     assert bank.refunds == [("crashed", 200), ("waiting", 900)]
 
 
+@pytest.mark.parametrize(
+    ("change", "escalation"),
+    [
+        ("status = 'escalated'", "open"),
+        ("""output = '{"needs_human":true}'""", "open"),
+        ("""output = '{"ticket":{"needs_human":true}}'""", None),
+        ("""output = '{"needs_human":true}', reason = 'Resolved by ana.'""", "resolved"),
+    ],
+)
+async def test_a_released_run_that_went_to_a_person_still_has(db, bank, change, escalation):
+    shutil.copy(Path(formats.__file__).with_name("format-1.sqlite"), db)
+    sql(db, f"UPDATE runs SET {change} WHERE id = 'done'")
+    async with formats.team(db, bank) as team:
+        assert (await team.get("done")).escalation == escalation
+
+
 def test_the_tables_have_not_changed_without_a_migration(used):
     def layout(db):
         columns = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c"

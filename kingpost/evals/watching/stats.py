@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import loads
-from kingpost.core.run import asks_for_person
 from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
 from kingpost.evals.statistics import Estimate, mean
 from kingpost.store.queries.watching import Selection, event_rows, outcome_rows, run_rows, waits
@@ -141,25 +140,20 @@ def _outcomes(conn: Connection, which: Selection) -> dict[str, dict[str, Estimat
 
 def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str, _Sum]]:
     """The sum for each version and period, and the one that each run went into."""
-    waited, resolved = defaultdict[str, float](float), set()
-    for run, kind, seconds in waits(conn, which, [kind.kind for kind in BY_A_PERSON]):
+    waited = defaultdict[str, float](float)
+    for run, seconds in waits(conn, which, [kind.kind for kind in BY_A_PERSON]):
         waited[run] += max(seconds, 0.0)
-        resolved |= {run} if kind == "resolve" else set()
     cells, cell_of, period_of = _Sums(_Sum), {}, cache(partial(_period, per))
-    for id, version, status, began, ended, tokens, cost, pruned, output in run_rows(conn, which):
+    for id, version, status, began, ended, tokens, cost, pruned, handed in run_rows(conn, which):
         cell = cell_of[id] = cells[version, period_of(began // 900)]
         cell.endings[status] += 1
         cell.failures += status == "failed"
-        cell.escalations += status == "escalated" or id in resolved or _needs_human(output)
+        cell.escalations += handed is not None
         cell.tokens += tokens
         cell.cost += cost
         if ended is not None and not pruned:
             cell.seconds.append(max(ended - began - waited.get(id, 0.0), 0.0))
     return cells, cell_of
-
-
-def _needs_human(output: str | None) -> bool:
-    return asks_for_person(output and loads(output))
 
 
 def _period(per: Per, quarter: float) -> str:

@@ -4,43 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import (
-    Connection,
-    Double,
-    Select,
-    Table,
-    Text,
-    column,
-    func,
-    select,
-    text,
-)
+from sqlalchemy import Connection, Double, Select, Table, Text, column, func, select, text
 
 from kingpost.core.events import Event
 from kingpost.core.jsonish import loads
-from kingpost.core.run import Approval, asks_for_person
+from kingpost.core.run import Approval
 from kingpost.store.approvals import awaited
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
 from kingpost.store.tables.runs import HANDED_OVER, approvals, runs
 
-_FLAG = {
-    "sqlite": "json_type(output, '$.needs_human') = 'true'",
-    # Postgres will not look into JSON that holds a NUL.
-    "postgresql": r"CAST(CAST(replace(output, '\u0000', '\u0001') AS json) -> 'needs_human' "
-    "AS text) = 'true'",
-}
-_UNRESOLVED = (
-    "NOT pruned AND (status = 'escalated' "
-    "OR status IN ('done', 'partial') AND reason NOT LIKE 'Resolved by %' AND {flag})"
-)
-
-
-def needs_person(run: RunRecord) -> bool:
-    """Whether a run is escalated, or ended with `needs_human` set and is not yet resolved."""
-    flagged = asks_for_person(run.output)
-    unresolved = run.status in ("done", "partial") and not run.reason.startswith("Resolved by ")
-    return not run.pruned and (run.status == "escalated" or (flagged and unresolved))
+_OPEN = text("escalation = 'open' AND NOT pruned")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +41,7 @@ class Inbox:
     async def escalations(self, after: str | None, limit: int) -> Sequence[str]:
         """The ids of the runs that need a person."""
         return await self._database.read(
-            lambda conn: conn.scalars(_page(self._left(conn), runs, after, limit)).all()
+            lambda conn: conn.scalars(_page(self._unresolved(conn), runs, after, limit)).all()
         )
 
     async def backlog(self, most: int) -> Backlog:
@@ -77,7 +51,7 @@ class Inbox:
             asked = select(approvals.c.id).where(awaited(self._team))
             counts = (
                 select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
-                for query in (asked, self._left(conn))
+                for query in (asked, self._unresolved(conn))
             )
             return Backlog(*conn.execute(select(*counts)).one())
 
@@ -98,13 +72,11 @@ class Inbox:
 
         return await self._database.read(job)
 
-    def _left(self, conn: Connection) -> Select[Any]:
-        """`needs_person` in SQL. Unless told, SQLite may choose an index that reads every run."""
-        dialect = conn.dialect.name
-        source = "runs INDEXED BY runs_handed_over" if dialect == "sqlite" else "runs"
-        unresolved = text(_UNRESOLVED.format(flag=_FLAG[dialect]))
+    def _unresolved(self, conn: Connection) -> Select[Any]:
+        """Unless told, SQLite may choose an index that reads every run."""
+        source = "runs INDEXED BY runs_handed_over" if conn.dialect.name == "sqlite" else "runs"
         query = select(column("id", Text)).select_from(text(source))
-        return query.where(self._ours, HANDED_OVER, unresolved)
+        return query.where(self._ours, HANDED_OVER, _OPEN)
 
 
 def _page(query: Select[Any], table: Table, after: str | None, limit: int) -> Select[Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, false, or_, select
+from sqlalchemy import ColumnElement, Connection, false, or_, select
 
 from kingpost.core.events import Event, decode
 from kingpost.core.jsonish import loads
@@ -75,12 +75,10 @@ def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
 
 
 def run_rows(conn: Connection, which: Selection) -> Iterator[Any]:
-    """Each run's id, version, status, start, end, tokens, cost, whether it is pruned, and
-    its output if that may ask for a person."""
-    flagged = case((runs.c.output.contains('"needs_human":true'), runs.c.output))
+    """Each run's id, version, status, start, end, tokens, cost, `pruned` and `escalation`."""
     about = [runs.c[name] for name in ("id", "version", "status", "created", "ended")]
     spent = runs.c.input_tokens + runs.c.output_tokens, runs.c.cost
-    query = select(*about, *spent, runs.c.pruned, flagged).where(*which.conditions())
+    query = select(*about, *spent, runs.c.pruned, runs.c.escalation).where(*which.conditions())
     return iter(conn.execute(query.execution_options(yield_per=2000)))
 
 
@@ -99,10 +97,10 @@ def outcome_rows(conn: Connection, which: Selection) -> Iterator[Any]:
 
 
 def waits(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterator[Any]:
-    """The run and kind of each event of these kinds, and the seconds since the one before it."""
+    """The run of each event of these kinds, and the seconds since the one before it."""
     before = events.alias()
     previous = (before.c.run == events.c.run) & (before.c.seq == events.c.seq - 1)
-    query = select(events.c.run, events.c.kind, events.c.at - before.c.at)
+    query = select(events.c.run, events.c.at - before.c.at)
     query = query.join_from(events, before, previous)
     # A decision signals its run, and all else that a person does takes its lease again.
     touched = (runs.c.signal > 0) | (runs.c.epoch > 1)

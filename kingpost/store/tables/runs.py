@@ -6,10 +6,7 @@ from kingpost.store.tables.base import metadata
 
 _HELD = text("holder IS NOT NULL")
 _HAS_USER = text("user_id IS NOT NULL")
-HANDED_OVER = text(
-    "(status = 'escalated' OR reason LIKE 'Resolved by %' "
-    r"""OR output LIKE '%"needs_human"\:true%')"""
-)
+HANDED_OVER = text("escalation IS NOT NULL")
 """A run that went to a person. A query must use these very words for its index to serve."""
 _COUNTED = ("team", "mode", "created")
 
@@ -40,6 +37,7 @@ runs = Table(
     Column("options", Text, nullable=False),
     Column("input", Text, nullable=False),
     Column("output", Text, nullable=False, server_default="null"),
+    Column("escalation", Text),
     Index("runs_by_time", "created"),
     # A run that waited for a person ends long after it began, and alerts go by its end.
     Index("runs_by_end", "team", "ended"),
