@@ -19,12 +19,12 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from kingpost.control import erasing, reopening, replaying, stopping
 from kingpost.control.batching import in_order
-from kingpost.control.driver import Driver, is_overdue
+from kingpost.control.driver import Driver
 from kingpost.control.remote import RemoteDriver
 from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
-from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.errors import KingpostError
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
 from kingpost.core.task import Task, new_id
@@ -32,7 +32,7 @@ from kingpost.core.validation import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
 from kingpost.events import RunEvent
 from kingpost.models.model import ModelLike, as_model
-from kingpost.runtime.decisions import Action, decide
+from kingpost.runtime.engine import Engine
 from kingpost.runtime.services import Services
 from kingpost.runtime.spec import Spec
 from kingpost.store.store import Store
@@ -93,8 +93,8 @@ class Team:
             on_alert,
         )
         self.columns, self.required = columns or {}, required
-        self._parts = dict(memory or {}), prepare, max_running, max_queued
-        self._db, self.temporal = db, temporal
+        self._memory, self._prepare = dict(memory or {}), prepare
+        self._limits, self.temporal = (max_running, max_queued), temporal
         self._assemble(Store(db))
 
     @classmethod
@@ -108,12 +108,13 @@ class Team:
         return cls(**{**options, **read_settings(path, workers)})
 
     def relocate(
-        self, *, db: str | os.PathLike[str] | None = None, temporal: str | None = None
+        self, *, db: str | os.PathLike[str] | Store | None = None, temporal: str | None = None
     ) -> None:
         """Use another database or Temporal server. Call it before the first run."""
-        self._db, self.temporal = self._db if db is None else db, temporal or self.temporal
-        store = Store(self._db)
-        store.listeners += self.store.listeners  # tracing and alert rules move with the team
+        self.temporal = temporal or self.temporal
+        store = db if isinstance(db, Store) else Store(db or self.store.database.location)
+        # Tracing and alert rules move with the team.
+        store.listeners[:] = dict.fromkeys([*store.listeners, *self.store.listeners])
         self._assemble(store)
 
     @property
@@ -129,10 +130,6 @@ class Team:
     def versions(self) -> Mapping[str, "Team"]:
         """The teams that do its runs, by version. A rollout has two."""
         return {self.version: self}
-
-    async def owner(self, id: str) -> "Team":
-        """The version that goes on with a run."""
-        return self
 
     @property
     def graph(self) -> "TeamGraph":
@@ -165,7 +162,7 @@ class Team:
             try:
                 return await self.run(input, *args, **options)
             finally:
-                await self._settle_down()
+                await self.driver.engine.settle_down()
 
         return _blocking(run())
 
@@ -199,8 +196,7 @@ class Team:
 
     async def get(self, id: str) -> Run:
         """Look a run up. If its deadline has passed, that is acted on first."""
-        run = await self.store.runs.get(id)
-        return await self.wait(id) if is_overdue(run) and run.team == self.name else run
+        return await self.driver.get(id)
 
     async def approvals(self, limit: int = 100) -> Sequence[Approval]:
         """What this team's runs are waiting for, oldest first."""
@@ -208,15 +204,15 @@ class Team:
 
     async def approve(self, id: str, by: str, args: Any = None, *, wait: bool = True) -> Run:
         """Allow a call or an answer, and continue. `args` changes arguments, or the answer."""
-        return await self._decide(id, "approve", by, args, "", wait)
+        return await self.driver.decide(id, "approve", by, args, "", wait)
 
     async def reject(self, id: str, by: str, reason: str = "", *, wait: bool = True) -> Run:
         """Refuse a call, an answer or a question, and continue without it."""
-        return await self._decide(id, "reject", by, None, reason, wait)
+        return await self.driver.decide(id, "reject", by, None, reason, wait)
 
     async def answer(self, id: str, value: Any, by: str, *, wait: bool = True) -> Run:
         """Reply to a question, or say whether a write in doubt happened, and continue."""
-        return await self._decide(id, "answer", by, value, "", wait)
+        return await self.driver.decide(id, "answer", by, value, "", wait)
 
     async def cancel(self, id: str) -> Run:
         """Stop a run. The writes that it has made stand."""
@@ -224,17 +220,17 @@ class Team:
 
     async def retry(self, id: str, *, wait: bool = True) -> Run:
         """Do what is missing from a run that did not end `done`."""
-        await reopening.retry(self.services, id)
-        return await self._go_on(id, wait)
+        await reopening.retry(await self.driver.engine.owner(id), id)
+        return await self.driver.go_on(id, wait)
 
     async def undo(self, id: str, by: str) -> Run:
         """Undo a finished run's writes, the latest first. It then counts as `cancelled`."""
-        await reopening.recall(self.services, id, by)
+        await reopening.recall(await self.driver.engine.owner(id), id, by)
         return await self.wait(id)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:
         """Close a run that is escalated, or has `needs_human`, with a person's own result."""
-        await reopening.resolve(self.services, id, output, by)
+        await reopening.resolve(await self.driver.engine.owner(id), id, output, by)
         return await self.get(id)
 
     async def recover(self) -> list[Run]:
@@ -242,7 +238,7 @@ class Team:
         return await self.driver.recover()
 
     async def history(self, id: str) -> list[replaying.Checkpoint]:
-        """A run's checkpoints, oldest first."""
+        """A run's state at each plan, routing decision, pause and end, oldest first."""
         return await replaying.history(self.store, id)
 
     async def replay(
@@ -256,7 +252,8 @@ class Team:
     ) -> Run:
         """A new run from the recording, offline. With `state`, `prompts` or `live` it is a fork,
         which calls models and reads where the recording has no answer. Neither ever writes."""
-        child = await replaying.child_of(self.services, id, checkpoint, state, prompts, live)
+        owner = await self.driver.engine.owner(id)
+        child = await replaying.child_of(owner, id, checkpoint, state, prompts, live)
         return await self.driver.drive(child)
 
     async def set_offline(self, worker: str, offline: bool = True) -> None:
@@ -275,7 +272,7 @@ class Team:
 
     async def aclose(self) -> None:
         """Release what the team holds. Runs in the background are kept, for `recover`."""
-        await self._settle_down()
+        await self.driver.engine.settle_down()
         if "memory" in vars(self.services):
             await self.memory.aclose()
         await self.store.database.close()
@@ -293,30 +290,12 @@ class Team:
         _blocking(self.aclose())
 
     def _assemble(self, store: Store) -> None:
-        memory, prepare, max_running, max_queued = self._parts
-        self.store, self.services = store, Services(self.spec, store, memory, prepare)
-        limits = self.services, max_running, max_queued
-        self.driver = RemoteDriver(*limits, self.temporal) if self.temporal else Driver(*limits)
+        self.store, self.services = store, Services(self.spec, store, self._memory, self._prepare)
+        self._drive(Engine([self.services], *self._limits))
 
-    async def _settle_down(self) -> None:
-        self.driver.stop_timers()
-        await self.services.settle_down()
-
-    async def _decide(
-        self, id: str, action: Action, by: str, value: Any, note: str, wait: bool
-    ) -> Run:
-        try:
-            request = await decide(self.services, id, action, by, value, note)
-        except Conflict:
-            await self.get((await self.store.approvals.get(id)).run)  # acts on a passed deadline
-            raise
-        return await self._go_on(request.run, wait)
-
-    async def _go_on(self, id: str, wait: bool) -> Run:
-        if wait:
-            return await self.wait(id)
-        self.driver.in_background(id)
-        return await self.store.runs.get(id)
+    def _drive(self, engine: Engine) -> None:
+        self.driver = RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
+        engine.on_deadline = self.driver.in_background
 
 
 def _blocking(work: Coroutine[Any, Any, T]) -> T:

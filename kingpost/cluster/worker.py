@@ -39,7 +39,7 @@ async def work(
 ) -> None:
     """Work on up to `slots` runs at once until `stop` is set. The runs in hand then have `drain`
     seconds to reach a pause, and those that do not are left for other workers."""
-    remote = team.versions[team.version].driver
+    remote = team.driver
     if not isinstance(remote, RemoteDriver):
         raise KingpostError("A worker needs Temporal's address: give --temporal HOST:PORT.")
     if not 1 <= slots <= MOST_SLOTS:
@@ -47,14 +47,14 @@ async def work(
     if not 0 <= drain <= LONGEST_DRAIN:
         raise KingpostError(f"A drain is from 0 to {LONGEST_DRAIN:,} seconds, not {drain:g}.")
     temporal = await remote.temporal()
-    shift = _Shift(team, temporal, slots)
+    activities = _Activities(team, temporal, slots)
     # Before any run is taken, since this can block the loop and with it the heartbeats.
     await team.services.ready()
     worker = Worker(
         temporal.client,
         task_queue=temporal.queue,
         workflows=[RunWorkflow],
-        activities=[shift.proceed],
+        activities=[activities.proceed],
         max_concurrent_activities=slots,
         # A cached workflow's next move would wait for this process, though it had died.
         max_cached_workflows=0,
@@ -67,35 +67,29 @@ async def work(
         graceful_shutdown_timeout=timedelta(seconds=drain),
     )
     async with worker:
-        chores = asyncio.create_task(_sweep(temporal)), asyncio.create_task(shift.pick_up())
+        chores = asyncio.create_task(_sweep(temporal)), asyncio.create_task(activities.pick_up())
         on_ready()
         try:
             await stop.wait()
         finally:
             for chore in chores:
                 chore.cancel()
-            asyncio.get_running_loop().call_later(drain, shift.end)
-    if shift.visits:
-        await asyncio.wait(shift.visits)
+            asyncio.get_running_loop().call_later(drain, activities.end)
+    if activities.tasks:
+        await asyncio.wait(activities.tasks)
 
 
-class _Shift:
+class _Activities:
     def __init__(self, team: Team, temporal: Temporal, slots: int) -> None:
-        self.visits: set[asyncio.Task[float | None]] = set()
-        self._team, self._slots = team, slots
-        self._usual, self._spare = (
-            {version: Driver(each.services, slots, 0) for version, each in team.versions.items()}
-            for _ in range(2)
-        )
-        for version, driver in self._usual.items():
-            self._spare[version].graph = driver.graph
+        self.tasks: set[asyncio.Task[float | None]] = set()
+        self._slots, self._driver = slots, Driver(team.driver.engine)
         self._handovers = temporal.handovers
         self._over = False
 
     def end(self) -> None:
         self._over = True
-        for visit in self.visits:
-            visit.cancel()
+        for task in self.tasks:
+            task.cancel()
 
     async def pick_up(self) -> None:
         """Go on at once with the runs whose lease has run out. Temporal sends those too, but
@@ -107,58 +101,58 @@ class _Shift:
                 dropped = await self._handovers.dropped()
             except KingpostError:
                 dropped = set()
-            taken = {id: visit for id, visit in taken.items() if not visit.done()}
+            taken = {id: task for id, task in taken.items() if not task.done()}
             # Seen twice, since after an outage every lease has run out until its next beat.
             for id in list((dropped & before) - taken.keys())[: self._slots - len(taken)]:
-                taken[id] = self._begin(self._spare, id)
+                taken[id] = self._begin(id)
             before = dropped
 
     @activity.defn(name=PROCEED)
     async def proceed(self, id: str) -> float | None:
         if self._over:
             return 0
-        visit = self._begin(self._usual, id)
-        while not visit.done():
+        task = self._begin(id)
+        while not task.done():
             activity.heartbeat()
             # Temporal also cancels when it has merely missed some heartbeats. Stopping then would
             # leave a write in doubt, so the lease alone says whether this process may go on.
             with suppress(asyncio.CancelledError):
-                await asyncio.wait([visit], timeout=BEAT_SECONDS)
-        if visit.cancelled():
+                await asyncio.wait([task], timeout=BEAT_SECONDS)
+        if task.cancelled():
             return 0
-        if (error := visit.exception()) is not None:
+        if (error := task.exception()) is not None:
             # Only its kind, since the message may quote a customer. It has been logged, and
             # Temporal's library logs a traceback for each failure that is not called benign.
             raise ApplicationError(type(error).__name__, category=ApplicationErrorCategory.BENIGN)
-        return visit.result()
+        return task.result()
 
-    def _begin(self, drivers: dict[str, Driver], id: str) -> asyncio.Task[float | None]:
-        def done(visit: asyncio.Task[float | None]) -> None:
-            self.visits.discard(visit)
-            if not visit.cancelled():
-                visit.exception()  # it was logged, masked, and must not be logged whole
+    def _begin(self, id: str) -> asyncio.Task[float | None]:
+        def done(task: asyncio.Task[float | None]) -> None:
+            self.tasks.discard(task)
+            if not task.cancelled():
+                task.exception()  # it was logged, masked, and must not be logged whole
 
-        visit = asyncio.create_task(self._visit(drivers, id))
-        self.visits.add(visit)
-        visit.add_done_callback(done)
-        return visit
+        task = asyncio.create_task(self._to_next_pause(id))
+        self.tasks.add(task)
+        task.add_done_callback(done)
+        return task
 
-    async def _visit(self, drivers: dict[str, Driver], id: str) -> float | None:
-        driver = drivers[self._team.version]
+    async def _to_next_pause(self, id: str) -> float | None:
+        driver = self._driver
         try:
-            driver = drivers[(await self._team.owner(id)).version]
             run = await driver.proceed(id)
         except NotFound:
             return None
         except Exception as error:
-            said = str(redact(f"{type(error).__name__}: {error}", driver.services.spec.secrets))
+            secrets = [s for version in driver.engine.versions for s in version.spec.secrets]
+            said = str(redact(f"{type(error).__name__}: {error}", secrets))
             trouble = f'A worker cannot go on with run "{id}". {mask(said[:2000])}'
             log.warning("%s", trouble)
             if not isinstance(error, StoreError):
                 await self._handovers.report(id, trouble)
             raise
         finally:
-            driver.stop_timers()  # deadlines are Temporal's to watch
+            driver.engine.watch_deadline(id, None)  # deadlines are Temporal's to watch
         if run.status != "waiting":
             return None
         left = (ask.deadline - time.time() for ask in run.approvals if ask.deadline)

@@ -8,15 +8,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from kingpost.control.driver import Driver, is_overdue
+from kingpost.control.driver import Driver
 from kingpost.core.errors import Halted, KingpostError, StoreError
 from kingpost.core.events import Ended, Event
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
-from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
-from kingpost.runtime.services import Services
+from kingpost.runtime.engine import Engine, is_overdue
 from kingpost.store.backends import needing_cluster
 from kingpost.store.cluster.handovers import Errand, Handovers
 from kingpost.store.runs import RunRecord
@@ -28,7 +27,6 @@ T = TypeVar("T")
 _Waiters = dict[asyncio.Future[None], str]
 
 POLL_SECONDS = 0.1
-_STORED_AT_ONCE = 32
 _SUSPICIOUS_SECONDS = 5.0
 _ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}")
 
@@ -38,19 +36,18 @@ log = logging.getLogger("kingpost")
 class RemoteDriver(Driver):
     """Replays, forks and evaluations stay in this process, since they are about its code."""
 
-    def __init__(self, services: Services, max_running: int, max_queued: int, address: str) -> None:
+    def __init__(self, engine: Engine, address: str) -> None:
         if not isinstance(address, str) or not _ADDRESS.fullmatch(address):
             shown = str(address).rpartition("@")[2][:80]
             raise KingpostError(f'temporal="{shown}" should be HOST:PORT, such as localhost:7233.')
-        super().__init__(services, max_running, max_queued)
+        super().__init__(engine)
         self.address = address
-        self._handovers = Handovers(services.store.database, services.spec.name)
+        self._handovers = Handovers(self.store.database, self.services.spec.name)
         self._temporal: Temporal | None = None
         self._connecting: asyncio.Future[Temporal] | None = None
         self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
-        self._storing = PrioritySemaphore(_STORED_AT_ONCE)
         self._checked_workers = False
-        services.store.drivers.append(self._hear)
+        self.store.drivers.append(self._hear)
 
     async def temporal(self) -> "Temporal":
         """The server, connected on first use."""
@@ -67,8 +64,8 @@ class RemoteDriver(Driver):
     async def run(self, task: Task) -> Run:
         if task.simulation is not None:
             return await super().run(task)
-        record = self.services.record_for(task)
-        with self._admitted():
+        record = await self.engine.record_for(task)
+        with self.engine.queued():
             if await self._store(record):
                 await self._rest(record.id)
             return await self.proceed(record.id)
@@ -76,15 +73,15 @@ class RemoteDriver(Driver):
     async def submit(self, task: Task) -> Run:
         if task.simulation is not None:
             return await super().submit(task)
-        record = self.services.record_for(task)
+        record = await self.engine.record_for(task)
         if await self._store(record):
             return record.to_run(Recording())
         self.in_background(record.id)
-        return await self.services.store.runs.get(record.id)
+        return await self.store.runs.get(record.id)
 
     def in_background(self, id: str) -> None:
         async def hand_over() -> None:
-            record = await self.services.store.runs.record(id)
+            record = await self.store.runs.record(id)
             if record.mode != "live":
                 Driver.in_background(self, id)
             elif record.ended is None:
@@ -94,7 +91,7 @@ class RemoteDriver(Driver):
 
     async def proceed(self, id: str) -> Run:
         while True:
-            record, events = await self.services.store.runs.load(id)
+            record, events = await self.store.runs.load(id)
             if record.mode != "live":
                 return await super().proceed(id)
             self.services.check_owner(record)
@@ -107,16 +104,15 @@ class RemoteDriver(Driver):
     async def unattended(self) -> list[str]:
         return [errand.run for errand in await self._handovers.untold()]
 
-    def stop_timers(self) -> None:
-        super().stop_timers()
-        self._stop_watching()
-
     async def _store(self, record: RunRecord) -> bool:
         """Store a run and hand it over. False means that the same run is stored already."""
         temporal = await self.temporal()
         # Few at a time, or the workers would find a burst of runs untold and each tell it too.
-        async with self._storing.slot(record.priority):
-            if await _twice(lambda: self.services.begin(record, hold=False)) is None:
+        async with self.engine.storing.slot(record.priority):
+            if (
+                await _twice(lambda: self.engine.version_of(record).begin(record, hold=False))
+                is None
+            ):
                 return False
             await temporal.tell(Errand(record.id, record.priority, 0))
         return True
@@ -125,7 +121,7 @@ class RemoteDriver(Driver):
         temporal = await self.temporal()
         await temporal.tell(await self._handovers.errand(id))
         # So that the trouble of an earlier try is gone before anyone looks for it.
-        await _twice(lambda: self.services.store.database.write(None))
+        await _twice(lambda: self.store.database.write(None))
 
     async def _rest(self, id: str) -> None:
         """Wait until a run needs no work. One query serves all who wait."""
@@ -151,12 +147,9 @@ class RemoteDriver(Driver):
                 if asked - began > _SUSPICIOUS_SECONDS and not self._checked_workers:
                     await self._check_workers()
         finally:
-            if self._waiters.get(asyncio.get_running_loop()) is waiters:
-                self._stop_watching()
-
-    def _stop_watching(self) -> None:
-        for rested in self._waiters.pop(asyncio.get_running_loop(), {}):
-            rested.cancel()
+            del self._waiters[asyncio.get_running_loop()]
+            for rested in waiters:
+                rested.cancel()
 
     async def _look(self, waiters: _Waiters) -> None:
         errors: dict[str, Exception | None]
@@ -180,7 +173,7 @@ class RemoteDriver(Driver):
                 'No worker has the team "%s" on %s, so its runs wait. Start one with '
                 "`kingpost worker TEAM --temporal %s` and the same --db.",
                 self.services.spec.name,
-                self.services.store.database.backend.name,
+                self.store.database.backend.name,
                 self.address,
             )
 

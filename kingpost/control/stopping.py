@@ -5,6 +5,7 @@ import asyncio
 from kingpost.core.errors import Conflict
 from kingpost.core.run import OPEN, Run
 from kingpost.core.verdict import Verdict, advice, doubts_left
+from kingpost.runtime.snapshot import end_run
 from kingpost.store.approvals import signal
 from kingpost.store.journal import Journal
 from kingpost.store.store import Store
@@ -37,7 +38,7 @@ async def end_unheld(store: Store, id: str) -> bool:
             else:
                 reason = "Nobody decided before the deadline, and the team's code has changed."
                 verdict = Verdict("partial", reason, {"advice": advice(journal.recording)})
-            await journal.end(verdict.adding(doubts_left(journal.recording)))
+            await end_run(journal, verdict.adding(doubts_left(journal.recording)))
     finally:
         await journal.release()
     return True

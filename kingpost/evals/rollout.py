@@ -1,17 +1,13 @@
 """`Rollout`: two versions of a team on one database, which can stand wherever a team does."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Literal
 
-from kingpost.control.driver import Driver
-from kingpost.control.remote import RemoteDriver
 from kingpost.core.errors import KingpostError
-from kingpost.core.run import Run
-from kingpost.core.task import Task, new_id
-from kingpost.evals.shadowing import Shadows, StaffBesideShadows
+from kingpost.core.task import Task
+from kingpost.evals.shadowing import Shadows
 from kingpost.evals.watching.review import Review, review
-from kingpost.runtime.decisions import Action
+from kingpost.runtime.engine import Engine
 from kingpost.runtime.services import Services
 from kingpost.store.rollouts import Change, Rollouts, RolloutState, Stage
 from kingpost.store.store import Store
@@ -46,15 +42,12 @@ class Rollout(Team):
         self._shadows = Shadows(candidate, self.state, max_shadows)
         # All that is not routed, such as the columns of a batch, is the current team's.
         vars(self).update(vars(current))
-        self.store.listeners += [*candidate.store.listeners, self._shadows]
+        self.store.listeners.append(self._shadows)
         self._assemble(self.store)
 
     @property
     def versions(self) -> Mapping[str, Team]:
         return {team.version: team for team in self._teams}
-
-    async def owner(self, id: str) -> Team:
-        return self.versions.get((await self.store.runs.record(id)).version, self.current)
 
     async def state(self) -> RolloutState:
         """The stage as it is stored now."""
@@ -93,18 +86,6 @@ class Rollout(Team):
         await self._shadows.finish(_CLOSING_PATIENCE)
         return await self._shadows.catch_up(last)
 
-    async def retry(self, id: str, **options: Any) -> Run:
-        return await (await self.owner(id)).retry(id, **options)
-
-    async def undo(self, id: str, by: str) -> Run:
-        return await (await self.owner(id)).undo(id, by)
-
-    async def resolve(self, id: str, output: Any, by: str) -> Run:
-        return await (await self.owner(id)).resolve(id, output, by)
-
-    async def replay(self, id: str, checkpoint: str | None = None, **changes: Any) -> Run:
-        return await (await self.owner(id)).replay(id, checkpoint, **changes)
-
     async def set_offline(self, worker: str, offline: bool = True) -> None:
         having = [team for team in self._teams if worker in team.spec.by_name]
         for team in having or [self.current]:
@@ -112,7 +93,7 @@ class Rollout(Team):
 
     async def aclose(self) -> None:
         await self._shadows.finish(_CLOSING_PATIENCE)
-        await self._settle_down()
+        await self.driver.engine.settle_down()
         for team in self._teams:
             await team.aclose()
 
@@ -120,95 +101,23 @@ class Rollout(Team):
     def _teams(self) -> tuple[Team, Team]:
         return self.candidate, self.current
 
-    async def _settle_down(self) -> None:
-        for team in self._teams:
-            await team._settle_down()
-
-    async def _decide(
-        self, id: str, action: Action, by: str, value: Any, note: str, wait: bool
-    ) -> Run:
-        owner = await self.owner((await self.store.approvals.get(id)).run)
-        return await owner._decide(id, action, by, value, note, wait)
-
     async def _move(self, stage: Stage, by: str, share: float | None, note: str) -> RolloutState:
         return await Rollouts(self.store.database).move(await self.state(), stage, by, share, note)
 
-    async def _choose(self, task: Task) -> Team:
+    async def _choose(self, task: Task) -> Services:
         """The version for a new run. An eval is the current team's, whose version it records."""
         if task.simulation is not None:
-            return self.current
+            return self.current.services
         state, who = await self.state(), task.user or task.session or task.id
         chosen = state.stage in ("canary", "promoted") and state.includes(str(who))
-        return self.candidate if chosen else self.current
+        return (self.candidate if chosen else self.current).services
 
     def _assemble(self, store: Store) -> None:
         """Put both teams on one store, so that they commit together and listeners hear both."""
-        store.listeners[:] = dict.fromkeys(store.listeners)
         for team in self._teams:
-            memory, prepare, *limits = team._parts
-            team._db, team.temporal, team.store = self._db, self.temporal, store
-            team.services = Services(team.spec, store, memory, prepare)
-            team.driver = (
-                _OneRemoteVersion(team.services, *limits, self.temporal, owner=self.owner)
-                if self.temporal
-                else _OneVersion(team.services, *limits, owner=self.owner)
-            )
-        self.candidate.services.pool = StaffBesideShadows(self.candidate.spec, store)
-        self.candidate.services.background.tasks = self.current.services.background.tasks
-        self.store, self.services, self.driver = store, self.current.services, _BothVersions(self)
-        self._state = None
-
-
-class _OneVersion(Driver):
-    """Hands a stored run that the other version began back to it."""
-
-    def __init__(self, *args: Any, owner: Callable[[str], Awaitable[Team]]) -> None:
-        super().__init__(*args)
-        self._owner = owner
-
-    async def proceed(self, id: str) -> Run:
-        driver = (await self._owner(id)).driver
-        return await (super().proceed(id) if driver is self else driver.proceed(id))
-
-
-class _OneRemoteVersion(_OneVersion, RemoteDriver):
-    """The same on Temporal. The stored run names its version, which is all that a worker needs."""
-
-
-class _BothVersions(Driver):
-    def __init__(self, rollout: Rollout) -> None:
-        self._rollout, self._current = rollout, rollout.current.driver
-        super().__init__(rollout.current.services, 1, 0)
-
-    @property
-    def draining(self) -> bool:
-        return self._current.draining
-
-    @draining.setter
-    def draining(self, value: bool) -> None:
-        self._current.draining = self._rollout.candidate.driver.draining = value
-
-    async def run(self, task: Task) -> Run:
-        task = _with_id(task)
-        return await (await self._rollout._choose(task)).driver.run(task)
-
-    async def submit(self, task: Task) -> Run:
-        task = _with_id(task)
-        return await (await self._rollout._choose(task)).driver.submit(task)
-
-    async def proceed(self, id: str) -> Run:
-        return await self._current.proceed(id)
-
-    def in_background(self, id: str) -> None:
-        self._current.in_background(id)
-
-    async def unattended(self) -> list[str]:
-        theirs = set(await self._rollout.candidate.driver.unattended())
-        return [id for id in await self._current.unattended() if id in theirs]
-
-
-def _with_id(task: Task) -> Task:
-    return replace(task, id=new_id()) if task.id is None else task
+            team.relocate(db=store, temporal=self.temporal)
+        self.store, self.services, self._state = store, self.current.services, None
+        self._drive(Engine([self.services, self.candidate.services], *self._limits, self._choose))
 
 
 def _check(current: Team, candidate: Team) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 
 from kingpost.checks import mask
@@ -12,10 +11,9 @@ from kingpost.control.batching import in_order
 from kingpost.core.events import Cached, Ended, Event
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Simulation
-from kingpost.core.worker import Worker
 from kingpost.evals.running import again
 from kingpost.runtime.background import CONTINUING
-from kingpost.runtime.worker_pool import WorkerPool
+from kingpost.runtime.worker_pool import SHADOW_PRIORITY
 from kingpost.store.queries.watching import Selection, finished
 from kingpost.store.rollouts import RolloutState
 from kingpost.team import Team
@@ -23,16 +21,7 @@ from kingpost.team import Team
 log = logging.getLogger("kingpost")
 
 _PREFIX = "shadow-"
-_PRIORITY = -2_000_000
-"""Below any that a real run can have."""
 _MOST_QUEUED = 10_000
-
-
-class StaffBesideShadows(WorkerPool):
-    """A shadow takes none of a worker's slots, since a real run would have to wait for it."""
-
-    def slot(self, worker: Worker, priority: int) -> AbstractAsyncContextManager[None]:
-        return nullcontext() if priority == _PRIORITY else super().slot(worker, priority)
 
 
 class Shadows:
@@ -99,7 +88,7 @@ class Shadows:
             return False  # the baseline did no work to compare with
         task = again(team, real, Simulation("shadow", source=id, approvals="approve"))
         record = team.services.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
-        record.priority = _PRIORITY
+        record.priority = SHADOW_PRIORITY
         await team.services.ready()
         journal = await team.services.begin(record)
         await (team.driver.drive(journal) if journal else team.wait(record.id))

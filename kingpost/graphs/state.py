@@ -15,7 +15,7 @@ class Input(TypedDict, total=False):
 
     input: Annotated[str | dict[str, Any], _about("The task, as text or as an object.")]
     run_id: Annotated[
-        str | None, _about("Optional. The same id again continues or returns that run.")
+        str | None, _about("Optional. A stored run's id continues or returns it, with no input.")
     ]
     user: Annotated[str | None, _about("Optional. Whose memories the run reads and adds to.")]
     session: Annotated[str | None, _about("Optional. The conversation that it belongs to.")]
@@ -37,28 +37,38 @@ class Output(TypedDict, total=False):
     status: Annotated[str, _about("waiting, done, partial, escalated, failed or cancelled.")]
     reason: Annotated[str, _about("Why it has that status.")]
     run: Annotated[str, _about("The run's id.")]
+    simulated: Annotated[bool, _about("True for a fork or a replay, which makes no real write.")]
 
 
-class State(Input, Output, total=False):
+class Routing(TypedDict, total=False):
+    """All that an edge reads: the last node's move, as `kingpost.core.moves` writes it."""
+
+    next: dict[str, Any]
+
+
+class State(Input, Output, Routing, total=False):
     """Editing `input`, `plan`, `steps`, `results` or `scratchpads` makes a fork. `at` is the
-    place in the run's journal, and `next` is where the supervisor sent the graph."""
+    place in the run's journal."""
 
     plan: Any
     steps: dict[str, Any]
     results: dict[str, Any]
     scratchpads: dict[str, Any]
     at: int
-    next: dict[str, Any]
 
 
 class StudioState(State, StudioInput, total=False):
-    """`thread` is where the state was written. A copy of that thread is a fork."""
+    """`thread` is where the run began, which tells a copy of that thread from the original."""
 
     thread: str
 
 
 class Assignment(TypedDict):
-    """What a worker's node is sent: the ids of its new steps, and whether it is the only one."""
+    """What a worker's node is sent."""
 
     take: list[str]
+    """The ids of its new steps."""
     alone: bool
+    """No other worker's node is in this superstep."""
+    reports: bool
+    """It updates the state, which only one node of a superstep may do."""

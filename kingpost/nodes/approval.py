@@ -1,6 +1,5 @@
-"""The one node that calls `interrupt()`, and what it accepts as the way on."""
+"""The approval node: it interrupts the graph with the open requests, and takes the answers."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,16 +8,20 @@ from langgraph.types import interrupt
 
 from kingpost.core.errors import Halted, KingpostError, did_you_mean
 from kingpost.core.jsonish import plain
+from kingpost.core.moves import ToApproval, ToSupervisor, next_in
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval
 from kingpost.runtime.decisions import decide
 from kingpost.runtime.execution import Execution
+from kingpost.runtime.invocation import Invocation
 
 HOW = (
     'Resume with "approve" or "reject", or with the answer to a question. To say more, or when '
     'several wait, give a list of {"id", "action": "approve" | "reject" | "answer", "args", '
     '"value", "reason", "by"}.'
 )
+REFRESH = {"action": "refresh"}
+"""The answer that decides nothing, for going on after decisions that were stored another way."""
 _SHOWN = ("id", "kind", "step", "tool", "args", "draft", "reason", "deadline")
 _FIELDS = ("id", "action", "args", "value", "reason", "by")
 _ACTIONS = {
@@ -33,12 +36,25 @@ _WORDS = {
 }
 
 
-async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "") -> str:
+async def approval(invocation: Invocation, state: Json) -> Json:
+    run, sent = await invocation.run_for(state), next_in(state)
+    await run.catch_up()
+    try:
+        mistake = await _ask(run, sent) if isinstance(sent, ToApproval) else ""
+    except GraphInterrupt:
+        if all(run.recording.tracks[job.id].waiting for job in run.board.ready):
+            invocation.interrupted = True
+            raise
+        mistake = ""  # a request was decided another way, so there is work to do first
+    return await invocation.update(ToSupervisor(mistake))
+
+
+async def _ask(run: Execution, sent: ToApproval) -> str:
     """Interrupt the graph with the requests, and on resuming decide those and no others.
     It returns what was wrong with the answer, if anything was."""
-    wanted = set(ids)
+    wanted, mistake = set(sent.approvals), sent.mistake
     shown = [ask for ask in run.recording.asks.values() if ask.id in wanted]
-    if run.verdict or not any(ask.status == "pending" for ask in shown):
+    if run.is_stopped or not any(ask.status == "pending" for ask in shown):
         # Use the answer up, or a parent graph would hand it to the next request.
         with suppress(GraphInterrupt):
             while True:
@@ -51,6 +67,8 @@ async def wait_for_people(run: Execution, ids: Sequence[str], mistake: str = "")
     simulated = not run.mode.real
     asked |= {"how": HOW, "run": run.record.id, "simulated": simulated}
     answer = interrupt(asked, response_schema=_form(shown))
+    if answer == REFRESH:
+        return ""
     try:
         decisions = [_understood(given, shown) for given in _each(answer)]
     except KingpostError as error:

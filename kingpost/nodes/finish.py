@@ -1,18 +1,30 @@
-"""The end of a run: stop what is left, undo if it failed, and leave its memories."""
+"""The finish node: it stops what is left, undoes a run that failed, and leaves its memories."""
 
 from kingpost.core.errors import Halted, KingpostError
+from kingpost.core.moves import ToSupervisor
 from kingpost.core.plan import Step
-from kingpost.core.recording import Write
+from kingpost.core.recording import Json, Write
 from kingpost.core.verdict import Verdict, doubts_left
 from kingpost.runtime.execution import Execution
+from kingpost.runtime.invocation import Invocation
 from kingpost.tools.context import Context
 from kingpost.tools.gateway.undo import undo_all
 from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Brief
 
 
-async def wind_up(run: Execution) -> Verdict:
-    """The final verdict. The visit stores it as it releases the run."""
+async def finish(invocation: Invocation, state: Json) -> Json:
+    """End the run and give its result. The `escalate` node runs this too."""
+    run = await invocation.run_for(state)
+    if (end := await run.conclude()) is None:
+        return await invocation.update(ToSupervisor())  # an edit of the state has left work to do
+    invocation.verdict = verdict = await _wind_up(run)
+    return await invocation.update(
+        end, output=verdict.output, status=verdict.status, reason=verdict.reason
+    )
+
+
+async def _wind_up(run: Execution) -> Verdict:
     verdict, recording = run.verdict, run.recording
     assert verdict is not None
     if run.record.ended is not None:

@@ -3,14 +3,14 @@ open, or when the rest has to be revised."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from pydantic import BaseModel
 
 from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError, ModelError
-from kingpost.core.events import Cached, CheckFailed, Ending, Planned
+from kingpost.core.events import Cached, CheckFailed, Ending
 from kingpost.core.jsonish import as_text
+from kingpost.core.moves import ToSupervisor
 from kingpost.core.outputs import parsed, schema_of
 from kingpost.core.plan import Plan, Step
 from kingpost.core.recording import Json
@@ -22,6 +22,7 @@ from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.execution import Execution
+from kingpost.runtime.invocation import Invocation
 from kingpost.tools.context import Context
 from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Brief
@@ -55,14 +56,14 @@ class WrittenPlan(BaseModel):
 _PLANNER = Worker("the planner", _INSTRUCTIONS)
 
 
-async def plan_run(run: Execution) -> None:
-    if (
-        run.verdict
-        or run.journal.lease.cancelled
-        or run.recording.recalled_by
-        or not run.wants_planner
-    ):
-        return
+async def planner(invocation: Invocation, state: Json) -> Json:
+    run = await invocation.run_for(state)
+    if run.wants_planner and not run.is_stopped:
+        await _plan(run)
+    return await invocation.update(ToSupervisor())
+
+
+async def _plan(run: Execution) -> None:
     try:
         if run.mode.offline:
             _follow_recording(run)
@@ -76,24 +77,19 @@ async def plan_run(run: Execution) -> None:
         run.diverged(error)
 
 
-def _adopt(run: Execution, plan: Plan, source: Any, **more: Any) -> None:
-    run.journal.note(Planned(plan=plan.as_json, source=source, **more))
-    run.lay_out(plan)
-
-
 async def _begin(run: Execution) -> None:
     services, record = run.services, run.record
     if services.may_cache(record) and (
         found := await services.answers.find(record.input, user=record.user, version=record.version)
     ):
         return _answer_from_cache(run, Cached(source=found[0], output=found[1]))
-    if given := run.services.spec.given_plan(run.record.options):
-        return _adopt(run, *given)
+    if run.adopt_given_plan():
+        return
     plan = await _write(run, "Plan the work for this input.", {}, lambda new: Plan(new, REVISIONS))
     if isinstance(plan, str):
         run.verdict = Verdict("escalated", f"No valid plan was written. {plan}")
     else:
-        _adopt(run, plan, "model")
+        run.adopt(plan, "model")
 
 
 def _answer_from_cache(run: Execution, cached: Cached) -> None:
@@ -118,10 +114,10 @@ async def _revise(run: Execution, plan: Plan) -> None:
     # Against the steps as they are then, since those under way go on while the model writes.
     new = await _write(run, task, sections, lambda steps: revised(plan, recording, steps))
     if isinstance(new, str):
-        return _adopt(run, plan, "revision", reason=f"{why} No valid revision was written. {new}")
+        return run.adopt(plan, "revision", reason=f"{why} No valid revision was written. {new}")
     stay = {step.id for step in kept_steps(plan, recording)}
     reopened = [step.id for step in new.steps if step.id not in stay]
-    _adopt(run, new, "revision", reason=why, reopened=reopened)
+    run.adopt(new, "revision", reason=why, reopened=reopened)
 
 
 async def _expand(run: Execution, plan: Plan, step: Step) -> None:
@@ -131,8 +127,8 @@ async def _expand(run: Execution, plan: Plan, step: Step) -> None:
     if isinstance(new, str):
         ending = {"status": "escalated", "reason": f"No valid plan was written. {new}"}
         run.journal.note(Ending.of(ending, step=StepId(step.id)))
-        return _adopt(run, plan, "open", expands=step.id, ending=ending)
-    _adopt(run, new, "open", expands=step.id)
+        return run.adopt(plan, "open", expands=step.id, ending=ending)
+    run.adopt(new, "open", expands=step.id)
 
 
 def _results(run: Execution, ids: list[str]) -> Json:

@@ -5,46 +5,47 @@ from itertools import islice
 
 from kingpost.core.board import Job
 from kingpost.core.events import Ending, Failure, Routed
+from kingpost.core.moves import Move, ToApproval, ToPlanner, ToSupervisor, ToWorkers, next_in
 from kingpost.core.recording import Json, Track
 from kingpost.core.routing import Route, Settle, next_move
 from kingpost.core.signals import Diverged
-from kingpost.core.verdict import Verdict, verdict
+from kingpost.core.verdict import why_waiting
 from kingpost.runtime.execution import Execution
-from kingpost.runtime.replay_checks import as_recorded, compare_end, recorded_route
+from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.replay_checks import as_recorded, recorded_route
 from kingpost.tools.modes import Replay
 
 MOST_SHOWN = 50
 """How many requests one interrupt holds."""
 
 
-async def supervise(run: Execution) -> Json:
-    """{"to": a node}, or {"to": "workers", "steps": the new step ids for each worker}."""
-    while True:
-        await run.catch_up()
-        if run.verdict is None and (run.journal.lease.cancelled or run.recording.recalled_by):
-            output = run.record.output if run.recording.recalled_by else None
-            by = (
-                f"Undone by {run.recording.recalled_by}."
-                if run.recording.recalled_by
-                else "Cancelled."
-            )
-            run.verdict = Verdict("cancelled", by, output)
-        if run.verdict is not None:
-            return {"to": "escalate" if run.verdict.status == "escalated" else "finish"}
+async def supervisor(invocation: Invocation, state: Json) -> Json:
+    run, last = await invocation.run_for(state), next_in(state)
+    move = await _next_move(run)
+    if not isinstance(move, ToApproval):
+        return await invocation.update(move)
+    mistake = last.mistake if isinstance(last, ToSupervisor) else ""
+    reason = f"{mistake} {why_waiting(run.recording)}".strip()
+    return await invocation.update(replace(move, mistake=mistake), status="waiting", reason=reason)
+
+
+async def _next_move(run: Execution) -> Move:
+    while (end := await run.conclude()) is None:
         if run.wants_planner:
-            return {"to": "planner"}
-        try:
-            if run.board.ready:
+            return ToPlanner()
+        if run.board.ready:
+            try:
                 if steps := _dispatch(run, await run.services.pool.offline()):
-                    return {"to": "workers", "steps": steps}
-            elif run.tasks:
-                await run.until_news()
-            elif run.parked:
-                return {"to": "approval", "approvals": [*islice(run.recording.pending, MOST_SHOWN)]}
-            else:
-                run.verdict = _verdict(run)
-        except Diverged as error:
-            run.diverged(error)
+                    return ToWorkers(steps)
+            except Diverged as error:
+                run.diverged(error)
+        elif run.assigned:  # a jump to this node has passed the workers by
+            run.board.ready = [job for job, _ in run.assigned.values()]
+        elif run.tasks:
+            await run.until_news()
+        else:
+            return ToApproval([*islice(run.recording.pending, MOST_SHOWN)])
+    return end
 
 
 def _dispatch(run: Execution, offline: frozenset[str]) -> dict[str, list[str]]:
@@ -104,10 +105,3 @@ def _scratchpad(run: Execution, job: Job, track: Track, worker: str) -> Json | N
     source = run.mode.source if run.mode.offline else None
     recorded = source and recorded_route(source.tracks[job.id], track)
     return recorded.whole.scratchpad if recorded else run.recording.scratchpads.get(worker)
-
-
-def _verdict(run: Execution) -> Verdict:
-    ending = verdict(run.board.plan, run.recording)
-    if isinstance(run.mode, Replay):
-        return compare_end(run.board.plan, run.mode.source, run.recording, ending)
-    return ending

@@ -5,6 +5,7 @@ import threading
 
 from kingpost.core.events import Crashed, Isolated
 from kingpost.core.verdict import Verdict, doubts_left
+from kingpost.runtime.snapshot import end_run
 from kingpost.store.journal import Journal
 
 TRIES = 3
@@ -29,7 +30,7 @@ class CrashGuard:
                     f"Its process died {TRIES} times with no progress in between, so it is set "
                     "aside. Look for a crash or an exit in its tools and workers, then retry it."
                 )
-                await journal.end(Verdict("escalated", reason).adding(doubts_left(recording)))
+                await end_run(journal, Verdict("escalated", reason).adding(doubts_left(recording)))
                 return False
             await journal.flush()
         if recording.crashes >= TRIES - 1:

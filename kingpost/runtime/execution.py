@@ -5,21 +5,24 @@ import time
 from contextlib import suppress
 from contextvars import Context
 from dataclasses import replace
+from typing import Any
 
 from kingpost.core.alerts import Alert
 from kingpost.core.board import Board, Job
-from kingpost.core.errors import Halted
-from kingpost.core.events import Alerted, Failure, Result, Waiting
+from kingpost.core.events import Alerted, Failure, Planned, Result, Waiting
+from kingpost.core.moves import ToEnd
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged
 from kingpost.core.step_id import NO_STEP, StepId
-from kingpost.core.verdict import Verdict
+from kingpost.core.verdict import Verdict, verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.attempt import GRACE, Attempt
+from kingpost.runtime.replay_checks import compare_end
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
+from kingpost.tools.modes import Replay
 from kingpost.tools.scope import Site
 
 
@@ -58,22 +61,17 @@ class Execution:
 
     @classmethod
     async def of(cls, services: Services, journal: Journal) -> "Execution":
-        """Take up a run where its journal leaves off. If that is refused, it is released."""
+        """Take up a run where its journal leaves off."""
         record, recording = journal.record, journal.recording
-        try:
-            run = cls(services, await services.site(journal))
-            if record.ended is not None:
-                run.verdict = Verdict(record.status, record.reason, record.output)
-            elif not (journal.lease.cancelled or recording.recalled_by):
-                await services.check_unchanged(record, recording)
-                await run._until_ready()
-                if recording.plans:
-                    run.lay_out(services.spec.restore(recording.plans[-1].plan))
-            return run
-        except BaseException:
-            with suppress(Halted):
-                await journal.release()
-            raise
+        run = cls(services, await services.site(journal))
+        if record.ended is not None:
+            run.verdict = Verdict(record.status, record.reason, record.output)
+        elif not run.is_stopped:
+            await services.check_unchanged(record, recording)
+            await run._until_ready()
+            if recording.plans:
+                run.lay_out(services.spec.restore(recording.plans[-1].plan))
+        return run
 
     @property
     def may_revise(self) -> bool:
@@ -85,9 +83,45 @@ class Execution:
         return self.plan is None or bool(self.recording.to_revise or self.board.unplanned)
 
     @property
-    def is_idle(self) -> bool:
-        """Whether no step is under way, ready, waiting or still to be planned."""
-        return not (self.tasks or self.parked or self.board.ready or self.wants_planner)
+    def is_stopped(self) -> bool:
+        """Whether its end is known, or a person has cancelled or undone it."""
+        return bool(self.verdict or self.journal.lease.cancelled or self.recording.recalled_by)
+
+    @property
+    def deadline(self) -> float | None:
+        """When the first of its open requests expires."""
+        asks = map(self.recording.asks.__getitem__, self.recording.pending.values())
+        # They all have the same timeout, so the oldest request has the first deadline.
+        return next((ask.deadline for ask in asks if ask.deadline), None)
+
+    async def conclude(self) -> ToEnd | None:
+        """The move to the end, if the run is stopped or has no work left. It sets `verdict`."""
+        await self.catch_up()
+        if self.verdict is None and (by := self.recording.recalled_by):
+            self.verdict = Verdict("cancelled", f"Undone by {by}.", self.record.output)
+        elif self.verdict is None and self.journal.lease.cancelled:
+            self.verdict = Verdict("cancelled", "Cancelled.")
+        elif self.verdict is None:
+            if self.wants_planner or self.tasks or self.assigned or self.parked or self.board.ready:
+                return None
+            ending = verdict(self.board.plan, self.recording)
+            try:
+                if isinstance(self.mode, Replay):
+                    ending = compare_end(self.board.plan, self.mode.source, self.recording, ending)
+            except Diverged as error:
+                ending = self.diverged(error)
+            self.verdict = ending
+        return ToEnd.of(self.verdict.status)
+
+    def adopt_given_plan(self) -> bool:
+        """Take the run's or the team's own plan, and say whether there is one."""
+        if given := self.services.spec.given_plan(self.record.options):
+            self.adopt(*given)
+        return given is not None
+
+    def adopt(self, plan: Plan, source: Any, **more: Any) -> None:
+        self.journal.note(Planned(plan=plan.as_json, source=source, **more))
+        self.lay_out(plan)
 
     def lay_out(self, plan: Plan) -> None:
         self.plan = plan
@@ -99,6 +133,13 @@ class Execution:
         self.parked.clear()
 
     def start(self, id: str) -> None:
+        """Start a step that the supervisor has routed, in this invocation or the last."""
+        track = self.recording.tracks[id]
+        if id not in self.assigned and track.under_way and not track.waiting:
+            worker = self.services.spec.by_name.get(track.routes[-1].worker)
+            if worker and (job := next((job for job in self.board.ready if job.id == id), None)):
+                self.board.ready.remove(job)
+                self.assigned[id] = job, worker
         if pair := self.assigned.pop(id, None):
             self.tasks[id] = asyncio.create_task(self._see_to(*pair))
 
@@ -139,8 +180,9 @@ class Execution:
             for id in [id for id in self.parked if not self.recording.tracks[id].waiting]:
                 self.board.ready.append(self.parked.pop(id))
 
-    def diverged(self, error: Diverged) -> None:
+    def diverged(self, error: Diverged) -> Verdict:
         self.verdict = self.verdict or Verdict("failed", f"The replay differs {error}.")
+        return self.verdict
 
     async def stop_tasks(self) -> None:
         """Cancel every step and wait for it, so that nothing goes on without the lease."""
@@ -164,12 +206,7 @@ class Execution:
             ready.cancel()
 
     def _time_to_decide(self) -> float | None:
-        if not self.recording.pending:
-            return None
-        asks = map(self.recording.asks.__getitem__, self.recording.pending.values())
-        deadlines = (ask.deadline for ask in asks if ask.deadline)
-        # They all have the same timeout, so the oldest request has the first deadline.
-        first = next(deadlines, None)
+        first = self.deadline if self.recording.pending else None
         return first and max(first - time.time(), 0)
 
     async def _see_to(self, job: Job, worker: Worker) -> None:

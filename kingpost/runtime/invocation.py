@@ -1,88 +1,147 @@
-"""One invocation of the graph. It holds its run from first node to last, however it ends."""
+"""One invocation of the graph. It admits one run, and holds it until the invocation is over."""
 
 import asyncio
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import ClassVar
+from contextlib import AsyncExitStack, suppress
+from dataclasses import asdict
+from typing import Self
 
 from kingpost.core.errors import Halted
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
+from kingpost.core.moves import Move, as_json
 from kingpost.core.task import new_id
 from kingpost.core.verdict import Verdict
+from kingpost.runtime.engine import Engine
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.services import Services
-from kingpost.runtime.snapshot import shown_input, snapshot
+from kingpost.runtime.snapshot import end_run, shown_input, snapshot
 from kingpost.store.journal import Journal
+from kingpost.store.runs import RunRecord
 
-_POLL_SECONDS = 0.1
+POLL_SECONDS = 0.1
+SIMULATED = "Simulated: no write is really made."
 
 
-@dataclass(eq=False)
-class Visit:
-    """`Team` brings the run with it. Other callers have a `DirectVisit`."""
+class Invocation:
+    """`Team` takes the run's lease first, which fences its checkpoints too. For other callers, a
+    subclass finds the run from the state."""
 
-    services: Services
-    run: Execution | None = None
-    direct: ClassVar[bool] = False
-    token: str = field(default_factory=new_id)
-    pictured: bool = False
-    parks: bool = False
-    verdict: Verdict | None = None
-    _shown: Json = field(default_factory=dict)
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.token = engine, new_id()
+        self.journal: Journal | None = None
+        self.run: Execution | None = None
+        self.thread: str | None = None
+        """The thread that it writes, if that is in the team's database."""
+        self.fenced = False
+        """Whether its checkpoints are committed in order with the journal, under the lease."""
+        self.stepping = False
+        """Whether the caller has set breakpoints, so that any node may be its last."""
+        self.interrupted = False
+        self.verdict: Verdict | None = None
+        """How the run ends. It is stored as the run is released, after the last checkpoint."""
+        self.exits = AsyncExitStack()
+        self._admitted = False
+        self._shown: Json = {}
 
-    @property
-    def is_first(self) -> bool:
-        """Whether it brings a run that no other visit has worked on."""
-        run = self.run
-        return run is not None and (run.journal.lease.epoch == 1 or not run.recording.seq)
+    async def start(self, record: RunRecord) -> bool:
+        """Admit, store and hold a new run. False means that the same run is stored already."""
+        await self.admit(record)
+        async with self.engine.storing.slot(record.priority):
+            journal = await self.engine.version_of(record).begin(record)
+        return await self.hold(journal)
 
-    @property
-    def is_busy(self) -> bool:
-        return self.run is not None and bool(self.run.tasks or self.run.recording.pending)
+    async def take(self, record: RunRecord) -> bool:
+        """Admit and hold a stored run. False means that a live process has it."""
+        await self.admit(record)
+        return await self.hold(await self.engine.version_of(record).take(record.id))
 
-    async def begin(self, state: Json) -> Execution:
-        """The run for a new input."""
+    async def admit(self, record: RunRecord) -> None:
+        """Wait for a place among `max_running`. A shadow takes none, so it delays no real run."""
+        if not self._admitted and record.mode != "shadow":
+            await self.exits.enter_async_context(self.engine.running.slot(record.priority))
+            self._admitted = True
+
+    async def hold(self, journal: Journal | None) -> bool:
+        """Take up the run of a journal, if there is one."""
+        if journal is not None:
+            self.journal = journal
+            await self.admit(journal.record)
+            self.run = await Execution.of(self.engine.version_of(journal.record), journal)
+        return journal is not None
+
+    async def run_for_input(self, state: Json) -> Execution:
+        """The run that a new input asks for."""
+        return await self.run_for(state)
+
+    async def run_for(self, state: Json) -> Execution:
+        """The run that a state belongs to."""
         assert self.run is not None
         return self.run
 
-    async def resume(self, state: Json) -> Execution:
-        """The run that the state belongs to."""
-        assert self.run is not None
+    async def run_for_worker(self) -> Execution | None:
+        """The run for a worker's node, which is not sent the state. With None it does no work."""
         return self.run
 
-    async def rejoin(self) -> Execution | None:
-        """The run for a worker's node that is the first of its visit, if it is to work at all."""
-        return self.run
-
-    async def update(self) -> Json:
-        """What has changed in the state since this visit last wrote it."""
+    async def update(self, move: Move, **standing: object) -> Json:
+        """A node's update: its move, the status, reason or output that it gives, and whatever
+        else has changed since this invocation last wrote the state."""
         run = self.run
         assert run is not None
-        now = {**snapshot(run.recording), "run": run.record.id, "at": run.recording.seq}
+        next, simulated = as_json(move), not run.mode.real
+        if self.stepping:
+            # A breakpoint would stop a step in the middle of its write, and forget the verdict.
+            while run.tasks:
+                await asyncio.wait(run.tasks.values())
+            if run.verdict is not None:
+                next["verdict"] = asdict(run.verdict)
+        if not self.fenced:
+            await run.journal.flush()  # no checkpoint may be ahead of the journal
+        now = snapshot(run.recording)
+        now |= {"run": run.record.id, "at": run.recording.seq, "simulated": simulated}
+        now |= {"status": "running", "reason": "", "next": next, **standing}
+        if simulated:
+            now["reason"] = f"{SIMULATED} {now['reason']}".strip()
         changed = {key: value for key, value in now.items() if self._shown.get(key, ...) != value}
         if not self._shown:
             changed["input"] = shown_input(run.record.input)
         self._shown = now
         return changed
 
-    async def close(self) -> None:
-        """Stop every step, then end, park or merely release the run."""
-        if (run := self.run) is None:
-            return
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self.run is None or not (self.run.tasks or self.run.recording.pending):
+            return await self._close()
+        # It goes on though the caller is cancelled, since it is what stops the run's tasks.
+        closing = asyncio.ensure_future(self._close())
         try:
-            await run.stop_tasks()
-            if self.verdict is not None and run.record.ended is None:
-                await run.journal.end(self.verdict)
-            elif self.parks and run.recording.pending:
-                await run.journal.park()
-        finally:
-            with suppress(Halted):
-                await run.journal.release()
+            await asyncio.shield(closing)
+        except asyncio.CancelledError:
+            await asyncio.wait([closing])
+            raise
+
+    async def _close(self) -> None:
+        """Stop every step, then end, park or merely release the run."""
+        async with self.exits:
+            if (journal := self.journal) is None:
+                return
+            try:
+                if self.run is not None:
+                    await self.run.stop_tasks()
+                if self.verdict is not None and journal.record.ended is None:
+                    await end_run(journal, self.verdict, but=self.thread)
+                elif self.interrupted and journal.recording.pending:
+                    await journal.park()
+            finally:
+                with suppress(Halted):
+                    await journal.release()
+            if self.run is not None:
+                self.engine.watch_deadline(journal.record.id, self.run.deadline)
 
 
 async def held(services: Services, id: str) -> Journal:
     """A stored run, as soon as no other live process has it."""
     await services.store.runs.record(id)
     while (journal := await services.take(id)) is None:
-        await asyncio.sleep(_POLL_SECONDS)
+        await asyncio.sleep(POLL_SECONDS)
     return journal

@@ -68,7 +68,8 @@ class Services:
 
     def may_cache(self, record: RunRecord) -> bool:
         """Whether a run's answer depends on its input and user alone, and may be shared."""
-        return bool(self.spec.cache) and not (record.session or record.options.keys() - {"row"})
+        special = record.session or record.options.keys() - {"row", "thread"}
+        return bool(self.spec.cache) and not special
 
     async def ready(self) -> None:
         """Do what is slow the first time, before any step's clock starts."""

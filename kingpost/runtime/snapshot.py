@@ -1,10 +1,14 @@
 """A run as the graph's state shows it: plain JSON, with references to the journal for what is
 too large to store again at every checkpoint."""
 
+from dataclasses import asdict
 from typing import Any
 
 from kingpost.core.jsonish import dumps
+from kingpost.core.moves import ToEnd, as_json
 from kingpost.core.recording import Json, Recording
+from kingpost.core.verdict import Verdict
+from kingpost.store.journal import Journal
 
 MAX_STEPS_SHOWN = 40
 MAX_CHARACTERS_SHOWN = 32_000
@@ -44,3 +48,16 @@ def edits(state: Json, input: Any, recording: Recording) -> Json:
     """The parts of a state that differ from what the journal said when it was saved."""
     original = {"input": shown_input(input), **snapshot(recording)}
     return {key: state[key] for key, value in original.items() if state.get(key, value) != value}
+
+
+async def end_run(journal: Journal, verdict: Verdict, but: str | None = None) -> None:
+    """End a run, and with it each of its threads that may stand at an interrupt, `but` one."""
+    record, recording = journal.record, journal.recording
+    if recording.asked and (threads := {record.id, record.options.get("thread")} - {but, None}):
+        from kingpost.store.checkpoints import Checkpointer  # which imports LangGraph
+
+        state = {**snapshot(recording), **asdict(verdict), "at": recording.seq}
+        state["next"] = as_json(ToEnd.of(verdict.status))
+        for thread in threads:
+            await Checkpointer(journal.store.database).end(str(thread), journal.lease, state)
+    await journal.end(verdict)

@@ -10,6 +10,8 @@ from kingpost.runtime.spec import Spec
 from kingpost.store.cluster.slots import Slots
 from kingpost.store.store import Store
 
+SHADOW_PRIORITY = -2_000_000
+"""Below any that a real run can have. A shadow takes no slot, since a real run would wait."""
 _FRESH_SECONDS = 1.0
 
 
@@ -27,7 +29,7 @@ class WorkerPool:
 
     def slot(self, worker: Worker, priority: int) -> AbstractAsyncContextManager[None]:
         gate = self._gates.get(worker.name)
-        return nullcontext() if gate is None else gate.slot(priority)
+        return nullcontext() if gate is None or priority == SHADOW_PRIORITY else gate.slot(priority)
 
     async def give_back(self) -> None:
         """Give up the slots that are kept for steps to come."""

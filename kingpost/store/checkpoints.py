@@ -4,9 +4,10 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from decimal import Decimal
 from random import getrandbits
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
@@ -18,14 +19,18 @@ from langgraph.checkpoint.base import (
     CheckpointTuple,
     copy_checkpoint,
 )
+from langgraph.checkpoint.base.id import uuid6
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 from sqlalchemy import Connection
 
 from kingpost.store.database import Database
+from kingpost.store.faults import retrying
 from kingpost.store.writer import Lease
 
-VISIT = "__kingpost_visit"
+T = TypeVar("T")
+
+INVOCATION = "__kingpost_invocation"
 """The key, in a graph's config, of the token that says which invocation is writing."""
 
 
@@ -76,33 +81,49 @@ class Checkpointer(BaseCheckpointSaver[str]):
     def __init__(self, database: Database) -> None:
         super().__init__(serde=_SERDE)
         self._database = database
-        self.leases: dict[str, Lease] = {}
-        """By visit. Whoever adds one flushes before releasing it, so `aput` need not wait."""
-        self._first: dict[str, CheckpointTuple] = {}
+        self._leases: dict[str, Lease] = {}
+        self._new_threads: set[str] = set()
 
-    def get_next_version(self, current: str | None, channel: None) -> str:
+    @contextmanager
+    def fenced(self, invocation: str, lease: Lease, *, is_new: bool) -> Iterator[None]:
+        """Write an invocation's checkpoints under its lease, without waiting for them: releasing
+        the lease does. The thread of a run that `is_new` is not looked up."""
+        self._leases[invocation] = lease
+        if is_new:
+            self._new_threads.add(invocation)
+        try:
+            yield
+        finally:
+            del self._leases[invocation]
+            self._new_threads.discard(invocation)
+
+    async def end(self, thread: str, lease: Lease, state: dict[str, Any]) -> None:
+        """If a thread stands at the lease's run, add a checkpoint of `state` with nothing next."""
+        place: RunnableConfig = {"configurable": {"thread_id": thread, "checkpoint_ns": ""}}
+        head = await self.aget_tuple(place)
+        if head is None or (before := head.checkpoint["channel_values"]).get("run") != lease.run:
+            return
+        last, step = copy_checkpoint(head.checkpoint), head.metadata.get("step", 0) + 1
+        versions = last["channel_versions"]
+        new: ChannelVersions = {k: self.get_next_version(versions.get(k), None) for k in state}
+        # Whatever is not a key of the state is a trigger of some node, and is left out.
+        kept = {key: value for key, value in before.items() if key.isalpha()}
+        last["channel_values"], last["updated_channels"] = kept | state, list(state)
+        last["channel_versions"] = {k: v for k, v in versions.items() if k in kept} | new
+        last["id"], last["ts"] = str(uuid6(clock_seq=step)), datetime.now(UTC).isoformat()
+        about: CheckpointMetadata = {"source": "loop", "step": step, "parents": {}}
+        self._database.defer(
+            lambda c: stock_saver(c).put(head.config, last, about, new), lease=lease
+        )
+
+    def get_next_version(self, current: object, channel: None) -> str:
         """A count and a random part, at half the stock width: versions are most of a checkpoint."""
         count = int(str(current or 0).partition(".")[0])
         return f"{count + 1:010}.{getrandbits(48):x}"
 
-    async def begin_thread(self, config: RunnableConfig, state: dict[str, Any]) -> None:
-        """Save a new thread's first checkpoint, which this visit then need not read back."""
-        # Here, since it brings in all of LangGraph, which reading checkpoints does not need.
-        from langgraph.pregel._checkpoint import empty_checkpoint
-
-        versions: ChannelVersions = dict.fromkeys(state, self.get_next_version(None, None))
-        checkpoint = empty_checkpoint()
-        checkpoint["channel_values"], checkpoint["channel_versions"] = state, versions
-        about: CheckpointMetadata = {"source": "input", "step": -1, "parents": {}}
-        thread: RunnableConfig = {"configurable": {**config["configurable"], "checkpoint_ns": ""}}
-        saved = await self.aput(thread, copy_checkpoint(checkpoint), about, dict(versions))
-        self._first[config["configurable"][VISIT]] = CheckpointTuple(
-            saved, checkpoint, about, None, []
-        )
-
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        if first := self._first.pop(config["configurable"].get(VISIT, ""), None):
-            return first
+        if config["configurable"].get(INVOCATION) in self._new_threads:
+            return None
         await self._ready()
         return await self._database.read(lambda conn: stock_saver(conn).get_tuple(config))
 
@@ -118,6 +139,12 @@ class Checkpointer(BaseCheckpointSaver[str]):
 
     def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
         return iter(self._database.read_now(lambda c: [*stock_saver(c).list(config, **options)]))
+
+    def put(self, *args: Any, **options: Any) -> RunnableConfig:
+        return self._write_now(lambda saver: saver.put(*args, **options))
+
+    def put_writes(self, *args: Any, **options: Any) -> None:
+        self._write_now(lambda saver: saver.put_writes(*args, **options))
 
     async def aput(
         self,
@@ -157,9 +184,17 @@ class Checkpointer(BaseCheckpointSaver[str]):
         else:
             await self._database.write(lambda conn: save(stock_saver(conn)))
 
+    def _write_now(self, save: Callable[[BaseCheckpointSaver[Any]], T]) -> T:
+        def write() -> T:
+            with self._database.transaction() as conn:
+                return save(stock_saver(conn))
+
+        self._database.update_checkpoint_tables()
+        return retrying(write)
+
     async def _ready(self) -> None:
         if not self._database.checkpoints_ready:
             await asyncio.to_thread(self._database.update_checkpoint_tables)
 
     def _lease(self, config: RunnableConfig) -> Lease | None:
-        return self.leases.get(config["configurable"].get(VISIT, ""))
+        return self._leases.get(config["configurable"].get(INVOCATION, ""))

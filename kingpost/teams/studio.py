@@ -35,4 +35,4 @@ def studio_graph(team: "Team | str | os.PathLike[str]") -> "TeamGraph":
     from kingpost.graphs.team_graph import build_graph
 
     found = load_team(team) if isinstance(team, str | os.PathLike) else team
-    return build_graph(found.services, typed, studio=True)
+    return build_graph(found.driver.engine, typed, studio=True)

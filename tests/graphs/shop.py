@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from kingpost import Context, Plan, Step, Team, Worker, tool
+from kingpost.evals.rollout import Rollout
 
 
 class Books:
@@ -22,7 +23,7 @@ class Books:
         return [what for name, what in map(json.loads, lines) if name == order]
 
 
-def build(folder, model=None, after_hold=None):
+def build(folder, model=None, after_hold=None, cents=5, cashier="cashier", **options):
     books = Books(folder)
 
     @tool(risk="write")
@@ -39,6 +40,11 @@ def build(folder, model=None, after_hold=None):
 
     async def reserve(ctx: Context):
         held = await ctx.call(hold, order=ctx.input)
+        if ctx.input.startswith("slow"):
+            books.enter(ctx.input, "in")
+            await asyncio.sleep(0.4)
+            books.enter(ctx.input, "out")
+            return held
         if after_hold:
             await after_hold()
         if ctx.input.startswith("broken"):
@@ -48,7 +54,7 @@ def build(folder, model=None, after_hold=None):
         return await ctx.ask("Which shelves?") if ctx.input.startswith("vague") else held
 
     async def settle(ctx: Context):
-        amounts = [5, 7] if ctx.input.startswith(("both", "twice")) else [5]
+        amounts = [5, 7] if ctx.input.startswith(("both", "twice")) else [cents]
         calls = (ctx.call(pay, order=ctx.input, cents=cents) for cents in amounts)
         if ctx.input.startswith("both"):
             paid = await asyncio.gather(*calls, return_exceptions=True)
@@ -57,10 +63,21 @@ def build(folder, model=None, after_hold=None):
 
     workers = [
         Worker("clerk", tags={"stock"}, tools=[hold], run=reserve),
-        Worker("cashier", tags={"money"}, tools=[pay], run=settle),
+        Worker(cashier, tags={"money"}, tools=[pay], run=settle),
     ]
     steps = [
         Step("reserve", "Hold it.", needs={"stock"}),
         Step("settle", "Pay it.", needs={"money"}, after=["reserve"]),
     ]
-    return Team(workers, model, Plan(steps), Path(folder) / "runs.db", name="shop")
+    return Team(
+        workers, model, Plan(steps), Path(folder) / "runs.db", **{"name": "shop", **options}
+    )
+
+
+TEAMS = {
+    "shop": build,
+    "strict": lambda folder: build(folder, name="strict", max_running=2, approval_timeout=0.5),
+    "rollout": lambda folder: Rollout(
+        build(folder, name="rollout"), build(folder, name="rollout", cents=9, cashier="teller")
+    ),
+}

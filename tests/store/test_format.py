@@ -153,7 +153,7 @@ async def test_damage_that_is_met_later_is_named_and_quotes_no_data(used, harm):
     with pytest.raises(Halted, match="damaged") as caught:
         async with solo(used, echo) as team:
             await team.get("T")
-            await team.history("T")
+            await team.graph.aget_state({"configurable": {"thread_id": "T"}})
     assert "kept" not in str(caught.value)
 
 

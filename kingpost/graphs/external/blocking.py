@@ -9,9 +9,11 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
-from kingpost.runtime.services import Services
+from kingpost.graphs.external.internals import CHECKPOINTER, call_of
+from kingpost.runtime.engine import Engine
 
 
 class InThreads(BaseCheckpointSaver[Any]):
@@ -38,7 +40,15 @@ class InThreads(BaseCheckpointSaver[Any]):
         await asyncio.to_thread(self._saver.put_writes, *args, **options)
 
 
-def iterate(services: Services, stream: Callable[[], AsyncIterator[Any]]) -> Iterator[Any]:
+def with_async_saver(config: RunnableConfig | None) -> RunnableConfig:
+    config = config or {}
+    if not (saver := call_of(config).configurable.get(CHECKPOINTER)):
+        return config
+    known = {**config.get("configurable", {}), CHECKPOINTER: InThreads(saver)}
+    return {**config, "configurable": known}
+
+
+def iterate(engine: Engine, stream: Callable[[], AsyncIterator[Any]]) -> Iterator[Any]:
     """The stream's chunks, from an event loop in another thread. Leaving early cancels it."""
     chunks: queue.SimpleQueue[Any] = queue.SimpleQueue()
     started: Future[asyncio.Task[None]] = Future()
@@ -51,7 +61,7 @@ def iterate(services: Services, stream: Callable[[], AsyncIterator[Any]]) -> Ite
         started.set_result(task := asyncio.create_task(pump()))
         try:
             await asyncio.wait([task])
-            await services.settle_down()
+            await engine.settle_down()
         finally:
             chunks.put(task)
 

@@ -2,25 +2,14 @@
 
 import asyncio
 import json
-import os
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
 
-import httpx
-import psutil
 import pytest
 from langgraph_sdk import get_client
 
 from kingpost.store.store import Store
 from kingpost.teams.loading import bundled, load_team
-from kingpost.teams.studio import project_files
 from tests.graphs import shop
-from tests.provider import Provider
 
-ROOT = Path(__file__).parents[2]
 GOALS = {
     "competitors": "What do rivals charge for headphones?",
     "desk": "Two mugs in order A10000000001 were cracked. Please refund me.",
@@ -28,79 +17,22 @@ GOALS = {
     "operations": "Write today's report",
     "support": "How long do I have to return an order?",
 }
-TEAM = """
-from kingpost import Model
-from tests.graphs import shop
-
-team = shop.build({folder!r}, Model("scripted", base_url={url!r}))
-"""
-PARENT = """
-from kingpost.teams.loading import load_team
-from tests.graphs import test_parents
-
-graph = test_parents.sent(load_team("team.py").graph, None)
-"""
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("project")
-
-
-@pytest.fixture(scope="module")
-def url(folder):
-    """A project as `kingpost init` leaves it, which also serves the repository's graphs."""
-    for name, text in project_files("shop").items():
-        (folder / name).write_text(text)
-    config = json.loads((folder / "langgraph.json").read_text())
-    config["graphs"] |= json.loads((ROOT / "langgraph.json").read_text())["graphs"]
-    config["graphs"]["parent"] = "./parent.py:graph"
-    (folder / "parent.py").write_text(PARENT)
-    (folder / "langgraph.json").write_text(json.dumps(config))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url, log = f"http://127.0.0.1:{port}", folder / "server.log"
-    command = [Path(sys.executable).with_name("langgraph"), "dev", "--no-browser", "--no-reload"]
-    command += ["--host", "127.0.0.1", "--port", str(port), "--n-jobs-per-worker", "16"]
-    env = {k: v for k, v in os.environ.items() if not k.startswith(("OPENAI_", "KINGPOST_"))}
-    with Provider(lambda _: "Hello there, dear customer.") as provider, log.open("w") as out:
-        (folder / "team.py").write_text(TEAM.format(folder=str(folder), url=provider.url))
-        env["PYTHONPATH"] = str(ROOT)
-        server = subprocess.Popen(command, cwd=folder, env=env, stdout=out, stderr=out)
-        try:
-            while not answers(url):
-                assert server.poll() is None, log.read_text()[-3000:]
-                time.sleep(0.2)
-            yield url
-        finally:
-            if server.poll() is None:
-                for child in psutil.Process(server.pid).children(recursive=True):
-                    child.kill()
-                server.kill()
-            server.wait()
-
-
-def answers(url):
-    try:
-        return httpx.get(f"{url}/ok", trust_env=False).is_success
-    except httpx.TransportError:
-        return False
 
 
 @pytest.fixture
-def books(folder):
-    return shop.Books(folder)
+def books(studio_folder):
+    return shop.Books(studio_folder)
 
 
 @pytest.fixture
-async def team(folder):
-    async with load_team(folder / "team.py") as team:
+async def team(studio_folder):
+    async with load_team(studio_folder / "team.py") as team:
         yield team
 
 
 @pytest.fixture
-async def client(url):
-    async with get_client(url=url, api_key=None) as client:
+async def client(studio_url):
+    async with get_client(url=studio_url, api_key=None) as client:
         yield client
 
 
@@ -157,13 +89,13 @@ async def test_a_bundled_team_shows_its_workers_and_a_form(client, name):
 
 
 @pytest.mark.parametrize("name", bundled())
-async def test_a_bundled_team_does_its_work_with_no_blocking_call(client, folder, name):
+async def test_a_bundled_team_does_its_work_with_no_blocking_call(client, studio_folder, name):
     thread = await (await Thread.new(client, {"input": GOALS[name]}, name)).approve_all()
-    store = Store(folder / "kingpost.db")
+    store = Store(studio_folder / "kingpost.db")
     events = await store.runs.events(thread.values["run"])
     await store.database.close()
     assert [event.data for event in events if "Blocking" in json.dumps(event.data)] == []
-    assert "Blocking call" not in (folder / "server.log").read_text()
+    assert "Blocking call" not in (studio_folder / "server.log").read_text()
     assert thread.values["output"], thread.values["reason"]
 
 
@@ -237,7 +169,7 @@ async def test_no_fork_makes_a_real_write(client, team, books, finished):
         history = (await client.threads.get_history(thread.id, limit=100))[::-1]
         for state in history[number::4]:
             old, head = state["checkpoint"], state is history[-1]
-            if way == "again" and state["next"]:
+            if way == "again" and state["next"] and not head:
                 await thread.send(input=None, checkpoint=old)
             elif way == "answered" and state["next"] and not head:
                 await thread.send(command={"resume": "approve"}, checkpoint=old)
@@ -254,7 +186,7 @@ async def test_no_fork_makes_a_real_write(client, team, books, finished):
                 continue
             if state["next"]:
                 assert (await thread.approve_all()).values["status"] == "done"
-                assert thread.values["reason"].startswith("Simulated"), (way, state["next"])
+                assert thread.values["simulated"], (way, state["next"])
         assert (books.of(order), books.of(f"{order}!")) == (before, [])
         assert (await team.get(real)).status == ("done" if finished else "waiting")
 
@@ -262,11 +194,14 @@ async def test_no_fork_makes_a_real_write(client, team, books, finished):
     await asyncio.gather(*(fork(number, way) for number in range(4) for way in ways))
 
 
-async def test_a_copy_of_a_thread_is_a_fork(client, books):
+async def test_a_copy_of_a_thread_does_not_go_on_until_told_how(client, books):
     thread = await Thread.new(client, {"input": "copied"})
-    copy = Thread(client, (await client.threads.copy(thread.id))["thread_id"], "shop")
-    await (await copy.answer("approve")).approve_all()
-    assert (copy.values["status"], books.of("copied")) == ("done", ["hold"])
+    copy = (await client.threads.copy(thread.id))["thread_id"]
+    with pytest.raises(Exception, match="Conflict"):
+        await client.runs.wait(copy, "shop", command={"resume": "approve"})
+    await client.threads.update_state(copy, {"results": {"reserve": "kept"}})
+    forked = await (await Thread(client, copy, "shop").send(input=None)).approve_all()
+    assert (forked.values["status"], books.of("copied")) == ("done", ["hold"])
     await thread.approve_all()
     assert books.of("copied") == ["hold", 5]
 

@@ -158,7 +158,6 @@ async def test_a_worker_calls_another_team(team, books, tmp_path, by_graph):
 
 async def test_a_run_cut_off_in_intake_is_the_one_that_goes_on(team, books, monkeypatch):
     async def cut_off(services, journal):
-        await journal.release()
         raise ConnectionError
 
     with monkeypatch.context() as patch, pytest.raises(ConnectionError):
@@ -195,6 +194,37 @@ async def test_a_jump_to_intake_that_was_cut_off_is_still_a_fork(team, books, mo
         await team.graph.ainvoke(Command(goto="intake"), THREAD)
     await team.graph.ainvoke(None, THREAD)
     assert books.of("broken") == ["hold"]
+
+
+def test_the_state_can_be_edited_with_no_event_loop(team, books):
+    team.graph.invoke({"input": "A"}, THREAD)
+    team.graph.invoke(None, team.graph.update_state(THREAD, {"results": {"reserve": "lost"}}))
+    end = team.graph.invoke(APPROVE, THREAD)
+    assert (end["status"], end["simulated"], books.of("A")) == ("done", True, ["hold"])
+
+
+async def test_a_fork_stays_one_through_breakpoints(team, books):
+    await team.graph.ainvoke({"input": "A"}, THREAD)
+    old = [state async for state in team.graph.aget_state_history(THREAD)][-1]
+    await team.graph.ainvoke({"input": "B"}, old.config, interrupt_before="*")
+    assert asked(await team.graph.ainvoke(None, THREAD))["simulated"]
+    assert books.of("B") == []
+
+
+async def test_the_team_goes_on_with_its_run_after_a_fork_on_its_thread(team, books):
+    run = await team.run("A", id="t")
+    for state in [state async for state in team.graph.aget_state_history(THREAD)][1:]:
+        assert asked(await team.graph.ainvoke(None, state.config))["simulated"]
+    assert (await team.approve(run.approvals[0].id, by="ops")).status == "done"
+    assert books.of("A") == ["hold", 5]
+
+
+async def test_a_thread_ends_when_its_run_is_finished_another_way(team):
+    paused = await team.graph.ainvoke({"input": "A"}, THREAD)
+    run = await team.approve(asked(paused)["approvals"][0]["id"], by="ops")
+    state = await team.graph.aget_state(THREAD)
+    assert (state.next, state.values["output"]) == ((), run.output)
+    assert asked(await team.graph.ainvoke({"input": "B"}, THREAD))["simulated"] is False
 
 
 async def test_a_jump_beside_a_waiting_node_leaves_no_run_held(team, books):

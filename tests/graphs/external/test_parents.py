@@ -4,6 +4,7 @@ import asyncio
 import operator
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from langgraph.types import Command, RetryPolicy, Send, interrupt
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
+from kingpost.core.errors import Conflict
 from tests.graphs import shop
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -24,6 +26,8 @@ APPROVE = Command(resume="approve")
 
 class Ticket(TypedDict, total=False):
     input: str
+    run_id: str
+    simulated: bool
     note: str
     output: Any
     status: str
@@ -102,10 +106,12 @@ async def test_the_parents_time_travel_never_writes(node, books, finished):
         await parent.ainvoke(APPROVE, THREAD)
     before = books.of("A")
     assert before == ["hold", 5][: 1 + finished]
-    for state in [state async for state in parent.aget_state_history(THREAD) if state.next]:
-        assert (await to_the_end(parent, None, state.config))["run"].startswith("fork-")
-        await to_the_end(parent, APPROVE, state.config)
-        await to_the_end(parent, {"input": "B"}, state.config)
+    for state in [state async for state in parent.aget_state_history(THREAD)][1:]:
+        assert (await to_the_end(parent, None, state.config))["simulated"]
+        with suppress(Conflict):
+            await to_the_end(parent, APPROVE, state.config)
+        with pytest.raises(Conflict):  # the resume that reaches the team names no checkpoint
+            await to_the_end(parent, {"input": "B"}, state.config)
         edited = await parent.aupdate_state(state.config, {"input": "B"}, as_node="before")
         assert (await to_the_end(parent, None, edited))["run"].startswith("fork-")
     assert (books.of("A"), books.of("B")) == (before, [])
@@ -118,7 +124,7 @@ async def test_going_back_inside_the_team_never_writes(team, books, durability):
     parent = around(team.graph, InMemorySaver())
     await parent.ainvoke({"input": "A"}, THREAD)
     inner = (await parent.aget_state(THREAD)).tasks[0].state
-    for state in [state async for state in parent.aget_state_history(inner)]:
+    for state in [state async for state in parent.aget_state_history(inner)][1:]:
         end = await to_the_end(parent, None, state.config, durability=durability)
         assert end["run"].startswith("fork-")
     assert books.of("A") == ["hold"]
@@ -134,8 +140,54 @@ async def test_racing_resumes_of_the_parent_pay_once(node, books):
 async def test_racing_resumes_before_the_team_start_one_real_run(node, books):
     parent = around(node, InMemorySaver(), lambda state: {"note": interrupt("Go on?")})
     await parent.ainvoke({"input": "A"}, THREAD)
-    await asyncio.gather(parent.ainvoke(APPROVE, THREAD), parent.ainvoke(APPROVE, THREAD))
-    assert books.of("A") == ["hold"]
+    resumes = (parent.ainvoke(APPROVE, THREAD) for _ in "12")
+    ends = await asyncio.gather(*resumes, return_exceptions=True)
+    assert ({type(end) for end in ends}, books.of("A")) == ({dict, Conflict}, ["hold"])
+
+
+async def test_of_two_inputs_sent_at_once_each_is_done_or_refused(node, books):
+    parent, orders = around(node, InMemorySaver()), ["broken 1", "broken 2"]
+    await parent.ainvoke({"input": "broken"}, THREAD)
+    turns = (parent.ainvoke({"input": order}, THREAD) for order in orders)
+    ends = await asyncio.gather(*turns, return_exceptions=True)
+    assert [books.of(order) for order in orders] == [
+        [] if isinstance(end, Conflict) else ["hold"] for end in ends
+    ]
+    assert not all(isinstance(end, Conflict) for end in ends)
+
+
+async def test_running_the_latest_checkpoint_again_is_no_fork(node, books):
+    parent = around(node, InMemorySaver())
+    await parent.ainvoke({"input": "A"}, THREAD)
+    end = await to_the_end(parent, None, (await parent.aget_state(THREAD)).config)
+    assert (end["simulated"], books.of("A")) == (False, ["hold", 5])
+
+
+async def test_a_node_that_is_run_again_with_another_input_starts_no_second_run(team, books):
+    orders = iter("AB")
+
+    async def fickle(state):
+        return await team.graph.ainvoke({"input": next(orders)})
+
+    parent = around(fickle, InMemorySaver())
+    await parent.ainvoke({"input": ""}, THREAD)
+    with pytest.raises(Conflict, match="another input"):
+        await parent.ainvoke(None, (await parent.aget_state(THREAD)).config)
+    assert books.of("B") == []
+
+
+async def test_no_checkpoint_of_a_parent_is_ahead_of_the_journal(team, monkeypatch):
+    monkeypatch.setattr("kingpost.store.writer.LINGER", 2)  # so only a flush writes in time
+    ahead = []
+
+    class Watchful(InMemorySaver):
+        async def aput(self, config, checkpoint, *rest):
+            if at := (state := checkpoint["channel_values"]).get("at"):
+                ahead.append(at - len(await team.store.runs.events(state["run"])))
+            return await super().aput(config, checkpoint, *rest)
+
+    await to_the_end(around(team.graph, Watchful()), {"input": "A"}, THREAD)
+    assert ahead and max(ahead) <= 0
 
 
 async def test_a_fan_out_and_a_loop_give_each_use_its_own_run(team, books):
@@ -185,7 +237,8 @@ async def test_a_cancelled_parent_leaves_no_task_and_can_go_on(tmp_path, books):
 CRASH = """
 import os, sys
 from langgraph.checkpoint.sqlite import SqliteSaver
-from tests.graphs import shop, test_parents as here
+from tests.graphs import shop
+from tests.graphs.external import test_parents as here
 
 async def die():
     os._exit(9)
@@ -198,7 +251,7 @@ with SqliteSaver.from_conn_string(sys.argv[1] + "/parent.db") as saver:
 
 
 def test_a_blocking_parent_that_crashed_goes_on_and_never_writes_twice(team, tmp_path, books):
-    root = Path(__file__).parents[2]
+    root = Path(__file__).parents[3]
     assert subprocess.run([sys.executable, "-c", CRASH, tmp_path], cwd=root).returncode == 9
     with SqliteSaver.from_conn_string(str(tmp_path / "parent.db")) as saver:
         parent = around(team.graph, saver)
