@@ -11,21 +11,9 @@ from kingpost.core.errors import LeaseLost
 from kingpost.store.database import Database
 from kingpost.store.records import Records
 from kingpost.store.writer import Lease
-from tests.services import Postgres
+from tests.store import test_contract
 
-
-@pytest.fixture(scope="module")
-def postgres():
-    with Postgres() as server:
-        yield server
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def db(request, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    if request.param == "sqlite":
-        return str(tmp_path / "runs.db")
-    return request.getfixturevalue("postgres").database()
+postgres, db = test_contract.postgres, test_contract.db
 
 
 @pytest.fixture

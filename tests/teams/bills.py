@@ -183,6 +183,14 @@ CII = """<?xml version="1.0" encoding="UTF-8"?>
 <DuePayableAmount>19.00</DuePayableAmount></SpecifiedTradeSettlementHeaderMonetarySummation>
 </ApplicableHeaderTradeSettlement></r:SupplyChainTradeTransaction></r:CrossIndustryInvoice>"""
 
+ZUGFERD_1 = (
+    CII.replace("r:CrossIndustryInvoice", "r:CrossIndustryDocument")
+    .replace("ExchangedDocument", "HeaderExchangedDocument")
+    .replace("r:SupplyChain", "r:SpecifiedSupplyChain")
+    .replace("ApplicableHeader", "ApplicableSupplyChain")
+    .replace("HeaderMonetary", "Monetary")
+)
+
 UBL = """<{root} xmlns="urn:oasis:names:specification:ubl:schema:xsd:{root}-2">
 <ID>X-1</ID><IssueDate>2025-03-04</IssueDate><DocumentCurrencyCode>EUR</DocumentCurrencyCode>
 <AccountingSupplierParty><Party><PartyLegalEntity><RegistrationName>Föhr GmbH</RegistrationName>

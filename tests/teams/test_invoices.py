@@ -67,6 +67,7 @@ LAYOUTS = {
     "发票号码:77\n价税合计(大写)(负数)壹佰零陆圆整 (小写)¥-106.00": ("77", -106, "CNY"),
     "账单编号:Z9\n地址:3单元\n合计 3 件\n总计:1,500.00美元": ("Z9", 1500, "USD"),
     "发票号码: 9\n金额: 2,000.00元": ("9", 2000, "CNY"),
+    "Invoice\n10115 Berlin\nNo. 6\nTotal €4.00": ("6", 4, "EUR"),
     "Invoice: 9\nAmount: $45.00": ("9", 45, "USD"),
 }
 
@@ -119,11 +120,12 @@ def test_other_kinds_of_document_are_not_counted(text, kind):
         (bills.CII.format(code=380).encode(), 119),
         (bills.CII.format(code=381).encode("utf-8-sig"), -119),
         (bills.CII.format(code=389).encode(), 119),
+        (bills.ZUGFERD_1.format(code=380).encode(), 119),
         (bills.UBL.format(root="Invoice").encode("utf-16"), 119),
         (bills.UBL.format(root="CreditNote").encode(), -119),
         (bills.CHINESE.encode("gbk"), 119),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_e_invoices(tmp_path, content, total):
     (file := tmp_path / "a.xml").write_bytes(content)

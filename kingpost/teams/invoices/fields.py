@@ -110,7 +110,8 @@ def numbers_in(lines: Sequence[Line], credit: bool) -> list[str]:
 
 
 def _ids(texts: list[str]) -> list[str]:
-    found = (_ID.match(text) for text in texts if not re.match(r"\d+ [^\W\d]+ (?!\d)", text))
+    address = re.compile(r"\d+ (?:[^\W\d]+ (?!\d)|[A-ZÀ-Ý][a-zß-ÿ]+$)")
+    found = (_ID.match(text) for text in texts if not address.match(text))
     ids = (match[0].rstrip("./-") for match in found if match and not _is_date(match))
     return [each for each in ids if not re.fullmatch(r"\d+\.\d\d", each)]
 
