@@ -7,7 +7,7 @@ from kingpost.checks.evidence import Evidence
 from kingpost.checks.grounding import ungrounded
 from kingpost.checks.leakage import leaks
 from kingpost.checks.masking import MaskingFilter, mask, redact
-from kingpost.checks.sources import negated, ungrounded_arguments
+from kingpost.checks.sources import ungrounded_arguments
 
 logging.getLogger("kingpost").addFilter(MaskingFilter())
 
@@ -17,7 +17,6 @@ __all__ = [
     "MaskingFilter",
     "leaks",
     "mask",
-    "negated",
     "redact",
     "unbacked_claims",
     "ungrounded",

@@ -286,9 +286,3 @@ class _Write:
             if record in own
             or not any((k, shape(id_key(v))) in kinds for r in record.lineage() for k, v in r.ids)
         ]
-
-
-def negated(numbers: Mapping[str, float], evidence: Evidence) -> list[str]:
-    """The names whose number is below 0, where its source has it above."""
-    problems = unsourced(numbers, evidence, Rules(None))
-    return [p.argument.path for p in problems if p.remedy == "correct" and p.argument.number < 0]

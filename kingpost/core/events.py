@@ -226,7 +226,8 @@ class CallEnded(OfCall):
     repeat: bool = False
     settled: str | None = None
     ungrounded: bool = False
-    negated: Sequence[str] = ()
+    disputed: Sequence[list[Any]] = ()
+    """The path and value of each argument that had no source."""
     proposal: Json | None = None
     expired: bool = False
 

@@ -18,6 +18,7 @@ _KINDS = {
     **dict.fromkeys(("instructions", "prompt_version"), validation.TEXT),
     "tags": validation.LIST | validation.TEXT,
     **dict.fromkeys(("tools", "checks"), validation.LIST),
+    "grounded": validation.FLAG,
     "run": validation.FUNCTION | validation.NONE,
     **dict.fromkeys(("cost", "min_confidence"), validation.AMOUNT),
     "concurrency": validation.COUNT | validation.NONE,
@@ -59,6 +60,8 @@ class Worker:
     """What its tools find in `ctx.credentials`."""
     checks: Sequence[Callable[..., Any]] = ()
     """Each takes the answer, and `ctx` if it wants; False, text or an exception fails it."""
+    grounded: bool = True
+    """False lets its answers hold general knowledge. Claims of action and writes are checked."""
     review: Callable[..., Any] | bool = False
     """When a person has to see the answer before it is published."""
     min_confidence: float = 0.5
@@ -100,6 +103,11 @@ class Worker:
     @cached_property
     def toolbox(self) -> dict[str, Tool]:
         return {tool.name: tool for tool in self.tools if isinstance(tool, Tool)}
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The names of its tools that look something up."""
+        return frozenset(tool.name for tool in self.tools if not (tool.writes or tool.local))
 
     @cached_property
     def prompt_id(self) -> str:

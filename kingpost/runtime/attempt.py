@@ -21,6 +21,7 @@ from kingpost.runtime.agent.must_call import missing_calls
 from kingpost.runtime.nesting import OUTER_STEP
 from kingpost.runtime.replay_checks import compare_attempt
 from kingpost.runtime.services import Services
+from kingpost.runtime.step_evidence import add_brief
 from kingpost.runtime.step_scope import brief_for, scope_for
 from kingpost.tools.builtin import MAX_SCRATCHPAD
 from kingpost.tools.context import Context
@@ -123,11 +124,8 @@ class Attempt:
         step = job.step
         Context(scope, self._briefing, Brief(step, scope.input))  # for `settle_all`, if this fails
         brief = brief_for(self._board, job, scope.recording)
-        self._context = ctx = Context(scope, self._briefing, brief)
-        results, notes = brief.results, ctx.notes
-        for source in (scope.input, step.task, ctx.args, job.item, plain(notes.scratchpad)):
-            scope.evidence.add(source)
-        scope.evidence.add(results, trusted=True)
+        self._context = Context(scope, self._briefing, brief)
+        add_brief(scope, brief)
 
     async def _work(self) -> Result:
         scope, worker = self.scope, self._worker

@@ -103,7 +103,7 @@ class Context(StepView):
         ask = await decision(self._scope, subject, "question", question)
         if ask.status != "approved":
             raise refusal(ask)
-        self._scope.evidence.add(ask.value)
+        self._scope.evidence.add_from("reply", ask.value)
         decided = self._scope.recording.requests[subject].decided
         return plain(decided and decided.whole.value)
 

@@ -60,6 +60,8 @@ class Scope(AttemptLog):
         """Whether even its code's writes are compared with those of every other step."""
         self.evidence, self.clock = Evidence(), WorkClock()
         self.succeeded: set[str] = set()
+        self.being_read: set[str] = set()
+        """The ids that the model's latest reply looks up, by `id_key`."""
         self.written: list[Write] = []
         """The writes that this entry has made or been given the result of, in order."""
         self.cache: dict[str, tuple[float, int, Any]] = {}

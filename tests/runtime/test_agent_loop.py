@@ -151,7 +151,7 @@ async def test_a_required_write_cannot_rest_on_a_guess(clerk, bank, guess):
 
 async def test_a_model_cannot_pay_one_order_again_with_another_amount_unasked(clerk, bank):
     team, model = clerk([LOOK, PAY, "I refunded $1200.", call("refund", order_id=ORDER, cents=12)])
-    run = await team.run(ASK)
+    run = await team.run({"request": ASK, "fee_cents": 12})
     assert (run.status, bank.refunds) == ("waiting", [(ORDER, 1200)])
     assert not model.requests[-1].tools, "a rewrite is offered no tools once it has written"
 

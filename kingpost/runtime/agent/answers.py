@@ -1,24 +1,40 @@
-"""The checks that an answer has to pass before it is published. None needs a model."""
+"""The checks that an answer has to pass before it is published."""
 
 import inspect
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
+from kingpost.checks.claims import UNREADABLE
+from kingpost.core.jsonish import as_text
 from kingpost.core.validation import is_number
 from kingpost.tools.gateway.require import objection
 from kingpost.tools.scope import Scope
 
+Translate = Callable[[str], Awaitable[str]]
 
-async def model_problems(scope: Scope, answer: Any, instructions: str) -> dict[str, list[str]]:
-    """What is wrong with a model's answer, given as plain JSON, by the check that found it."""
-    done = _done(scope)
+
+async def model_problems(
+    scope: Scope, answer: Any, instructions: str, translate: Translate | None = None
+) -> dict[str, list[str]]:
+    """What is wrong with a model's answer, given as plain JSON, by the check that found it.
+
+    Claims in a language that the rules cannot read are checked in an English translation."""
+    done, grounded = _done(scope), scope.worker.grounded
+
+    def claims(text: Any) -> list[str]:
+        return unbacked_claims(text, done, _available(scope), scope.evidence, general=not grounded)
+
     found = await scope.checking(
         lambda: {
             "leak": leaks(answer, instructions, scope.journal.secrets),
-            "ungrounded": ungrounded(answer, scope.evidence),
-            "claim": unbacked_claims(answer, done, _available(scope), scope.evidence),
+            "ungrounded": ungrounded(answer, scope.evidence) if grounded else [],
+            "claim": claims(answer),
         }
     )
+    if translate and found["claim"] == [UNREADABLE]:
+        english = await translate(as_text(answer))
+        found["claim"] = await scope.checking(lambda: claims(english))
     return {check: problems for check, problems in found.items() if problems}
 
 

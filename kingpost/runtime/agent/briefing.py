@@ -1,7 +1,9 @@
 """Gives a model worker its step, and lends a model and the memory to workers in code."""
 
+from functools import partial
 from typing import Any
 
+from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import stored
@@ -15,6 +17,7 @@ from kingpost.runtime.services import Services
 from kingpost.tools.scope import Scope
 
 _GOAL_CHARACTERS = 1000
+_TRANSLATE = "Translate this text into English, keeping its tense. Give only the translation."
 
 
 class Briefing:
@@ -46,7 +49,8 @@ class Briefing:
             for write in scope.recording.tracks[scope.step].writes.values()
             if write.intent.attempt < scope.attempt
         ]
-        made = prompts.writes_made([*scope.inherited, *earlier])
+        writes = [*scope.inherited, *earlier]
+        made = prompts.writes_made(writes)
         sections = {
             "Memories": recalled.get("memories"),
             "Summary of the conversation so far": recalled.get("summary"),
@@ -57,7 +61,9 @@ class Briefing:
             "Arguments": ctx.args,
             "Your item": ctx.item,
         }
-        scope.evidence.add(made, trusted=True)
+        for write in (write for write in writes if write.status == "ok"):
+            scope.evidence.add_from("tool", write.result, write.args)
+            scope.evidence.add_from("note", write.args)
         toolset = Toolset(scope)
         await toolset.choose(goal, list(ctx.step.must_call))
         opening = prompts.user(ctx.step.task, input, sections)
@@ -66,7 +72,7 @@ class Briefing:
     async def generate(self, scope: Scope, prompt: str, data: Any, output: Any) -> Any:
         if scope.context.idempotency_key or not isinstance(prompt, str):
             raise KingpostError("generate takes a prompt as text, in a worker and not in a tool.")
-        scope.evidence.add(prompt)
+        scope.evidence.add_from("operator", prompt)
         scope.evidence.add(data)
         shown = await self._condensed(scope, data if isinstance(data, dict) else {"data": data})
         opening = prompts.user(prompt, None, {"Data": None if data is None else shown})
@@ -83,7 +89,7 @@ class Briefing:
                 return await self.memory.context(query, **who)
 
         recalled: Json = await scope.once("memory", look_up)
-        scope.evidence.add(recalled)
+        scope.evidence.add_from("reply", recalled)
         return recalled
 
     def model_calls(self, scope: Scope, goal: str) -> ModelCalls:
@@ -95,9 +101,16 @@ class Briefing:
         self, scope: Scope, goal: str, opening: Json, output: Any, toolset: Toolset | None = None
     ) -> Any:
         instructions = scope.mode.instructions(scope.worker)
-        scope.evidence.add(instructions)
+        scope.evidence.add_from("operator", instructions)
         model_calls = self.model_calls(scope, goal)
-        return await AgentLoop(scope, model_calls, instructions, opening, output, toolset).answer()
+        translate = partial(self._in_english, scope)
+        loop = AgentLoop(scope, model_calls, instructions, opening, output, toolset, translate)
+        return await loop.answer()
+
+    async def _in_english(self, scope: Scope, text: str) -> str:
+        request = Request([prompts.user(_TRANSLATE, None, {"Text": text})])
+        reply = await self.model_calls(scope, _TRANSLATE).reply(request)
+        return reply.text if reply.finish == "stop" and reply.text.strip() else text
 
     async def _condensed(self, scope: Scope, results: Json) -> Json:
         task = scope.context.step.task

@@ -16,9 +16,10 @@ from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
 from kingpost.core.recording import Json
 from kingpost.models.providers.replies import CALL_MARK
 from kingpost.runtime.agent import prompts
-from kingpost.runtime.agent.answers import model_problems, own_problems
+from kingpost.runtime.agent.answers import Translate, model_problems, own_problems
 from kingpost.runtime.agent.model_call import ModelCalls
-from kingpost.runtime.agent.must_call import Steering, missing_calls
+from kingpost.runtime.agent.must_call import MustCall, Nudge, missing_calls
+from kingpost.runtime.agent.sent_back import SentBackWrites
 from kingpost.runtime.agent.toolset import Toolset, search_tools
 from kingpost.tools.gateway import call_tool, count_call, refuse
 from kingpost.tools.loops import LoopWatch
@@ -40,6 +41,7 @@ class AgentLoop:
         opening: ChatMessage,
         output: Any,
         toolset: Toolset | None = None,
+        translate: Translate | None = None,
     ) -> None:
         self._scope, self._model_calls, self._toolset = scope, model_calls, toolset
         self._instructions, self._output, self._schema = instructions, output, schema_of(output)
@@ -47,7 +49,8 @@ class AgentLoop:
         self._mistakes: Counter[str] = Counter()
         self._loops = LoopWatch()
         self._force: Sequence[str] = ()
-        self._steering = Steering(scope, toolset)
+        self._must_call, self._sent_back = MustCall(scope, toolset), SentBackWrites(scope, toolset)
+        self._translate = translate
         self._answer_only = False
 
     async def answer(self) -> Any:
@@ -64,17 +67,17 @@ class AgentLoop:
                 self._cut_off(reply)
             elif reply.calls:
                 await self._act(reply, forced)
-            elif not self._steer() and (accepted := await self._accept(reply)):
+            elif nudge := self._must_call.nudge() or self._sent_back.reminder():
+                self._steer(nudge)
+            elif accepted := await self._accept(reply):
                 return accepted[0]
 
     def _request(self) -> Request:
         tools = self._toolset.specs if self._toolset and not self._answer_only else ()
         # Many servers stop calling tools once a response format is set.
         force = tuple(map(self._toolset.alias, self._force)) if self._toolset else ()
-        # A model that had to be steered gets no dice: its likeliest reply is its best.
-        temperature = 0 if self._steering.times else None
         output = None if tools else self._schema
-        return Request(self._messages, tools, output, force, temperature=temperature)
+        return Request(self._messages, tools, output, force)
 
     def _correct(self, kind: str, problem: str, work: Any = None) -> None:
         self._mistakes[kind] += 1
@@ -97,17 +100,22 @@ class AgentLoop:
             if isinstance(args, str):
                 sent["function"]["arguments"] = "{}"  # servers refuse broken JSON in the history
         known = [tools.get(call.name) for call in reply.calls]
+        self._sent_back.begin_reply([(call.name, args) for call, args in parsed_calls])
         if len(known) > 1 and all(t and not (t.writes or t.local or t.approval) for t in known):
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(self._call(*pair)) for pair in parsed_calls]
             outcomes = [task.result() for task in tasks]
         else:
             outcomes = [await self._call(*pair) for pair in parsed_calls]
+        for tool, outcome in zip(known, outcomes, strict=True):
+            self._sent_back.see(outcome)
+            if tool and tool.writes and outcome.status == "ok" and not outcome.repeat:
+                self._mistakes["call"] = 0  # each write of a long task has its own corrections
         invalid = next((o for o in outcomes if o.status == "invalid"), None)
         if invalid:
             self._correct("call", f"The model kept making invalid calls. {invalid.error}")
         # A weak model copies its own mistakes, so one about to be steered is not shown them.
-        hide = invalid and self._steering.hides_mistakes()
+        hide = invalid and not invalid.ungrounded and self._must_call.hides_mistakes()
         loop, answers, kept = "", [], []
         for sent, tool, outcome in zip(message["tool_calls"], known, outcomes, strict=True):
             if outcome.status != "invalid":
@@ -121,21 +129,19 @@ class AgentLoop:
         if loop:
             scope.note_once(CheckFailed(check="loop", problems=[loop]))
             self._correct("loop", f"The model went round in a loop: {loop}.")
-            nudge = f"Stop: {loop}. Do something else, or answer with what you have."
-            self._messages.append(prompts.turn(nudge))
+            stop = f"Stop: {loop}. Do something else, or answer with what you have."
+            self._messages.append(prompts.turn(stop))
             self._answer_only = any(outcome.repeat for outcome in outcomes)
-        if invalid or loop:
-            self._steer()
-            if invalid and self._toolset and invalid.negated:
-                self._toolset.forbid_negatives(invalid.tool, invalid.negated)
-        elif forced and not missing_calls(scope):
+        if (invalid or loop) and (nudge := self._must_call.nudge()):
+            self._steer(nudge)
+        elif invalid:
+            self._force = self._sent_back.look_up()
+        elif forced and scope.context.step.must_call and not (loop or missing_calls(scope)):
             self._messages.append(prompts.turn("That is done. Now give your answer."))
 
-    def _steer(self) -> bool:
-        if order := self._steering.order():
-            self._force, self._answer_only = order.tools, False
-            self._messages.append(prompts.turn(order.text))
-        return order is not None
+    def _steer(self, nudge: Nudge) -> None:
+        self._force, self._answer_only = nudge.tools, False
+        self._messages.append(prompts.turn(nudge.text))
 
     async def _call(self, call: ToolCall, args: Json | str) -> CallEnded:
         scope, toolset = self._scope, self._toolset
@@ -163,10 +169,12 @@ class AgentLoop:
             self._messages += [reply.message(), prompts.turn(f"{error} Answer again.")]
             return None
         data = stored(self._output, answer)
-        found = await model_problems(scope, data, self._instructions)
+        found = await model_problems(scope, data, self._instructions, self._translate)
         if self._toolset is not None and (own := await own_problems(scope, answer)):
             found["own"] = own
         if not found:
+            if undone := self._sent_back.undone(reply.text):
+                raise Escalate(undone, data)
             return (answer,)
         for check, problems in found.items():
             scope.note_once(CheckFailed(check=check, problems=problems))

@@ -8,7 +8,7 @@ from kingpost.core.events import Called, CheckFailed
 from kingpost.runtime.agent.toolset import Toolset
 from kingpost.tools.scope import Scope
 
-_SPARE_ORDERS = 3
+_SPARE_NUDGES = 3
 
 
 def missing_calls(scope: Scope) -> list[str]:
@@ -27,36 +27,35 @@ def missing_calls(scope: Scope) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    """What a model is told, and the tools of which it then has to call one."""
+class Nudge:
+    """What a model is told, and the tools of which it then has to call one, if any."""
 
     text: str
     tools: Sequence[str]
 
 
-class Steering:
-    """Makes a model call what its step must, once it tries to finish or loses its way."""
+class MustCall:
+    """Forces a model to call its step's required tools, after it answers early or errs."""
 
     def __init__(self, scope: Scope, toolset: Toolset | None) -> None:
         self._scope, self._toolset, self.times = scope, toolset, 0
 
     def hides_mistakes(self) -> bool:
-        """Whether to try a clean slate. After one, the model is shown what it gets wrong."""
+        """Whether to leave an invalid call out of the history. Only the first one is left out."""
         return self._toolset is not None and not self.times and bool(missing_calls(self._scope))
 
-    def order(self) -> Order | None:
+    def nudge(self) -> Nudge | None:
         scope, toolset = self._scope, self._toolset
         if toolset is None or not (missing := missing_calls(scope)):
             return None
         self.times += 1
-        if self.times > _SPARE_ORDERS + len(scope.context.step.must_call):
+        if self.times > _SPARE_NUDGES + len(scope.context.step.must_call):
             raise Escalate(f"The step must call {', '.join(missing)}, and the model did not.")
         scope.note_once(CheckFailed(check="must_call", problems=missing))
         # A model that has looked nothing up would have to invent the write's arguments.
-        tools = [scope.worker.toolbox[name] for name in toolset.names]
-        reads = [tool.name for tool in tools if not (tool.writes or tool.local)]
+        reads = [name for name in toolset.names if name in scope.worker.reads]
         blind = self.times == 1 and reads and not scope.succeeded and missing[0] not in reads
         wanted = reads if blind else missing[:1]
         toolset.require(wanted)
         how = "Look up the facts that it needs, then call it." if blind else "Call it now."
-        return Order(f"{toolset.alias(missing[0])} has not been done yet. {how}", wanted)
+        return Nudge(f"{toolset.alias(missing[0])} has not been done yet. {how}", wanted)

@@ -1,7 +1,6 @@
 """Which of a worker's tools its model is shown."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -58,15 +57,6 @@ class Toolset:
         """A model's call, under the tool's own name."""
         own = next((name for name, alias in self._aliases.items() if alias == call.name), None)
         return replace(call, name=own) if own else call
-
-    def forbid_negatives(self, tool: str, arguments: Sequence[str]) -> None:
-        """Narrow a tool's schema, so that a server which enforces it cannot repeat the mistake."""
-        self.specs = deepcopy(self.specs)
-        for spec in (
-            s["function"] for s in self.specs if s["function"]["name"] == self.alias(tool)
-        ):
-            for name in arguments:
-                spec["parameters"]["properties"][name]["minimum"] = 0
 
     def _spec(self, name: str) -> Json:
         spec = self._scope.worker.toolbox[name].spec

@@ -16,7 +16,7 @@ from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.read import cached_read, read
 from kingpost.tools.gateway.repeat import new_key
 from kingpost.tools.gateway.require import RuleBroken, objection, require
-from kingpost.tools.gateway.sources import SentBack, check_sources
+from kingpost.tools.gateway.sources import SentBack, add_evidence, check_sources
 from kingpost.tools.gateway.validate import accept, permit, validate
 from kingpost.tools.gateway.write import write
 from kingpost.tools.modes import Replay
@@ -45,18 +45,15 @@ async def call_tool(
         ended = await asyncio.shield(task)
     else:
         ended = await _make(scope, call)
-    if ended.status != "ok":
-        return ended
-    if tool.validate is not None:
+    if ended.status == "ok" and tool.validate is not None:
         verdict = call.hook(scope, tool.validate, result=plain(ended.whole.result))
         if problem := await objection(tool.validate, verdict):
             made = "was made, but its result" if tool.writes else "gave a result that"
             error_text = f"{tool.name} {made} is wrong: {problem}"
             return replace(ended, status="error", error=error_text, unredacted=None)
-    scope.succeeded.add(tool.name)
-    scope.evidence.add(ended.result, trusted=True)
-    if tool.writes:
-        scope.evidence.add(ended.args)
+    if ended.status == "ok":
+        scope.succeeded.add(tool.name)
+    add_evidence(scope, call, ended)
     return ended
 
 
@@ -97,7 +94,7 @@ async def _make(scope: Scope, call: Call) -> CallEnded:
     try:
         ended = await (write if call.tool.writes else _read)(scope, call)
     except SentBack as error:
-        about = {"error": str(error), "ungrounded": True, "negated": error.negated}
+        about = {"error": str(error), "ungrounded": True, "disputed": error.disputed}
         ended = scope.note(call.event(Called, status="invalid", **about))
     except Rejected as error:
         key = new_key(scope, call)

@@ -1,42 +1,90 @@
-"""The stage that holds a model's ids and amounts to the evidence."""
+"""The stage that holds a model's ids and amounts to the evidence, and adds results to it."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from kingpost.checks import negated, ungrounded, ungrounded_arguments
+from kingpost.checks.arguments import amounts, targets
+from kingpost.checks.sources import (
+    Problem,
+    Rules,
+    amounts_on_record,
+    ungrounded_arguments,
+    unsourced,
+)
 from kingpost.core.errors import KingpostError
-from kingpost.core.validation import is_number
+from kingpost.core.events import Called, CallEnded
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.scope import Scope
 
-_BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"}
+_TOLD = 3
 
 
 class SentBack(KingpostError):
-    """A model's call rests on something that the run has not seen."""
+    """A model's call rests on something that the run has not seen. `disputed` are the arguments
+    at fault, each as its path and its value."""
 
-    def __init__(self, message: str, negated: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, disputed: Sequence[list[Any]] = ()) -> None:
         super().__init__(message)
-        self.negated = negated
+        self.disputed = disputed
 
 
 async def check_sources(scope: Scope, call: Call) -> str:
     """Why a person has to see a model's call, if one does. It may raise `SentBack`."""
-    return await scope.checking(lambda: _check(scope, call)) if call.proposed else ""
+    check = _check_write if call.tool.writes else _check_read
+    return await scope.checking(lambda: check(scope, call)) if call.proposed else ""
 
 
-def _check(scope: Scope, call: Call) -> str:
-    tool, required = call.tool, scope.context.step.must_call
-    if not tool.writes and (tool.correct or not required):
-        return ""
-    problems, flipped = ungrounded_arguments(call.args, scope.evidence), []
-    can_look = any(not (other.writes or other.local) for other in scope.worker.tools)
-    if tool.writes and tool.name in required and can_look:
-        numbers = {name: value for name, value in call.args.items() if is_number(value)}
-        schema = call.tool.parameters.schema["properties"]
-        unbounded = {k: v for k, v in numbers.items() if not _BOUNDS & schema.get(k, {}).keys()}
-        flipped = negated(unbounded, scope.evidence)
-        problems += ungrounded(numbers, scope.evidence)
-        problems += [f"{name} has the wrong sign: it is {-numbers[name]}." for name in flipped]
-    if problems:
-        raise SentBack(" ".join(problems[:3]), flipped)
+def add_evidence(scope: Scope, call: Call, ended: CallEnded) -> None:
+    """Let later calls and answers draw on how a call ended."""
+    evidence = scope.evidence
+    if ended.status == "ok":
+        evidence.add_from("tool", ended.result, ended.args, call.tool.description)
+        if call.tool.writes:
+            evidence.add_from("operator" if ended.subject else "note", ended.args)
+    elif ended.status in ("refused", "rejected", "invalid") and not ended.ungrounded:
+        evidence.add_from("error", ended.shown or ended.error, ended.args)
+
+
+def _check_read(scope: Scope, call: Call) -> str:
+    """A model that is bound to write may look up an id that it made up, only to comply."""
+    if scope.context.step.must_call and not call.tool.correct:
+        problems = ungrounded_arguments(call.args, scope.evidence)
+        if problems:
+            raise SentBack(" ".join(problems[:_TOLD]))
     return ""
+
+
+def _check_write(scope: Scope, call: Call) -> str:
+    tool, worker = call.tool, scope.worker
+    if scope.being_read and not scope.being_read.isdisjoint(targets(call.args).values()):
+        early = "It was sent before the look-up's result was seen. Decide on it from that result."
+        raise SentBack(f"{early}{_shown(scope, call)}")
+    stated = tool.stated if worker.reads else None
+    rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded)
+    problems = unsourced(call.args, scope.evidence, rules)
+    back = [p for p in problems if p.remedy == "refuse" or not _is_for_a_person(scope, call, p)]
+    if not back:
+        found = " ".join(problem.text for problem in problems[:_TOLD])
+        return found and f"{found}{_shown(scope, call)}"
+    found, shown = " ".join(problem.text for problem in back[:_TOLD]), _shown(scope, call)
+    advice = "Look it up first." if worker.reads and not scope.succeeded else ""
+    raise SentBack(f"{found}{shown} {advice}".strip(), [_disputed(problem) for problem in back])
+
+
+def _disputed(problem: Problem) -> list[Any]:
+    return [problem.argument.path, problem.argument.value]
+
+
+def _is_for_a_person(scope: Scope, call: Call, problem: Problem) -> bool:
+    """Whether it is hearsay, or the model was told of it and insists."""
+    return problem.remedy == "ask" or any(
+        isinstance(event, Called)
+        and (event.tool, event.attempt) == (call.tool.name, scope.attempt)
+        and _disputed(problem) in event.disputed
+        for event in scope.track.calls
+    )
+
+
+def _shown(scope: Scope, call: Call) -> str:
+    on_record = amounts(call.args) and amounts_on_record(call.args, scope.evidence)
+    return f" The record has: {on_record}." if on_record else ""

@@ -1,0 +1,76 @@
+"""What a step's model may draw on before it has called anything."""
+
+from collections.abc import Iterable, Iterator
+
+from kingpost.checks.evidence import Origin
+from kingpost.core.events import CallEnded, ModelCalled
+from kingpost.core.expressions import Expression, variables
+from kingpost.core.recording import Track
+from kingpost.core.step_id import StepId
+from kingpost.tools.scope import Scope
+from kingpost.tools.step_view import Brief
+
+
+def add_brief(scope: Scope, brief: Brief) -> None:
+    """Add a step's brief to its evidence. What a model wrote in an earlier step or in the plan is
+    no record, or a customer's figure would become one by being repeated."""
+    evidence, step = scope.evidence, brief.step
+    # The difference matters only to a model's writes.
+    writes = scope.worker.run is None and any(tool.writes for tool in scope.worker.tools)
+    by_model = _add_model_steps(scope, {*step.after, *brief.results}) if writes else set()
+
+    def origin(expressions: Iterable[Expression | None], otherwise: Origin) -> Origin:
+        names = {name for e in expressions if by_model and e is not None for name in variables(e)}
+        if "item" in names and step.each is not None:
+            names |= variables(step.each)
+        return "answer" if names & {*by_model, "results"} else otherwise
+
+    evidence.add_from("user", brief.input)
+    evidence.add_from(
+        "note" if writes and _planned_by_model(scope, step.task) else "operator", step.task
+    )
+    evidence.add_from(origin(step.args.values(), "user"), brief.args or None)
+    evidence.add_from(origin([step.each], "user"), brief.item)
+    evidence.add_from("note", dict(brief.scratchpad) or None)
+    for name, result in brief.results.items():
+        made = "answer" if name in by_model else origin([step.select.get(name)], "tool")
+        evidence.add_from(made, {name: result})
+
+
+def _add_model_steps(scope: Scope, names: set[str]) -> set[str]:
+    """Add what tools gave in those of the steps that a model worked on, and return their names."""
+    found = set()
+    for name in sorted(names):
+        for track in _tracks(scope, name):
+            if any(isinstance(event, ModelCalled) for event in track.calls):
+                found.add(name)
+                for event in track.calls:
+                    if isinstance(event, CallEnded) and event.status == "ok":
+                        origin: Origin = "note" if _is_local(event) else "tool"
+                        scope.evidence.add_from(origin, event.result, event.args)
+    return found
+
+
+def _is_local(event: CallEnded) -> bool:
+    """Whether it called a tool such as the scratchpad, which takes no time and looks nothing up."""
+    return event.seconds is None and not (event.cached or event.write)
+
+
+def _tracks(scope: Scope, name: str) -> Iterator[Track]:
+    """The step's track and those of its items. An item that follows an item sees only that one."""
+    tracks, position = scope.recording.tracks, scope.step.position
+    if name in tracks:
+        yield tracks[StepId(name)]
+    if position is not None and scope.context.step.each == name:
+        positions: Iterable[int] = [position]
+    else:
+        positions = range(len(tracks))
+    for n in positions:
+        if (item := StepId.of_item(name, n)) not in tracks:
+            return
+        yield tracks[item]
+
+
+def _planned_by_model(scope: Scope, task: str) -> bool:
+    given = (p for p in scope.recording.plans if p.source in ("team", "run", "alone", "edit"))
+    return bool(task) and not any(s.get("task") == task for p in given for s in p.plan["steps"])
