@@ -10,6 +10,7 @@ from kingpost.checks import mask
 from kingpost.core import events as e
 from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, as_text, dumps, plain
+from kingpost.models.providers.names import split
 from kingpost.team import Team
 
 __all__ = ["instrument"]
@@ -117,11 +118,10 @@ class _Spans:
     def _chat(self, visit: _Visit, event: e.ModelCalled) -> None:
         reply, known = event.reply, visit.settings
         settings = known[event.step] = event.settings or known.get(event.step, {})
-        model = settings.get("name") or reply.model
+        model = split(settings.get("name") or reply.model)[1]
         finish = "tool_call" if reply.calls else _FINISH.get(reply.finish, reply.finish)
         about = {
-            # Any server that speaks OpenAI's protocol counts as "openai" in the conventions.
-            "gen_ai.provider.name": settings.get("class", "openai") if settings else None,
+            "gen_ai.provider.name": reply.provider or None,
             "gen_ai.request.model": model,
             "gen_ai.request.temperature": settings.get("temperature"),
             "gen_ai.request.max_tokens": settings.get("max_tokens"),
@@ -132,7 +132,11 @@ class _Spans:
                 "gen_ai.response.finish_reasons": [finish],
                 "gen_ai.usage.input_tokens": reply.usage.input_tokens,
                 "gen_ai.usage.output_tokens": reply.usage.output_tokens,
+                "gen_ai.usage.cache_read.input_tokens": reply.usage.cached_tokens,
+                "gen_ai.usage.cache_creation.input_tokens": reply.usage.cache_write_tokens,
+                "gen_ai.usage.reasoning.output_tokens": reply.usage.reasoning_tokens,
                 "kingpost.cost": reply.usage.cost,
+                "kingpost.unpriced": reply.usage.unpriced,
             }
         if self._content:
             said = _message("assistant", reply.text, plain(reply.calls)) | {"finish_reason": finish}

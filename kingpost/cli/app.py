@@ -18,6 +18,7 @@ from kingpost.cli import (
     runs,
     serve,
     teams,
+    try_model,
     watch,
 )
 
@@ -40,6 +41,7 @@ app.add_typer(records.app)
 app.add_typer(serve.app)
 app.add_typer(cluster.app)
 app.add_typer(watch.app)
+app.add_typer(try_model.app)
 app.add_typer(rollout.app, name="rollout")
 app.add_typer(audit.app, name="audit")
 app.add_typer(memory.app, name="memory")

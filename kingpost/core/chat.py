@@ -7,18 +7,30 @@ from typing import Any, Literal
 ChatMessage = dict[str, Any]
 """One message in the OpenAI chat format."""
 
+PROVIDER_TURN = "provider_turn"
+"""The key of an assistant's message that holds the turn as its provider wants it back. It is
+opaque outside the models layer, which sends it to that provider and to no other."""
+
 Finish = Literal["stop", "length", "filter", "refusal"]
 
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Tokens and US dollars spent. `estimated` says that a server reported no count."""
+    """Tokens and US dollars spent. `estimated` says that a server reported no count, and
+    `unpriced` that `cost` leaves out calls whose price is unknown.
+
+    Cached and cache-write tokens are part of the input, and reasoning tokens part of the output.
+    """
 
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float = 0.0
     model_calls: int = 0
     estimated: bool = False
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    reasoning_tokens: int = 0
+    unpriced: bool = False
 
     @property
     def tokens(self) -> int:
@@ -31,6 +43,10 @@ class Usage:
             self.cost + other.cost,
             self.model_calls + other.model_calls,
             self.estimated or other.estimated,
+            self.cached_tokens + other.cached_tokens,
+            self.cache_write_tokens + other.cache_write_tokens,
+            self.reasoning_tokens + other.reasoning_tokens,
+            self.unpriced or other.unpriced,
         )
 
 
@@ -45,7 +61,7 @@ class Request:
     force: Sequence[str] = ()
     max_tokens: int | None = None
     temperature: float | None = None
-    """Used unless the model has one of its own."""
+    """Not sent: many models refuse any but their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +75,8 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """A model's turn. `extra` holds fields that the provider wants sent back with it."""
+    """A model's turn. `extra` holds further keys of its message, such as `PROVIDER_TURN`.
+    `provider` is who served it, as OpenTelemetry names providers."""
 
     text: str = ""
     calls: Sequence[ToolCall] = ()
@@ -69,6 +86,7 @@ class Reply:
     seconds: float = 0.0
     retries: int = 0
     extra: dict[str, Any] = field(default_factory=dict)
+    provider: str = ""
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Reply":

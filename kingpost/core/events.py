@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
 
-from kingpost.core.chat import ChatMessage, Reply
+from kingpost.core.chat import ChatMessage, Reply, Usage
 from kingpost.core.errors import StoreError
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval, Status
@@ -16,6 +16,7 @@ Unfinished = Literal["skipped", "blocked", "rejected", "escalated", "failed"]
 _BY_KIND: dict[str, type["Event"]] = {}
 _NESTED: dict[str, Callable[[Json], Any]] = {
     "reply": Reply.from_json,
+    "usage": lambda data: Usage(**data),
     "request": lambda data: Approval(**data),
 }
 
@@ -192,6 +193,12 @@ class ModelCalled(Keyed, kind="model"):
     error: str = ""
     sent: Sequence[ChatMessage] | None = None
     recorded: bool = False
+
+
+class Billed(OfAttempt, kind="billed"):
+    """What was paid for a model call that was stopped before it had a usable reply."""
+
+    usage: Usage
 
 
 class OfCall(Keyed):

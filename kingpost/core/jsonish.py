@@ -76,3 +76,11 @@ def as_text(value: Any) -> str:
 def digest(*values: Any) -> str:
     """A hash of the values that ignores the order of keys."""
     return sha256(_encode(values, orjson.OPT_SORT_KEYS)).hexdigest()[:32]
+
+
+def parsed(text: str) -> Any:
+    """The JSON value that the text starts and ends with, or None."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -178,7 +178,9 @@ class Recording:
         self.size += event.size
         if isinstance(event, _PROGRESS):
             self.crashes, self.isolated = 0, False
-        if isinstance(event, e.Keyed):
+        if isinstance(event, e.Billed):
+            self.usage += event.usage
+        elif isinstance(event, e.Keyed):
             self._apply_call(event)
         elif event.step:
             self._apply_to_step(event, self.tracks[event.step])

@@ -6,19 +6,20 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from kingpost.core.chat import Reply, Request, Usage
-from kingpost.core.errors import ContextOverflow, KingpostError, ModelError
+from kingpost.core.errors import ContextOverflow, KingpostError, ModelError, ProviderRefused
 from kingpost.core.jsonish import digest
 from kingpost.models import prices
 from kingpost.models.bill import Bill
 from kingpost.models.endpoint import Endpoint, Waiting
-from kingpost.models.failures import BrokenReply, Failure, classify_model, status_of, wording
+from kingpost.models.failures import BrokenReply, Failure, status_of
 from kingpost.models.limits.admission import Unavailable
 from kingpost.models.limits.rates import MinuteLimiter, RateLimiter
 from kingpost.models.model import Model, as_model
-from kingpost.models.providers import dialect, replies, schema_calls
+from kingpost.models.providers import dialect, errors, replies, schema_calls
 from kingpost.models.providers.dialect import Dialect
 from kingpost.models.tokens import count_request
 
@@ -29,9 +30,9 @@ LimiterFactory = Callable[[str, float | None, float | None], RateLimiter]
 """Makes a limiter from an endpoint's name, its requests a minute and its tokens a minute."""
 
 _ATTEMPTS = 10
+_BILLED_FAILURES = 5
 # About how long a refusal takes to come back, from this machine and from another.
 _SETTLE_LOCAL, _SETTLE_REMOTE = 0.004, 0.05
-_FILTERED = ("content_filter", "content_policy_violation", "data_inspection_failed")
 
 
 @dataclass(slots=True)
@@ -41,6 +42,7 @@ class _Route:
     endpoint: Endpoint
     dialect: Dialect
     sees_tools: bool
+    served_by: str
 
 
 @dataclass(slots=True)
@@ -53,6 +55,7 @@ class _Turn:
     priority: int
     bill: Bill
     billed: bool = False
+    wasted: int = 0
     requests: int = 0
     seconds: float = 0.0
     streamed: bool = False
@@ -63,8 +66,11 @@ class _Turn:
             self.on_token(token)
 
     def charge(self, model: Model, used: Usage) -> None:
-        cost = prices.cost(model, used.input_tokens, used.output_tokens) or 0.0
-        self.bill.usage += replace(used, cost=cost)
+        if used.unpriced:
+            counts = used.input_tokens, used.output_tokens, used.cached_tokens
+            if (cost := prices.cost(model, *counts, used.cache_write_tokens)) is not None:
+                used = replace(used, cost=cost, unpriced=False)
+        self.bill.usage += used
         self.billed = True
 
 
@@ -87,19 +93,19 @@ class ModelGateway:
         waiting: Waiting = nullcontext,
         on_token: Callable[[str], None] | None = None,
         priority: int = 0,
-        before_repeat: Bill | None = None,
+        bill: Bill | None = None,
     ) -> Reply:
         """One turn of a model, or of its fallback while it is down.
 
         Raises `ProviderRefused` when no request can succeed, `ContextOverflow` for a prompt that is
         too long, and `ModelError` for any other bad request. A higher `priority` is sent first.
-        Every billed request is added to `before_repeat`, whose total is the reply's usage.
+        Every billed request is added to `bill`, whose total is the reply's usage.
         """
         if request.force and not set(request.force) <= {
             tool["function"]["name"] for tool in request.tools
         }:
             raise ModelError(f"The tools {list(request.force)} are forced but not all offered.")
-        turn = _Turn(request, waiting, on_token, priority, before_repeat or Bill())
+        turn = _Turn(request, waiting, on_token, priority, bill or Bill())
         reply = await self._complete(model, turn)
         if on_token and reply.text and not turn.streamed:
             on_token(reply.text)
@@ -121,8 +127,17 @@ class ModelGateway:
             assert model.fallback is not None
             turn.request = request
             return await self._complete(as_model(model.fallback), turn)
-        usage, retries = turn.bill.usage, turn.requests - 1
-        return replace(reply, usage=usage, model=model.name, seconds=turn.seconds, retries=retries)
+        except ProviderRefused:
+            route.connection.refused = True
+            raise
+        return replace(
+            reply,
+            usage=turn.bill.usage,
+            model=model.id,
+            seconds=turn.seconds,
+            retries=turn.requests - 1,
+            provider=route.served_by,
+        )
 
     async def _checked(self, route: _Route, turn: _Turn) -> Reply:
         """Ask, and ask again under a schema if the reply shows that the server ignored tools."""
@@ -146,31 +161,23 @@ class ModelGateway:
     async def _adapted(self, route: _Route, turn: _Turn, tried: Dialect) -> tuple[Reply, Dialect]:
         """Ask, leaving out whatever the server rejects, and remember that if it then answers."""
         model, request = route.model, turn.request
-        lasting = None
+        lasting, seen = None, [tried]
         while True:
             try:
                 reply = await self._send(route, turn, tried)
             except (KingpostError, Unavailable, AssertionError):
                 raise
             except Exception as error:
-                said = wording(error)
-                if status_of(error) in (400, 403) and any(code in said for code in _FILTERED):
-                    turn.charge(model, Usage(model_calls=1))
-                    return Reply(finish="filter"), tried
+                said = errors.wording(error)
                 if dialect.limit_too_high(model, turn.request, said):
                     turn.request = replace(turn.request, max_tokens=None)
                     continue
-                body = dialect.body(model, turn.request, tried)
-                failure = _classify(route.connection, error)
-                if failure.kind == "overflow":
-                    raise ContextOverflow(
-                        f"{route.connection.name} cannot take so long a prompt ({failure.detail})."
-                    ) from error
+                failure = errors.classify_model(error, route.connection.key)
+                body = dialect.body(model, turn.request, tried, "")
                 plainer = dialect.after_rejection(tried, model, body, said)
-                if plainer is None or plainer == tried:
-                    raise ModelError(
-                        f"{route.connection.name} failed this request ({failure.detail})."
-                    ) from error
+                if failure.kind == "overflow" or plainer is None or plainer in seen:
+                    raise _final(route.connection.name, failure, said) from error
+                seen.append(plainer)
                 tried = plainer
                 if not dialect.about_this_schema(said):
                     lasting = plainer
@@ -192,20 +199,21 @@ class ModelGateway:
                 f"{route.connection.name} takes {model.context_tokens} tokens, "
                 f"and this prompt has about {tokens}."
             )
+        origin = route.connection.origin(used)
         tokens += request.max_tokens or model.max_tokens or 0
 
         async def attempt() -> replies.Completion:
             if turn.billed and turn.bill.renew:
                 turn.request = replace(turn.request, max_tokens=await turn.bill.renew())
             turn.requests, turn.billed = turn.requests + 1, False
-            asked = dialect.sendable(turn.request) if route.connection.compatible else turn.request
-            body, started = dialect.body(model, asked, used), time.monotonic()
+            body, started = dialect.body(model, turn.request, used, origin), time.monotonic()
             try:
                 completion = await route.connection.send(body, on_token, used)
             except Exception as error:
-                if lost := _billed_for(error, request, began=turn.streamed):
-                    turn.charge(model, lost)
-                raise
+                if (instead := errors.as_completion(error, request)) is None:
+                    _count_failure(route, turn, error)
+                    raise
+                completion = instead
             turn.seconds += time.monotonic() - started
             return completion
 
@@ -217,7 +225,7 @@ class ModelGateway:
             tokens=tokens,
             divert=model.fallback is not None,
         )
-        reply = replies.read(completion, request, model.name)
+        reply = replies.read(completion, request, origin)
         turn.charge(model, reply.usage)
         if endpoint.limiter and reply.usage.tokens > tokens:
             await endpoint.limiter.charge(reply.usage.tokens - tokens)
@@ -228,7 +236,7 @@ class ModelGateway:
 
         connection = connect(model)
         # Providers meter by key and model, so variants of one model share its limits.
-        key = (connection.url or id(model.chat), connection.key, model.name)
+        key = (connection.url or id(model.chat), connection.key, model.id)
         endpoint = self._endpoints.get(key)
         if endpoint is None:
             endpoint = Endpoint(
@@ -237,7 +245,7 @@ class ModelGateway:
                 persist=True,
                 patience=model.patience,
                 settle=_SETTLE_LOCAL if connection.local else _SETTLE_REMOTE,
-                classify=lambda error: _classify(connection, error),
+                classify=partial(errors.classify_model, key=connection.key),
             )
             endpoint = self._endpoints.setdefault(key, endpoint)  # Another thread may be first.
         if endpoint.limiter is None and (model.requests_per_minute or model.tokens_per_minute):
@@ -245,25 +253,32 @@ class ModelGateway:
             rates = model.requests_per_minute, model.tokens_per_minute
             endpoint.limiter = self._limiter(metered, *rates)
         sees_tools = connection.official or model.tool_calling != "auto"
-        route = _Route(model, connection, endpoint, connection.first_dialect(), sees_tools)
+        route = _Route(
+            model, connection, endpoint, connection.first_dialect(), sees_tools, model.served_by()
+        )
         if (known := self._routes.setdefault(model, route)).connection.outdated():
             self._routes[model] = known = route
         return known
 
 
-def _billed_for(error: Exception, request: Request, began: bool) -> Usage | None:
-    """What a failed request cost: as reported, or the prompt if the model had set to work."""
+def _count_failure(route: _Route, turn: _Turn, error: Exception) -> None:
+    """Bill a failed request as reported, or for its prompt if the model had set to work."""
     if isinstance(error, BrokenReply) and error.partial:
-        return replies.read(error.partial, request, "").usage
-    if isinstance(error, TimeoutError) or (began and status_of(error) is None):
-        return Usage(count_request(request), model_calls=1, estimated=True)
-    return None
+        turn.charge(route.model, replies.read(error.partial, turn.request, "").usage)
+        turn.wasted += 1
+        if turn.wasted == _BILLED_FAILURES:  # Unlike an outage, this costs money to wait out.
+            failure = errors.classify_model(error, route.connection.key)
+            raise _final(route.connection.name, failure, "") from error
+    elif isinstance(error, TimeoutError) or (turn.streamed and status_of(error) is None):
+        prompt = count_request(turn.request)
+        turn.charge(route.model, Usage(prompt, model_calls=1, estimated=True, unpriced=True))
 
 
-def _classify(connection: Connection[Any], error: BaseException) -> Failure:
-    failure = classify_model(error)
-    if failure.kind == "failed" and dialect.lacks_tools(wording(error)):
-        failure = replace(failure, kind="rejected")  # llama.cpp says so with a 500.
-    if len(connection.key) >= 8:
-        failure = replace(failure, detail=failure.detail.replace(connection.key, "[key]"))
-    return failure
+def _final(name: str, failure: Failure, said: str) -> ModelError:
+    if failure.kind == "overflow":
+        return ContextOverflow(f"{name} cannot take so long a prompt ({failure.detail}).")
+    if dialect.lacks_files(said):
+        return ModelError(
+            f"{name} cannot take this image or file ({failure.detail}). Use a model that can."
+        )
+    return ModelError(f"{name} failed this request ({failure.detail}).")

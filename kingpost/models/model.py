@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.validation import AMOUNT, MAPPING, NONE, POSITIVE, require
+from kingpost.models.providers import names
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -17,6 +19,7 @@ ToolCalling = Literal["auto", "native", "schema"]
 OPENAI_URL = "https://api.openai.com/v1"
 LIMIT_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
 """The names that providers give to the limit on a reply's length."""
+_TIMEOUT = 120
 _KINDS = {
     **dict.fromkeys(("timeout", "patience"), POSITIVE),
     **dict.fromkeys(("max_tokens", "context_tokens"), POSITIVE | NONE),
@@ -28,10 +31,12 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class Model:
-    """A model on an OpenAI-compatible server, or the LangChain model `chat`, with its limits.
+    """A model with its limits: a name on an OpenAI-compatible server, a name with its provider
+    such as "anthropic:claude-sonnet-4-5", or the LangChain model `chat`.
 
     `price` is US dollars for a million input and output tokens. `timeout` bounds one request and
-    `patience` an outage, in seconds. `options` are further fields for the request's body.
+    `patience` an outage, in seconds. `options` are further fields for the request's body, or with
+    a provider's name, further arguments for its LangChain class.
     """
 
     name: str = ""
@@ -39,7 +44,7 @@ class Model:
     api_key: str | None = field(default=None, repr=False)
     temperature: float | None = None
     max_tokens: int | None = None
-    timeout: float = 120
+    timeout: float = _TIMEOUT
     tool_calling: ToolCalling = "auto"
     fallback: ModelLike | None = None
     cheaper: ModelLike | None = None
@@ -50,6 +55,10 @@ class Model:
     patience: float = 600
     options: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     chat: BaseChatModel | None = field(default=None, repr=False, compare=False)
+    id: str = field(default="", init=False, repr=False, compare=False)
+    """The name that the provider knows it by."""
+    provider: str = field(default="", init=False, repr=False, compare=False)
+    """A key of `PROVIDERS`, or "" for a LangChain class that is from none of them."""
     # Two chat models with equal fields are still two models.
     _chat_id: int = field(default=0, init=False, repr=False)
 
@@ -64,6 +73,7 @@ class Model:
                 object.__setattr__(self, other, as_model(getattr(self, other)))
         self._check()
         self._find_limit()
+        self._find_provider()
         if self.price is not None:
             object.__setattr__(self, "price", tuple(self.price))  # A model is a key of dicts.
 
@@ -76,8 +86,30 @@ class Model:
             if getattr(self, setting) is not None:
                 raise KingpostError(f"Set {setting} on the LangChain model, not on its Model.")
         if not self.name:
-            name = getattr(chat, "model_name", None) or getattr(chat, "model", None)
+            fields = ("model_name", "model", "model_id", "deployment_name")
+            name = next(filter(None, (getattr(chat, field, None) for field in fields)), None)
             object.__setattr__(self, "name", name if isinstance(name, str) else type(chat).__name__)
+        for setting in ("request_timeout", "default_request_timeout", "timeout"):
+            own = getattr(chat, setting, None)
+            own = getattr(own, "read", own)
+            if self.timeout == _TIMEOUT and isinstance(own, int | float) and own > _TIMEOUT:
+                object.__setattr__(self, "timeout", own)  # Its client keeps a shorter one itself.
+
+    def _find_provider(self) -> None:
+        if self.chat is not None:
+            provider, id = names.of_class(type(self.chat)), self.name
+        else:
+            provider, id = names.split(self.name)
+            provider = provider or "openai"
+            about = names.PROVIDERS[provider]
+            if provider != "openai" and find_spec(about.module) is None:
+                package = about.module.replace("_", "-")
+                wanted = f"'kingpost[{about.extra}]'" if about.extra else package
+                raise KingpostError(
+                    f'The model "{self.name}" needs {package}: pip install {wanted}'
+                )
+        object.__setattr__(self, "provider", provider)
+        object.__setattr__(self, "id", id)
 
     def _find_limit(self) -> None:
         """Set `max_tokens` from a limit given anywhere else, so that budgets know of it."""
@@ -122,6 +154,25 @@ class Model:
                 f'The base URL "{public_url(url)}" should look like "http://localhost:11434/v1".'
             )
         return url.rstrip("/")
+
+    def address(self) -> str:
+        """Its server's URL with no secret in it, or "" where a provider's package chooses that."""
+        if self.chat is not None:
+            return public_url(str(getattr(self.chat, "openai_api_base", None) or ""))
+        return public_url(self.url() if self.provider == "openai" else self.base_url or "")
+
+    def served_by(self) -> str:
+        """Its provider, as OpenTelemetry's conventions name providers, or else its class."""
+        if not (provider := self.provider):
+            return type(self.chat).__name__
+        if provider == "openai":
+            provider = names.at_host(urlsplit(self.address()).hostname or "")
+        return names.PROVIDERS[provider].otel or provider
+
+    def may_use_responses(self) -> bool:
+        """Whether it may be moved to OpenAI's Responses API, which its user can forbid."""
+        allowed = getattr(self.chat, "use_responses_api", None) is not False
+        return allowed and self.provider in ("openai", "azure_openai")
 
     def settings(self) -> dict[str, Any]:
         """What shapes this model's answers, as plain JSON with no secret in it."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kingpost.core.chat import ChatMessage, Request
+from kingpost.core.chat import PROVIDER_TURN, ChatMessage, Request
 from kingpost.core.jsonish import as_text, dumps
 
 _DENSE = b'0123456789!"#$%&()*+/:;<=>?@[\\]^_`{|}~-'
@@ -25,7 +25,7 @@ def count_tokens(text: str) -> int:
 
 def count_messages(messages: Iterable[ChatMessage]) -> int:
     """About how many tokens a conversation takes, its tool calls included."""
-    return sum(_MESSAGE_OVERHEAD + count_tokens(_text_of(message)) for message in messages)
+    return sum(_MESSAGE_OVERHEAD + max(count_tokens(_text_of(m)), _written(m)) for m in messages)
 
 
 def count_request(request: Request) -> int:
@@ -39,7 +39,13 @@ def ceiling(request: Request) -> int:
     # A token is never less than a byte; only lower-case words reliably merge into longer ones.
     other = len(raw.translate(None, _LOWER_CASE))
     framing = 4 * _MESSAGE_OVERHEAD * len(request.messages) + _TEMPLATE
+    framing += sum(map(_written, request.messages))
     return other + (len(raw) - other) // 2 + framing + (_TOOL_TEMPLATE if request.tools else 0)
+
+
+def _written(message: ChatMessage) -> int:
+    """The tokens of a turn that goes back with its reasoning, which cannot be read to count it."""
+    return int(message[PROVIDER_TURN]["tokens"]) if PROVIDER_TURN in message else 0
 
 
 def _text_of(message: ChatMessage) -> str:

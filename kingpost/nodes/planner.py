@@ -159,7 +159,7 @@ async def _write(
     model_calls, problem = run.briefing.model_calls(scope, task), ""
     for _ in range(TRIES):
         try:
-            reply = await model_calls.reply(Request(messages, output=schema, max_tokens=2000))
+            reply = await model_calls.reply(Request(messages, output=schema, max_tokens=8000))
         except (ModelError, Stop) as error:
             return str(error)
         try:

@@ -73,8 +73,8 @@ class Services:
 
     async def ready(self) -> None:
         """Do what is slow the first time, before any step's clock starts."""
-        if any(self.spec.models.values()):
-            import_module("kingpost.models.providers.choice")
+        for model in filter(None, self.spec.models.values()):
+            import_module("kingpost.models.providers.choice").load(model)
         if self.prepare is None:
             return
         task = self._preparing

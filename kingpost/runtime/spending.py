@@ -28,7 +28,6 @@ USUAL_REPLY = 16_000
 LONGEST_REPLY = 128_000
 """What is reserved for a reply that is sent with no limit."""
 
-Reserve = Bill
 Send = Callable[[Model, Request, Bill], Awaitable[Reply]]
 Accounts = dict[str, Budget]
 
@@ -49,10 +48,10 @@ class Spending:
         self._settled = 0
 
     async def within_budget(
-        self, scope: Scope, model: Model, request: Request, send: Send
+        self, scope: Scope, model: Model, request: Request, bill: Bill, send: Send
     ) -> Reply:
         """Send the request if the budgets have room, to a cheaper model if only that fits."""
-        accounts, bill = self._accounts(scope), Bill()
+        accounts = self._accounts(scope)
         if not accounts:
             return await send(model, request, bill)
         prompt, most = ceiling(request), request.max_tokens

@@ -3,11 +3,14 @@ import subprocess
 import sys
 
 import pytest
+from langchain.chat_models import init_chat_model
+from langchain_openai import ChatOpenAI
 
 from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError
 from kingpost.models.model import Model, as_model
 from kingpost.models.prices import cost
+from kingpost.models.providers.names import PROVIDERS
 from kingpost.models.tokens import ceiling, count_request, count_tokens
 from tests.models.asks import TOOLS
 
@@ -60,3 +63,36 @@ def test_chinese_is_counted_by_the_character():
 def test_the_ceiling_is_well_above_the_estimate(content):
     request = Request([{"role": "user", "content": content}], TOOLS)
     assert ceiling(request) > 1.5 * count_request(request)
+
+
+def test_a_name_may_start_with_any_provider_that_langchain_knows():
+    with pytest.raises(ValueError, match="Supported model providers are: ") as raised:
+        init_chat_model("m", model_provider="nobody")
+    assert set(str(raised.value).rpartition(": ")[2].split(", ")) <= PROVIDERS.keys()
+    assert [(m.provider, m.id) for m in map(Model, ["openai:ft:gpt-4.1:a", "qwen3:8b"])] == [
+        ("openai", "ft:gpt-4.1:a"),
+        ("openai", "qwen3:8b"),
+    ]
+
+
+def test_a_missing_package_gives_the_line_that_installs_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "langchain_anthropic", None)
+    with pytest.raises(KingpostError, match=r"pip install 'kingpost\[anthropic\]'"):
+        Model("anthropic:claude-sonnet-5")
+
+
+def test_a_langchain_model_keeps_its_longer_timeout():
+    assert as_model(ChatOpenAI(api_key="k", timeout=900)).timeout == 900
+    assert Model(ChatOpenAI(api_key="k", timeout=900), timeout=5).timeout == 5
+
+
+def test_cached_tokens_have_their_own_prices():
+    claude = Model("claude-sonnet-4-5")
+    assert cost(claude, 10_000, 0, cached=8000) == pytest.approx(0.006 + 0.0024)
+    assert cost(claude, 10_000, 0, cache_write=10_000) == pytest.approx(0.0375)
+
+
+def test_a_price_is_that_of_whoever_serves_the_model():
+    name = "openai/gpt-oss-120b"
+    hosts = ["https://api.groq.com/openai/v1", "https://openrouter.ai/api/v1"]
+    assert len({cost(Model(name, host), 1000, 1000) for host in hosts}) == 2

@@ -77,7 +77,7 @@ async def test_a_billed_reply_that_is_no_use_is_counted(db, empty_every, monkeyp
         async with Team([Worker("w")], model=model, plan=chain(9), budget=budget, db=db) as team:
             run = await team.run("x")
     billed = sum(20 + cap_of(body) for body in provider.requests)
-    assert run.status == "escalated" and 1000 < billed <= 1400
+    assert run.status == "escalated" and 1000 < billed == run.usage.tokens <= 1400
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ spends no time on a client's typed requests and replies."""
 import asyncio
 import json
 import os
+from dataclasses import replace
 from typing import Any, cast
 
 import httpx2
@@ -19,7 +20,9 @@ from kingpost.models.model import LIMIT_FIELDS, Model, public_url
 from kingpost.models.providers import callbacks
 from kingpost.models.providers.connection import TIMEOUT, Connection, OnToken, new_pool
 from kingpost.models.providers.dialect import Dialect
-from kingpost.models.providers.replies import Completion
+from kingpost.models.providers.langchain import LangChainChat
+from kingpost.models.providers.messages import to_openai
+from kingpost.models.providers.replies import BROKEN_OFF, Completion
 from kingpost.models.providers.streams import StreamedReply
 
 _Client = tuple[httpx2.AsyncClient, httpx2.Request]
@@ -43,7 +46,9 @@ class ChatCompletions(Connection[_Client]):
     def __init__(self, model: Model) -> None:
         self._own = own = cast(ChatOpenAI | None, model.chat)
         self._environment = usual_url, usual_key = _environment()
-        self._fields: dict[str, Any] = {"model": model.name}
+        self._fields: dict[str, Any] = {"model": model.id}
+        self._streams = True
+        self._responses: LangChainChat | None = None
         if own is not None:
             client = own.root_async_client
             super().__init__(model, str(client.base_url), client.api_key)
@@ -72,8 +77,23 @@ class ChatCompletions(Connection[_Client]):
     def first_dialect(self) -> Dialect:
         usual = "max_completion_tokens" if self.official else "max_tokens"
         field = next((name for name in LIMIT_FIELDS if name in self.model.options), usual)
-        tools = self.model.tool_calling != "schema"
-        return Dialect(tools=tools, mixes=self.official, limit_field=field)
+        return replace(super().first_dialect(), limit_field=field)
+
+    async def aclose(self) -> None:
+        await super().aclose()
+        if self._responses:
+            await self._responses.aclose()
+
+    def _through_responses(self) -> LangChainChat:
+        if self._responses is None:
+            chat = self._own or ChatOpenAI(
+                model=self.model.id,
+                api_key=SecretStr(self.key or "no-key"),
+                base_url=public_url(self.url),
+                default_query=dict(httpx2.URL(self.url).params),
+            )
+            self._responses = LangChainChat(self.model, chat)
+        return self._responses
 
     def build_client(self) -> tuple[_Client, httpx2.AsyncClient | None]:
         """The pool, and a request with the address, headers and timeout that all will have."""
@@ -96,10 +116,17 @@ class ChatCompletions(Connection[_Client]):
         return (pool, template), None if given else pool
 
     async def send(self, body: dict[str, Any], on_token: OnToken, dialect: Dialect) -> Completion:
-        own, handlers, body = self._own, callbacks.listeners(), {**self._fields, **body}
+        if dialect.responses:
+            return await self._through_responses().send(body, on_token, dialect)
+        own, handlers = self._own, callbacks.listeners()
+        body = {**self._fields, **body, "messages": to_openai(body["messages"])}
         if own and own.rate_limiter:
             await own.rate_limiter.aacquire()
-        if (on_token or callbacks.want_tokens(handlers)) and self._may_stream(body):
+        if (
+            (on_token or callbacks.want_tokens(handlers))
+            and self._streams
+            and self._may_stream(body)
+        ):
             body["stream"] = True
             if dialect.stream_usage:
                 body["stream_options"] = {"include_usage": True}
@@ -147,6 +174,8 @@ class ChatCompletions(Connection[_Client]):
                         on_token(text)
                     if run:
                         await callbacks.token(run, text)
+            # If a server ends streams without saying why, only whole replies can be trusted.
+            self._streams &= reply.whole or not reply.done
             return reply.completion()
         finally:
             await response.aclose()
@@ -169,7 +198,7 @@ def _checked(content: bytes) -> Completion:
     try:
         sent = json.loads(content)
         choice = sent["choices"][0]
-        if isinstance(choice["message"], dict) and choice.get("finish_reason") != "error":
+        if isinstance(choice["message"], dict) and choice.get("finish_reason") not in BROKEN_OFF:
             return cast(Completion, sent)
     except (ValueError, LookupError, TypeError):
         pass

@@ -1,14 +1,26 @@
 """Chooses the connection for a model."""
 
+from importlib import import_module
 from typing import Any
 
-from kingpost.models.model import Model
+from kingpost.models.model import Model, as_model
 from kingpost.models.providers.chat_completions import ChatCompletions, can_replace
 from kingpost.models.providers.connection import Connection
 from kingpost.models.providers.langchain import LangChainChat
+from kingpost.models.providers.names import PROVIDERS
 
 
 def connect(model: Model) -> Connection[Any]:
-    """Plain HTTP for a name or a stock `ChatOpenAI`; for any other model, its own code."""
-    direct = model.chat is None or can_replace(model.chat)
+    """Plain HTTP for an OpenAI-compatible server or a stock `ChatOpenAI`; for any other model,
+    the code of its LangChain package."""
+    direct = model.provider == "openai" if model.chat is None else can_replace(model.chat)
     return ChatCompletions(model) if direct else LangChainChat(model)
+
+
+def load(model: Model) -> None:
+    """Import its provider's package and its fallback's, which can take seconds."""
+    if model.chat is None and model.provider != "openai":
+        import_module("langchain.chat_models")
+        import_module(PROVIDERS[model.provider].module)
+    for other in filter(None, [model.fallback, model.cheaper]):
+        load(as_model(other))

@@ -1,10 +1,12 @@
 """What the gateway needs of a way to reach a model, and the HTTP clients behind one."""
 
 import asyncio
+import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 import httpx2
 import openai
@@ -17,6 +19,9 @@ Client = TypeVar("Client")
 OnToken = Callable[[str], None] | None
 
 _OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
+_RESPONSES_ONLY = re.compile(r"gpt-(5\.[5-9]|[6-9])|-pro\b|codex")
+"""OpenAI's models that are known to take tools only there. Any other says so when it is asked."""
+_CACHED_ON_BEDROCK = re.compile(r"claude(?!-3-(haiku|sonnet|opus|5-sonnet)|-v2|-instant)|\.nova-")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # The gateway times the whole request, so a client need only notice a host that never answers.
 TIMEOUT = httpx2.Timeout(None, connect=10.0)
@@ -27,17 +32,39 @@ class Connection(ABC, Generic[Client]):
 
     compatible = True
     """Whether the server speaks OpenAI's protocol, parts of which it may ignore."""
+    refused = False
+    """Whether the provider has refused its key, account or model."""
 
     def __init__(self, model: Model, url: str, key: str) -> None:
         self.model, self.url, self.key = model, url.rstrip("/"), key
         host = urlsplit(url).hostname or ""
         self.official, self.local = host.endswith(_OPENAI_HOSTS), host in _LOOPBACK
         self.name = f'The model "{model.name}"' + (f" at {public_url(self.url)}" if host else "")
+        self._host = urlsplit(public_url(url)).netloc
         self._open: dict[asyncio.AbstractEventLoop, tuple[Client, AsyncGenerator[None]]] = {}
 
-    @abstractmethod
     def first_dialect(self) -> Dialect:
         """What the server is taken to accept until it shows otherwise."""
+        model = self.model
+        needs_it = self._host == "api.openai.com" and _RESPONSES_ONLY.search(model.id)
+        chosen = getattr(model.chat, "use_responses_api", model.options.get("use_responses_api"))
+        caching: Any = None
+        if model.provider == "anthropic" or model.id.startswith("anthropic/"):
+            caching = "marks"
+        elif model.provider == "bedrock_converse" and _CACHED_ON_BEDROCK.search(model.id):
+            caching = "argument"
+        return Dialect(
+            tools=model.tool_calling != "schema",
+            mixes=self.official,
+            signatures=model.served_by() == "gcp.gemini",
+            responses=bool(chosen or (needs_it and model.may_use_responses())),
+            caching=caching,
+        )
+
+    def origin(self, dialect: Dialect) -> str:
+        """Who can read the opaque part of this model's turns. A router has many makers' models."""
+        maker = self.model.id.rpartition("/")[0]
+        return " ".join(filter(None, [self._host, maker, "responses" if dialect.responses else ""]))
 
     @abstractmethod
     async def send(self, body: dict[str, Any], on_token: OnToken, dialect: Dialect) -> Completion:
@@ -82,4 +109,6 @@ def new_pool(url: str) -> httpx2.AsyncClient:
     """HTTP connections for one event loop, signed with the password in `url` if it has one."""
     parts = httpx2.URL(url)
     auth = (parts.username, parts.password) if parts.userinfo else None
-    return openai.DefaultAioHttpClient(auth=auth)
+    # The aiohttp transport is the faster, but would speak HTTP to a SOCKS proxy.
+    socks = any(proxy.startswith("socks") for proxy in getproxies().values())
+    return (openai.DefaultAsyncHttpxClient if socks else openai.DefaultAioHttpClient)(auth=auth)

@@ -1,13 +1,12 @@
 """From a server's chat completion to a `Reply`, whatever that server's habits."""
 
-import json
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from kingpost.core.chat import Finish, Reply, Request, ToolCall, Usage
-from kingpost.core.jsonish import as_text, digest
-from kingpost.models.tokens import count_request, count_tokens
+from kingpost.core.chat import Finish, Reply, Request, ToolCall
+from kingpost.core.jsonish import as_text, digest, parsed
+from kingpost.models.providers import own_turn, usage
 
 Completion = dict[str, Any]
 """A chat completion in the OpenAI format."""
@@ -19,6 +18,7 @@ _FINISHES: dict[str, Finish] = {
     "model_length": "length",
     "model_context_window_exceeded": "length",
     "incomplete": "length",
+    "pause_turn": "length",
     "content_filter": "filter",
     "content_filtered": "filter",
     "guardrail_intervened": "filter",
@@ -26,31 +26,37 @@ _FINISHES: dict[str, Finish] = {
     "sensitive": "filter",
     "recitation": "filter",
     "prohibited_content": "filter",
+    "blocklist": "filter",
+    "spii": "filter",
+    "image_safety": "filter",
     "refusal": "refusal",
 }
-_SENT_BACK = ("reasoning_content", "reasoning_details")
+BROKEN_OFF = ("error", "failed", "insufficient_system_resource", "network_error")
+"""Finish reasons of a reply that the server could not complete."""
 CALL_MARK = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>")
 _CALL_NAME = re.compile(r'"name"\s*:\s*"([^"]{1,128})"')
-_DECODER = json.JSONDecoder()
 
 
-def read(completion: Completion, request: Request, name: str) -> Reply:
-    """The reply in a completion. Argument text is kept as it came, however broken."""
+def read(completion: Completion, request: Request, origin: str) -> Reply:
+    """The reply in a completion from `origin`. Argument text is kept as it came, however broken."""
     choice = completion["choices"][0]
-    message = choice["message"]
-    text = text_of(message.get("content"))
-    finish = _FINISHES.get(str(choice.get("finish_reason")).lower(), "stop")
+    message, reason = choice["message"], str(choice.get("finish_reason")).lower()
+    text, finish = text_of(message.get("content")), _FINISHES.get(reason, "stop")
     if message.get("refusal"):
         text, finish = as_text(message["refusal"]), "refusal"
-    sent = message.get("tool_calls") or ()
-    calls = [_call(call) for call in sent]
-    extra = {key: message[key] for key in _SENT_BACK if message.get(key)}
-    usage = _usage(completion.get("usage") or {}, request, text, calls, extra)
+    calls = [_call(call) for call in message.get("tool_calls") or ()]
+    thought = as_text(message.get("reasoning_content") or "")
+    written = "".join([text, thought, *(call.name + call.arguments for call in calls)])
+    used = usage.read(completion.get("usage") or {}, request, written)
     if text.lstrip().startswith("<think>"):
         text = text.partition("</think>")[2].lstrip()
     if request.tools and not calls and finish in ("stop", "length"):
         text, calls = lift(text, {tool["function"]["name"] for tool in request.tools})
-    return Reply(text, with_ids(calls, request), finish, usage, name, extra=extra)
+        if not calls and "malformed" in reason:  # Gemini and Bedrock withhold such a call.
+            calls = [ToolCall("", request.tools[0]["function"]["name"], reason)]
+    calls = with_ids(calls, request)
+    extra = own_turn.keep(message, [call.id for call in calls], origin, used.output_tokens)
+    return Reply(text, calls, finish, used, extra=extra)
 
 
 def with_ids(calls: list[ToolCall], request: Request) -> list[ToolCall]:
@@ -96,14 +102,6 @@ def unfenced(text: str) -> str:
     return text
 
 
-def parsed(text: str) -> Any:
-    """The JSON value that the text starts and ends with, or None."""
-    try:
-        return _DECODER.decode(text)
-    except (ValueError, RecursionError):
-        return None
-
-
 def broken_call(text: str, name: re.Pattern[str] = _CALL_NAME) -> Iterator[ToolCall]:
     """A call whose JSON does not parse, kept broken so that it is corrected and never run."""
     if found := name.search(text):
@@ -144,25 +142,3 @@ def text_of(content: Any) -> str:
             if isinstance(part, str) or part.get("type") == "text"
         )
     return "" if content is None else as_text(content)
-
-
-def _usage(
-    reported: dict[str, Any],
-    request: Request,
-    text: str,
-    calls: list[ToolCall],
-    extra: dict[str, Any],
-) -> Usage:
-    prompt, written = (
-        count if isinstance(count := reported.get(key), int) and count > 0 else 0
-        for key in ("prompt_tokens", "completion_tokens")
-    )
-    if prompt and written:
-        return Usage(prompt, written, model_calls=1)
-    said = "".join([text, *(c.name + c.arguments for c in calls), *map(as_text, extra.values())])
-    return Usage(
-        prompt or count_request(request),
-        written or count_tokens(said),
-        model_calls=1,
-        estimated=not prompt or bool(said),
-    )

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from kingpost.core.jsonish import as_text
+from kingpost.core.jsonish import as_text, parsed
 from kingpost.models.failures import BrokenReply
-from kingpost.models.providers.replies import Completion, parsed, text_of
+from kingpost.models.providers.replies import BROKEN_OFF, Completion, text_of
 
 
 @dataclass(slots=True)
@@ -14,6 +14,7 @@ class _Call:
     id: str = ""
     name: str = ""
     arguments: list[str] = field(default_factory=list)
+    extra_content: Any = None
 
 
 class StreamedReply:
@@ -23,38 +24,67 @@ class StreamedReply:
         self._texts: defaultdict[str, list[str]] = defaultdict(list)
         self._calls: list[_Call] = []
         self._by_index: dict[Any, _Call] = {}
+        self._parts: list[Any] = []
+        self._details: list[dict[str, Any]] = []
+        self._extra_content: Any = None
+        self.done = False
+        """Whether the server marked the stream's end."""
         self._finish: str | None = None
         self._about: dict[str, Any] = {}
 
     def add(self, data: str) -> str:
         """Take one event's data, and return the text that it adds to the answer."""
+        self.done |= data.strip() == "[DONE]"
         if not isinstance(chunk := parsed(data), dict):
             return ""
         self._about |= {key: chunk[key] for key in ("usage", "model") if chunk.get(key)}
+        if used := (chunk.get("x_groq") or {}).get("usage"):
+            self._about.setdefault("usage", used)
         if chunk.get("error"):
-            raise BrokenReply(chunk["error"], self.so_far() if self._texts or self._calls else None)
+            began = self._parts or self._texts or self._calls
+            raise BrokenReply(chunk["error"], self.so_far() if began else None)
         if not chunk.get("choices"):
             return ""
         choice = chunk["choices"][0]
         self._finish = choice.get("finish_reason") or self._finish
         delta = choice.get("delta") or {}
-        for key in ("content", "refusal", "reasoning_content"):
-            if delta.get(key):
+        for key in ("refusal", "reasoning_content", "reasoning"):
+            if delta.get(key) is not None:
                 self._texts[key].append(text_of(delta[key]))
+        if content := delta.get("content"):
+            whole = content if isinstance(content, list) else [{"type": "text", "text": content}]
+            for part in whole:
+                _extend(self._parts, part)
+        for detail in delta.get("reasoning_details") or ():
+            _extend(self._details, detail)
+        self._extra_content = delta.get("extra_content") or self._extra_content
         for part in delta.get("tool_calls") or ():
             self._add_call(part)
         return text_of(delta.get("content"))
 
+    @property
+    def whole(self) -> bool:
+        """Whether it said why it ended, or like Snowflake's closed with its usage and end mark."""
+        return bool(self._finish or (self.done and "usage" in self._about))
+
     def completion(self) -> Completion:
-        """The whole reply. A stream that never said why it ended may have been cut, so it fails."""
-        if self._finish in (None, "error"):
+        """The whole reply. A stream that may have been cut fails."""
+        if self._finish in BROKEN_OFF or not self.whole:
             raise BrokenReply("the stream ended before the reply did", partial=self.so_far())
         return self.so_far()
 
     def so_far(self) -> Completion:
         message: dict[str, Any] = {key: "".join(parts) for key, parts in self._texts.items()}
+        plain = all(part.get("type") == "text" for part in self._parts)
+        message["content"] = text_of(self._parts) if plain else self._parts
+        message["reasoning_details"] = self._details or None
+        message["extra_content"] = self._extra_content
         message["tool_calls"] = [
-            {"id": call.id, "function": {"name": call.name, "arguments": "".join(call.arguments)}}
+            {
+                "id": call.id,
+                "function": {"name": call.name, "arguments": "".join(call.arguments)},
+                "extra_content": call.extra_content,
+            }
             for call in self._calls
         ]
         return {"choices": [{"message": message, "finish_reason": self._finish}], **self._about}
@@ -68,5 +98,20 @@ class StreamedReply:
             call = self._by_index[part.get("index")] = _Call()
             self._calls.append(call)
         call.id, call.name = call.id or call_id, call.name or name
+        call.extra_content = part.get("extra_content") or call.extra_content
         if function.get("arguments") is not None:
             call.arguments.append(as_text(function["arguments"]))
+
+
+def _extend(blocks: list[dict[str, Any]], piece: dict[str, Any]) -> None:
+    """Add a piece to the block that it continues, or as a new block. Encrypted ones come whole."""
+    last = blocks[-1] if blocks else {}
+    same = all(last.get(key) == piece.get(key) for key in ("type", "index"))
+    if not (last and same) or "data" in piece or (last.get("signature") and piece.get("text")):
+        blocks.append(dict(piece))
+        return
+    for key, value in piece.items():
+        if value and key in ("text", "summary", "thinking") and last.get(key):
+            last[key] = last[key] + value
+        elif value:
+            last[key] = value

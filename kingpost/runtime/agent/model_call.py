@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from kingpost.checks import redact
 from kingpost.core.chat import ChatMessage, Reply, Request
-from kingpost.core.errors import ContextOverflow, ModelError
-from kingpost.core.events import ModelCalled, Token
+from kingpost.core.errors import ContextOverflow, ModelError, ProviderRefused
+from kingpost.core.events import Billed, ModelCalled, Token
 from kingpost.core.jsonish import Json
+from kingpost.core.signals import Stop
 from kingpost.memory.window import fit
+from kingpost.models.bill import Bill
 from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
 from kingpost.runtime.services import Services
-from kingpost.runtime.spending import Reserve
 from kingpost.tools.scope import Scope
 
 _SHRINKS = 6
@@ -54,16 +55,24 @@ class ModelCalls:
             raise ModelError(f'Worker "{scope.worker.name}" has no model. Give it or the team one.')
         if not asked.continues:
             asked.settings, asked.prompt = model.settings(), scope.worker.prompt_id
+        bill = Bill()
         try:
             if (fault := scope.mode.fault("model")) in ("timeout", "error"):
                 raise ModelError(f"The model {'timed out' if fault == 'timeout' else 'failed'}.")
             if not fault:
-                asked.reply, asked.sent = await self._send(model, request)
+                asked.reply, asked.sent = await self._send(model, request, bill)
         except ModelError as error:
             asked.error = str(error)[:2000] or "The model failed."
+            asked.reply = Reply(usage=bill.usage, provider=model.served_by())
+        except (Stop, ProviderRefused):
+            if bill.usage.tokens:
+                scope.note(Billed(usage=bill.usage))
+            raise
         return asked
 
-    async def _send(self, model: Model, request: Request) -> tuple[Reply, list[ChatMessage] | None]:
+    async def _send(
+        self, model: Model, request: Request, bill: Bill
+    ) -> tuple[Reply, list[ChatMessage] | None]:
         """The reply, and the messages as they were sent if they had to be shortened."""
         scope, whole = self._scope, list(request.messages)
         if scope.journal.secrets:
@@ -73,7 +82,7 @@ class ModelCalls:
             try:
                 shaped = replace(request, messages=messages)
                 reply = await self._services.spending.within_budget(
-                    scope, model, shaped, self._call
+                    scope, model, shaped, bill, self._call
                 )
                 break
             except ContextOverflow:
@@ -82,7 +91,7 @@ class ModelCalls:
                 self._room = min(self._room, count_messages(messages)) * 3 // 5
         return reply, None if messages is whole else messages
 
-    async def _call(self, model: Model, request: Request, before_repeat: Reserve | None) -> Reply:
+    async def _call(self, model: Model, request: Request, bill: Bill) -> Reply:
         scope = self._scope
         return await self._services.gateway.complete(
             model,
@@ -90,7 +99,7 @@ class ModelCalls:
             waiting=scope.clock.waiting,
             on_token=self._on_token(),
             priority=scope.journal.record.priority,
-            before_repeat=before_repeat,
+            bill=bill,
         )
 
     def _on_token(self) -> Callable[[str], None] | None:

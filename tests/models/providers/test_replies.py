@@ -104,7 +104,7 @@ async def test_usage_is_the_servers_or_else_an_estimate_that_says_so(ask):
 
 async def test_reasoning_goes_back_with_the_turn(ask):
     reply = await ask(Answer({"content": "Yes.", "reasoning_content": "It is allowed."}))
-    assert reply.message()["reasoning_content"] == "It is allowed."
+    assert reply.message()["provider_turn"]["fields"]["reasoning_content"] == "It is allowed."
 
 
 @pytest.mark.parametrize("cut", ["quietly", "reset"])

@@ -1,0 +1,102 @@
+"""A few short runs that show what a model can do. `kingpost try-model` prints them."""
+
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import BaseModel
+
+from kingpost.core.chat import Usage
+from kingpost.core.errors import ToolError
+from kingpost.core.plan import Plan, Step
+from kingpost.core.run import Run
+from kingpost.core.tool import tool
+from kingpost.core.worker import Worker
+from kingpost.models.model import ModelLike
+from kingpost.team import Team
+
+_ORDER, _CENTS = "A1001", 4500
+_CLERK = "You work for a shop. Look an order up first, and refund exactly its total in cents."
+_REFUND = f"Please refund my order {_ORDER}."
+_ONLY_LOOK = f"Look up order {_ORDER} and tell me its total. Do nothing else until you are told to."
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One ability. A team can do without one that is not `needed`."""
+
+    ability: str
+    works: bool
+    note: str = ""
+    usage: Usage | None = None
+    needed: bool = True
+
+
+class Refunded(BaseModel):
+    order_id: str
+    cents: int
+
+
+async def try_model(model: ModelLike) -> AsyncIterator[Finding]:
+    """Findings as they come. The runs are kept in a temporary folder, and touch nothing else."""
+    with TemporaryDirectory() as folder:
+        db = Path(folder, "trial.db")
+        loop = "two tools, a pause and a typed answer"
+        yield await _refund(model, db, loop, _REFUND, streamed=False)
+        yield await _refund(model, db, "the same, streamed", _REFUND, streamed=True)
+        yield await _refund(model, db, "a nudge to a call", _ONLY_LOOK, streamed=False)
+        yield await _refund(model, db, "a nudge, streamed", _ONLY_LOOK, streamed=True)
+
+
+async def _refund(model: ModelLike, db: Path, ability: str, ask: str, streamed: bool) -> Finding:
+    """Look an order up, wait for its refund's approval, and finish in a team that is built anew."""
+    paid = []
+
+    @tool(risk="read")
+    def lookup_order(order_id: str) -> dict[str, Any]:
+        """Return an order's item, and its total in cents."""
+        if order_id != _ORDER:
+            raise ToolError(f"There is no order {order_id}.")
+        return {"order_id": order_id, "item": "Blue kettle", "cents": _CENTS}
+
+    @tool(risk="write", approval=True)
+    def refund(order_id: str, cents: int) -> dict[str, Any]:
+        """Return an order's money to the customer."""
+        paid.append((order_id, cents))
+        return {"order_id": order_id, "cents": cents, "receipt": "RF-77"}
+
+    def team() -> Team:
+        clerk = Worker("clerk", _CLERK, tools=[lookup_order, refund], output=Refunded)
+        plan = Plan([Step("refund", must_call=["refund"], timeout=900)])
+        return Team([clerk], model=model, plan=plan, db=db)
+
+    async with team() as first:
+        run = await _run(first, ask, ability, streamed)
+    if run.approvals and run.approvals[0].kind == "call":
+        async with team() as second:
+            run = await second.approve(run.approvals[0].id, by="trial")
+    if run.status != "done":
+        note = _ending(run)
+    elif paid != [(_ORDER, _CENTS)]:
+        note = f"It should refund {_CENTS} on {_ORDER} once, and refunded {paid}."
+    elif run.output != {"order_id": _ORDER, "cents": _CENTS}:
+        note = f"It refunded rightly, and answered {run.output}."
+    else:
+        return Finding(ability, True, usage=run.usage)
+    return Finding(ability, False, note, run.usage)
+
+
+async def _run(team: Team, input: Any, id: str, streamed: bool) -> Run:
+    id = "-".join(id.replace(",", "").split())
+    if not streamed:
+        return await team.run(input, id=id)
+    async for _ in team.stream(input, id=id):
+        pass
+    return await team.get(id)
+
+
+def _ending(run: Run) -> str:
+    reasons = [run.reason or "", *(request.reason for request in run.approvals)]
+    return " ".join([f"The run ended {run.status}.", *reasons]).strip()
