@@ -3,12 +3,14 @@
 from typing import Any, Literal
 
 from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.jsonish import plain
+from kingpost.core.events import Decided
+from kingpost.core.jsonish import dumps
 from kingpost.core.outputs import stored, validated
 from kingpost.core.run import Approval
 from kingpost.runtime.edits import edited
 from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
+from kingpost.store.redaction import Redaction
 
 Action = Literal["approve", "reject", "answer"]
 _YES_NO = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
@@ -23,13 +25,16 @@ async def decide(
     if request.status == "pending":
         check_reachable(record := await store.runs.record(request.run))
         await services.check_unchanged(record)
-        decision = {"by": by, "value": _value(services, request, action, value), "note": note}
-        if request.kind == "call" and decision["value"] is not None:
+        status: Literal["rejected", "approved"] = "rejected" if action == "reject" else "approved"
+        decided = Decided(id=id, status=status, by=by, note=note)
+        decided.value = _value(services, request, action, value)
+        if request.kind == "call" and decided.value is not None:
             new = await edited(services, request, value)
-            decision["value"] = new and new.shown
-            decision |= {"identity": new.identity, "exact": new.unless_shown()} if new else {}
-        status = "rejected" if action == "reject" else "approved"
-        if await store.approvals.decide(request, status, plain(decision)):
+            decided.value = new and new.shown
+            if new:
+                decided.identity, decided.exact = new.identity, new.unless_shown()
+        decided, _ = Redaction(services.spec.secrets).strike(decided, dumps(decided.data))
+        if await store.approvals.decide(request, status, decided.data):
             store.leases.nudge(request.run)
             return request
         request = await store.approvals.get(id)

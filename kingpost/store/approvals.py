@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, case, select
 
 from kingpost.core.errors import NotFound
-from kingpost.core.jsonish import dumps, loads
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.core.run import OPEN, Approval
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import approvals, runs

@@ -118,7 +118,8 @@ class Journal:
         signal, decisions = await self.store.database.write(job, lease=self.lease)
         for decision in decisions:
             if subject := self.recording.pending.get(decision["id"]):
-                self.note(Decided(step=self.recording.requests[subject].asked.step, **decision))
+                step = self.recording.requests[subject].asked.step
+                self.note(self.restored(Decided.of(decision, step=step)))
                 self.reach("after_decision")
         self._heard = signal
         return signal

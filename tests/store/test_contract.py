@@ -9,6 +9,7 @@ from langchain_core.embeddings import DeterministicFakeEmbedding
 from langgraph.checkpoint.conformance import checkpointer_test, validate
 from sqlalchemy import select
 
+from kingpost.core.events import Alerted
 from kingpost import Budget, KingpostError, Model, Task, Team, Worker
 from kingpost.core.chat import Reply, Usage
 from kingpost.core.errors import Conflict, Halted, LeaseLost, NotFound
@@ -108,7 +109,7 @@ async def test_a_live_lease_keeps_others_out_and_a_lapsed_one_is_fenced_off(proc
     assert await second.services.take("T") is None
     await stop_heart(first)
     taken = await second.services.take("T")
-    journal.note("alert", "", {"kind": "late", "worker": "w", "message": "m"})
+    journal.note(Alerted(about="late", worker="w", message="m"))
     with pytest.raises(LeaseLost):
         await journal.flush()
     assert await second.store.runs.events("T") == []

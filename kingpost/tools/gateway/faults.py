@@ -65,7 +65,7 @@ def _refused(chain: list[BaseException]) -> bool:
         if isinstance(error, BaseExceptionGroup):
             return False
         if status is not None:
-            cut_off = any(isinstance(inner, TimeoutError) for inner in rest)
+            cut_off = any(map(_broke_in_transit, rest))
             return 400 <= status < 500 and status not in _UNDECIDED and not cut_off
         if _never_opened(error):
             return not any(map(_was_sent, rest))
