@@ -18,11 +18,14 @@ if TYPE_CHECKING:
     from kingpost.core.task import Task as Task
     from kingpost.core.tool import Tool as Tool
     from kingpost.core.tool import tool as tool
-    from kingpost.core.worker import Worker as Worker
+    from kingpost.core.worker import Worker as _Worker
     from kingpost.files.plans import load_plan as load_plan
     from kingpost.models.model import Model as Model
+    from kingpost.models.model import ModelLike
     from kingpost.team import Team as Team
     from kingpost.tools.context import Context as Context
+
+    Worker = _Worker[Context, ModelLike]
 
 # Imported on first use, so that the command starts at once.
 _HOMES = {

@@ -15,7 +15,8 @@ from collections.abc import (
     Sequence,
 )
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from contextvars import copy_context
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from kingpost.control import erasing, reopening, replaying, stopping
 from kingpost.control.batching import in_order
@@ -27,7 +28,7 @@ from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
-from kingpost.core.task import Task, new_id
+from kingpost.core.task import Extras, Options, Task, new_id
 from kingpost.core.validation import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
 from kingpost.events import RunEvent
@@ -148,14 +149,14 @@ class Team:
         needs: Collection[str] | None = None,
         user: str | None = None,
         session: str | None = None,
-        **options: Any,
+        **options: Unpack[Extras],
     ) -> Run:
         """Run to the end, or until only a person can help. The same `id` again continues or
         returns that run. `options` are the other fields of `Task`."""
         task = Task(input, id=id, plan=plan, needs=needs, user=user, session=session, **options)
         return await self.driver.run(task)
 
-    def run_sync(self, input: Any, *args: Any, **options: Any) -> Run:
+    def run_sync(self, input: Any, *args: Any, **options: Unpack[Options]) -> Run:
         """`run`, for code that cannot await. It works where a loop is running, as in a notebook."""
 
         async def run() -> Run:
@@ -166,7 +167,7 @@ class Team:
 
         return _blocking(run())
 
-    async def submit(self, input: Any, **options: Any) -> Run:
+    async def submit(self, input: Any, **options: Unpack[Options]) -> Run:
         """Store a run and return at once; it goes on in the background. `wait` gives its end."""
         return await self.driver.submit(Task(input, **options))
 
@@ -174,9 +175,10 @@ class Team:
         """A stored run once it has ended or paused. If nobody is working on it, this does."""
         return await self.driver.proceed(id)
 
-    def stream(self, input: Any, **options: Any) -> AsyncGenerator[RunEvent, None]:
+    def stream(self, input: Any, **options: Unpack[Options]) -> AsyncGenerator[RunEvent, None]:
         """`run`, as the typed events of `kingpost.events`. The last is `Finished`."""
-        task = Task(input, **{**options, "id": options.get("id") or new_id()})
+        options["id"] = options.get("id") or new_id()
+        task = Task(input, **options)
         return follow(self.store, task.id or "", work=lambda: self.driver.run(task))
 
     def events(self, id: str, after: int = 0) -> AsyncGenerator[RunEvent, None]:
@@ -223,9 +225,10 @@ class Team:
         await reopening.retry(await self.driver.engine.owner(id), id)
         return await self.driver.go_on(id, wait)
 
-    async def undo(self, id: str, by: str) -> Run:
-        """Undo a finished run's writes, the latest first. It then counts as `cancelled`."""
-        await reopening.recall(await self.driver.engine.owner(id), id, by)
+    async def undo(self, id: str, by: str, *, by_hand: bool = False) -> Run:
+        """Undo a finished run's writes, the latest first. It then counts as `cancelled`.
+        `by_hand` says that those whose undo failed have been reversed some other way."""
+        await reopening.recall(await self.driver.engine.owner(id), id, by, by_hand)
         return await self.wait(id)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:
@@ -304,4 +307,4 @@ def _blocking(work: Coroutine[Any, Any, T]) -> T:
     except RuntimeError:
         return asyncio.run(work)
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, work).result()
+        return thread.submit(copy_context().run, asyncio.run, work).result()

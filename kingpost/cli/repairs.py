@@ -101,9 +101,17 @@ def retry(acting: Acting, id: RunId) -> None:
 
 @app.command()
 @with_team_options
-def undo(acting: Acting, id: RunId, by: By = None) -> None:
+def undo(
+    acting: Acting,
+    id: RunId,
+    by: By = None,
+    by_hand: Annotated[
+        bool,
+        typer.Option("--by-hand", help="Those whose undo failed were reversed some other way."),
+    ] = False,
+) -> None:
     """Undo a finished run's writes, the latest first. Exits 1 if any still stands."""
-    run = acting.on_run(lambda team: team.undo(id, whoever(by)))
+    run = acting.on_run(lambda team: team.undo(id, whoever(by), by_hand=by_hand))
     if not all(effect.undone for effect in run.effects):
         raise typer.Exit(1)
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
@@ -17,6 +17,24 @@ MAX_NAME = 300
 
 def new_id() -> str:
     return os.urandom(10).hex()
+
+
+class Extras(TypedDict, total=False):
+    """The fields of `Task` that `Team.run` takes only by name."""
+
+    priority: int
+    simulation: Simulation | None
+    row: str | None
+
+
+class Options(Extras, total=False):
+    """All the fields of `Task` but its input."""
+
+    id: str | None
+    plan: Plan | None
+    needs: Collection[str] | None
+    user: str | None
+    session: str | None
 
 
 @dataclass(frozen=True, slots=True)

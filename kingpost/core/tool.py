@@ -2,29 +2,26 @@
 
 import inspect
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Generic, Literal, Protocol, TypedDict, Unpack, cast, overload
+
+from typing_extensions import ParamSpec, TypeVar
 
 from kingpost.core import validation
 from kingpost.core.arguments import (
     Correction,
-    InvalidArguments,
     Parameters,
     Signature,
-    as_shown,
     check_corrections,
-    corrected,
     read_docstring,
-    without_drawn,
 )
-from kingpost.core.editing import side_effects
 from kingpost.core.errors import KingpostError, did_you_mean
-from kingpost.core.exact_values import Codec, StandIn, Unavailable, Vault, comparable
-from kingpost.core.jsonish import Json, digest, dumps, plain
+
+P = ParamSpec("P", default=...)
+R = TypeVar("R", default=Any, covariant=True)
 
 Risk = Literal["read", "write", "irreversible"]
 Hook = Callable[..., Any]
@@ -49,25 +46,10 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Arguments:
-    """The one value of a call's arguments. People and the journal get it as `shown`, and the tool
-    and its rules from `exact`. `steady` leaves out what was drawn by a default, for keys, and
-    `identity` is equal exactly when two calls are the same."""
-
-    shown: Json
-    steady: Json
-    exact: Json
-    identity: str
-
-    def unless_shown(self) -> Json | None:
-        """`exact`, if it has to be stored beside `shown`."""
-        return None if dumps(self.exact) == dumps(self.shown) else self.exact
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Tool:
-    """A function with its description, its parameters and its rules. `tool` makes one."""
+class Tool(Generic[P, R]):
+    """A function with its description, its parameters and its rules. `tool` makes one.
+    `P` is what a caller gives it, and `R` what the function returns."""
 
     function: Callable[..., Any]
     name: str
@@ -174,72 +156,6 @@ class Tool:
     def takes_context(self) -> bool:
         return "ctx" in inspect.signature(self.function).parameters
 
-    @property
-    def codec(self) -> Codec:
-        return self.parameters.codec
-
-    def accept(self, args: Mapping[str, Any], vault: Vault, key: Callable[[], str]) -> Arguments:
-        """Correct and validate arguments, or raise `InvalidArguments`. Their secrets go into the
-        vault, under a hash that takes the `key`."""
-        with self._validating():
-            values = self.parameters.validate(corrected(args, self.correct))
-        return self._arguments(values, args, vault, key)
-
-    def edit(self, old: Arguments, typed: Json) -> Arguments:
-        """Arguments with a person's changes, which alone are validated."""
-        typed = {
-            k: v for k, v in typed.items() if k not in old.shown or dumps(v) != dumps(old.shown[k])
-        }
-        with self._validating():
-            values = self.codec.thaw(old.exact, StandIn)
-            values = self.parameters.edit(values, old.shown, corrected(typed, self.correct))
-            new = self._arguments(values, values, vault := Vault(), str)
-            if vault.values:
-                raise InvalidArguments("A secret is never stored, so it cannot be edited.")
-            for place in side_effects(old.shown, {**old.shown, **typed}, new.shown):
-                raise InvalidArguments(f'The edit would change "{place}" too. Reject the call.')
-        return new
-
-    def stored(self, shown: Json, exact: Json | None, identity: str) -> Arguments:
-        """Arguments from the journal."""
-        if identity:
-            return Arguments(shown, shown, shown if exact is None else exact, identity)
-        # Format 1 kept only what was shown. What validating it does not give back is lost.
-        try:
-            one, two = (self.accept(shown, Vault(), str) for _ in range(2))
-        except InvalidArguments as error:
-            raise Unavailable(str(error)) from None
-        exact = dict(one.exact)
-        for name, value in one.shown.items():
-            if one.steady.get(name) != shown.get(name) or value != two.shown[name]:
-                scalar = name in shown and type(exact[name]) in (int, float, str)
-                exact[name] = shown[name] if scalar else {"$": "held", "v": ""}
-        return Arguments(shown, shown, exact, _identity(exact))
-
-    def _arguments(
-        self, values: Json, given: Mapping[str, Any], vault: Vault, key: Callable[[], str]
-    ) -> Arguments:
-        def hold(value: Any) -> str:
-            return vault.hold(value, key())
-
-        exact, known = self.codec.freeze(values, hold), self.parameters.schema["properties"]
-        values = self.codec.thaw(exact, lambda hash: vault.values.get(hash) or StandIn(hash))
-        kept = {k: v for k, v in values.items() if k in given or "default" in known.get(k, ())}
-        kept = without_drawn(kept, given)
-        shown, steady = plain([as_shown(values), as_shown(kept, drawn=False)])
-        return Arguments(shown, steady, exact, _identity(self.codec.freeze(kept, hold)))
-
-    @contextmanager
-    def _validating(self) -> Iterator[None]:
-        try:
-            yield
-        except InvalidArguments as error:
-            raise InvalidArguments(f"Invalid arguments for {self.name}: {error}") from None
-
-
-def _identity(exact: Json) -> str:
-    return digest(comparable(exact))[:24]
-
 
 def _required(hook: Hook) -> list[str]:
     return [
@@ -257,34 +173,65 @@ def wanted(hook: Hook, args: Mapping[str, Any], **extra: Any) -> dict[str, Any]:
     return {name: value for name, value in args.items() if takes_all or name in parameters} | named
 
 
+class ToolOptions(TypedDict, total=False):
+    """The options of `tool`, which the fields of `Tool` describe."""
+
+    approval: Hook | bool
+    require: Hook | None
+    stated: Collection[str]
+    idempotent: bool
+    check: Hook | None
+    undo: Hook | None
+    key: Hook | None
+    repeatable: bool
+    timeout: float
+    retries: int
+    cache: float
+    correct: Mapping[str, Sequence[Correction]]
+    fields: Sequence[str]
+    rows: int
+    validate: Hook | None
+    simulate: Hook | None
+    endpoint: Any
+    local: bool
+    name: str | None
+    description: str | None
+
+
+class _TakesContext(Protocol[P, R]):
+    def __call__(self, ctx: Any, *args: P.args, **kwargs: P.kwargs) -> R: ...
+
+
+class _Declares(Protocol):
+    @overload
+    def __call__(self, function: _TakesContext[P, Awaitable[R]], /) -> Tool[P, R]: ...
+    @overload
+    def __call__(self, function: _TakesContext[P, R], /) -> Tool[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[P, Awaitable[R]], /) -> Tool[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[P, R], /) -> Tool[P, R]: ...
+
+
+_UNSAID: Any = None
+
+
 def tool(
-    function: None = None,
-    /,
-    *,
-    risk: Risk | None = None,
-    approval: Hook | bool = False,
-    idempotent: bool = False,
-    check: Hook | None = None,
-    undo: Hook | None = None,
-    key: Hook | None = None,
-    name: str | None = None,
-    description: str | None = None,
-    **options: Any,
-) -> Callable[[Callable[..., Any]], Tool]:
-    """Declare a function as a tool. `risk` has no default; `options` are fields of `Tool`."""
-    if function is not None or risk is None:
+    function: None = None, /, *, risk: Risk = _UNSAID, **options: Unpack[ToolOptions]
+) -> _Declares:
+    """Declare a function as a tool. `risk` has to be given."""
+    if function is not None or risk is _UNSAID:
         raise KingpostError(
             'Say what a tool may do: @tool(risk="read"), "write" or "irreversible".'
         )
-    for option in options.keys() - Tool.__dataclass_fields__.keys():
-        known = Tool.__dataclass_fields__
+    for option in options.keys() - (known := ToolOptions.__optional_keys__):
         raise KingpostError(f'tool() has no option "{option}".{did_you_mean(option, known)}')
 
     def declare(function: Callable[..., Any]) -> Tool:
-        about, notes = read_docstring(description or inspect.getdoc(function) or "")
-        rules = {"approval": approval, "check": check, "undo": undo, "key": key, **options}
-        parameters = Signature(function, notes)
-        title = name or function.__name__
-        return Tool(function, title, about, parameters, risk, idempotent=idempotent, **rules)
+        rules: dict[str, Any] = dict(options)
+        about = rules.pop("description", None) or inspect.getdoc(function) or ""
+        about, notes = read_docstring(about)
+        name = rules.pop("name", None) or function.__name__
+        return Tool(function, name, about, Signature(function, notes), risk, **rules)
 
-    return declare
+    return cast(_Declares, declare)

@@ -4,13 +4,19 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from kingpost.core import validation
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
 from kingpost.core.tool import Tool
+
+# The context and the model, whose types are in higher layers. `kingpost.Worker` fills them in.
+C = TypeVar("C", default=Any)
+M = TypeVar("M", default=Any)
 
 _NAME = re.compile(r"[^\W_][\w .-]{0,63}")
 _GRAPH_NODES = ("intake", "planner", "supervisor", "approval", "finish", "escalate")
@@ -40,7 +46,7 @@ def names(given: str | Collection[Any]) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Worker:
+class Worker(Generic[C, M]):
     """With `run`, an async function of a `Context`, it is code; otherwise a model does the work."""
 
     name: str
@@ -50,8 +56,8 @@ class Worker:
     tools: Sequence[Tool] = ()
     output: Any = None
     """A pydantic model, or any type that pydantic validates, which the result has to fit."""
-    run: Callable[..., Any] | None = None
-    model: Any = None
+    run: Callable[[C], object] | None = None
+    model: M | None = None
     cost: float = 1.0
     concurrency: int | None = None
     budget: Budget | None = None

@@ -7,13 +7,13 @@ from kingpost.core.board import Board
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval
-from kingpost.core.tool import Arguments
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.services import Services
 from kingpost.runtime.step_scope import brief_for, scope_for
 from kingpost.store.journal import ReadOnlyJournal
 from kingpost.store.writer import Lease
 from kingpost.tools.context import Context
+from kingpost.tools.gateway.arguments import Arguments, edit, stored
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.require import RuleBroken, require
 
@@ -28,8 +28,8 @@ async def edited(services: Services, request: Approval, typed: Json) -> Argument
     args = asked.whole.request.args or {}
     # What they left alone may have been shown with a credential struck out.
     typed = {k: v for k, v in plain(typed).items() if (k, v) not in (request.args or {}).items()}
-    old = tool.stored(args, asked.whole.exact, asked.identity)
-    new = tool.edit(old, typed)
+    old = stored(tool, args, asked.whole.exact, asked.identity)
+    new = edit(tool, old, typed)
     if new.shown == old.shown:
         return None
     _check_units(old.shown, {**old.shown, **typed}, new.shown)

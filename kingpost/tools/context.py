@@ -3,9 +3,14 @@
 import inspect
 import random
 import uuid
-from collections.abc import Callable, Collection, Coroutine
-from datetime import UTC, datetime
-from typing import Any, NoReturn, Protocol
+from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Set
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import PurePath
+from typing import Any, NoReturn, ParamSpec, Protocol, TypeVar, overload
+from uuid import UUID
+
+from pydantic import BaseModel
 
 from kingpost.core.errors import KingpostError, Rejected, ToolError
 from kingpost.core.jsonish import digest, plain
@@ -20,6 +25,15 @@ from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Brief, StepView
 
 MAX_FACT = 10_000
+
+P = ParamSpec("P")
+T = TypeVar("T")
+S = TypeVar("S", bound=str | int | float | bool | None)
+_Gives = Coroutine[Any, Any, T]
+# What each kind of result is once it is plain JSON.
+_Text = Decimal | date | UUID | PurePath
+_Object = BaseModel | Mapping[Any, Any]
+_List = list[Any] | tuple[Any, ...] | Set[Any] | Iterator[Any]
 
 
 class AgentServices(Protocol):
@@ -55,14 +69,33 @@ class Context(StepView):
         """Whether `generate` can be used."""
         return self._services.has_model(self._scope)
 
-    def call(self, tool: Tool | str, /, **args: Any) -> Coroutine[Any, Any, Any]:
+    @overload
+    def call(self, tool: Tool[P, S], /, *args: P.args, **kwargs: P.kwargs) -> _Gives[S]: ...
+    @overload
+    def call(self, tool: Tool[P, _Text], /, *args: P.args, **kwargs: P.kwargs) -> _Gives[str]: ...
+    @overload
+    def call(
+        self, tool: Tool[P, _Object], /, *args: P.args, **kwargs: P.kwargs
+    ) -> _Gives[Json]: ...
+    @overload
+    def call(
+        self, tool: Tool[P, _List], /, *args: P.args, **kwargs: P.kwargs
+    ) -> _Gives[list[Any]]: ...
+    @overload
+    def call(self, tool: Tool[P, Any], /, *args: P.args, **kwargs: P.kwargs) -> _Gives[Any]: ...
+    @overload
+    def call(self, tool: str, /, **kwargs: Any) -> _Gives[Any]: ...
+    def call(self, tool: Tool | str, /, *args: Any, **kwargs: Any) -> _Gives[Any]:
         """Call one of this worker's tools, and get its result as plain JSON.
 
         It raises `Rejected` if the call is refused, and `ToolError` if it fails.
         """
         if self._role == "tool":
             raise KingpostError("A tool cannot call another tool. Make both calls in the worker.")
-        call = self._call(tool, args)
+        known = list(tool.parameters.schema["properties"]) if isinstance(tool, Tool) else []
+        if len(args) > len(known) or kwargs.keys() & known[: len(args)]:
+            raise KingpostError("Give a tool's arguments by name: ctx.call(tool, name=value).")
+        call = self._call(tool, dict(zip(known, args, strict=False)) | kwargs)
         self._calls.append((getattr(tool, "name", str(tool)), call))
         return call
 

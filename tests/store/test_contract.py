@@ -9,10 +9,10 @@ from langchain_core.embeddings import DeterministicFakeEmbedding
 from langgraph.checkpoint.conformance import checkpointer_test, validate
 from sqlalchemy import select
 
-from kingpost.core.events import Alerted
 from kingpost import Budget, KingpostError, Model, Task, Team, Worker
 from kingpost.core.chat import Reply, Usage
 from kingpost.core.errors import Conflict, Halted, LeaseLost, NotFound
+from kingpost.core.events import Alerted
 from kingpost.store.checkpoints import Checkpointer
 from kingpost.store.cluster.rates import SharedLimiter
 from kingpost.store.cluster.slots import Slots

@@ -159,10 +159,10 @@ def diagnoser(known: Knowledge) -> Worker:
         lookup = Lookup(outcome="none")
         if references := ticket.references():
             try:
-                found = await ctx.call(lookup_order, references=references, sender=ticket.sender)
+                seen = await ctx.call(lookup_order, references=references, sender=ticket.sender)
             except ToolError:
-                found = None
-            lookup = Lookup(**found) if found else Lookup(outcome="unavailable")
+                seen = None
+            lookup = Lookup(**seen) if seen else Lookup(outcome="unavailable")
         found = diagnose(ticket, sorting, lookup, known.policy, ctx.now().date())
         found.by = ctx.worker
         if found.finding == "nothing" and not known.replies.can_answer(ticket, sorting.category):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from kingpost.core.errors import Halted
+from kingpost.tools.gateway.arguments import stored
 from kingpost.tools.gateway.ask import decision, refusal
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.scope import Scope
@@ -49,9 +50,9 @@ async def approved(scope: Scope, call: Call, subject: str, *reasons: str) -> Cal
     if ask.status != "approved" or (ask.value is not None and call.nth and not tool.repeatable):
         raise refusal(ask)
     if decided and ask.value is not None:
-        edited = tool.stored(decided.whole.value, decided.whole.exact, decided.identity)
+        edited = stored(tool, decided.whole.value, decided.whole.exact, decided.identity)
         return replace(call, arguments=edited, subject=subject, edited=True)
     if asked.identity:  # format 1 kept no more than today's call gives
-        seen = tool.stored(asked.request.args or {}, asked.exact, asked.identity)
+        seen = stored(tool, asked.request.args or {}, asked.exact, asked.identity)
         call = replace(call, arguments=replace(seen, steady=call.arguments.steady))
     return replace(call, subject=subject)

@@ -9,7 +9,7 @@ from kingpost.core.events import Asked
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Approval, RequestKind, show_call
 from kingpost.core.signals import Pause, Stop
-from kingpost.core.tool import Arguments
+from kingpost.tools.gateway.arguments import Arguments
 from kingpost.tools.scope import Scope
 
 

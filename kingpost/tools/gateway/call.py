@@ -7,7 +7,8 @@ from kingpost.core import events as e
 from kingpost.core.exact_values import Unavailable
 from kingpost.core.jsonish import Json
 from kingpost.core.run import show_call
-from kingpost.core.tool import Arguments, Hook, Tool, wanted
+from kingpost.core.tool import Hook, Tool, wanted
+from kingpost.tools.gateway.arguments import Arguments, stored
 from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Role
 
@@ -31,7 +32,7 @@ class Call:
     def of(cls, tool: Tool, intent: e.Intent) -> "Call":
         """The call behind a stored intent. It raises `Unavailable` if that cannot be known."""
         intent = intent.whole
-        arguments = tool.stored(intent.args, intent.exact, intent.identity)
+        arguments = stored(tool, intent.args, intent.exact, intent.identity)
         return cls(tool, arguments, intent.key, edited=intent.edited, subject=intent.subject)
 
     @property
@@ -51,7 +52,8 @@ class Call:
         exact = exact if names is None else {name: exact[name] for name in names}
         try:
             return {
-                n: self.tool.codec.thaw(v, scope.site.vault.values.get) for n, v in exact.items()
+                n: self.tool.parameters.codec.thaw(v, scope.site.vault.values.get)
+                for n, v in exact.items()
             }
         except Unavailable as error:
             raise Unavailable(f"{self} cannot be put together again. {error}") from None

@@ -17,7 +17,7 @@ from kingpost.tools.gateway.read import cached_read, read
 from kingpost.tools.gateway.repeat import new_key
 from kingpost.tools.gateway.require import RuleBroken, objection, require
 from kingpost.tools.gateway.sources import SentBack, add_evidence, check_sources
-from kingpost.tools.gateway.validate import accept, permit, validate
+from kingpost.tools.gateway.validate import accepted, permit, validate
 from kingpost.tools.gateway.write import write
 from kingpost.tools.modes import Replay
 from kingpost.tools.scope import Scope
@@ -62,7 +62,7 @@ async def read_for_rule(scope: Scope, wanted: Tool | str, args: Mapping[str, Any
     tool = wanted if isinstance(wanted, Tool) else permit(scope, wanted)
     if tool.writes or tool.local or tool.approval:
         raise KingpostError(f"A rule may only call reads that need no approval, not {tool.name}.")
-    return await read(scope, Call(tool, accept(scope, tool, args), "rule"))
+    return await read(scope, Call(tool, accepted(scope, tool, args), "rule"))
 
 
 def refuse(scope: Scope, name: str, args: Any, error: str) -> CallEnded:

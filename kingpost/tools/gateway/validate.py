@@ -10,7 +10,8 @@ from kingpost.core.errors import ToolError, did_you_mean
 from kingpost.core.events import CallEnded, Evaluated
 from kingpost.core.jsonish import dumps
 from kingpost.core.step_id import NO_STEP
-from kingpost.core.tool import Arguments, Tool
+from kingpost.core.tool import Tool
+from kingpost.tools.gateway.arguments import Arguments, accept
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.scope import Scope
 
@@ -25,12 +26,12 @@ def permit(scope: Scope, wanted: Tool | str) -> Tool:
     return tools[name]
 
 
-def accept(scope: Scope, tool: Tool, args: Mapping[str, Any]) -> Arguments:
-    return tool.accept(args, scope.site.vault, lambda: _hash_key(scope))
+def accepted(scope: Scope, tool: Tool, args: Mapping[str, Any]) -> Arguments:
+    return accept(tool, args, scope.site.vault, lambda: _hash_key(scope))
 
 
 def validate(scope: Scope, tool: Tool, args: Mapping[str, Any], proposed: bool) -> Call:
-    arguments, credentials = accept(scope, tool, args), scope.journal.secrets
+    arguments, credentials = accepted(scope, tool, args), scope.journal.secrets
     if credentials:
         if STRUCK in dumps(arguments.shown).lower():
             raise ToolError(

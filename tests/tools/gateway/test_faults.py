@@ -170,3 +170,10 @@ async def read_through(db, result):
 async def test_a_lazy_result_is_read_once_within_its_limits(db, monkeypatch, result, expected):
     monkeypatch.setattr(invoke, "MAX_RESULT", 1000)
     assert await read_through(db, result) == expected
+
+
+async def test_a_person_can_say_that_a_failed_undo_was_made_by_hand(db, bank):
+    team = solo(db, paying(), bank.refund(undo=failing(9, TimeoutError())))
+    run = await team.undo((await team.run("x")).id, by="ops")
+    assert "see whether it took effect" in run.reason
+    assert (await team.undo(run.id, by="ops", by_hand=True)).effects[0].undone

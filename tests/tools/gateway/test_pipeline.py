@@ -10,6 +10,7 @@ from kingpost import Budget, KingpostError, Team, ToolError, Worker, tool
 from kingpost.core.events import Called
 from kingpost.core.exact_values import Vault
 from kingpost.testing import ScriptedModel, call
+from kingpost.tools.gateway.arguments import accept
 from kingpost.tools.trimming import as_data, for_model
 from tests.shop import ORDER, failing, kinds, paying, solo
 
@@ -60,7 +61,7 @@ def test_a_mistaken_declaration_is_refused_at_once(options, message):
 
 def test_declared_corrections_need_no_model(bank):
     lookup = bank.lookup(correct={"order_id": ["spaces", "upper", "digits"]})
-    assert lookup.accept({"order_id": " ord 12o4O6"}, Vault(), str).shown == {
+    assert accept(lookup, {"order_id": " ord 12o4O6"}, Vault(), str).shown == {
         "order_id": "ORD120406"
     }
 
