@@ -12,7 +12,7 @@ from kingpost.evals.watching.stats import stats as stats_of
 from kingpost.events import Tokens
 from kingpost.files import read_rows, write_rows
 from kingpost.store.database import Database
-from kingpost.store.postgres import copying
+from kingpost.store import copying
 from kingpost.teams.scaffold import scaffold
 
 

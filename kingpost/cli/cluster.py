@@ -67,7 +67,7 @@ def copy(
 ) -> None:
     """Copy a SQLite database into Postgres, where its waiting runs can go on."""
     from kingpost.store.database import Database
-    from kingpost.store.postgres import copying
+    from kingpost.store import copying
 
     old, new = Database(source), Database(target)
     counts = copying.copy(old, new)
