@@ -78,6 +78,7 @@ class Attempt:
             scope.closed = True
             OUTER_STEP.reset(outer)
             await self._let_writes_end()
+            scope.writing.clear()  # each task's context refers to the scope
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
         if scope.paused_on:
             return scope.signed(Waiting(on=scope.paused_on))

@@ -226,10 +226,10 @@ def test_commands_without_a_team_leave_langgraph_alone(waiting):
         "import sys; from kingpost.cli import main\n"
         "assert main(['--help']) == main(['--version']) == 0\n"
         "assert not {'pydantic', 'sqlalchemy', 'rich'} & set(sys.modules)\n"
-        "for args in ('runs', 'approvals', 'show R', 'cancel R'):\n"
+        "for args in ('runs', 'approvals', 'show R', 'history R'):\n"
         "    assert main(args.split()) == 0 and 'langgraph' not in sys.modules, args\n"
-        # The checkpoints are LangGraph's own, so `history` takes its reader, though not its graphs.
-        "assert main(['history', 'R']) == 0 and 'langgraph.graph' not in sys.modules\n"
+        # The checkpoints are LangGraph's own, so `cancel` takes its saver, though not its graphs.
+        "assert main(['cancel', 'R']) == 0 and 'langgraph.graph' not in sys.modules\n"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
