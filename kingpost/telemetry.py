@@ -10,7 +10,7 @@ from kingpost.checks import mask
 from kingpost.core import events as e
 from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, as_text, dumps, plain
-from kingpost.models.providers.names import split
+from kingpost.models.provider_names import split
 from kingpost.team import Team
 
 __all__ = ["instrument"]

@@ -11,8 +11,8 @@ from kingpost.evals import watching
 from kingpost.evals.watching.stats import stats as stats_of
 from kingpost.events import Tokens
 from kingpost.files import read_rows, write_rows
-from kingpost.store.database import Database
 from kingpost.store import copying
+from kingpost.store.database import Database
 from kingpost.teams.scaffold import scaffold
 
 

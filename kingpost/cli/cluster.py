@@ -66,8 +66,8 @@ def copy(
     as_json: AsJson = False,
 ) -> None:
     """Copy a SQLite database into Postgres, where its waiting runs can go on."""
-    from kingpost.store.database import Database
     from kingpost.store import copying
+    from kingpost.store.database import Database
 
     old, new = Database(source), Database(target)
     counts = copying.copy(old, new)

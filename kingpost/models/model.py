@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.validation import AMOUNT, MAPPING, NONE, POSITIVE, require
-from kingpost.models.providers import names
+from kingpost.models import provider_names
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -97,11 +97,11 @@ class Model:
 
     def _find_provider(self) -> None:
         if self.chat is not None:
-            provider, id = names.of_class(type(self.chat)), self.name
+            provider, id = provider_names.of_class(type(self.chat)), self.name
         else:
-            provider, id = names.split(self.name)
+            provider, id = provider_names.split(self.name)
             provider = provider or "openai"
-            about = names.PROVIDERS[provider]
+            about = provider_names.PROVIDERS[provider]
             if provider != "openai" and find_spec(about.module) is None:
                 package = about.module.replace("_", "-")
                 wanted = f"'kingpost[{about.extra}]'" if about.extra else package
@@ -166,8 +166,8 @@ class Model:
         if not (provider := self.provider):
             return type(self.chat).__name__
         if provider == "openai":
-            provider = names.at_host(urlsplit(self.address()).hostname or "")
-        return names.PROVIDERS[provider].otel or provider
+            provider = provider_names.at_host(urlsplit(self.address()).hostname or "")
+        return provider_names.PROVIDERS[provider].otel or provider
 
     def may_use_responses(self) -> bool:
         """Whether it may be moved to OpenAI's Responses API, which its user can forbid."""

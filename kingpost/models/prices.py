@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kingpost.models.model import Model
-from kingpost.models.providers.names import PROVIDERS
+from kingpost.models.provider_names import PROVIDERS
 
 # Some models charge more for every token of a long prompt, so each size has its own rate.
 _PROMPT_SIZES = (32_000, 128_000, 200_000, 272_000, 1_000_000)

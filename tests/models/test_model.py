@@ -10,7 +10,7 @@ from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError
 from kingpost.models.model import Model, as_model
 from kingpost.models.prices import cost
-from kingpost.models.providers.names import PROVIDERS
+from kingpost.models.provider_names import PROVIDERS
 from kingpost.models.tokens import ceiling, count_request, count_tokens
 from tests.models.asks import TOOLS
 

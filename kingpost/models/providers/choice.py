@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import Any
 
 from kingpost.models.model import Model, as_model
+from kingpost.models.provider_names import PROVIDERS
 from kingpost.models.providers.chat_completions import ChatCompletions, can_replace
 from kingpost.models.providers.connection import Connection
 from kingpost.models.providers.langchain import LangChainChat
-from kingpost.models.providers.names import PROVIDERS
 
 
 def connect(model: Model) -> Connection[Any]:

@@ -15,11 +15,11 @@ from pydantic import SecretStr
 from kingpost.core.errors import ModelError, ProviderRefused
 from kingpost.models.failures import BrokenReply
 from kingpost.models.model import LIMIT_FIELDS, Model
+from kingpost.models.provider_names import PROVIDERS
 from kingpost.models.providers.callbacks import listeners, want_tokens
 from kingpost.models.providers.connection import TIMEOUT, Connection, OnToken, new_pool
 from kingpost.models.providers.dialect import Dialect
 from kingpost.models.providers.messages import to_completion, to_langchain, to_openai
-from kingpost.models.providers.names import PROVIDERS
 from kingpost.models.providers.replies import BROKEN_OFF, Completion
 
 _OWN_ARGUMENTS = ("model", "messages", "tools", "tool_choice", "response_format")

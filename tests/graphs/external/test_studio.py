@@ -185,7 +185,9 @@ async def test_no_fork_makes_a_real_write(client, team, books, finished):
             else:
                 continue
             if state["next"]:
-                assert (await thread.approve_all()).values["status"] == "done"
+                # An edit between the approval and the call leaves the approved call unmade.
+                ends = ("done", "partial") if way == "edited" else ("done",)
+                assert (await thread.approve_all()).values["status"] in ends
                 assert thread.values["simulated"], (way, state["next"])
         assert (books.of(order), books.of(f"{order}!")) == (before, [])
         assert (await team.get(real)).status == ("done" if finished else "waiting")

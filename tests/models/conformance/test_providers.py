@@ -8,7 +8,7 @@ import pytest
 from kingpost import Model
 from kingpost.core.chat import Request, Usage
 from kingpost.evals.model_trial import try_model
-from kingpost.models.providers.names import PROVIDERS, split
+from kingpost.models.provider_names import PROVIDERS, split
 from tests.models.asks import MESSAGES, TOOLS
 from tests.models.conformance import anthropic, bedrock, chat, gemini, ollama, responses
 from tests.models.conformance.mock import CACHED, PROMPT, WRITTEN, Mock
