@@ -36,8 +36,10 @@ _SETTING = re.compile(
     r"|rank|rating|probability)s?|.*(?:时间|日期|评分)"
 )
 _VALUABLE = re.compile(
-    r"value|sum|money|(?:fund|point|coin|mile|euro|pound|buck|rupee|peso|franc|earning|saving)s|积分"
+    r"value|sum|money|shipping|postage|discount|surcharge|tip|net|gross|owed|outstanding"
+    r"|refundable|remaining|(?:fund|point|coin|mile|euro|pound|buck|rupee|peso|franc|earning|saving)s|积分|.*金"
 )
+_DURATIONS = frozenset({"seconds", "minutes", "days", "weeks", "months", "years"})
 _COUNTED = re.compile(r"count|n|num|stock|[a-z]+[^sui]s|库存")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _SEPARATORS = re.compile(r"[\W_]+")
@@ -51,6 +53,10 @@ class Argument(NamedTuple):
     kind: Kind
     value: Any
     number: Decimal = Decimal()
+
+    @property
+    def key(self) -> str:
+        return self.path.rpartition(".")[2]
 
 
 def targets(args: Mapping[str, Any]) -> dict[str, str]:
@@ -98,6 +104,8 @@ def holds(key: str) -> Holds:
         return "rate"
     if _SETTING.fullmatch(last) and not (kind == "money" and "per" in words):
         return "setting"
+    if kind != "money" and not _DURATIONS.isdisjoint(words):
+        return "setting"
     if kind == "money" and (role(last) == "money" or "per" in words):
         return "money"
     if kind in ("quantity", "judgement") or _COUNTED.fullmatch(last):
@@ -140,12 +148,13 @@ def _read(path: str, value: Any) -> Iterator[Argument]:
         label, _, rest = text.partition(" ")
         value = rest if rest and label.lower().rstrip(":") in words else value
         if held == "id" or [fact.kind for fact in scan(text)] != ["date"]:
-            coded = held == "id" or (re.search("[0-9]", text) and not re.search("[ /]", value))
+            coded = held == "id" or (re.search("[0-9]", text) and not re.search("[ /]", str(value)))
             yield Argument(path, "id" if coded else "name", value)
     elif _is_id(text):
         yield Argument(path, "id", value)
     else:
         short = len(text.split()) <= 3 and len(text) <= 64 and held != "setting"
+        short = short and all(fact.kind != "date" for fact in scan(text))
         yield Argument(path, "word" if short else "text", value)
 
 

@@ -35,7 +35,8 @@ class Provenance:
 
     def read(self, source: Source) -> None:
         given = list(arguments(source.args))
-        echoes = frozenset(cents(abs(float(a.number))) for a in given if a.kind == "amount")
+        sums = [cents(abs(float(a.number))) for a in given if a.kind == "amount"]
+        echoes = frozenset(n // unit for n in sums for unit in (1, 100) if n % unit == 0)
         said = sorted({str(a.value) for a in given if a.kind != "count"}, key=len, reverse=True)
         value, origin = source.value, source.origin
         if origin == "tool":
@@ -119,6 +120,10 @@ class Provenance:
         if key in self._fields:
             return "record"
         standing: Standing = next((s for s in STANDINGS if self._mentions(s, key)), "invented")
+        # A phone number may have been given without its country code.
+        national = [key[n:] for n in (1, 2, 3) if str(id)[0] == "+" and len(key) > 9]
+        if standing == "invented" and any(self._mentions("stated", n) for n in national):
+            return "stated"
         if key not in self._echoed:
             return standing
         # A look-up confirms an id that came from somewhere. It cannot make a lucky guess right.

@@ -79,6 +79,7 @@ class Numbers:
         self.tariffs: set[Figure] = set()
         self.percents: set[float] = set()
         self.counts: set[int] = set()
+        self.vague: set[int] = set()
         self.negative: set[int] = set()
         self.in_cents = False
 
@@ -125,6 +126,12 @@ class Numbers:
         if any(figure.value % 100 and not unit_of(figure.key) for figure in figures):
             for record in self.records[start:]:
                 record.figures = [Figure(f.key, f.value) for f in record.figures]
+        # Beside a total, a whole number under another name, such as "weight", may be anything.
+        if any(holds(figure.key) == "money" for figure in figures):
+            for record in self.records[start:]:
+                vague = {f for f in record.figures if f.key and not (holds(f.key) or f.value % 100)}
+                self.vague.update(figure.value for figure in vague)
+                record.figures = [figure for figure in record.figures if figure not in vague]
 
     def _read(
         self, record: Record, key: str, value: Any, unit: str, echoes: frozenset[int], depth: int
@@ -137,8 +144,8 @@ class Numbers:
             for item in value:
                 if isinstance(item, dict | list) or holds(key) in ("money", ""):
                     rows.append(row := self._child(record))
-                    name = "" if isinstance(item, dict) else key
-                    self._read(row, name, item, unit, frozenset(), depth + 1)
+                    name = key if holds(key) == "money" and not isinstance(item, dict) else ""
+                    self._read(row, name, item, unit, echoes, depth + 1)
             record.lists.append(rows)
         elif isinstance(value, dict):
             unit = unit_of(str(value.get("unit", key))) or unit
@@ -185,7 +192,7 @@ class Numbers:
                 return
             held = "rate" if value.endswith("%") else held
             whole, value = value.lstrip("-").isdigit(), float(number)
-            if whole and not held:
+            if whole and key and not held:
                 return  # a code, such as the last four digits of a card
         if not abs(value) < 1e15 or math.isnan(value):
             return

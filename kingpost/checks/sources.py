@@ -23,6 +23,7 @@ Remedy = Literal["refuse", "correct", "ask"]
 
 _NEW_THINGS = frozenset({"path", "file", "filename", "slug"})
 _SMALL = 5
+_LARGEST = 10**15
 _SHOWN = 8
 _WHERE: dict[Standing, tuple[Remedy, str]] = {
     "stated": ("correct", "is only the user's word, and no record bears it out"),
@@ -100,7 +101,7 @@ class _Write:
                     self._fields[name].append(schema)
 
     def problems(self) -> Iterator[Problem]:
-        pays = any(argument.kind == "amount" for argument in self._arguments)
+        pays = any(holds(a.key) == "money" for a in self._arguments)
         for argument in self._arguments:
             if self._is_offered(argument):
                 continue
@@ -108,6 +109,8 @@ class _Write:
                 argument.kind == "word" and pays and not self._ids
             ):
                 yield from self._target(argument)
+            elif abs(argument.number) >= _LARGEST:
+                yield self._problem(argument, "ask", "is too large to check")
             elif argument.kind in ("amount", "rate", "count"):
                 yield from self._number(argument)
             elif self._rules.prose and isinstance(argument.value, str):
@@ -115,7 +118,7 @@ class _Write:
 
     def _declared(self, argument: Argument, *keys: str) -> list[Any]:
         """What the argument's schema gives under those keys."""
-        schemas = self._fields[argument.path.rpartition(".")[2]]
+        schemas = self._fields[argument.key]
         return [leaf for key, leaf, _ in leaves(schemas) if key in keys]
 
     def _is_offered(self, argument: Argument) -> bool:
@@ -157,7 +160,7 @@ class _Write:
             yield Problem(argument, "refuse", f"In {argument.path}: {text}")
 
     def _number(self, argument: Argument) -> Iterator[Problem]:
-        number, key = argument.number, argument.path.rpartition(".")[2]
+        number, key = argument.number, argument.key
         if not holds(key) and abs(number) <= _SMALL and number % 1 == 0:
             return  # a grade or a level, such as severity=2
         others = [a.number for a in self._arguments if a.kind == "amount" and a is not argument]
@@ -170,10 +173,12 @@ class _Write:
             yield self._problem(argument, "correct", "is not on record for this target")
         elif standing != "record" and not (standing == "stated" and may_state):
             remedy, fault = _WHERE[standing]
-            loose = argument.kind == "count" and remedy == "refuse"
+            loose = holds(key) != "money" and remedy == "refuse"
             yield self._problem(argument, "correct" if loose else remedy, fault)
         elif number < 0 and argument.kind == "amount" and not self._may_be_negative(argument):
             yield self._problem(argument, "correct", "is below zero, and its source is not")
+        elif standing == "stated" and number > 100 and id_key(number) in self._ids:
+            yield self._problem(argument, "correct", "is the number of the target itself")
         elif not number and standing == "record":
             yield self._problem(argument, "correct", "would move nothing")
 
@@ -194,7 +199,9 @@ class _Write:
                 if not rates.isdisjoint(self._index.numbers_of(standing).percents):
                     return standing
         # The parts of a split payment need no source of their own if their sum has one.
-        parts = [a.number for a in self._arguments if a.path == argument.path and a.number > 0]
+        parts = [
+            a.number for a in self._arguments if a.path == argument.path and 0 < a.number < _LARGEST
+        ]
         readings = self._readings(argument, number)
         split = self._readings(argument, sum(parts, Decimal())) if len(parts) > 1 else []
         record = self._index.numbers_of("record")
@@ -213,6 +220,12 @@ class _Write:
         # 12 dollars may be a record's 1200, where nothing names the unit.
         if self._follows([(amount, True) for amount, _ in readings], own, [], plain=True):
             return None
+        if cents(float(number)) in record.vague:
+            return None if holds(argument.key) == "money" else "record"
+        # "2 GB" for `gb_amount`.
+        measures = (f"{number.normalize():f} {word}" for word in name_words(argument.key))
+        if "stated" in map(self._index.standing, measures):
+            return "stated"
         found = (s for s in order[2:] if self._follows(readings, [], [s], plain=True))
         return next(found, "invented")
 
@@ -229,18 +242,21 @@ class _Write:
     def _readings(self, argument: Argument, number: Decimal) -> list[tuple[int, bool]]:
         """What the number may be in hundredths, each with whether a record's whole numbers of no
         stated unit are then taken to be cents."""
-        key = argument.path.rpartition(".")[2]
+        key = argument.key
         described = " ".join(map(str, self._declared(argument, "description")))
         unit = unit_of(key) or unit_of(argument.path) or unit_in(described)
         unit = unit or unit_in(self._rules.description)
-        size = min(float(abs(number)), 1e15)
+        size = float(abs(number))
         major, minor = cents(size), round(size)
         if unit == "minor":
             return [(minor, True), (minor, False)] if number % 1 == 0 else []
         if unit == "major" or number % 1:
             return [(major, False), (major, True)] if number % 1 else [(major, False)]
         # 6450 can stand for 64.50 only where whole numbers are all that the tool takes.
-        whole = "integer" in self._declared(argument, "type") and minor % 100
+        types = self._declared(argument, "type")
+        if "number" in types:
+            return [(major, False)]
+        whole = "integer" in types and minor % 100
         in_cents = whole or any(self._index.numbers_of(s).in_cents for s in ("record", "stated"))
         return [(major, False), (minor, False)] if in_cents else [(major, False)]
 

@@ -142,6 +142,19 @@ def test_json_that_a_customer_typed_is_no_record():
     assert remedies(evidence, order_id="A1001", dollars=900) == []
 
 
+def test_cents_are_not_paid_as_dollars_by_a_tool_that_takes_fractions():
+    evidence, schema = Evidence(), {"properties": {"amount": {"type": "number"}}}
+    evidence.add({"id": "A1", "total_cents": 8000}, trusted=True)
+    assert remedies(evidence, Rules(schema=schema), order_id="A1", amount=80.0) == []
+    assert remedies(evidence, Rules(schema=schema), order_id="A1", amount=8000.0)
+
+
+def test_a_records_other_numbers_are_not_money():
+    evidence = Evidence()
+    evidence.add({"id": "A1", "total": 90.5, "weight": 25, "days_late": 20}, trusted=True)
+    assert all(remedies(evidence, order_id="A1", amount=guess) for guess in (20, 25))
+
+
 def test_defaults_and_choices_need_no_source(seen):
     schema = {"properties": {"dollars": {"enum": [5, 10]}, "to": {"default": "ops@example.com"}}}
     assert remedies(seen, Rules(schema=schema), dollars=10, to="ops@example.com") == []
@@ -167,3 +180,28 @@ def test_a_round_guess_seldom_follows_from_a_rich_record(grain):
             tried += 1
             passed += not remedies(evidence, order_id="A1001", dollars=guess)
     assert passed <= tried * (0.01 if grain == 1 else 0.08)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_arguments_or_results_make_the_check_raise(seed):
+    rng = random.Random(seed)
+    keys = ["id", "amount", "cents", "to", "qty", "rate", "note", "x", "", "7", "金额", "unit"]
+    values = [0, -1, 7, 10**40, 10**400, 1e308, 1e-9, "1e99", "9" * 5000, "", " ", "+", "#", None]
+    values += [True, "a@b.co", "$5", "5%", "(", "1+2", "\ud800", "\x00", "2025-02-30", "²", "[1]"]
+
+    def anything(depth):
+        if depth and rng.random() < 0.4:
+            items = [anything(depth - 1) for _ in range(rng.randrange(4))]
+            return items if rng.random() < 0.5 else {rng.choice(keys): item for item in items}
+        return rng.choice(values)
+
+    def record():
+        return {key: anything(2) for key in rng.sample(keys, 3)}
+
+    for _ in range(150):
+        evidence = Evidence()
+        for origin in ("user", "operator", "tool", "error", "answer"):
+            evidence.add_from(origin, rng.choice([record(), anything(2)]), record())
+        args = record()
+        assert all(problem.text for problem in unsourced(args, evidence, Rules()))
+        assert isinstance(amounts_on_record(args, evidence), str)
