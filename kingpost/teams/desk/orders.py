@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.notation import currencies_in
 from kingpost.files import USUAL_NAMES, read_rows, usual
 from kingpost.files.columns import Columns
-from kingpost.teams.parts.money import currencies_in
 from kingpost.teams.parts.tables import date_reader, number_reader
 from kingpost.teams.parts.words import fold
 

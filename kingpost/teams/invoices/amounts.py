@@ -11,10 +11,10 @@ from itertools import product
 
 from kingpost.checks.numerals import chinese_number
 from kingpost.core.errors import KingpostError
+from kingpost.core.notation import SHARED_SIGNS, currencies_in
 from kingpost.teams.invoices.figures import Figure, figures_in
 from kingpost.teams.invoices.labels import says_tax_is_included
 from kingpost.teams.invoices.layout import Cell, Line, text_of
-from kingpost.teams.parts.money import SHARED_SIGNS, currencies_in
 
 _CAPITALS = re.compile(
     r"负?[零壹贰叁肆伍陆柒捌玖拾][零壹贰叁肆伍陆柒捌玖拾佰仟万亿]{0,30}[圆元][零壹贰叁肆伍陆柒捌玖角分]{0,6}"

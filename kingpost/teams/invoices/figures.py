@@ -12,12 +12,12 @@ from babel.core import get_global
 from babel.numbers import get_territory_currencies
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.notation import CURRENCY
 from kingpost.files import parse_amount
 from kingpost.files.cells import Mark
 from kingpost.teams.invoices.labels import Meaning, meaning_of
 from kingpost.teams.invoices.layout import Cell, Line, in_column
 from kingpost.teams.parts.goals import FULL_DATE
-from kingpost.teams.parts.money import CURRENCY
 
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d\d)?(?![.,]?\d)|\d(?:[\d.,'’]{0,20}\d)?"
 _NOT_WORDS = re.compile(

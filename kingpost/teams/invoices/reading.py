@@ -10,6 +10,7 @@ from babel.numbers import get_currency_name
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import Json, digest
+from kingpost.core.notation import SHARED_SIGNS, currencies_in
 from kingpost.files import day_first_in, parse_date
 from kingpost.teams.invoices.amounts import Amounts, Sums
 from kingpost.teams.invoices.fields import date_in, numbers_in, seller_in, with_english_dates
@@ -17,7 +18,6 @@ from kingpost.teams.invoices.figures import Figure, currency_codes
 from kingpost.teams.invoices.kinds import kind_of
 from kingpost.teams.invoices.layout import Line, text_of
 from kingpost.teams.parts.goals import FULL_DATE
-from kingpost.teams.parts.money import SHARED_SIGNS, currencies_in
 from kingpost.teams.parts.tables import ORDER_HINT
 
 _ELSEWHERE = re.compile(r"\b(?:GST|HST|ABN|Canada|Australia|New Zealand|Singapore|Hong Kong)\b")

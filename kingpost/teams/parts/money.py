@@ -1,22 +1,9 @@
 """Currencies, and the arithmetic that reports share."""
 
-import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from kingpost.checks.walking import normal
-from kingpost.core.notation import CODES, SIGNS
+from kingpost.core.notation import SHARED_SIGNS, currencies_in
 from kingpost.core.recording import Json
-
-CURRENCY = rf"(?<![A-Za-z])(?:{CODES}|RMB)(?![A-Za-z])|{'|'.join(map(re.escape, SIGNS))}|[$¥]"
-_CURRENCY = re.compile(CURRENCY)
-SHARED_SIGNS = {"$": "USD", "¥": "CNY"}
-"""Signs that several currencies use, and what each means when nothing says otherwise."""
-
-
-def currencies_in(text: object) -> list[str]:
-    """The currencies that a text names, as codes, and then its bare $ and ¥ signs."""
-    found = (SIGNS.get(sign, sign) for sign in _CURRENCY.findall(normal(str(text))))
-    return sorted(dict.fromkeys(found), key=lambda name: name in SHARED_SIGNS)
 
 
 def currency_of(*cells: object) -> str:
