@@ -38,7 +38,8 @@ def tell_outcome(run: "Run", team: str, options: Sequence[str]) -> None:
     from kingpost.reports.wording import spent
 
     reason = "" if run.approvals else one_line(mask(run.reason))
-    cost = f" ({spent(run.usage.tokens, run.usage.cost)})" if run.usage.tokens else ""
+    used = run.usage
+    cost = f" ({spent(used.tokens, used.cost, used.unpriced)})" if used.tokens else ""
     say(f"Run {run.id}: ", coloured(run.status), f"{cost}. {reason}".rstrip(), stderr=True)
     for request in run.approvals:
         tell_request(request)

@@ -108,7 +108,7 @@ def _heading(title: str, part: Json, *more: str, style: str = "bold") -> Text:
     facts = [flag for flag in _FLAGS if part.get(flag)]
     facts += [count(part["retries"], "retry", "retries")] if part.get("retries") else []
     facts += [duration(part["seconds"])] if part.get("seconds") else []
-    facts += [spent(part["tokens"], part["cost"])] if part.get("tokens") else []
+    facts += [spent(part["tokens"], part["cost"], part["unpriced"])] if part.get("tokens") else []
     status = ("  ", coloured(part["status"])) if "status" in part else ()
     remarks = " · ".join([*facts, *more])
     return styled((title, style), *status, (f"  {remarks}".rstrip(), "dim"))

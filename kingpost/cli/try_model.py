@@ -37,6 +37,7 @@ def try_model(
     if json:
         print_json({"model": name, "findings": [*map(asdict, found)], "usage": asdict(usage)})
     else:
-        typer.echo(f"Spent {spent(usage.tokens, usage.cost)} in {usage.model_calls} model calls.")
+        cost = spent(usage.tokens, usage.cost, usage.unpriced)
+        typer.echo(f"{usage.model_calls} model calls, {cost}.")
     if any(one.needed and not one.works for one in found):
         raise typer.Exit(1)

@@ -170,7 +170,9 @@ def _work(line: "Line") -> list[str]:
 
 
 def _cost(line: "Line") -> str:
-    return "no price" if line.tokens and not line.cost else f"${line.cost:.4f}"
+    if line.unpriced and not line.cost:
+        return "no price"
+    return f"${line.cost:.4f}" + (" (part unpriced)" if line.unpriced else "")
 
 
 def _times(line: "Line") -> list[str]:

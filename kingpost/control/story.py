@@ -4,7 +4,7 @@ The story has the run's own facts, `steps` and `events`. A step has `attempts`, 
 `entries`. Each entry, and each of the run's own events, has `kind`, `seq` and `time`:
 
 model    prompt, settings, model, saw, tools, said, calls, finish, error, recorded, retries,
-         seconds, tokens, cost
+         seconds, tokens, cost, unpriced
 tool     tool, args, status, result, error, write, simulated, repeat, cached, edited, settled,
          retries, seconds; a write with no outcome has the status "open"
 ask      id, about, summary, reason, status, by, value, note, deadline, decided
@@ -47,6 +47,7 @@ def facts_of(record: "RunRecord") -> Json:
         **{name: mask(getattr(record, name)) for name in private},
         "tokens": record.usage.tokens,
         "cost": record.usage.cost,
+        "unpriced": record.usage.unpriced,
     }
 
 
@@ -62,6 +63,7 @@ def story_of(record: "RunRecord", events: Iterable[Event]) -> Json:
         "seconds": record.ended and record.ended - record.created,
         "tokens": usage.tokens,
         "cost": usage.cost,
+        "unpriced": usage.unpriced,
         "model_calls": usage.model_calls,
         "steps": teller.steps(),
         "events": teller.own,
@@ -164,7 +166,8 @@ class _Teller:
 
 def _spent(entries: list[Json]) -> Json:
     paid = [entry for entry in entries if entry["kind"] == "model" and not entry["recorded"]]
-    return {name: sum(entry[name] for entry in paid) for name in ("tokens", "cost")}
+    totals = {name: sum(entry[name] for entry in paid) for name in ("tokens", "cost")}
+    return {**totals, "unpriced": any(entry["unpriced"] for entry in paid)}
 
 
 def _attempt(route: e.Routed) -> Json:
@@ -207,6 +210,7 @@ def _model(event: e.ModelCalled) -> Json:
         "recorded": event.recorded,
         "tokens": reply.usage.tokens,
         "cost": reply.usage.cost,
+        "unpriced": reply.usage.unpriced,
         **{name: getattr(reply, name) for name in ("model", "finish", "retries", "seconds")},
     }
 

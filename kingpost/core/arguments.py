@@ -92,14 +92,12 @@ class Signature:
 class JsonSchema:
     """Parameters given as a JSON schema, for tools that are defined elsewhere."""
 
-    def __init__(self, schema: dict[str, Any]) -> None:
-        from jsonschema import Draft202012Validator
-        from referencing import Registry
+    def __init__(self, schema: dict[str, Any], *, ecma: bool = False) -> None:
+        from kingpost.core.json_schema import validator_of
 
         self.schema = {"type": "object", "properties": {}, **schema}
         self.codec = Codec()
-        # An empty registry keeps a "$ref" from being fetched over the network.
-        self._validator = Draft202012Validator(self.schema, registry=Registry())
+        self._validator = validator_of(self.schema, ecma=ecma)
 
     def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
         problems = [

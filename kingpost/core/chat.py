@@ -91,7 +91,10 @@ class Reply:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Reply":
         calls = [ToolCall(**call) for call in data["calls"]]
-        return cls(**{**data, "calls": calls, "usage": Usage(**data["usage"])})
+        usage = data["usage"]
+        if "unpriced" not in usage:  # Format 1 gave such a call a cost of 0.
+            usage = {**usage, "unpriced": bool(usage["input_tokens"] and not usage["cost"])}
+        return cls(**{**data, "calls": calls, "usage": Usage(**usage)})
 
     def message(self) -> ChatMessage:
         """This turn as it goes back into the conversation."""

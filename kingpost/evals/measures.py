@@ -101,7 +101,7 @@ def measure(
         "tokens": one(usage.tokens),
     }
     # A model with no known price is not a free one, and must not pass a gate on cost.
-    if usage.cost or not usage.tokens:
+    if not usage.unpriced:
         values["cost"] = one(usage.cost)
     found = Measures(values, calls, stints)
     if record.pruned:

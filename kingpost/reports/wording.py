@@ -20,6 +20,14 @@ def dollars(amount: float) -> str:
     return f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
 
 
-def spent(tokens: int, cost: float) -> str:
-    """The tokens, and their price where it is known."""
-    return count(tokens, "token") + (f", {dollars(cost)}" if cost else "")
+def price(cost: float, unpriced: bool) -> str:
+    """A cost, which says so if it leaves out calls with no known price."""
+    if not unpriced:
+        return dollars(cost)
+    return f"{dollars(cost)} (part unpriced)" if cost else "unpriced"
+
+
+def spent(tokens: int, cost: float, unpriced: bool = False) -> str:
+    """The tokens, and their price."""
+    priced = f", {price(cost, unpriced)}" if cost or unpriced else ""
+    return count(tokens, "token") + priced

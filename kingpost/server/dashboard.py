@@ -68,6 +68,7 @@ async def figures(service: Service, period: Period) -> dict[str, Any]:
         sum(part.handed_over for part in parts),
         sum(part.tokens for part in parts),
         sum(part.cost for part in parts),
+        any(part.unpriced for part in parts),
     )
     sample = await service.figures.latest(edges[0], _SAMPLE, _SAMPLE_CHARACTERS)
     times = [working_time(record, events) for record, events in sample if record.ended and events]

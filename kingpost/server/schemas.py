@@ -82,6 +82,7 @@ class Listed(Standing):
     ended: float | None
     tokens: int
     cost: float
+    unpriced: bool
 
     @classmethod
     def of(cls, run: RunRecord) -> "Listed":
@@ -90,6 +91,7 @@ class Listed(Standing):
         }
         about = "Pruned" if run.pruned else gist(run.input)
         spent: Json = {"tokens": run.usage.tokens, "cost": run.usage.cost}
+        spent["unpriced"] = run.usage.unpriced
         return cls(
             about=about, needs_human=run.needs_person, reason=gist(run.reason), **same, **spent
         )

@@ -34,6 +34,7 @@ def _to_format_2(conn: Connection) -> None:
         "(SELECT run FROM approvals WHERE status = 'pending')"
     )
     _add_escalation(conn)
+    _add_unpriced(conn)
 
 
 def _add_escalation(conn: Connection) -> None:
@@ -46,6 +47,12 @@ def _add_escalation(conn: Connection) -> None:
     conn.execute(runs.update().where(resolved).values(escalation="resolved"))
     conn.exec_driver_sql("DROP INDEX runs_handed_over")
     next(index for index in runs.indexes if index.name == "runs_handed_over").create(conn)
+
+
+def _add_unpriced(conn: Connection) -> None:
+    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN unpriced BOOLEAN DEFAULT false NOT NULL")
+    conn.exec_driver_sql("UPDATE runs SET unpriced = true WHERE input_tokens > 0 AND cost = 0")
+    next(index for index in runs.indexes if index.name == "runs_unpriced").create(conn)
 
 
 MIGRATIONS: Sequence[Migration] = (_to_format_2,)

@@ -196,6 +196,7 @@ class Journal:
             "input_tokens": usage.input_tokens,
             "output_tokens": usage.output_tokens,
             "cost": usage.cost,
+            "unpriced": usage.unpriced,
         }
 
     def _stamped(self, event: E) -> tuple[E, Row]:

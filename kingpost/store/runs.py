@@ -71,7 +71,7 @@ class RunRecord:
             loads(row.options),
             user=row.user_id,
             output=loads(row.output),
-            usage=Usage(row.input_tokens, row.output_tokens, row.cost),
+            usage=Usage(row.input_tokens, row.output_tokens, row.cost, unpriced=row.unpriced),
             pruned=row.pruned,
             escalation=row.escalation,
             **{name: getattr(row, name) for name in same},

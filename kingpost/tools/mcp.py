@@ -3,18 +3,20 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.tool import Tool
-from kingpost.tools.outside import ReportedFailure, outside_tool
+from kingpost.tools.outside import NeverCalled, ReportedFailure, outside_tool
 
 if TYPE_CHECKING:
     from mcp import Client, types
 
 MAX_TOOLS = 10_000
+_NOT_RUN = (-32601, -32602)
+"""JSON-RPC's "method not found" and "invalid params"."""
 Server = str | Sequence[str | os.PathLike[str]]
 
 
@@ -37,24 +39,92 @@ async def mcp_tools(
     rules = rules or {}
     if isinstance(server, str) != str(server).startswith(("http://", "https://")) or not server:
         raise KingpostError('An MCP server is a URL, or a command as a list: ["python", "it.py"].')
-    stack = AsyncExitStack()
-    # It is closed with no exception, since the client would wrap the caller's in a group.
+    link = _Link(server, env, headers, timeout)
     try:
-        try:
-            async with asyncio.timeout(timeout):
-                client = await _connect(stack, server, env, headers)
-                offered = await _listed(client)
-        except KingpostError:
-            raise
-        except Exception as error:
-            raise _unreachable(server, error) from error
+        offered = await link.open()
         for name in {*rules, *(only or ())} - offered.keys():
             hint = did_you_mean(name, offered) or f" It has: {', '.join(list(offered)[:30])}."
             raise KingpostError(f'The MCP server has no tool "{name}".{hint}')
         chosen = [about for name, about in offered.items() if only is None or name in only]
-        yield [_wrapped(client, about, prefix, rules.get(about.name, {})) for about in chosen]
+        yield [_wrapped(link, about, prefix, rules.get(about.name, {})) for about in chosen]
     finally:
-        await stack.aclose()
+        link.ended = True
+        await link.close()
+
+
+class _Link:
+    """A connection that is opened again when it has died. A task of its own holds the client,
+    which has to be closed by the task that opened it."""
+
+    def __init__(
+        self,
+        server: Server,
+        env: Mapping[str, str] | None,
+        headers: Mapping[str, str] | None,
+        timeout: float,
+    ) -> None:
+        self._server, self._env, self._headers, self._timeout = server, env, headers, timeout
+        self._client: Client | None = None
+        self._holder: asyncio.Task[None] | None = None
+        self._closing, self._lock = asyncio.Event(), asyncio.Lock()
+        self.ended = self.suspect = self._connecting = False
+
+    async def open(self) -> dict[str, "types.Tool"]:
+        """Connect, and list the tools."""
+        opened: asyncio.Future[dict[str, types.Tool]] = asyncio.get_running_loop().create_future()
+        self._closing = asyncio.Event()
+        self._holder = asyncio.create_task(self._hold(opened, self._closing))
+        return await opened
+
+    async def close(self) -> None:
+        self._closing.set()
+        if self._holder is not None:
+            if self._connecting:
+                self._holder.cancel()
+            await asyncio.wait([self._holder])
+
+    async def client(self, checked: bool) -> "Client":
+        """The client. If `checked`, or after a failure, its server has just answered, since a write
+        that is sent to a dead one would be in doubt."""
+        if self._client is not None and not (checked or self.suspect):
+            return self._client
+        async with self._lock:
+            if self.ended:
+                raise NeverCalled("Its MCP server was closed when its `async with` block ended.")
+            if not await self._answers():
+                await self.close()
+                with suppress(KingpostError):
+                    await self.open()
+            if self._client is None:
+                raise NeverCalled("Its MCP server is down, and could not be connected again.")
+            self.suspect = False
+            return self._client
+
+    async def _answers(self) -> bool:
+        with suppress(Exception):
+            return bool(self._client and await self._client.session.list_tools())
+        return False
+
+    async def _hold(self, opened: "asyncio.Future[Any]", closing: asyncio.Event) -> None:
+        stack, self._connecting = AsyncExitStack(), True
+        try:
+            async with asyncio.timeout(self._timeout):
+                client = await _connect(stack, self._server, self._env, self._headers)
+                offered = await _listed(client)
+            self._client, self._connecting = client, False
+            if not opened.done():
+                opened.set_result(offered)
+            await closing.wait()
+        except Exception as error:
+            if not opened.done():
+                known = isinstance(error, KingpostError)
+                opened.set_exception(error if known else _unreachable(self._server, error))
+        finally:
+            self._client, self._connecting = None, False
+            if not opened.done():
+                opened.set_exception(_unreachable(self._server, ConnectionError("it was closed")))
+            with suppress(Exception):
+                await stack.aclose()
 
 
 async def _connect(
@@ -101,19 +171,25 @@ def _unreachable(server: Server, error: BaseException) -> KingpostError:
     )
 
 
-def _wrapped(client: "Client", about: "types.Tool", prefix: str, rules: Mapping[str, Any]) -> Tool:
+def _wrapped(link: _Link, about: "types.Tool", prefix: str, rules: Mapping[str, Any]) -> Tool:
     async def send(args: dict[str, Any]) -> Any:
+        client = await link.client(checked=made.writes)
         try:
             result = await client.call_tool(about.name, args)
         except Exception as error:
+            if getattr(error, "code", None) in _NOT_RUN:
+                raise NeverCalled(str(error)) from None
             # With no result from the tool, nobody knows whether it ran.
+            link.suspect = True
             raise ConnectionError(f"{type(error).__name__}: {error}") from None
         text = "\n".join(map(_as_text, result.content))
         if result.is_error:
             raise ReportedFailure(text or f"{about.name} failed.")
         return text if result.structured_content is None else result.structured_content
 
-    return outside_tool(send, prefix + about.name, about.description, about.input_schema, rules)
+    name = prefix + about.name
+    made = outside_tool(send, name, about.description, about.input_schema, rules, ecma=True)
+    return made
 
 
 def _as_text(block: Any) -> str:

@@ -15,13 +15,17 @@ class ReportedFailure(Exception):
     """An outside tool said that it failed, which does not say that it changed nothing."""
 
 
+class NeverCalled(Exception):
+    """The tool's server refused the call, or could not be reached, before the tool began."""
+
+
 class _Parameters(JsonSchema):
     """With its defaults filled in, a call reads the same to a rule, a person and the journal."""
 
-    def __init__(self, schema: dict[str, Any]) -> None:
+    def __init__(self, schema: dict[str, Any], ecma: bool) -> None:
         # Most tools drop a misspelt argument, and would then act on its default.
         closed = {"additionalProperties": False} if schema.get("properties") else {}
-        super().__init__({**closed, **schema})
+        super().__init__({**closed, **schema}, ecma=ecma)
         self._defaults = {
             name: about["default"]
             for name, about in self.schema["properties"].items()
@@ -38,14 +42,18 @@ def outside_tool(
     description: str | None,
     schema: dict[str, Any],
     rules: Mapping[str, Any],
+    ecma: bool = False,
 ) -> Tool:
-    """A `Tool` that calls `send`. It is irreversible unless `rules` give another risk."""
+    """A `Tool` that calls `send`. It is irreversible unless `rules` give another risk.
+    `ecma` says that the schema's patterns are JavaScript's."""
     for rule in rules.keys() - _RULES:
         raise KingpostError(f'Tool "{name}" has no option "{rule}".{did_you_mean(rule, _RULES)}')
 
     async def call(**args: Any) -> Any:
         try:
             return await send(args)
+        except NeverCalled as error:
+            raise ToolError(str(error)) from None
         except (ReportedFailure, ToolError) as error:
             # The gateway takes a ToolError to mean that nothing was changed.
             raise (ReportedFailure if made.writes else ToolError)(str(error)) from None
@@ -56,5 +64,5 @@ def outside_tool(
         "risk": "irreversible",
         **rules,
     }
-    made = Tool(call, parameters=_Parameters(schema), **given)
+    made = Tool(call, parameters=_Parameters(schema, ecma), **given)
     return made

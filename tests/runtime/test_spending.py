@@ -5,6 +5,7 @@ from aiohttp import web
 from langchain_openai import ChatOpenAI
 
 from kingpost import Budget, Model, Plan, Step, Team, Worker
+from kingpost.cli import main
 from kingpost.core.chat import Reply, Usage
 from kingpost.testing import ScriptedModel
 from tests.provider import Provider, error, text
@@ -129,3 +130,14 @@ def test_a_workers_budget_lifts_only_the_bounds_that_it_states(db, own, bounds):
     team = Team([worker], db=db, budget=[Budget(tool_calls=2), Budget(seconds=9, tool_calls=4)])
     budget = team.spec.step_budget(worker)
     assert (budget.tool_calls, budget.seconds) == bounds
+
+
+async def test_a_cost_that_leaves_a_model_out_says_so(db, capsys):
+    workers = [Worker("a", tags="a", model=Model(spender(), price=(1, 1))), Worker("b", tags="b")]
+    plan = Plan([Step("a", needs="a"), Step("b", needs="b")])
+    async with Team(workers, model=spender(), plan=plan, db=db) as team:
+        run = await team.run("x", id="r")
+    assert run.usage.unpriced and run.usage.cost == pytest.approx(0.0003)
+    for command in (["show", "r"], ["stats"]):
+        assert await asyncio.to_thread(main, [*command, "--db", str(db)]) == 0
+        assert "unpriced" in capsys.readouterr().out

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import uvicorn
+from mcp import MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
@@ -34,6 +35,18 @@ def pay(account: str, cents: int = 5) -> dict[str, int]:
     if account == "dies":
         os._exit(1)
     return {"paid": cents}
+
+
+@server.tool()
+def pid() -> dict[str, int]:
+    """Give the server's process id."""
+    return {"pid": os.getpid()}
+
+
+@server.tool()
+def book(day: str) -> str:
+    """Book a day."""
+    raise MCPError(-32602, "The day must be ISO.")
 
 
 if len(sys.argv) == 2:

@@ -1,8 +1,10 @@
+import asyncio
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from kingpost import KingpostError, Team, ToolError, Worker
@@ -105,3 +107,28 @@ async def test_a_refused_connection_does_not_show_the_key_in_the_url():
             async with mcp_tools(f"http://127.0.0.1:{unused.getsockname()[1]}/mcp?key=hush"):
                 pass
     assert "hush" not in str(caught.value)
+
+
+async def test_a_server_that_died_is_started_again_and_no_write_is_left_in_doubt(books, db):
+    rules = {"pay": {"risk": "write"}, "pid": {"risk": "read"}}
+    async with (
+        mcp_tools([sys.executable, BANK, books], rules=rules) as tools,
+        Team([Worker("teller", tools=tools, run=teller)], db=db) as team,
+    ):
+        for call in [{"tool": "pay", "account": "a"}, {"tool": "pid"}]:
+            server = psutil.Process((await team.run({"tool": "pid"})).output["pid"])
+            server.kill()
+            while server.is_running():
+                await asyncio.sleep(0.02)
+            run = await team.run(call)
+            assert run.status == "done" and isinstance(run.output, dict)
+    assert books.read_text().split() == ["5"]
+
+
+async def test_invalid_params_means_that_nothing_happened(books, db):
+    async with (
+        mcp_tools([sys.executable, BANK, books], rules={"book": {"risk": "write"}}) as tools,
+        Team([Worker("teller", tools=tools, run=teller)], db=db) as team,
+    ):
+        run = await team.run({"tool": "book", "day": "1/2/27"})
+    assert (run.status, run.doubts) == ("done", []) and "must be ISO" in run.output

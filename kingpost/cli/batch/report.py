@@ -10,7 +10,7 @@ from kingpost.cli.batch.summary import GROUPS, notes_of
 from kingpost.cli.terminal import when
 from kingpost.reports import Report, bar_chart
 from kingpost.reports.charts import BAD, PALETTE, QUIET, STATUS_COLOURS, WARNING
-from kingpost.reports.wording import count, dollars, duration
+from kingpost.reports.wording import count, duration, price
 
 if TYPE_CHECKING:
     from kingpost.team import Team
@@ -32,7 +32,7 @@ def write_batch_report(path: Path, summary: dict[str, Any], team: "Team", file: 
             "Time": duration(summary["seconds"]),
             "Tokens": (
                 f"{summary['tokens']:,}",
-                dollars(summary["cost"]) if summary["cost"] else "",
+                price(summary["cost"], summary["unpriced"]) if summary["tokens"] else "",
             ),
         }
     )

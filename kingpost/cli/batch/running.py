@@ -165,6 +165,7 @@ def _of(entry: Entry, run: Run | RunRecord, before: Usage | None = None) -> Resu
         now.input_tokens - before.input_tokens,
         now.output_tokens - before.output_tokens,
         now.cost - before.cost,
+        unpriced=now.unpriced and now.tokens > before.tokens,
     )
     result = Result(entry.id, run.id, run.status, run.output, run.reason, spent)
     if isinstance(run, Run) and run.approvals:

@@ -67,6 +67,7 @@ class Summary:
             "seconds": round(seconds, 3),
             "tokens": self.usage.tokens,
             "cost": self.usage.cost,
+            "unpriced": self.usage.unpriced,
         }
 
 
@@ -89,7 +90,8 @@ def notes_of(summary: dict[str, Any]) -> list[str]:
 
 
 def tell(summary: dict[str, Any]) -> None:
-    took, cost = duration(summary["seconds"]), spent(summary["tokens"], summary["cost"])
+    took = duration(summary["seconds"])
+    cost = spent(summary["tokens"], summary["cost"], summary["unpriced"])
     say((f"{count(summary['rows'], 'row')} in {took}, {cost}", "bold"))
     for name in ("status", *GROUPS):
         counts = list(summary[name].items())

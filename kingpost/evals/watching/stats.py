@@ -35,6 +35,7 @@ class Line:
     p95: float | None
     tokens: int
     cost: float
+    unpriced: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,7 @@ class _Sum:
     failures: int = 0
     tokens: int = 0
     cost: float = 0.0
+    unpriced: bool = False
     escalations: int = 0
     tool_calls: int = 0
     tool_failures: int = 0
@@ -101,6 +103,7 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
             worker, usage = workers[data.get("worker") or "(planner)"], data["reply"]["usage"]
             worker.tokens += usage["input_tokens"] + usage["output_tokens"]
             worker.cost += usage["cost"]
+            worker.unpriced |= usage.get("unpriced", bool(worker.tokens and not worker.cost))
             continue
         if kind in ("result", "failure"):
             if "seconds" not in data:
@@ -144,13 +147,15 @@ def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str
     for run, seconds in waits(conn, which, [kind.kind for kind in BY_A_PERSON]):
         waited[run] += max(seconds, 0.0)
     cells, cell_of, period_of = _Sums(_Sum), {}, cache(partial(_period, per))
-    for id, version, status, began, ended, tokens, cost, pruned, handed in run_rows(conn, which):
+    for row in run_rows(conn, which):
+        id, version, status, began, ended, tokens, cost, unpriced, pruned, handed = row
         cell = cell_of[id] = cells[version, period_of(began // 900)]
         cell.endings[status] += 1
         cell.failures += status == "failed"
         cell.escalations += handed is not None
         cell.tokens += tokens
         cell.cost += cost
+        cell.unpriced |= unpriced
         if ended is not None and not pruned:
             cell.seconds.append(max(ended - began - waited.get(id, 0.0), 0.0))
     return cells, cell_of
@@ -166,12 +171,12 @@ def _period(per: Per, quarter: float) -> str:
 
 def _line(
     name: str, sums: Sequence[_Sum]
-) -> tuple[str, int, dict[str, int], int, float | None, float | None, int, float]:
+) -> tuple[str, int, dict[str, int], int, float | None, float | None, int, float, bool]:
     endings = sum((each.endings for each in sums), Counter[str]())
     ordered = sorted(seconds for each in sums for seconds in each.seconds)
     p50, p95 = (ordered[math.ceil(p * len(ordered)) - 1] if ordered else None for p in (0.5, 0.95))
-    failures, tokens, cost = _totals(sums, "failures", "tokens", "cost")
-    return name, endings.total(), dict(endings), failures, p50, p95, tokens, cost
+    failures, tokens, cost, unpriced = _totals(sums, "failures", "tokens", "cost", "unpriced")
+    return name, endings.total(), dict(endings), failures, p50, p95, tokens, cost, bool(unpriced)
 
 
 def _runs_line(name: str, sums: Sequence[_Sum]) -> RunsLine:

@@ -15,7 +15,7 @@ from kingpost.core.jsonish import dumps
 from kingpost.core.run import Status
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord, read_events, read_record
-from kingpost.store.tables.runs import HANDED_OVER, runs
+from kingpost.store.tables.runs import HANDED_OVER, UNPRICED, runs
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 SEARCH_SECONDS = 0.2
@@ -34,6 +34,7 @@ class Totals:
     handed_over: int
     tokens: int
     cost: float
+    unpriced: bool
 
     @property
     def runs(self) -> int:
@@ -59,12 +60,15 @@ class Figures:
         counts = [func.count().filter(runs.c.status == status) for status in STATUSES]
         spent = func.sum(runs.c.input_tokens + runs.c.output_tokens), func.sum(runs.c.cost)
         handed = select(func.count()).where(*within, HANDED_OVER).correlate(None).scalar_subquery()
-        query = select(handed, *spent, *counts).where(*within)
+        unpriced = select(runs.c.id).where(*within, UNPRICED).correlate(None).exists()
+        query = select(handed, unpriced, *spent, *counts).where(*within)
 
         def one(conn: Connection, low: float, high: float) -> Totals:
-            over, tokens, cost, *found = conn.execute(query, {"low": low, "high": high}).one()
+            over, no_price, tokens, cost, *found = conn.execute(
+                query, {"low": low, "high": high}
+            ).one()
             statuses: dict[str, int] = dict(zip(STATUSES, found, strict=True))
-            return Totals(statuses, over, int(tokens or 0), cost or 0.0)
+            return Totals(statuses, over, int(tokens or 0), cost or 0.0, bool(no_price))
 
         spans = list(pairwise(edges))
         return await self._database.read(lambda conn: [one(conn, *span) for span in spans])

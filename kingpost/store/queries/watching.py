@@ -75,9 +75,9 @@ def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
 
 
 def run_rows(conn: Connection, which: Selection) -> Iterator[Any]:
-    """Each run's id, version, status, start, end, tokens, cost, `pruned` and `escalation`."""
+    """A run's id, version, status, start, end, tokens, cost, `unpriced`, `pruned`, `escalation`."""
     about = [runs.c[name] for name in ("id", "version", "status", "created", "ended")]
-    spent = runs.c.input_tokens + runs.c.output_tokens, runs.c.cost
+    spent = runs.c.input_tokens + runs.c.output_tokens, runs.c.cost, runs.c.unpriced
     query = select(*about, *spent, runs.c.pruned, runs.c.escalation).where(*which.conditions())
     return iter(conn.execute(query.execution_options(yield_per=2000)))
 

@@ -8,6 +8,7 @@ _HELD = text("holder IS NOT NULL")
 _HAS_USER = text("user_id IS NOT NULL")
 HANDED_OVER = text("escalation IS NOT NULL")
 """A run that went to a person. A query must use these very words for its index to serve."""
+UNPRICED = text("unpriced")
 _COUNTED = ("team", "mode", "created")
 
 runs = Table(
@@ -38,11 +39,13 @@ runs = Table(
     Column("input", Text, nullable=False),
     Column("output", Text, nullable=False, server_default="null"),
     Column("escalation", Text),
+    Column("unpriced", Boolean, nullable=False, server_default=text("false")),
     Index("runs_by_time", "created"),
     # A run that waited for a person ends long after it began, and alerts go by its end.
     Index("runs_by_end", "team", "ended"),
     Index("runs_by_team", *_COUNTED, "status", "input_tokens", "output_tokens", "cost"),
     Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER),
+    Index("runs_unpriced", *_COUNTED, sqlite_where=UNPRICED),
     Index("runs_by_status", "status", "created"),
     Index("runs_by_holder", "holder", sqlite_where=_HELD),
     Index("runs_by_user", "user_id", sqlite_where=_HAS_USER),
