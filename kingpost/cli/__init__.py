@@ -17,8 +17,7 @@ def main(args: Sequence[str] | None = None) -> int:
     try:
         status = app(args, prog_name="kingpost", standalone_mode=False)
     except Halted as error:
-        resumes = "same command" in str(error)
-        complain(str(error) if resumes else f"{error} The same command again resumes.")
+        complain(f"{error} The same command again resumes.")
         return 1
     except (KingpostError, OSError) as error:
         cause = error if isinstance(error, OSError) else error.__cause__

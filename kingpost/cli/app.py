@@ -12,7 +12,7 @@ from kingpost.cli import (
     evals,
     memory,
     records,
-    repairs,
+    recovery,
     rollout,
     run,
     runs,
@@ -36,7 +36,7 @@ app.add_typer(batch.app)
 app.add_typer(evals.app)
 app.add_typer(runs.app)
 app.add_typer(approvals.app)
-app.add_typer(repairs.app)
+app.add_typer(recovery.app)
 app.add_typer(records.app)
 app.add_typer(serve.app)
 app.add_typer(cluster.app)

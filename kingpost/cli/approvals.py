@@ -1,24 +1,21 @@
 """Commands for the person who decides."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.option_groups import Limit, OnlyTeam, TeamArgs, takes_store, takes_team
 from kingpost.cli.options import (
     AsJson,
     By,
-    Db,
     json_object,
     pairs,
     print_json,
     text_or_json,
     whoever,
-    with_store,
 )
 from kingpost.cli.outcomes import exit_unless_sound, tell_request
-from kingpost.cli.runs import Limit, gist
+from kingpost.cli.runs import gist
 from kingpost.cli.terminal import say
 from kingpost.core.errors import KingpostError, NotFound
 
@@ -33,26 +30,23 @@ Id = Annotated[str, typer.Argument(metavar="ID", help="An id from `kingpost appr
 
 
 @app.command()
-def approvals(
-    team: Annotated[str | None, typer.Option(help="A team's own name.")] = None,
+@takes_store()
+async def approvals(
+    store: "Store",
+    team: OnlyTeam = None,
     limit: Limit = 100,
-    db: Db = None,
     as_json: AsJson = False,
 ) -> None:
     """List what waits for a person, the oldest first, exactly as it was asked."""
     from dataclasses import asdict
 
-    async def work(store: "Store") -> tuple[Sequence["Approval"], dict[str, str]]:
-        found = await store.approvals.pending(team=team, limit=limit + 1)
-        ids = set() if as_json else {request.run for request in found}
-        return found, {id: gist((await store.runs.record(id)).input) for id in ids}
-
-    found, inputs = with_store(db, work)
+    found = await store.approvals.pending(team=team, limit=limit + 1)
     if as_json:
         print_json([{**asdict(request), "summary": request.summary} for request in found[:limit]])
     elif not found:
         say("Nothing waits for a person.")
     else:
+        inputs = {id: gist((await store.runs.record(id)).input) for id in {r.run for r in found}}
         for request in found[:limit]:
             tell_request(request, stderr=False)
             say((f"  input: {inputs[request.run]}", "dim"))
@@ -63,9 +57,9 @@ def approvals(
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def approve(
-    acting: Acting,
+    team_args: TeamArgs,
     id: Id,
     arg: Annotated[
         list[str] | None,
@@ -83,7 +77,7 @@ def approve(
         request = await _request(team, id)
         return await team.approve(id, whoever(by), _edited(request, given, typed))
 
-    exit_unless_sound(acting.on_run(work))
+    exit_unless_sound(team_args.on_run(work))
 
 
 async def _request(team: "Team", id: str) -> "Approval":
@@ -112,9 +106,9 @@ def _edited(request: "Approval", given: dict[str, Any], typed: dict[str, str]) -
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def reject(
-    acting: Acting,
+    team_args: TeamArgs,
     id: Id,
     reason: Annotated[str, typer.Option(help="Why. The worker is told.")] = "",
     by: By = None,
@@ -125,13 +119,13 @@ def reject(
         await _request(team, id)
         return await team.reject(id, whoever(by), reason)
 
-    exit_unless_sound(acting.on_run(work))
+    exit_unless_sound(team_args.on_run(work))
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def answer(
-    acting: Acting,
+    team_args: TeamArgs,
     id: Id,
     value: Annotated[
         str, typer.Argument(metavar="VALUE", help="Text or JSON. For a write in doubt, yes or no.")
@@ -145,4 +139,4 @@ def answer(
         text = request.kind == "review" and isinstance(request.draft, str)
         return await team.answer(id, value if text else text_or_json(value), whoever(by))
 
-    exit_unless_sound(acting.on_run(work))
+    exit_unless_sound(team_args.on_run(work))

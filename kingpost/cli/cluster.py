@@ -4,16 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.options import (
-    AsJson,
-    Db,
-    Settings,
-    TeamName,
-    Temporal,
-    open_team,
-    print_json,
-    with_team,
-)
+from kingpost.cli.option_groups import TeamArgs, takes_team
+from kingpost.cli.options import AsJson, print_json, with_team
 
 if TYPE_CHECKING:
     from kingpost.team import Team
@@ -22,11 +14,9 @@ app = typer.Typer()
 
 
 @app.command()
+@takes_team(without=["as_json"])
 def worker(
-    team: TeamName,
-    temporal: Temporal = None,
-    db: Db = None,
-    settings: Settings = None,
+    team_args: TeamArgs,
     slots: Annotated[int, typer.Option(help="How many runs this process works on at once.")] = 100,
     drain: Annotated[
         float, typer.Option(help="Seconds that runs get to reach a pause, after SIGTERM or Ctrl-C.")
@@ -56,7 +46,7 @@ def worker(
 
         await work(opened, stop, slots=slots, drain=drain, on_ready=on_ready)
 
-    with_team(open_team(team, settings, db, temporal), serve)
+    with_team(team_args.open(), serve)
 
 
 @app.command()

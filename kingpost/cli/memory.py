@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from kingpost.cli.option_groups import takes_store
 from kingpost.cli.options import AsJson, Db, print_json, with_store
 from kingpost.cli.terminal import one_line
 from kingpost.core.errors import KingpostError, did_you_mean
@@ -93,11 +94,12 @@ def forget(
 
 
 @app.command()
-def forget_user(
+@takes_store()
+async def forget_user(
+    store: "Store",
     user: str,
     force: Annotated[bool, typer.Option("--force", help="Cancel their unfinished runs.")] = False,
     scrub: Annotated[bool, typer.Option(help="Rewrite a SQLite file, to leave no copy.")] = True,
-    db: Db = None,
     team: Annotated[str | None, typer.Option(help="Only in this team, not in all.")] = None,
     chroma_url: Chroma = None,
     json: AsJson = False,
@@ -107,19 +109,16 @@ def forget_user(
     from kingpost.memory import Memory
     from kingpost.store.retention import teams_of
 
-    async def work(store: "Store") -> erasing.Forgotten:
-        known = await store.database.read(lambda conn: teams_of(conn, user))
-        if team and known and team not in known:
-            raise KingpostError(f'"{user}" is known to {", ".join(known)}, and not to "{team}".')
-        names = [team] if team else known or ["team"]
-        memories = [Memory(store.database, team=name, chroma_url=chroma_url) for name in names]
-        try:
-            return await erasing.forget_user(store, memories, user, force, scrub)
-        finally:
-            for memory in memories:
-                await memory.aclose()
-
-    done = with_store(db, work)
+    known = await store.database.read(lambda conn: teams_of(conn, user))
+    if team and known and team not in known:
+        raise KingpostError(f'"{user}" is known to {", ".join(known)}, and not to "{team}".')
+    names = [team] if team else known or ["team"]
+    memories = [Memory(store.database, team=name, chroma_url=chroma_url) for name in names]
+    try:
+        done = await erasing.forget_user(store, memories, user, force, scrub)
+    finally:
+        for memory in memories:
+            await memory.aclose()
     counts = f"Runs erased: {done.runs:,}. Memories deleted: {done.memories:,}."
     lead = "Forgot" if done.runs or done.memories else "No run or memory was found for"
     _say(done, f"{lead} {one_line(user)}. {counts}", json)
@@ -142,17 +141,18 @@ def learn(
 
 
 @app.command()
-def prune(
+@takes_store()
+async def prune(
+    store: "Store",
     idle_sessions: Annotated[
         float | None, typer.Option(help="Also sessions idle for so many seconds.")
     ] = None,
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """Delete every team's expired memories and cached answers."""
     from kingpost.memory import Memory
 
-    count = with_store(db, lambda store: Memory(store.database).prune(idle_sessions))
+    count = await Memory(store.database).prune(idle_sessions)
     _say({"memories": count}, f"Expired memories deleted: {count}.", json)
 
 

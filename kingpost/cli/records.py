@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.options import AsJson, Db, print_json, with_store
+from kingpost.cli.option_groups import takes_store
+from kingpost.cli.options import AsJson, print_json
 from kingpost.cli.terminal import one_line, visible
 from kingpost.core.errors import KingpostError, NotFound, did_you_mean
 
@@ -16,14 +17,15 @@ app = typer.Typer()
 
 
 @app.command()
-def records(
+@takes_store()
+async def records(
+    store: "Store",
     name: Annotated[str | None, typer.Argument(help="A collection. Without it, list them.")] = None,
     key: Annotated[str | None, typer.Argument(help="Only the record with this key.")] = None,
     field: Annotated[str | None, typer.Option(help="Only this field of the record.")] = None,
     out: Annotated[Path | None, typer.Option(help="Write a table, or a text field.")] = None,
     team: Annotated[str | None, typer.Option(help="The team's name, if several have it.")] = None,
     user: Annotated[str, typer.Option(help="This user's personal records.")] = "",
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """List or export the records that a team's tools keep."""
@@ -32,7 +34,7 @@ def records(
 
     if field and not key:
         raise KingpostError("--field takes a field of one record, so give that record's KEY.")
-    rows = with_store(db, lambda store: _rows(store, team, user, name, key))
+    rows = await _rows(store, team, user, name, key)
     if field and field not in rows[0]:
         raise NotFound(f'The record has no "{field}". It has: {", ".join(rows[0])}.')
     value = rows[0][field] if field else rows

@@ -4,14 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.acting import Acting
-from kingpost.cli.options import AsJson, By, Db, Settings, TeamName, print_json, whoever, with_store
-from kingpost.cli.terminal import print_table, say, when
-from kingpost.cli.watch import OnlyTeam
+from kingpost.cli.option_groups import OnlyTeam, TeamArgs, takes_store, takes_team
+from kingpost.cli.options import AsJson, By, print_json, whoever
+from kingpost.cli.terminal import print_section, print_table, say, when
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
-    from kingpost.evals.watching.review import Review
     from kingpost.store.rollouts import RolloutState, Stage
     from kingpost.store.store import Store
     from kingpost.team import Team
@@ -31,11 +29,12 @@ _ADVICE = {
 
 
 @app.command()
-def status(
+@takes_store()
+async def status(
+    store: "Store",
     last: Annotated[int, typer.Option(min=1, help="How many runs of each version.")] = 2000,
     team: OnlyTeam = None,
     candidate: Candidate = None,
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """Compare the candidate with the current version, and recommend."""
@@ -43,30 +42,24 @@ def status(
     from kingpost.evals.watching.review import review
     from kingpost.store.rollouts import Rollouts
 
-    async def work(store: "Store") -> "Review":
-        return await review(store, await Rollouts(store.database).get(team, candidate), last)
-
-    found = with_store(db, work)
+    found = await review(store, await Rollouts(store.database).get(team, candidate), last)
     if json:
         return print_json(found.to_json())
     say((_standing(found.state), "bold"))
     say(f"Compared as a {found.basis}: {found.runs[0]:,} current runs, {found.runs[1]:,} new.\n")
     if found.comparison:
-        table = differences_table(found.comparison)
-        print_table(table.headers, table.rows)
-        say("")
-    if found.other_writes:
-        print_table(["Real run", "Its shadow, with other writes"], found.other_writes[:10])
-        say("")
+        print_section(*differences_table(found.comparison))
+    print_section(["Real run", "Its shadow, with other writes"], found.other_writes[:10])
     say((f"Advice: {_ADVICE[found.advice]}. ", "bold"), found.reason)
 
 
 @app.command()
-def history(team: OnlyTeam = None, db: Db = None, json: AsJson = False) -> None:
+@takes_store()
+async def history(store: "Store", team: OnlyTeam = None, json: AsJson = False) -> None:
     """List every change of stage, and who made it."""
     from kingpost.store.rollouts import Rollouts
 
-    states = with_store(db, lambda store: Rollouts(store.database).list(team))
+    states = await Rollouts(store.database).list(team)
     if json:
         return print_json(states)
     rows = [
@@ -84,22 +77,20 @@ def _add_move(name: str, stage: "Stage", about: str) -> None:
     )
 
     @app.command(name, help=about)
-    def move(
+    @takes_store()
+    async def move(
+        store: "Store",
         share: Annotated[str | None, given_as] = None,
         by: By = None,
         note: Annotated[str, typer.Option(help="Why, for the record.")] = "",
         team: OnlyTeam = None,
         candidate: Candidate = None,
-        db: Db = None,
     ) -> None:
         from kingpost.store.rollouts import Rollouts
 
-        async def work(store: "Store") -> "RolloutState":
-            stored = Rollouts(store.database)
-            state = await stored.get(team, candidate)
-            return await stored.move(state, stage, whoever(by), _share(share), note)
-
-        say(_standing(with_store(db, work)))
+        stored = Rollouts(store.database)
+        state = await stored.get(team, candidate)
+        say(_standing(await stored.move(state, stage, whoever(by), _share(share), note)))
 
 
 _add_move("shadow", "shadow", "Have the candidate play real runs again, with no real write.")
@@ -109,21 +100,20 @@ _add_move("rollback", "rolled_back", "Give the current version every new run, in
 
 
 @app.command()
+@takes_team(without=["temporal", "as_json"])
 def catch_up(
-    team: TeamName,
+    team_args: TeamArgs,
     last: Annotated[int, typer.Option(min=1, help="How many real runs to look at.")] = 1000,
-    settings: Settings = None,
-    db: Db = None,
 ) -> None:
     """Shadow the finished real runs that have no shadow yet."""
     from kingpost.evals.rollout import Rollout
 
     async def work(opened: "Team") -> int:
         if not isinstance(opened, Rollout):
-            raise KingpostError(f"{team} must define team = Rollout(current, candidate).")
+            raise KingpostError(f"{team_args.name} must define team = Rollout(current, candidate).")
         return await opened.catch_up(last)
 
-    say(f"Runs shadowed: {Acting(team, settings, db).do(work, prepared=False):,}.")
+    say(f"Runs shadowed: {team_args.do(work, prepared=False):,}.")
 
 
 def _share(text: str | None) -> float | None:

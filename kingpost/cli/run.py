@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import By, json_object, with_team
 from kingpost.cli.outcomes import exit_unless_sound
 from kingpost.cli.terminal import complain
@@ -16,9 +16,9 @@ app = typer.Typer()
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def run(
-    acting: Acting,
+    team_args: TeamArgs,
     goal: Annotated[
         str, typer.Argument(metavar="GOAL", help="Text, a JSON object, or - to read stdin.")
     ],
@@ -42,14 +42,15 @@ def run(
     try:
         with redirect_stdout(sys.stderr):  # what the team's code prints is not its output
             ended = with_team(
-                acting.open(), lambda team: attend(team, acting.name, task, by, quiet)
+                team_args.open(), lambda team: attend(team, team_args.name, task, by, quiet)
             )
     except Halted as error:
-        raise Halted(f"{error} {resumes}") from None
+        complain(f"{error} {resumes}")
+        raise typer.Exit(1) from None
     except KeyboardInterrupt:
         complain(f"Stopped. {resumes}")
         raise
-    acting.tell(ended)
+    team_args.tell(ended)
     exit_unless_sound(ended)
 
 

@@ -1,27 +1,32 @@
 """Commands that look at stored runs, or stop one. They need no team."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from kingpost.cli.options import AsJson, Db, RunId, print_json, with_store
+from kingpost.cli.option_groups import Limit, OnlyTeam, takes_store
+from kingpost.cli.options import AsJson, RunId, print_json
 from kingpost.cli.terminal import coloured, console, one_line, print_table, say, when
+
+if TYPE_CHECKING:
+    from kingpost.store.store import Store
 
 app = typer.Typer()
 
-Limit = Annotated[int, typer.Option(min=1, max=1_000_000, help="The most to list.")]
 Full = Annotated[bool, typer.Option("--full", help="Cut no long value short.")]
 _Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
 _WIDTH = 200
 
 
 @app.command()
-def runs(
+@takes_store()
+async def runs(
+    store: "Store",
     status: Annotated[
         _Status | None, typer.Option(metavar="STATUS", help="Such as waiting or failed.")
     ] = None,
-    team: Annotated[str | None, typer.Option(help="A team's own name.")] = None,
+    team: OnlyTeam = None,
     mode: Annotated[
         Literal["live", "replay", "fork", "eval", "shadow"] | None,
         typer.Option(metavar="MODE", help="live, replay, fork, eval or shadow."),
@@ -29,30 +34,23 @@ def runs(
     user: Annotated[str | None, typer.Option(help="Only this user's runs.")] = None,
     search: Annotated[str | None, typer.Option(help="Text in the id or the input.")] = None,
     limit: Limit = 50,
-    db: Db = None,
     as_json: AsJson = False,
 ) -> None:
     """List runs, the newest first."""
     from kingpost.control.story import facts_of
 
-    found = with_store(
-        db,
-        lambda store: store.runs.list(
-            status=status, team=team, mode=mode, user=user, containing=search, limit=limit + 1
-        ),
+    found = await store.runs.list(
+        status=status, team=team, mode=mode, user=user, containing=search, limit=limit + 1
     )
     if as_json:
         print_json([facts_of(run) for run in found[:limit]])
     elif not found:
         say("No runs.")
     else:
-        print_table(
-            ["RUN", "TEAM", "MODE", "STATUS", "STARTED", "INPUT"],
-            (
-                [r.id, r.team, r.mode, r.status, when(r.created), gist(r.input)]
-                for r in found[:limit]
-            ),
+        rows = (
+            [r.id, r.team, r.mode, r.status, when(r.created), gist(r.input)] for r in found[:limit]
         )
+        print_table(["RUN", "TEAM", "MODE", "STATUS", "STARTED", "INPUT"], rows)
     if found[limit:]:
         say(f"These are the newest {limit:,}. A higher --limit lists more.", stderr=True)
 
@@ -67,25 +65,27 @@ def gist(input: Any) -> str:
 
 
 @app.command()
-def show(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = False) -> None:
+@takes_store()
+async def show(store: "Store", id: RunId, full: Full = False, as_json: AsJson = False) -> None:
     """Tell a run's story: who did what, why, and at what cost."""
     from kingpost.control.story import story
 
-    told = with_store(db, lambda store: story(store, id))
+    told = await story(store, id)
     if as_json:
         return print_json(told)
-    from kingpost.cli.tree import Drawing
+    from kingpost.cli.tree import StoryTree
 
-    console().print(Drawing(full).of(told))
+    console().print(StoryTree(full).of(told))
 
 
 @app.command()
-def history(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = False) -> None:
+@takes_store()
+async def history(store: "Store", id: RunId, full: Full = False, as_json: AsJson = False) -> None:
     """List a run's checkpoints, with what changed at each."""
     from kingpost.checks import mask
     from kingpost.control import replaying
 
-    found = with_store(db, lambda store: replaying.history(store, id))
+    found = await replaying.history(store, id)
     if as_json:
         return print_json(
             [
@@ -105,13 +105,14 @@ def history(id: RunId, full: Full = False, db: Db = None, as_json: AsJson = Fals
 
 
 @app.command()
-def cancel(id: RunId, db: Db = None, as_json: AsJson = False) -> None:
+@takes_store()
+async def cancel(store: "Store", id: RunId, as_json: AsJson = False) -> None:
     """Stop a run, in whichever process has it. Its writes stand."""
     from kingpost.checks import mask
     from kingpost.control import stopping
     from kingpost.core.run import show_call
 
-    run = with_store(db, lambda store: stopping.cancel(store, id))
+    run = await stopping.cancel(store, id)
     if as_json:
         return print_json(run)
     say(f"Run {run.id}: ", coloured(run.status), f". {one_line(mask(run.reason))}")

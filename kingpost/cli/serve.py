@@ -6,24 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.options import (
-    AsJson,
-    Db,
-    Settings,
-    TeamName,
-    Temporal,
-    blaming,
-    open_team,
-    print_json,
-    team_options,
-    whoever,
-    with_store,
-    with_team,
-)
+from kingpost.cli.option_groups import TeamArgs, takes_store, takes_team
+from kingpost.cli.options import AsJson, blaming, print_json, team_options, whoever, with_team
 from kingpost.cli.terminal import command, print_table, say, when
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
+    from kingpost.store.store import Store
     from kingpost.team import Team
 
 app = typer.Typer()
@@ -34,15 +23,13 @@ Name = Annotated[str, typer.Argument(help="Whose it is. Decisions are recorded u
 
 
 @app.command()
+@takes_team(without=["as_json"])
 def serve(
-    team: TeamName,
+    team_args: TeamArgs,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, typer.Option(help="Beyond loopback, put TLS in front.")] = "127.0.0.1",
     max_body: Annotated[int, typer.Option(min=1, help="The most bytes in a request.")] = 2_000_000,
     drain: Annotated[float, typer.Option(min=0, help="Seconds for runs at shutdown.")] = 25,
-    settings: Settings = None,
-    db: Db = None,
-    temporal: Temporal = None,
 ) -> None:
     """Serve the operator's console, and the API under /api."""
     import logging
@@ -59,7 +46,7 @@ def serve(
         slow = opened.services.prepare is not None
         if slow:
             say(f"Preparing {opened.name}. Runs are accepted, and wait for that.", stderr=True)
-        with blaming(team):
+        with blaming(team_args.name):
             await opened.services.ready()
         if slow:
             say("Ready.", stderr=True)
@@ -89,7 +76,7 @@ def serve(
             sys.stdout.flush()
             os._exit(0)
 
-    with_team(open_team(team, settings, db, temporal), work)
+    with_team(team_args.open(), work)
 
 
 def _first_name() -> str:
@@ -100,35 +87,27 @@ def _first_name() -> str:
 
 
 @tokens.command()
-def create(
+@takes_store(create=True)
+async def create(
+    store: "Store",
     name: Name,
     role: Annotated[list[str], typer.Option(help="submit, view or approve. Repeat it for more.")],
-    db: Db = None,
 ) -> None:
     """Make a token and print it. It cannot be shown again."""
-    import asyncio
-
-    from kingpost.store.store import Store
     from kingpost.store.tokens import Tokens
 
-    database, roles = Store(db).database, [r.strip() for given in role for r in given.split(",")]
-
-    async def work() -> str:
-        try:
-            return await Tokens(database).create(name, roles)
-        finally:
-            await database.close()
-
-    typer.echo(asyncio.run(work()))
-    say(f'Made the token "{name}" in {database.backend.name}.', stderr=True)
+    roles = [each.strip() for given in role for each in given.split(",")]
+    typer.echo(await Tokens(store.database).create(name, roles))
+    say(f'Made the token "{name}" in {store.database.backend.name}.', stderr=True)
 
 
 @tokens.command("list")
-def list_(db: Db = None, json: AsJson = False) -> None:
+@takes_store()
+async def list_(store: "Store", json: AsJson = False) -> None:
     """List the tokens, without their secrets."""
     from kingpost.store.tokens import Tokens
 
-    found = with_store(db, lambda store: Tokens(store.database).list())
+    found = await Tokens(store.database).list()
     if json:
         return print_json(found)
     rows = [[token.name, when(token.created), ", ".join(token.roles)] for token in found]
@@ -136,9 +115,10 @@ def list_(db: Db = None, json: AsJson = False) -> None:
 
 
 @tokens.command()
-def revoke(name: Name, db: Db = None) -> None:
+@takes_store()
+async def revoke(store: "Store", name: Name) -> None:
     """End a token at once, and sign out every browser that used it."""
     from kingpost.store.tokens import Tokens
 
-    with_store(db, lambda store: Tokens(store.database).revoke(name))
+    await Tokens(store.database).revoke(name)
     say(f'Revoked "{name}".')

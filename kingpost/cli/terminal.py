@@ -93,6 +93,16 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         out.print(line, style="" if number else "bold", soft_wrap=True)
 
 
+def print_section(
+    headers: Sequence[str], rows: Sequence[Sequence[str]], most: int | None = None
+) -> None:
+    """A table and a blank line after it, or nothing if there are no rows."""
+    if rows:
+        print_table(headers, rows[:most])
+        more = len(rows[most:]) if most else 0
+        say(f"And {more:,} more, which --json and --report show.\n" if more else "")
+
+
 def print_output(output: Any) -> None:
     """A run's output on stdout: text as it is, and anything else as JSON."""
     import json

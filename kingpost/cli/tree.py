@@ -15,7 +15,7 @@ _WIDTH = 240
 _FLAGS = ("write", "simulated", "repeat", "cached", "edited", "recorded")
 
 
-class Drawing:
+class StoryTree:
     """Long values are cut, unless it is `full`."""
 
     def __init__(self, full: bool) -> None:

@@ -3,26 +3,16 @@
 import re
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from kingpost.cli.acting import Acting
-from kingpost.cli.options import (
-    AsJson,
-    Db,
-    Settings,
-    TeamName,
-    blaming,
-    pairs,
-    print_json,
-    with_store,
-)
-from kingpost.cli.terminal import print_table, say
+from kingpost.cli.option_groups import OnlyTeam, OnlyVersion, TeamArgs, takes_store, takes_team
+from kingpost.cli.options import AsJson, blaming, pairs, print_json
+from kingpost.cli.terminal import print_section, print_table, say
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
-    from kingpost.control.erasing import Pruned
     from kingpost.evals.watching.rules import Reading, Rule
     from kingpost.evals.watching.stats import Line, RunsLine
     from kingpost.store.store import Store
@@ -30,20 +20,18 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-OnlyTeam = Annotated[str | None, typer.Option("--team", help="A team's name.")]
-OnlyVersion = Annotated[str | None, typer.Option("--version", help="A team's version.")]
-
 _STATUSES = ("done", "partial", "waiting", "failed", "escalated", "cancelled")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 @app.command()
-def stats(
+@takes_store()
+async def stats(
+    store: "Store",
     since: Annotated[str | None, typer.Option(help="Such as 12h, 7d or 2026-03-01.")] = None,
     per: Annotated[Literal["hour", "day", "week"], typer.Option(help="The period.")] = "day",
     team: OnlyTeam = None,
     version: OnlyVersion = None,
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """Show real runs by version, period, worker and tool, and their business outcomes."""
@@ -51,7 +39,7 @@ def stats(
     from kingpost.evals.watching.stats import stats as count
 
     start = None if since is None else _moment(since)
-    found = with_store(db, lambda s: count(s, team=team, version=version, since=start, per=per))
+    found = await count(store, team=team, version=version, since=start, per=per)
     if json:
         return print_json(found)
     if not found.total.count:
@@ -59,22 +47,19 @@ def stats(
     _runs("Version", [*found.versions, *([found.total] if len(found.versions) > 1 else [])])
     _runs(per.capitalize(), found.periods)
     spent = [[*_work(line), f"{line.tokens:,}", _cost(line)] for line in found.workers]
-    _table(["Worker", "Attempts", "Failed", "p50", "p95", "Tokens", "Cost"], spent)
-    _table(["Tool", "Calls", "Failed", "p50", "p95"], [_work(line) for line in found.tools])
-    outcomes = outcomes_table(found.outcomes)
-    _table(outcomes.headers, outcomes.rows)
+    print_section(["Worker", "Attempts", "Failed", "p50", "p95", "Tokens", "Cost"], spent)
+    print_section(["Tool", "Calls", "Failed", "p50", "p95"], [_work(line) for line in found.tools])
+    print_section(*outcomes_table(found.outcomes))
 
 
 @app.command()
+@takes_team(without=["temporal"])
 def alerts(
-    team: TeamName,
+    team_args: TeamArgs,
     rule: Annotated[
         list[str] | None,
         typer.Option(metavar="METRIC=LIMIT", help="Such as escalation=0.1, or tokens=2x."),
     ] = None,
-    settings: Settings = None,
-    db: Db = None,
-    json: AsJson = False,
 ) -> None:
     """Check the alert rules, and call the team's hook for any that has newly tripped.
 
@@ -89,11 +74,11 @@ def alerts(
         watches = watches or [Watch(opened)]
         if given:
             watches = [Watch(opened, given, on_alert=watches[0].on_alert)]
-        with blaming(team):
+        with blaming(team_args.name):
             return [reading for watching in watches for reading in await watching.check()]
 
-    readings = Acting(team, settings, db).do(work, prepared=False)
-    if json:
+    readings = team_args.do(work, prepared=False)
+    if team_args.as_json:
         print_json(readings)
     else:
         print_table(["Rule", "State", "Reading"], [[r.rule, r.state, r.message] for r in readings])
@@ -101,21 +86,19 @@ def alerts(
 
 
 @app.command()
-def prune(
+@takes_store()
+async def prune(
+    store: "Store",
     days: Annotated[float, typer.Option(help="Keep the runs that ended this recently.")] = 30,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count.")] = False,
     team: OnlyTeam = None,
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """Erase the content of old finished runs and expired memories, and shrink the file."""
     from kingpost.control import erasing
     from kingpost.memory import Memory
 
-    async def work(store: "Store") -> "Pruned":
-        return await erasing.prune(store, Memory(store.database), team, days, dry_run)
-
-    done = with_store(db, work)
+    done = await erasing.prune(store, Memory(store.database), team, days, dry_run)
     if json:
         return print_json(done)
     if dry_run:
@@ -162,7 +145,7 @@ def _runs(title: str, lines: Sequence["RunsLine"]) -> None:
         return [line.name, f"{line.count:,}", *shares, tools, *_times(line), *spent]
 
     shares = [*map(str.capitalize, _STATUSES), "Tools failed"]
-    _table([title, "Runs", *shares, "p50", "p95", "Tokens/run", "Cost"], [*map(row, lines)])
+    print_section([title, "Runs", *shares, "p50", "p95", "Tokens/run", "Cost"], [*map(row, lines)])
 
 
 def _work(line: "Line") -> list[str]:
@@ -181,9 +164,3 @@ def _times(line: "Line") -> list[str]:
 
 def _share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else "-"
-
-
-def _table(headers: Sequence[str], rows: Sequence[Any]) -> None:
-    if rows:
-        print_table(headers, rows)
-        say("")

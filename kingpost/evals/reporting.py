@@ -1,7 +1,7 @@
 """Evaluations, comparisons and load tests as tables, and as HTML reports."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kingpost.evals.comparison import Comparison, Difference
 from kingpost.evals.load import Sweep
@@ -20,8 +20,7 @@ _TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "mixed": "warning",
 _percent = "{:.0%}".format
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     """What the terminal and the page both show."""
 
     headers: Sequence[str]

@@ -60,8 +60,7 @@ def _report(found: Review) -> Report:
         }
     )
     if found.comparison:
-        table = differences_table(found.comparison)
-        report.table("Metrics", table.headers, table.rows)
+        report.table("Metrics", *differences_table(found.comparison))
     if found.other_writes:
         report.table("Other writes", ["Real run", "Shadow run"], found.other_writes[:_MOST_ROWS])
     stages = [[c.stage, f"{c.share * 100:g}%", c.by, c.note] for c in reversed(state.changes)]

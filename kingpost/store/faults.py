@@ -13,12 +13,12 @@ from kingpost.core.errors import Halted, KingpostError, StoreError
 
 T = TypeVar("T")
 
-_FULL = "Free some space and run the same command again; what was stored is intact."
-DAMAGED = "It is damaged, and was left as it is. Restore a backup, then run the same command again."
+_FULL = "Free some space; what was stored is intact."
+DAMAGED = "It is damaged, and was left as it is. Restore a backup."
 _ADVICE = {
     "disk is full": _FULL,
     "no space": _FULL,
-    "i/o error": "Check that the disk has space and is sound, then run the same command again.",
+    "i/o error": "Check that the disk has space and is sound.",
     "malformed": f"{DAMAGED} Without one, try sqlite3 .recover.",
     "no such table": DAMAGED,
     "invalid page": DAMAGED,

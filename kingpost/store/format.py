@@ -75,7 +75,7 @@ def stored_version(conn: Connection, name: str, migrations: Sequence[Migration])
     if version > len(migrations) + 1:
         raise StoreError(
             f"{name} has format {version}, from a newer Kingpost; this one reads up to "
-            f"{len(migrations) + 1}. It was not changed. Upgrade, and run the same command again."
+            f"{len(migrations) + 1}. It was not changed. Upgrade Kingpost."
         )
     return version
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import Encoding, pairs, print_json, team_options, with_team
 from kingpost.cli.terminal import command, complain, say
 from kingpost.core.errors import Halted, KingpostError
@@ -22,9 +22,9 @@ app = typer.Typer()
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def batch(
-    acting: Acting,
+    team_args: TeamArgs,
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx, JSON or JSON Lines.")
     ],
@@ -54,13 +54,18 @@ def batch(
     from kingpost.files import write_rows
 
     started = time.monotonic()
-    _check_targets(out, report, [file, *map(Path, pairs(acting.settings).values())])
+    _check_targets(out, report, [file, *map(Path, pairs(team_args.settings).values())])
     with TemporaryFile() as lines:
         with redirect_stdout(sys.stderr):
-            team = acting.open()
+            team = team_args.open()
             with closing(_read(team, file, pairs(column, "--column"), sheet, encoding)) as intake:
                 work = Batch(
-                    team, intake, _setup(acting.name, acting.settings), concurrency, afresh, retry
+                    team,
+                    intake,
+                    _setup(team_args.name, team_args.settings),
+                    concurrency,
+                    afresh,
+                    retry,
                 )
                 counted = with_team(team, lambda _: see_through(work, lines))
         if counted.rows < intake.count:
@@ -77,12 +82,14 @@ def batch(
         from kingpost.cli.batch.report import write_batch_report
 
         write_batch_report(report, summary, team, file)
-    if acting.as_json:
+    if team_args.as_json:
         return print_json(summary)
     tell(summary)
     if "waiting" in summary["status"]:
         database = team.store.database
-        own = acting.db or (None if database.location == "kingpost.db" else database.backend.name)
+        own = team_args.db or (
+            None if database.location == "kingpost.db" else database.backend.name
+        )
         listing = command("approvals", *team_options(None, own, None))
         say(f"See what waits with `{listing}`. Once it is decided, run this command again.")
     say(f"Results: {out}" + (f"  Report: {report}" if report else ""))

@@ -5,16 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.acting import Acting
-from kingpost.cli.evals import shown, stored
-from kingpost.cli.evals.shown import Concurrency, JudgeName, ReportPath, Seed
-from kingpost.cli.options import (
-    AsJson,
-    Db,
-    Settings,
-    TeamName,
-    pairs,
-)
+from kingpost.cli.evals import output, stored
+from kingpost.cli.evals.output import Concurrency, JudgeName, ReportPath, Seed
+from kingpost.cli.option_groups import TeamArgs, takes_team
+from kingpost.cli.options import pairs
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
@@ -30,8 +24,9 @@ SuiteName = Annotated[
 
 
 @app.command("eval")
+@takes_team(without=["temporal"])
 def eval_(
-    team: TeamName,
+    team_args: TeamArgs,
     suite: SuiteName,
     sample: Annotated[int | None, typer.Option(help="Run only this many cases.")] = None,
     seed: Seed = 0,
@@ -47,41 +42,39 @@ def eval_(
     judge: JudgeName = None,
     concurrency: Concurrency = 8,
     report: ReportPath = None,
-    settings: Settings = None,
-    db: Db = None,
-    json: AsJson = False,
 ) -> None:
     """Score a team on a suite, with no real write. It exits 1 if a gate fails."""
     from kingpost import evals
     from kingpost.files import read_text
 
-    cases, gates = _suite(team, suite), pairs(gate, "--gate")
+    cases, gates = _suite(team_args.name, suite), pairs(gate, "--gate")
     prompts = {worker: read_text(Path(file)) for worker, file in pairs(prompt, "--prompt").items()}
 
     async def work(opened: "Team") -> "tuple[Evaluation | None, Evaluation, Comparison | None]":
         store, baseline = opened.store, None
         if against is not None:
             baseline = await evals.load_evaluation(store, against, cases.name)
-        with shown.progress() as progress:
+        with output.progress() as progress:
             options: dict[str, Any] = {"gates": gates, "judge": judge, "prompts": prompts}
             options |= {"sample": sample, "seed": seed, "concurrency": concurrency}
             found = await evals.evaluate(opened, cases, progress=progress, **options)
         compared = await evals.record_comparison(store, baseline, found) if baseline else None
         return baseline, found, compared
 
-    baseline, found, compared = Acting(team, settings, db).do(work, create=True)
+    baseline, found, compared = team_args.do(work, create=True)
     if baseline is None or compared is None:
-        shown.evaluation(found, report, json)
+        output.evaluation(found, report, team_args.as_json)
         raise typer.Exit(0 if found.passed else 1)
-    if not json:
-        shown.evaluation(found, None, False)
-    sound = shown.comparison(baseline, found, compared, report, json)
+    if not team_args.as_json:
+        output.evaluation(found, None, False)
+    sound = output.comparison(baseline, found, compared, report, team_args.as_json)
     raise typer.Exit(0 if sound and found.passed else 1)
 
 
 @app.command()
+@takes_team(without=["temporal"])
 def load(
-    team: TeamName,
+    team_args: TeamArgs,
     suite: SuiteName,
     concurrency: Annotated[
         str, typer.Option(metavar="N,N,...", help="Runs at once. By default 1,4,16,64,256.")
@@ -94,22 +87,19 @@ def load(
     p95: Annotated[float | None, typer.Option(help="The latency to keep, in seconds.")] = None,
     seed: Seed = 0,
     report: ReportPath = None,
-    settings: Settings = None,
-    db: Db = None,
-    json: AsJson = False,
 ) -> None:
     """Find the best concurrency or arrival rate, and the bottleneck. It makes no real write."""
     from kingpost.evals import sweep
 
-    cases, clients = _suite(team, suite), _numbers(concurrency, "--concurrency", int)
+    cases, clients = _suite(team_args.name, suite), _numbers(concurrency, "--concurrency", int)
     rates = _numbers(rate, "--rate", float)
     rates += [] if normal is None else [normal * share for share in (0.5, 1, 1.5)]
 
     async def work(opened: "Team") -> "Sweep":
         options: dict[str, Any] = {"concurrency": clients, "rates": rates, "runs": runs}
-        return await sweep(opened, cases, target=p95, seed=seed, on_level=shown.level, **options)
+        return await sweep(opened, cases, target=p95, seed=seed, on_level=output.level, **options)
 
-    shown.sweep(found := Acting(team, settings, db).do(work, create=True), report, json)
+    output.sweep(found := team_args.do(work, create=True), report, team_args.as_json)
     raise typer.Exit(0 if found.best else 1)
 
 

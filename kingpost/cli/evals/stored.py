@@ -5,20 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.acting import Acting
-from kingpost.cli.evals import shown
-from kingpost.cli.evals.shown import Concurrency, JudgeName, ReportPath, Seed
-from kingpost.cli.options import (
-    AsJson,
-    Db,
-    RunId,
-    Settings,
-    TeamName,
-    print_json,
-    text_or_json,
-    whoever,
-    with_store,
-)
+from kingpost.cli.evals import output
+from kingpost.cli.evals.output import Concurrency, JudgeName, ReportPath, Seed
+from kingpost.cli.option_groups import OnlyTeam, TeamArgs, takes_store, takes_team
+from kingpost.cli.options import AsJson, RunId, print_json, text_or_json, whoever
 from kingpost.cli.terminal import one_line, print_table, say, when
 from kingpost.core.errors import KingpostError
 
@@ -34,16 +24,17 @@ Name = Annotated[str | None, typer.Argument(help=f"{_NAME} By default, the newes
 
 
 @app.command("list")
-def list_(
-    team: Annotated[str | None, typer.Option(help="Only this team's.")] = None,
+@takes_store()
+async def list_(
+    store: "Store",
+    team: OnlyTeam = None,
     limit: Annotated[int, typer.Option(min=1, max=100_000)] = 50,
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """List evaluations, newest first."""
     from kingpost.store.evals import Evals
 
-    rows = with_store(db, lambda store: Evals(store.database).list(team=team, limit=limit))
+    rows = await Evals(store.database).list(team=team, limit=limit)
     if json:
         return print_json(rows)
     lines = []
@@ -56,47 +47,47 @@ def list_(
 
 
 @app.command()
-def show(name: Name = None, report: ReportPath = None, db: Db = None, json: AsJson = False) -> None:
+@takes_store()
+async def show(
+    store: "Store", name: Name = None, report: ReportPath = None, json: AsJson = False
+) -> None:
     """Show an evaluation, with the grades and outcomes that were given since."""
-    shown.evaluation(with_store(db, lambda store: _load(store, name)), report, json)
+    output.evaluation(await _load(store, name), report, json)
 
 
 @app.command()
-def compare(
+@takes_store()
+async def compare(
+    store: "Store",
     baseline: Annotated[
         str | None, typer.Argument(help=f"{_NAME} By default, the one before.")
     ] = None,
     candidate: Name = None,
     report: ReportPath = None,
-    db: Db = None,
     json: AsJson = False,
 ) -> None:
     """Compare two evaluations case by case. It exits 1 if the candidate is worse in any way."""
     from kingpost.evals import load_evaluation, record_comparison
     from kingpost.store.evals import Evals
 
-    async def work(store: "Store") -> bool:
-        new = await _load(store, candidate)
-        latest = await Evals(store.database).list(team=new.team, suite=new.suite, limit=2)
-        if baseline is None and len(latest) < 2:
-            raise KingpostError(f'"{new.suite}" was evaluated only once. Run it again first.')
-        old = await load_evaluation(store, baseline or latest[1].id, new.suite)
-        return shown.comparison(old, new, await record_comparison(store, old, new), report, json)
-
-    raise typer.Exit(0 if with_store(db, work) else 1)
+    new = await _load(store, candidate)
+    latest = await Evals(store.database).list(team=new.team, suite=new.suite, limit=2)
+    if baseline is None and len(latest) < 2:
+        raise KingpostError(f'"{new.suite}" was evaluated only once. Run it again first.')
+    old = await load_evaluation(store, baseline or latest[1].id, new.suite)
+    sound = output.comparison(old, new, await record_comparison(store, old, new), report, json)
+    raise typer.Exit(0 if sound else 1)
 
 
 @app.command()
+@takes_team(without=["temporal"])
 def rerun(
-    team: TeamName,
+    team_args: TeamArgs,
     last: Annotated[int, typer.Option(help="How many finished runs.")] = 100,
     judge: JudgeName = None,
     rubric: Annotated[str | None, typer.Option(help="What the judge looks for.")] = None,
     concurrency: Concurrency = 8,
     report: ReportPath = None,
-    settings: Settings = None,
-    db: Db = None,
-    json: AsJson = False,
 ) -> None:
     """Compare today's team with its past real runs, on their inputs, with no real write."""
     from kingpost import evals
@@ -106,31 +97,31 @@ def rerun(
     grader = evals.Judge(rubric, judge) if judge and rubric else None
 
     async def work(opened: "Team") -> tuple["Evaluation", "Evaluation", "Comparison"]:
-        with shown.progress() as progress:
+        with output.progress() as progress:
             old, new = await evals.rerun(
                 opened, last=last, judge=grader, concurrency=concurrency, progress=progress
             )
         return old, new, await evals.record_comparison(opened.store, old, new)
 
-    raise typer.Exit(
-        0 if shown.comparison(*Acting(team, settings, db).do(work), report, json) else 1
-    )
+    sound = output.comparison(*team_args.do(work), report, team_args.as_json)
+    raise typer.Exit(0 if sound else 1)
 
 
 @app.command()
-def case(
+@takes_store()
+async def case(
+    store: "Store",
     run: RunId,
     file: Annotated[Path, typer.Argument(help="A .yaml or .jsonl suite, which may be new.")],
     unmasked: Annotated[
         bool, typer.Option("--unmasked", help="Keep email addresses, phone and card numbers.")
     ] = False,
-    db: Db = None,
 ) -> None:
     """Turn a stored run into a case that expects what the run did."""
     from kingpost.checks import mask
     from kingpost.evals import add_case, case_from_run
 
-    whole = with_store(db, lambda store: case_from_run(store, run, masked=False))
+    whole = await case_from_run(store, run, masked=False)
     kept = whole if unmasked else {**mask(whole), "id": run}
     add_case(file, kept)
     say(f'Added the case "{run}" to {file}. Where the run was wrong, correct its "expect".')
@@ -141,46 +132,46 @@ def case(
 
 
 @app.command()
-def export(
+@takes_store()
+async def export(
+    store: "Store",
     file: Annotated[Path, typer.Argument(help="A new .csv, .xlsx or .jsonl file.")],
     name: Name = None,
     sample: Annotated[int, typer.Option(help="How many beside the disputed cases.")] = 20,
     seed: Seed = 0,
-    db: Db = None,
 ) -> None:
     """Export disputed and sampled cases, masked, for a person to grade."""
     from kingpost.evals import export_runs, to_grade
 
-    async def work(store: "Store") -> int:
-        return await export_runs(store, to_grade(await _load(store, name), sample, seed), file)
-
-    rows = with_store(db, work)
+    rows = await export_runs(store, to_grade(await _load(store, name), sample, seed), file)
     say(f"Rows in {file}: {rows:,}. Grade each as right, partly useful or wrong, then import it.")
 
 
 @app.command("import")
-def import_(
+@takes_store()
+async def import_(
+    store: "Store",
     file: Annotated[Path, typer.Argument(help="An exported file, with its grades filled in.")],
     by: Annotated[str | None, typer.Option(help="Who graded. By default, your login name.")] = None,
-    db: Db = None,
 ) -> None:
     """Store a person's grades. They show as the metric "graded"."""
     from kingpost.evals import import_grades
 
-    say(f"Grades stored: {with_store(db, lambda s: import_grades(s, file, whoever(by))):,}.")
+    say(f"Grades stored: {await import_grades(store, file, whoever(by)):,}.")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # so that -5 is a value
-def outcome(
+@takes_store()
+async def outcome(
+    store: "Store",
     run: RunId,
     name: Annotated[str, typer.Argument(help="Such as reopened, or csat.")],
     value: Annotated[str, typer.Argument(help="A number, true or false.")] = "true",
-    db: Db = None,
 ) -> None:
     """Report a business outcome against a run."""
     from kingpost.evals import report_outcome
 
-    with_store(db, lambda store: report_outcome(store, run, name, text_or_json(value.lower())))
+    await report_outcome(store, run, name, text_or_json(value.lower()))
     say(f'Stored outcome:{name} for run "{run}".')
 
 

@@ -105,9 +105,8 @@ class Postgres:
 
         if (encoding := conn.scalar(select(func.current_setting("server_encoding")))) != "UTF8":
             raise StoreError(
-                f"{self.name} has the encoding {encoding}, which cannot hold all text. Run the "
-                "same command on one made by `CREATE DATABASE name ENCODING 'UTF8' TEMPLATE "
-                "template0 LOCALE 'C'`."
+                f"{self.name} has the encoding {encoding}, which cannot hold all text. Use one "
+                "made by `CREATE DATABASE name ENCODING 'UTF8' TEMPLATE template0 LOCALE 'C'`."
             )
         # Asked again and again: the saver builds its indexes concurrently, which would deadlock
         # with a statement that waited for the lock.

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kingpost.cli.options import print_json
-from kingpost.cli.terminal import console, print_table, say
+from kingpost.cli.terminal import console, print_section, say
 
 if TYPE_CHECKING:
     from kingpost.evals import Comparison, Evaluation, Sweep
     from kingpost.evals.load import Level
-    from kingpost.evals.reporting import Table
 
 
 def _writable(report: Path | None) -> Path | None:
@@ -55,8 +54,8 @@ def evaluation(found: "Evaluation", report: Path | None, json: bool) -> None:
     if json:
         return print_json(found.to_json())
     say((f"{found.team} on {found.suite}. ", "bold"), f"{reporting.describe(found)}.\n")
-    _table(reporting.metrics_table(found))
-    _table(reporting.cases_table(found), _MOST_ROWS)
+    print_section(*reporting.metrics_table(found))
+    print_section(*reporting.cases_table(found), _MOST_ROWS)
     say((reporting.verdict_of(found), "green" if found.passed else "red"))
 
 
@@ -82,8 +81,8 @@ def comparison(
         return sound
     say(("Baseline:  ", "bold"), f"{reporting.describe(baseline)}.")
     say(("Candidate: ", "bold"), f"{reporting.describe(candidate)}.\n")
-    _table(reporting.differences_table(found))
-    _table(reporting.changes_table(baseline, candidate, found), _MOST_ROWS)
+    print_section(*reporting.differences_table(found))
+    print_section(*reporting.changes_table(baseline, candidate, found), _MOST_ROWS)
     colour = "red" if not sound else "yellow" if found.broken else "green"
     say((f"Verdict: {found.verdict}. {found.reason}", colour))
     if fell:
@@ -105,12 +104,5 @@ def sweep(found: "Sweep", report: Path | None, json: bool) -> None:
     if json:
         best = found.best and found.best.setting
         return print_json({**plain(found), "best": best, "bottleneck": found.bottleneck})
-    _table(reporting.levels_table(found))
+    print_section(*reporting.levels_table(found))
     say(found.conclusion)
-
-
-def _table(table: "Table", most: int | None = None) -> None:
-    if table.rows:
-        print_table(table.headers, table.rows[:most])
-        more = len(table.rows[most:]) if most else 0
-        say(f"And {more:,} more, which --json and --report show.\n" if more else "")

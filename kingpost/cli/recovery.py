@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.acting import Acting, with_team_options
+from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import By, RunId, json_object, pairs, print_json, text_or_json, whoever
 from kingpost.cli.outcomes import exit_unless_sound
 from kingpost.cli.terminal import one_line, print_table, say
@@ -20,9 +20,9 @@ _DIFFERS = "The replay differs"
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def replay(
-    acting: Acting,
+    team_args: TeamArgs,
     id: RunId,
     checkpoint: Annotated[str | None, typer.Option(help="An id from `kingpost history`.")] = None,
     state: Annotated[
@@ -49,12 +49,12 @@ def replay(
         new = await team.replay(id, checkpoint, state=edits, prompts=prompts, live=live)
         return await team.store.runs.get(id), new
 
-    original, new = acting.do(work, prepared=False)
+    original, new = team_args.do(work, prepared=False)
     difference = mask(_difference(original, new))
-    if acting.as_json:
+    if team_args.as_json:
         print_json({**plain(new), "same": not difference, "difference": difference or None})
     else:
-        acting.tell(new)
+        team_args.tell(new)
         for effect in new.simulated:
             call = one_line(show_call(effect.tool, mask(effect.args)), 200)
             say(f"Simulated, not made: {call}", stderr=True)
@@ -93,16 +93,16 @@ def _difference(original: "Run", new: "Run") -> str:
 
 
 @app.command()
-@with_team_options
-def retry(acting: Acting, id: RunId) -> None:
+@takes_team()
+def retry(team_args: TeamArgs, id: RunId) -> None:
     """Do what is missing from a run that did not end done."""
-    exit_unless_sound(acting.on_run(lambda team: team.retry(id)))
+    exit_unless_sound(team_args.on_run(lambda team: team.retry(id)))
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def undo(
-    acting: Acting,
+    team_args: TeamArgs,
     id: RunId,
     by: By = None,
     by_hand: Annotated[
@@ -111,33 +111,33 @@ def undo(
     ] = False,
 ) -> None:
     """Undo a finished run's writes, the latest first. Exits 1 if any still stands."""
-    run = acting.on_run(lambda team: team.undo(id, whoever(by), by_hand=by_hand))
+    run = team_args.on_run(lambda team: team.undo(id, whoever(by), by_hand=by_hand))
     if not all(effect.undone for effect in run.effects):
         raise typer.Exit(1)
 
 
 @app.command()
-@with_team_options
+@takes_team()
 def resolve(
-    acting: Acting,
+    team_args: TeamArgs,
     id: RunId,
     output: Annotated[str, typer.Argument(metavar="OUTPUT", help="Text or JSON.")],
     by: By = None,
 ) -> None:
     """Close a run that is escalated, or that asks for a person, with your own result."""
     value = text_or_json(output)
-    acting.tell(acting.do(lambda team: team.resolve(id, value, whoever(by)), prepared=False))
+    team_args.tell(team_args.do(lambda team: team.resolve(id, value, whoever(by)), prepared=False))
 
 
 @app.command()
-@with_team_options
-def recover(acting: Acting) -> None:
+@takes_team()
+def recover(team_args: TeamArgs) -> None:
     """Continue the runs that a crash left, and act on deadlines that have passed."""
     from kingpost.checks import mask
 
-    runs = acting.do(lambda team: team.recover())
+    runs = team_args.do(lambda team: team.recover())
     found = [{"id": run.id, "status": run.status, "reason": mask(run.reason)} for run in runs]
-    if acting.as_json:
+    if team_args.as_json:
         print_json(found)
     elif found:
         print_table(["RUN", "STATUS", "REASON"], (list(run.values()) for run in found))
