@@ -3,8 +3,10 @@
 import re
 import socket
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from kingpost.core.errors import Halted, ToolError
 from kingpost.core.tool import Tool
@@ -17,6 +19,7 @@ _IN_TRANSIT = re.compile(
 _NEVER_OPENED = re.compile(r"\b(ConnectError|ConnectTimeout(Error)?|ClientConnectorError)\b")
 _UNDECIDED = (408, 499)
 """The 4xx that a proxy sends for a request that was cut off."""
+_LOOKS = frozenset({"GET", "HEAD", "OPTIONS"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +33,21 @@ class Fault:
     passing: bool = False
 
 
-def fault_of(tool: Tool, error: Exception) -> Fault:
+def fault_of(tool: Tool, error: Exception, sent: Sequence[str] = ()) -> Fault:
+    """`sent` has the methods of the requests that were seen to go out during the call."""
     behind = list(_chain(error))
+    later = tool.writes and _follows_a_change(behind, sent)
     if isinstance(error, ToolError):
         harmless = _refused(behind[1:]) or not any(map(_broke_in_transit, behind[1:]))
+        harmless = harmless and not later
         return Fault(text_of(error), text_of(error), harmless, passing=tool.writes and not harmless)
     if isinstance(error, TimeoutError):
         late = f": {text_of(error)}" if str(error) else f" after {tool.timeout:g} s."
         return Fault(f"{tool.name} timed out{late}", f"{tool.name} timed out.", False, True)
-    shown, status = f"{tool.name} raised {type(error).__name__}", status_of(error)
-    harmless = _refused(behind)
+    shown, status = f"{tool.name} raised {type(error).__name__}", _status(error)
+    # A look-up that fails may be for the receipt of a change that went through.
+    looked = tool.writes and not _LOOKS.isdisjoint(map(_method, behind))
+    harmless = _refused(behind) and not (later or looked)
     passing = not harmless or status in (None, 429)
     return Fault(f"{shown}: {text_of(error)}", f"{shown}.", harmless, passing)
 
@@ -61,7 +69,7 @@ def _refused(chain: list[BaseException]) -> bool:
     """Whether the chain leads straight to a 4xx or a connection that never opened. An exception
     that merely came later, while one of those was handled, may follow a call that went through."""
     for place, error in enumerate(chain):
-        status, rest = status_of(error), chain[place + 1 :]
+        status, rest = _status(error), chain[place + 1 :]
         if isinstance(error, BaseExceptionGroup):
             return False
         if status is not None:
@@ -76,6 +84,29 @@ def _refused(chain: list[BaseException]) -> bool:
     return False
 
 
+def _follows_a_change(chain: list[BaseException], sent: Sequence[str]) -> bool:
+    """Whether the request that failed came after another, which may have changed something."""
+    if any(map(_never_opened, chain)):
+        return not _LOOKS.issuperset(sent)
+    answered = [error for error in chain if _status(error)]
+    redirected = any(getattr(getattr(e, "response", e), "history", None) for e in answered)
+    return redirected or (bool(answered) and not _LOOKS.issuperset(sent[:-1]))
+
+
+def _status(error: Any) -> int | None:
+    with suppress(AttributeError, KeyError, TypeError):
+        return int(error.response["ResponseMetadata"]["HTTPStatusCode"])  # boto3
+    with suppress(AttributeError, TypeError, ValueError):
+        return int(error.http_status)  # stripe
+    return status_of(error)
+
+
+def _method(error: Any) -> str:
+    with suppress(AttributeError, RuntimeError):  # httpx raises that for an error with no request
+        return str((getattr(error, "request_info", None) or error.request).method)
+    return ""
+
+
 def _never_opened(error: BaseException) -> bool:
     unreached = ConnectionRefusedError, socket.gaierror, ssl.SSLCertVerificationError
     return isinstance(error, unreached) or bool(_NEVER_OPENED.search(_names(error)))
@@ -84,11 +115,11 @@ def _never_opened(error: BaseException) -> bool:
 def _was_sent(error: BaseException) -> bool:
     """Whether a request had gone out when this was raised."""
     broken = isinstance(error, ConnectionResetError | BrokenPipeError | EOFError)
-    return broken or (status_of(error) or 0) >= 500 or "Read" in type(error).__name__
+    return broken or (_status(error) or 0) >= 500 or "Read" in type(error).__name__
 
 
 def _broke_in_transit(error: BaseException) -> bool:
-    if (status := status_of(error)) is not None:
+    if (status := _status(error)) is not None:
         return status >= 500 or status in _UNDECIDED
     local = FileNotFoundError, FileExistsError, PermissionError, IsADirectoryError
     io = isinstance(error, OSError | EOFError | Halted) and not isinstance(error, local)

@@ -3,6 +3,8 @@
 import asyncio
 import random
 from collections.abc import AsyncIterator
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from kingpost.core.errors import Halted, KingpostError, ToolError
@@ -11,6 +13,7 @@ from kingpost.core.lazy_values import Reader, TooLarge, is_lazy
 from kingpost.core.tool import Tool
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.faults import Fault, fault_of, text_of
+from kingpost.tools.gateway.traffic import watching
 from kingpost.tools.scope import Scope
 
 MAX_RESULT = 32_000_000
@@ -24,18 +27,23 @@ class NeverBegun(asyncio.CancelledError):
 
 async def invoke(scope: Scope, call: Call, key: str) -> Any:
     """The function's result as plain JSON, or a `Fault`."""
-    tool, begun = call.tool, False
+    tool, begun, returned = call.tool, False, False
+    sent: list[str] = []
 
     async def make() -> Any:
-        nonlocal begun
+        nonlocal begun, returned
         if tool.writes and (scope.abandoned or scope.journal.lease.cancelled):
             raise asyncio.CancelledError
         given = call.values(scope)
         if tool.takes_context:
             given["ctx"] = scope.context.lent_to("tool", key)
         begun = True
+        sent.clear()
         async with asyncio.timeout(tool.timeout):
-            return await _read_out(scope, tool, await scope.run(tool.function, **given))
+            with watching(sent) if tool.writes else nullcontext():
+                result = await scope.run(tool.function, **given)
+            returned = True
+            return await _read_out(scope, tool, result)
 
     try:
         if tool.endpoint is None:
@@ -50,7 +58,11 @@ async def invoke(scope: Scope, call: Call, key: str) -> Any:
     except Exception as error:
         if isinstance(error, Halted) and not tool.writes:
             raise
-        return fault_of(tool, error) if begun else Fault(text_of(error), text_of(error))
+        if not begun:
+            return Fault(text_of(error), text_of(error))
+        fault = fault_of(tool, error, sent)
+        # A failure while a write's result is read says nothing of what the write had done by then.
+        return replace(fault, harmless=False, passing=True) if returned and tool.writes else fault
 
 
 async def _read_out(scope: Scope, tool: Tool, result: Any) -> Any:

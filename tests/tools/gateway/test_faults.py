@@ -29,6 +29,15 @@ def behind(error, cause, explicit=True):
     return error
 
 
+def from_stripe(status):
+    return type("APIError", (Exception,), {"http_status": status})()
+
+
+def from_boto(status):
+    response = {"ResponseMetadata": {"HTTPStatusCode": status}}
+    return type("ClientError", (Exception,), {"response": response})()
+
+
 class OutOfFunds(Exception):
     pass
 
@@ -56,6 +65,10 @@ class RpcError(Exception):
         (behind(answered(409), httpx.ReadTimeout(""), explicit=False), True),
         (ExceptionGroup("", [answered(400)]), True),
         (answered(408), True),
+        (from_stripe(402), False),
+        (from_boto(400), False),
+        (behind(ToolError("Down."), from_stripe(500)), True),
+        (behind(ToolError("Down."), from_boto(500)), True),
         (ConnectionError("refused"), True),
         (OutOfFunds(), True),
         (SystemExit(2), True),
