@@ -228,7 +228,7 @@ class Team:
     async def undo(self, id: str, by: str, *, by_hand: bool = False) -> Run:
         """Undo a finished run's writes, the latest first. It then counts as `cancelled`.
         `by_hand` says that those whose undo failed have been reversed some other way."""
-        await reopening.recall(await self.driver.engine.owner(id), id, by, by_hand)
+        await reopening.undo(await self.driver.engine.owner(id), id, by, by_hand)
         return await self.wait(id)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:

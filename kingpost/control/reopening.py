@@ -53,7 +53,7 @@ async def retry(services: Services, id: str) -> None:
         statuses.append("done")  # as format 1 allowed
     async with _ended(services, id, statuses, "retried") as journal:
         recording, spec = journal.recording, services.spec
-        if recording.undone or recording.recalled_by:
+        if recording.undone or recording.undo_request:
             raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
         for write in recording.doubts:
             worker = spec.by_name.get(write.intent.worker)
@@ -64,7 +64,7 @@ async def retry(services: Services, id: str) -> None:
         await journal.reopen(stale, spec.version)
 
 
-async def recall(services: Services, id: str, by: str, by_hand: bool = False) -> None:
+async def undo(services: Services, id: str, by: str, by_hand: bool = False) -> None:
     """Set a run going again, to undo its writes."""
     statuses = ("done", "partial", "escalated", "failed", "cancelled")
     async with _ended(services, id, statuses, "undone") as journal:

@@ -165,11 +165,6 @@ class Recording:
             self.apply(event)
 
     @property
-    def recalled_by(self) -> str | None:
-        """Who asked for the finished run to be undone."""
-        return self.undo_request.by if self.undo_request else None
-
-    @property
     def doubts(self) -> list[Write]:
         return [write for write in self.writes.values() if write.status == "open"]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from kingpost.core.events import Failure, Result
+from kingpost.core.jsonish import Json
 from kingpost.core.plan import Step
 from kingpost.core.worker import Worker
 
@@ -18,6 +19,8 @@ class Route:
     worker: Worker
     reason: str
     again: bool = False
+    scratchpad: Json | None = None
+    """In place of the worker's own."""
 
 
 @dataclass(frozen=True, slots=True)

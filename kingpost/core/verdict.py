@@ -1,6 +1,6 @@
 """How a run ends, and what a caller is told of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -17,9 +17,11 @@ class Verdict:
     status: Status
     reason: str
     output: Any = None
+    undoes: bool = True
+    """Whether the run's writes are undone if it has failed."""
 
     def adding(self, reason: str) -> "Verdict":
-        return Verdict(self.status, f"{self.reason} {reason}".strip(), self.output)
+        return replace(self, reason=f"{self.reason} {reason}".strip())
 
 
 def verdict(plan: Plan, recording: Recording) -> Verdict:

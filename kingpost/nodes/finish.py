@@ -30,15 +30,16 @@ async def _wind_up(run: Execution) -> Verdict:
     if run.record.ended is not None:
         return verdict
     await run.stop_tasks()
-    differs = run.mode.offline and verdict.reason.startswith("The replay differs")
-    if recording.recalled_by or (verdict.status == "failed" and not differs):
+    if recording.undo_request or (verdict.status == "failed" and verdict.undoes):
         verdict = verdict.adding(await undo_all(recording, lambda write: _scope_for(run, write)))
     verdict = verdict.adding(doubts_left(recording))
-    record = run.record
+    record, spec = run.record, run.services.spec
+    if not run.mode.real:
+        return verdict
     try:
-        if run.mode.real and run.services.spec.cache:
+        if spec.cache:
             await _cache(run, verdict)
-        if run.mode.real and (record.user or record.session or run.services.spec.remembers):
+        if record.user or record.session or spec.remembers:
             await _remember(run, verdict)
     except Halted:
         raise

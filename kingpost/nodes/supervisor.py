@@ -12,8 +12,6 @@ from kingpost.core.signals import Diverged
 from kingpost.core.verdict import why_waiting
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
-from kingpost.runtime.replay_checks import as_recorded, recorded_route
-from kingpost.tools.modes import Replay
 
 MOST_SHOWN = 50
 """How many requests one interrupt holds."""
@@ -68,24 +66,15 @@ def _dispatch(run: Execution, offline: frozenset[str]) -> dict[str, list[str]]:
 
 def _route(run: Execution, job: Job, track: Track, offline: frozenset[str], turn: int) -> bool:
     """Journal the next move for a step, and say whether it goes to a worker."""
-    mode, health = run.mode, run.services.pool.health
-    if mode.simulation is not None:
-        offline, failing = frozenset(mode.simulation.offline), set[str]()
-    else:
-        failing = health.failing()
-    failures = track.failures[track.forgiven :]
-    move = next_move(job.step, failures, run.services.spec.workers, offline, failing)
-    if isinstance(mode, Replay):
-        move = as_recorded(
-            job.id, mode.source.tracks[job.id], track, run.services.spec.by_name, move
-        )
+    spec, health = run.services.spec, run.services.pool.health
+    out = run.mode.out_of_service(offline, health.failing())
+    today = next_move(job.step, track.failures[track.forgiven :], spec.workers, *out)
+    move = run.mode.routing(track, spec.by_name, today)
     if isinstance(move, Route):
         name = move.worker.name
+        notes = run.recording.scratchpads.get(name) if move.scratchpad is None else move.scratchpad
         routed = Routed(step=job.id, worker=name, reason=move.reason, turn=turn, again=move.again)
-        routed.attempt, routed.scratchpad = (
-            len(track.routes) + 1,
-            _scratchpad(run, job, track, name),
-        )
+        routed.attempt, routed.scratchpad = len(track.routes) + 1, notes or None
         run.journal.note(routed)
         health.routed(name)
         return True
@@ -99,9 +88,3 @@ def _route(run: Execution, job: Job, track: Track, offline: frozenset[str], turn
         run.journal.note(ending)
     run.board.settle(job)
     return False
-
-
-def _scratchpad(run: Execution, job: Job, track: Track, worker: str) -> Json | None:
-    source = run.mode.source if run.mode.offline else None
-    recorded = source and recorded_route(source.tracks[job.id], track)
-    return recorded.whole.scratchpad if recorded else run.recording.scratchpads.get(worker)

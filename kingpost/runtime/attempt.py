@@ -19,7 +19,6 @@ from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.agent.must_call import missing_calls
 from kingpost.runtime.nesting import OUTER_STEP
-from kingpost.runtime.replay_checks import compare_attempt
 from kingpost.runtime.services import Services
 from kingpost.runtime.step_evidence import add_brief
 from kingpost.runtime.step_scope import brief_for, scope_for
@@ -29,7 +28,6 @@ from kingpost.tools.gateway.ask import decision, refusal
 from kingpost.tools.gateway.doubt import settle_all
 from kingpost.tools.gateway.faults import text_of
 from kingpost.tools.gateway.invoke import back_off, storable
-from kingpost.tools.modes import Replay
 from kingpost.tools.scope import Site
 from kingpost.tools.step_view import Brief
 
@@ -82,8 +80,7 @@ class Attempt:
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
         if scope.paused_on:
             return scope.signed(Waiting(on=scope.paused_on))
-        if isinstance(scope.mode, Replay):
-            compare_attempt(scope, scope.mode, outcome)
+        scope.mode.check_attempt(scope, outcome)
         outcome.seconds = scope.clock.worked
         return scope.signed(outcome)
 

@@ -19,10 +19,8 @@ from kingpost.core.verdict import Verdict, verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.attempt import GRACE, Attempt
-from kingpost.runtime.replay_checks import compare_end
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
-from kingpost.tools.modes import Replay
 from kingpost.tools.scope import Site
 
 
@@ -85,7 +83,7 @@ class Execution:
     @property
     def is_stopped(self) -> bool:
         """Whether its end is known, or a person has cancelled or undone it."""
-        return bool(self.verdict or self.journal.lease.cancelled or self.recording.recalled_by)
+        return bool(self.verdict or self.journal.lease.cancelled or self.recording.undo_request)
 
     @property
     def deadline(self) -> float | None:
@@ -97,20 +95,18 @@ class Execution:
     async def conclude(self) -> ToEnd | None:
         """The move to the end, if the run is stopped or has no work left. It sets `verdict`."""
         await self.catch_up()
-        if self.verdict is None and (by := self.recording.recalled_by):
-            self.verdict = Verdict("cancelled", f"Undone by {by}.", self.record.output)
+        if self.verdict is None and (asked := self.recording.undo_request):
+            self.verdict = Verdict("cancelled", f"Undone by {asked.by}.", self.record.output)
         elif self.verdict is None and self.journal.lease.cancelled:
             self.verdict = Verdict("cancelled", "Cancelled.")
         elif self.verdict is None:
             if self.wants_planner or self.tasks or self.assigned or self.parked or self.board.ready:
                 return None
-            ending = verdict(self.board.plan, self.recording)
+            plan, recording = self.board.plan, self.recording
             try:
-                if isinstance(self.mode, Replay):
-                    ending = compare_end(self.board.plan, self.mode.source, self.recording, ending)
+                self.verdict = self.mode.check_end(plan, recording, verdict(plan, recording))
             except Diverged as error:
-                ending = self.diverged(error)
-            self.verdict = ending
+                self.verdict = self.diverged(error)
         return ToEnd.of(self.verdict.status)
 
     def adopt_given_plan(self) -> bool:
@@ -181,7 +177,9 @@ class Execution:
                 self.board.ready.append(self.parked.pop(id))
 
     def diverged(self, error: Diverged) -> Verdict:
-        self.verdict = self.verdict or Verdict("failed", f"The replay differs {error}.")
+        self.verdict = self.verdict or Verdict(
+            "failed", f"The replay differs {error}.", undoes=False
+        )
         return self.verdict
 
     async def stop_tasks(self) -> None:

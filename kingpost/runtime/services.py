@@ -27,7 +27,8 @@ from kingpost.store.journal import Journal
 from kingpost.store.roster import version_row
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
-from kingpost.tools.modes import mode_of
+from kingpost.tools.modes import Live, Simulated
+from kingpost.tools.replay import Replay
 from kingpost.tools.scope import Site
 from kingpost.tools.threads import Threads
 
@@ -143,12 +144,12 @@ class Services:
 
     async def site(self, journal: Journal) -> Site:
         """What the gateway needs for a run."""
-        stored = journal.record.options.get("simulation")
-        simulation = Simulation(**stored) if stored else None
-        source = None
-        if simulation and simulation.source:
-            source = journal.read(await self.store.runs.events(simulation.source))
-        mode = mode_of(simulation, source)
+        mode = Live()
+        if stored := journal.record.options.get("simulation"):
+            simulation, source = Simulation(**stored), None
+            if simulation.source:
+                source = journal.read(await self.store.runs.events(simulation.source))
+            mode = (Replay if simulation.mode == "replay" else Simulated)(simulation, source)
         return Site(journal, self.threads, self.vault, mode, self.spec.approval_timeout)
 
     def check_owner(self, record: RunRecord) -> None:

@@ -179,5 +179,5 @@ class Context(StepView):
     def _value(self, name: str, produce: Callable[[], Any]) -> Any:
         if self._role != "worker":
             return produce()  # a tool or a rule is not run again for what it has done
-        key, known = self._scope.recall(name)
+        key, known = self._scope.next_value(name)
         return (known or self._scope.keep(key, name, produce())).whole.value

@@ -1,18 +1,20 @@
-"""How a run meets the world: for real, with its writes simulated, or from a recording alone."""
+"""How a run meets the world: for real, or with its writes simulated. `replay.py` has a third."""
 
-from os.path import commonprefix
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Set
+from typing import Any, TypeVar
 
 from kingpost.core import events as e
-from kingpost.core.recording import Recording, Write
-from kingpost.core.run import Approval, Simulation, show_call
-from kingpost.core.signals import Diverged, Stop
+from kingpost.core.plan import Plan
+from kingpost.core.recording import Recording, Track, Write
+from kingpost.core.routing import GiveUp, Route, Settle
+from kingpost.core.run import Approval, Simulation
 from kingpost.core.tool import Tool
+from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
 from kingpost.tools.attempt_log import AttemptLog
 
 K = TypeVar("K", bound=e.Keyed)
-UNRECORDED = "The recording ends here."
+Routing = Route | GiveUp | Settle
 
 
 class Live:
@@ -47,6 +49,19 @@ class Live:
 
     def evaluated(self, step: str, name: str) -> e.Evaluated | None:
         return None
+
+    def out_of_service(self, offline: Set[str], failing: Set[str]) -> tuple[Set[str], Set[str]]:
+        """The workers that count as offline and as failing, given those that really are."""
+        return offline, failing
+
+    def routing(self, now: Track, workers: dict[str, Worker], today: Routing) -> Routing:
+        return today
+
+    def check_attempt(self, log: AttemptLog, now: e.Result | e.Failure) -> None:
+        """Raise `Diverged` if an attempt may not end so."""
+
+    def check_end(self, plan: Plan, replay: Recording, verdict: Verdict) -> Verdict:
+        return verdict
 
     def fault(self, name: str) -> str | None:
         """How a tool, or "model", is made to misbehave."""
@@ -105,6 +120,9 @@ class Simulated(Live):
         by = self.simulation.mode
         return e.Decided(id=request.id, status="approved" if approved else "rejected", by=by)
 
+    def out_of_service(self, offline: Set[str], failing: Set[str]) -> tuple[Set[str], Set[str]]:
+        return set(self.simulation.offline), set()
+
     def fault(self, name: str) -> str | None:
         return self.simulation.faults.get(name)
 
@@ -113,73 +131,3 @@ class Simulated(Live):
 
     def instructions(self, worker: Worker) -> str:
         return self.simulation.prompts.get(worker.name, worker.instructions)
-
-
-class Replay(Simulated):
-    """It calls nothing, and stops where the recording has no answer."""
-
-    offline = True
-    source: Recording
-
-    def recorded(self, log: AttemptLog, kind: type[K], key: str, today: str) -> K:
-        return super().recorded(log, kind, key, today) or self.diverge(log, today)
-
-    def recorded_reply(self, log: AttemptLog, asked: e.ModelCalled) -> e.ModelCalled:
-        found = super().recorded_reply(log, asked)
-        return found or self.diverge(log, _difference(asked, self.unmet(log)))
-
-    def recorded_call(
-        self, log: AttemptLog, key: str, tool: Tool, today: str, asked: bool
-    ) -> e.CallEnded:
-        return super().recorded(log, e.CallEnded, key, today) or self.diverge(log, today, asked)
-
-    def _undecided(self, log: AttemptLog, request: Approval, asked: bool) -> NoReturn:
-        self.diverge(log, f"asks a person ({request.summary[:300]})", asked)
-
-    def evaluated(self, step: str, name: str) -> e.Evaluated | None:
-        return self.source.tracks[step].evaluated.get(name)
-
-    def diverge(self, log: AttemptLog, today: str, asked: bool = False) -> NoReturn:
-        """End the replay. `asked` says that the original put this very thing to a person."""
-        track, expected = self.source.tracks[log.step], self.unmet(log)
-        failure = track.failures[log.attempt - 1] if len(track.failures) >= log.attempt else None
-        if expected is None and failure and failure.cause in ("timeout", "budget", "cap"):
-            raise Stop(failure.cause, failure.reason)
-        if not (expected or failure or track.settled) and (asked or not track.waiting):
-            raise Stop("rejected", UNRECORDED)
-        then = describe(expected) if expected else "nothing more"
-        raise Diverged(f'at step "{log.step}": today\'s code {today}; the recording has {then}')
-
-    def unmet(self, log: AttemptLog) -> e.Keyed | None:
-        """The first call of this attempt in the source that today's code has not made."""
-        mine = (call for call in self.source.tracks[log.step].calls if call.attempt == log.attempt)
-        return next((call for call in mine if call.key not in log.met), None)
-
-
-def mode_of(simulation: Simulation | None, source: Recording | None) -> Live:
-    if simulation is None:
-        return Live()
-    return (Replay if simulation.mode == "replay" else Simulated)(simulation, source)
-
-
-def _difference(asked: e.ModelCalled, recorded: e.Keyed | None) -> str:
-    """How today's request differs from the recorded one that stands in its place."""
-    if not isinstance(recorded, e.ModelCalled):
-        return "calls the model"
-    for now, then in zip(asked.messages, recorded.messages, strict=False):
-        if now != then:
-            today, before = str(now.get("content")), str(then.get("content"))
-            start = max(len(commonprefix([today, before])) - 30, 0)  # noqa: RUF071
-            return (
-                f"sends the model another {now['role']} message "
-                f"({today[start : start + 120]!r} for {before[start : start + 120]!r})"
-            )
-    return "offers the model other tools, or another schema"
-
-
-def describe(event: e.Keyed) -> str:
-    """A recorded call, in a few words."""
-    if isinstance(event, e.CallEnded):
-        edited = ", as a person edited it" if event.edited else ""
-        return f"the call {show_call(event.tool, event.args)[:300]}{edited}"
-    return f"the value {event.name}" if isinstance(event, e.Value) else "a model call"

@@ -70,7 +70,7 @@ class Scope(AttemptLog):
         self.abandoned = False
         """The run is stopping, so a write that has not begun must not."""
 
-    def recall(self, name: str) -> tuple[str, Value | None]:
+    def next_value(self, name: str) -> tuple[str, Value | None]:
         """The key of the next value of this name, and its event if it is recorded."""
         key, _ = self.key("value", name)
         if event := self.found(Value, key):
@@ -83,7 +83,7 @@ class Scope(AttemptLog):
 
     async def once(self, name: str, produce: Callable[[], Awaitable[Any]]) -> Any:
         """A value that is produced once and read from the journal after that."""
-        key, known = self.recall(name)
+        key, known = self.next_value(name)
         return plain((known or self.keep(key, name, await produce())).whole.value)
 
     async def run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:

@@ -32,7 +32,7 @@ class Briefing:
 
     def has_model(self, scope: Scope) -> bool:
         # Journalled, so that a replay with no model configured takes the recorded path.
-        key, known = scope.recall("has_model")
+        key, known = scope.next_value("has_model")
         configured = self._services.spec.models.get(scope.worker.name) is not None
         return bool((known or scope.keep(key, "has_model", configured)).value)
 

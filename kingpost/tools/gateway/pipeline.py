@@ -19,7 +19,7 @@ from kingpost.tools.gateway.require import RuleBroken, objection, require
 from kingpost.tools.gateway.sources import SentBack, add_evidence, check_sources
 from kingpost.tools.gateway.validate import accepted, permit, validate
 from kingpost.tools.gateway.write import write
-from kingpost.tools.modes import Replay
+from kingpost.tools.replay import Replay
 from kingpost.tools.scope import Scope
 
 
