@@ -78,6 +78,12 @@ def test_the_only_id_like_column_labels_results_and_merges_no_rows(batch, bank, 
     assert [line["id"] for line in lines] == ids and len(bank()) == 2
 
 
+def test_a_row_whose_id_lost_its_zeros_is_not_paid_again(batch, bank):
+    batch("id,text,cents\n007,ann,10\n")
+    (line,), _ = batch("id,text,cents\n7,ann,10\n")
+    assert (line["status"], len(bank())) == ("waiting", 1)
+
+
 def test_another_format_and_empty_rows_resume_the_same_runs(batch, bank):
     first, _ = batch("id,text,cents,note\n1,退款,10.50,\n2,bo,20,\n")
     rows = [{"cents": 10.5, "text": "退款", "id": "1"}, {"cents": 20, "text": "bo", "id": "2"}]

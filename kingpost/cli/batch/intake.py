@@ -89,7 +89,9 @@ class Intake:
         key = f"{label}-{digest(content, copy)[:16]}"
         if "id" in cells:
             self._db.execute("INSERT INTO seen VALUES (?, ?)", (exact, key))
-        row_id = None if own in (None, "") else digest(self._team, _storable(_spelt(own)), copy)
+        # A spreadsheet saves the id 001 as 1.
+        bare = _storable(_spelt(own)).strip().casefold().lstrip("0")
+        row_id = None if own in (None, "") else digest(self._team, bare, copy)
         return id, key, input, "", False, row_id
 
 
