@@ -6,6 +6,7 @@ import re
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from hashlib import sha256
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -74,7 +75,8 @@ class Signature:
         try:
             valid = self._model.model_validate(args)
         except ValidationError as error:
-            raise InvalidArguments(explain(error, self._names.values())) from None
+            problems = explain(error, self._names.values(), quote=not self.codec.takes_secrets)
+            raise InvalidArguments(problems) from None
         return {name: getattr(valid, key) for key, name in self._names.items()}
 
     def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
@@ -148,7 +150,7 @@ def _subschemas(key: str, part: Any) -> Any:
     return without_titles(part)
 
 
-def explain(error: ValidationError, names: typing.Iterable[str] = ()) -> str:
+def explain(error: ValidationError, names: typing.Iterable[str] = (), quote: bool = True) -> str:
     """A short account of what is wrong, precise enough for a model to fix it."""
     problems = []
     for problem in error.errors()[:_MOST_PROBLEMS]:
@@ -159,8 +161,8 @@ def explain(error: ValidationError, names: typing.Iterable[str] = ()) -> str:
         elif problem["type"] == "missing":
             problems.append(f'"{place}" is missing.')
         else:
-            given = repr(problem["input"])[:80]
-            problems.append(f"{place}{': ' if place else ''}{problem['msg']} (got {given}).")
+            given = f" (got {repr(problem['input'])[:80]})" if quote else ""
+            problems.append(f"{place}{': ' if place else ''}{problem['msg']}{given}.")
     return " ".join(problems)
 
 
@@ -169,6 +171,11 @@ def as_shown(value: Any, drawn: bool = True) -> Any:
     fields of a model that a factory filled in."""
     if isinstance(value, Decimal):
         return trimmed(value)
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return f"<{len(value)} bytes, SHA-256 {sha256(value).hexdigest()[:16]}>"
     if isinstance(value, BaseModel):
         fields = () if drawn else type(value).model_fields.items()
         made = {name for name, field in fields if field.default_factory} - value.model_fields_set

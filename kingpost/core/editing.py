@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from kingpost.core.errors import did_you_mean
+
 
 def assign(model: BaseModel, shown: Mapping[str, Any], typed: Mapping[str, Any]) -> None:
     """Set the fields for which `typed` has other JSON than `shown`."""
@@ -40,8 +42,14 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def side_effects(shown: Any, typed: Any, result: Any, path: str = "") -> Iterator[str]:
-    """The places that an edit left alone, and that its validation changed all the same."""
+    """Says where an edit's validation changed what it left alone, or dropped what it gave."""
     if isinstance(shown, dict) and isinstance(typed, dict) and isinstance(result, dict):
+        for key in typed.keys() - shown.keys() - result.keys():
+            place = f"{path}.{key}"[1:80]
+            yield f'"{place}" is not expected.{did_you_mean(key, shown)}'
+        for key in (shown.keys() - typed.keys()) & result.keys():
+            if result[key] != shown[key]:
+                yield f'The edit leaves out "{path[1:]}.{key}", which would change. Give it too.'
         for key in shown.keys() & typed.keys():
             yield from side_effects(shown[key], typed[key], result.get(key), f"{path}.{key}")
     elif isinstance(shown, list) and isinstance(typed, list) and isinstance(result, list):
@@ -49,4 +57,4 @@ def side_effects(shown: Any, typed: Any, result: Any, path: str = "") -> Iterato
             old = new if new in shown else shown[n] if n < len(shown) else None
             yield from side_effects(old, new, got, f"{path}.{n}")
     elif _same(typed, shown) and result != shown:
-        yield path[1:]
+        yield f'The edit would change "{path[1:]}" too. Reject the call.'

@@ -7,14 +7,14 @@ among the classes that a tool declares or was given, so stored data cannot impor
 import dataclasses
 import hmac
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -25,6 +25,7 @@ from kingpost.core.jsonish import dumps, plain
 
 _COLLECTIONS = (tuple, set, frozenset, deque)
 _COMMON = (*_COLLECTIONS, Decimal, date, datetime, time, timedelta, UUID, type(Path()), bytes)
+_SECRETS = (Secret, SecretStr, SecretBytes)
 _MOST_HELD = 10_000
 
 
@@ -57,7 +58,9 @@ class Codec:
     """Freezes and thaws one tool's values. `schema` is pydantic's core schema of its arguments."""
 
     def __init__(self, schema: Any = None) -> None:
-        self._classes: dict[str, Any] = {c.__qualname__: c for c in (*_COMMON, *_declared(schema))}
+        declared = list(_declared(schema, set()))
+        self._classes: dict[str, Any] = {c.__qualname__: c for c in (*_COMMON, *declared)}
+        self.takes_secrets = any(issubclass(kind, _SECRETS) for kind in declared)
 
     def freeze(self, value: Any, hold: Callable[[Any], str]) -> Any:
         kind = type(value)
@@ -166,7 +169,13 @@ def trimmed(number: Decimal) -> str:
 
 
 def _is_secret(value: Any) -> bool:
-    return isinstance(value, Secret | SecretStr | SecretBytes)
+    return isinstance(value, _SECRETS)
+
+
+def secret_text(value: Any) -> str:
+    """What a held value would give away in a message, if it is a secret."""
+    inner = value.get_secret_value() if _is_secret(value) else ""
+    return inner.decode(errors="replace") if isinstance(inner, bytes) else str(inner)
 
 
 @lru_cache(maxsize=256)
@@ -174,14 +183,32 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def _declared(schema: Any) -> Iterator[type]:
-    """The classes in a core schema, with the subclasses of its models."""
+def _declared(schema: Any, seen: set[Any]) -> Iterator[type]:
+    """The classes in a core schema, with the subclasses of its models. It hides some, such as a
+    URL's, inside a function, so the annotations of its classes are read too."""
+    parts: Iterable[Any]
     if isinstance(schema, Enum):
-        yield type(schema)
+        parts = [type(schema)]
     elif isinstance(schema, type):
+        if schema in seen or schema is BaseModel:
+            return
+        seen.add(schema)
         yield schema
-        if issubclass(schema, BaseModel) and schema is not BaseModel:
-            yield from _declared(schema.__subclasses__())
+        parts = _annotations(schema)
     elif isinstance(schema, dict | list | tuple):
-        for part in schema.values() if isinstance(schema, dict) else schema:
-            yield from _declared(part)
+        parts = schema.values() if isinstance(schema, dict) else schema
+    elif type(schema).__name__ == "TypeAliasType" and schema not in seen:
+        seen.add(schema)
+        parts = [schema.__value__]
+    else:
+        parts = [origin, *get_args(schema)] if (origin := get_origin(schema)) else []
+    for part in parts:
+        yield from _declared(part, seen)
+
+
+def _annotations(kind: type) -> list[Any]:
+    if issubclass(kind, BaseModel):
+        return [*(field.annotation for field in kind.model_fields.values()), *kind.__subclasses__()]
+    with suppress(NameError, TypeError):  # a name that is local to a function
+        return list(get_type_hints(kind).values())
+    return []

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from random import getrandbits
@@ -22,6 +23,7 @@ from langgraph.checkpoint.base import (
 from langgraph.checkpoint.base.id import uuid6
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Interrupt
 from sqlalchemy import Connection
 
 from kingpost.store.database import Database
@@ -46,7 +48,9 @@ def _packable(value: Any) -> Any:
     """JSON allows integers that msgpack does not, and a decimal holds them exactly."""
     if isinstance(value, dict):
         return {key: _packable(part) for key, part in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, Interrupt):
+        return replace(value, value=_packable(value.value))
+    if isinstance(value, list | tuple):
         return [_packable(part) for part in value]
     return Decimal(value) if isinstance(value, int) and value.bit_length() > 63 else value
 

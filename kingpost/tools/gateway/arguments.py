@@ -47,8 +47,8 @@ def edit(tool: Tool, old: Arguments, typed: Json) -> Arguments:
         new = _arguments(tool, values, values, vault := Vault(), str)
         if vault.values:
             raise InvalidArguments("A secret is never stored, so it cannot be edited.")
-        for place in side_effects(old.shown, {**old.shown, **typed}, new.shown):
-            raise InvalidArguments(f'The edit would change "{place}" too. Reject the call.')
+        for problem in side_effects(old.shown, {**old.shown, **typed}, new.shown):
+            raise InvalidArguments(problem)
     return new
 
 

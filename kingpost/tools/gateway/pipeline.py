@@ -68,8 +68,10 @@ async def read_for_rule(scope: Scope, wanted: Tool | str, args: Mapping[str, Any
 def refuse(scope: Scope, name: str, args: Any, error: str) -> CallEnded:
     """Journal a call that cannot be made as it was put."""
     count_call(scope)
+    tool = scope.worker.toolbox.get(name)
+    secret = tool and tool.parameters.codec.takes_secrets  # which only validation would mask
     try:
-        args = plain(args) if isinstance(args, Mapping) else {}
+        args = plain(args) if isinstance(args, Mapping) and not secret else {}
     except KingpostError:
         args = {}
     key, _ = scope.key("invalid", name, args)

@@ -56,7 +56,7 @@ def second_go(scope: Scope, call: Call) -> str:
 
 
 def _on_target(scope: Scope, call: Call) -> str:
-    target = Target(call.args)
+    target = Target(call.arguments.steady)
     for other in _near(scope, call):
         if other.tool != call.tool.name or not target.overlaps(Target(other.intent.whole.args)):
             continue
@@ -87,7 +87,7 @@ def _own(scope: Scope) -> Sequence[Write]:
 
 
 def _near(scope: Scope, call: Call) -> list[Write]:
-    found = scope.site.writes.near(Target(call.args), scope.recording.begun)
+    found = scope.site.writes.near(Target(call.arguments.steady), scope.recording.begun)
     return [write for write in found if write.status in _MADE]
 
 
@@ -100,7 +100,7 @@ def _latest(call: Call, writes: Sequence[Write]) -> tuple[Write | None, list[Wri
     """The last of the writes that is this call, and the later ones to its target."""
     for place in reversed(range(len(writes))):
         if _is_same(call, writes[place]):
-            target, later = Target(call.args), writes[place + 1 :]
+            target, later = Target(call.arguments.steady), writes[place + 1 :]
             return writes[place], [w for w in later if _changes(call, target, w)]
     return None, []
 

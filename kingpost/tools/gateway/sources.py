@@ -48,7 +48,7 @@ def add_evidence(scope: Scope, call: Call, ended: CallEnded) -> None:
 def _check_read(scope: Scope, call: Call) -> str:
     """A model that is bound to write may look up an id that it made up, only to comply."""
     if scope.context.step.must_call and not call.tool.correct:
-        problems = ungrounded_arguments(call.args, scope.evidence)
+        problems = ungrounded_arguments(call.arguments.steady, scope.evidence)
         if problems:
             raise SentBack(" ".join(problems[:_TOLD]))
     return ""
@@ -61,7 +61,7 @@ def _check_write(scope: Scope, call: Call) -> str:
         raise SentBack(f"{early}{_shown(scope, call)}")
     stated = tool.stated if worker.reads else None
     rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded)
-    problems = unsourced(call.args, scope.evidence, rules)
+    problems = unsourced(call.arguments.steady, scope.evidence, rules)
     back = [p for p in problems if p.remedy == "refuse" or not _is_for_a_person(scope, call, p)]
     if not back:
         found = " ".join(problem.text for problem in problems[:_TOLD])

@@ -5,6 +5,7 @@ import enum
 import json
 from datetime import datetime
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 from uuid import uuid4
@@ -122,7 +123,7 @@ async def test_an_edit_inside_a_model_validates_only_what_it_changes(db):
         ({"fea": 1}, 'Did you mean "fee"'),
         ({"pin": "other"}, "cannot be edited"),
         ({"lines": [{"amount": 1250}, {"amount": 300}]}, "less than or equal"),
-        ({"lines": [{"amount": 1}, {"amount": 300}]}, 'change "lines.1.amount" too'),
+        ({"lines": [{"amount": 1}, {"amount": 300}]}, 'leaves out "lines.0.ref"'),
     ],
 )
 async def test_an_edit_that_is_not_plainly_meant_leaves_the_request_open(db, edit, message):
@@ -208,3 +209,86 @@ async def test_what_was_struck_out_and_cannot_be_put_back_is_never_written(db):
     model = ScriptedModel([call("customer"), call("send", to="ana@[secret].com"), *["No."] * 3])
     await mailer(db, sent, model).run("x")
     assert sent == []
+
+
+class Payment(BaseModel):
+    cents: int
+    payee: str = "shop"
+
+
+@dataclasses.dataclass
+class Hook:
+    url: HttpUrl
+
+
+def taking(db, kind, value, got):
+    def send(what, memo: str = ""):
+        """Send it."""
+        got.append(what)
+
+    async def work(ctx):
+        await ctx.call("send", what=value)
+
+    send.__annotations__["what"] = kind
+    return solo(db, work, tool(risk="write", approval=True, undo=send)(send))
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        (HttpUrl | None, HttpUrl("https://a.example/x")),
+        (list[Hook], [Hook(HttpUrl("https://a.example/x"))]),
+        (Fraction, Fraction(1, 3)),
+        (bytes, b"%PDF\xff"),
+        (int, 10**30),
+    ],
+)
+async def test_another_process_edits_and_undoes_a_call_of_any_type(db, kind, value):
+    got = []
+    (ask,) = (await taking(db, kind, value, got).run("x")).approvals
+    run = await taking(db, kind, value, got).approve(ask.id, by="ops", args={"memo": "b"})
+    await taking(db, kind, value, got).undo(run.id, by="ops")
+    assert got == [value, value]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"cents": 4}, 'leaves out "what.payee"'),
+        ({"cents": 5, "payee": "ana", "cent": 4}, 'Did you mean "cents"'),
+    ],
+)
+async def test_an_edit_neither_resets_a_field_nor_is_ignored(db, edit, message):
+    team = taking(db, Payment, {"cents": 5, "payee": "ana"}, got := [])
+    (ask,) = (await team.run("x")).approvals
+    with pytest.raises(KingpostError, match=message):
+        await team.approve(ask.id, by="ops", args={"what": edit})
+    assert (await team.approvals(), got) == ([ask], [])
+
+
+class Login(BaseModel):
+    user: str
+    password: SecretStr
+
+
+@pytest.mark.parametrize(
+    "login", [{"user": "ana", "password": "tulip-77"}, {"password": "tulip-77"}, ["tulip-77"]]
+)
+async def test_a_call_that_fails_stores_no_secret(db, login):
+    @tool(risk="write")
+    def enrol(login: Login):
+        """Enrol a user."""
+        raise ValueError(f"{login.password.get_secret_value()} is too short.")
+
+    async def work(ctx):
+        await ctx.call(enrol, login=login)
+
+    assert "enrol" in (await solo(db, work, enrol).run("x")).reason
+    assert not any(b"tulip-77" in file.read_bytes() for file in Path(db).parent.iterdir())
+
+
+async def test_an_edit_that_would_validate_another_item_again_is_refused(db):
+    team = taking(db, dict[str, Dollars], {"a": 1, "b": 2}, [])
+    (ask,) = (await team.run("x")).approvals
+    with pytest.raises(KingpostError, match=r'change "what\.b" too'):
+        await team.approve(ask.id, by="ops", args={"what": {"a": 3, "b": 200}})

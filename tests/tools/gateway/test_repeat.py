@@ -1,8 +1,9 @@
 import asyncio
 from decimal import Decimal
+from uuid import uuid4
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from kingpost import Plan, Step, Team, Worker, tool
 from kingpost.testing import ScriptedModel, call
@@ -135,3 +136,20 @@ async def test_the_same_write_for_the_same_row_goes_to_a_person(db):
     assert first.id in again.approvals[0].reason
     assert (await team.approve(again.approvals[0].id, by="ops")).status == "done"
     assert len(made) == 3
+
+
+async def test_an_id_that_a_default_draws_needs_no_source_and_makes_no_new_target(db):
+    paid = []
+
+    class Refund(BaseModel):
+        cents: int
+        request_id: str = Field(default_factory=lambda: uuid4().hex)
+
+    @tool(risk="write")
+    def refund(order_id: str, what: Refund):
+        """Pay."""
+        paid.append(what.cents)
+
+    calls = [call("refund", order_id="A1001", what={"cents": cents}) for cents in (450, 401)]
+    team = Team([Worker("w", tools=[refund])], model=ScriptedModel(calls), db=db)
+    assert ((await team.run(REQUEST)).status, paid) == ("waiting", [450])
