@@ -36,10 +36,10 @@ class Bert:
         self._weights: dict[str, Floats] = {k: self._file.get_tensor(v) for k, v in names.items()}
         self._first_position = 2 if self._config["model_type"] == "xlm-roberta" else 0
 
-    def encode(self, texts: list[str]) -> Floats:
-        """For each text, the mean of its tokens' vectors."""
+    def encode(self, texts: list[str], layers: int | None = None) -> Floats:
+        """For each text, the mean of its tokens' vectors after so many layers, or after all."""
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
-        for place, states in self._states([self._ids(text) for text in texts]):
+        for place, states in self._states([self._ids(text) for text in texts], layers):
             vectors[place] = states.mean(0)
         return vectors
 
@@ -57,7 +57,9 @@ class Bert:
         pieces = self._pieces.EncodeAsIds(text)[: MAX_TOKENS - 2]
         return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]
 
-    def _states(self, texts: list[list[int]]) -> Iterator[tuple[int, Floats]]:
+    def _states(
+        self, texts: list[list[int]], layers: int | None = None
+    ) -> Iterator[tuple[int, Floats]]:
         """Each text's place, and the last layer's vector for each of its tokens."""
         waiting = sorted(range(len(texts)), key=lambda place: -len(texts[place]))
         while waiting:
@@ -67,11 +69,11 @@ class Bert:
                 size += len(texts[batch[-1]])
             # The limit is the whole process's, so two at once would restore each other's.
             with self._turn, self._pools.limit(limits=self._threads, user_api="blas"):
-                states = self._forward([texts[place] for place in batch])
+                states = self._forward([texts[place] for place in batch], layers)
             ends = np.cumsum([len(texts[place]) for place in batch])
             yield from zip(batch, np.split(states, ends[:-1]), strict=True)
 
-    def _forward(self, texts: list[list[int]]) -> Floats:
+    def _forward(self, texts: list[list[int]], layers: int | None) -> Floats:
         """The texts' tokens lie end to end, so no work is spent on padding."""
         x = np.array([self._words[i : i + 1][0] for ids in texts for i in ids], np.float32)
         positions = [self._first_position + n for ids in texts for n in range(len(ids))]
@@ -79,7 +81,7 @@ class Bert:
         x += self._weights["embeddings.token_type_embeddings.weight"][0]
         x = self._norm(x, "embeddings")
         shapes = [(len(list(alike)), length) for length, alike in groupby(map(len, texts))]
-        for number in range(self._config["num_hidden_layers"]):
+        for number in range(layers or self._config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
             seen = self._attend(x, shapes, f"{layer}.attention.self")
             x += self._dense(seen, f"{layer}.attention.output.dense")

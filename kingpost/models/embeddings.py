@@ -73,6 +73,11 @@ class LocalEmbeddings(Embeddings):
         return self.embed_documents([text])[0]
 
 
+def early_vectors(texts: Sequence[str], layers: int) -> Vectors:
+    """`MULTILINGUAL`'s vectors after its first layers, to learn a classifier from. It blocks."""
+    return normalised(_loaded(MULTILINGUAL).encode(list(map(_readable, texts)), layers))
+
+
 def rerank(question: str, passages: Sequence[str]) -> list[float]:
     """How well each passage answers the question, as log-odds. It blocks."""
     scores: list[float] = _loaded(RERANKER).relevance(

@@ -62,10 +62,10 @@ def test_a_damaged_cache_is_learnt_again(cache):
 
 
 def test_without_the_hub_it_says_so_and_learns_in_full_once_it_is_back(cache, monkeypatch, caplog):
-    def unreachable(self, texts):
+    def unreachable(texts, layers):
         raise ModelUnavailable("No hub.")
 
-    monkeypatch.setattr(classifier.LocalEmbeddings, "encode", unreachable)
+    monkeypatch.setattr(classifier, "early_vectors", unreachable)
     assert classifier.learn(EXAMPLES).classify(["send the invoice"])[0].category == "billing"
     assert "by spelling alone" in caplog.text
     with pytest.raises(ModelUnavailable):
@@ -73,11 +73,11 @@ def test_without_the_hub_it_says_so_and_learns_in_full_once_it_is_back(cache, mo
 
     embedded = []
 
-    def encode(self, texts):
+    def encode(texts, layers):
         embedded.extend(texts)
         return np.full((len(texts), 4), 0.5, np.float32)
 
-    monkeypatch.setattr(classifier.LocalEmbeddings, "encode", encode)
+    monkeypatch.setattr(classifier, "early_vectors", encode)
     classifier.learn(EXAMPLES)
     assert {text for text, _ in EXAMPLES} <= set(embedded)
 

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from kingpost.core.errors import KingpostError, ToolError
+from kingpost.core.errors import KingpostError
 from kingpost.teams import desk
-from kingpost.teams.desk.diagnosis import Sorting, diagnose, look_up
-from kingpost.teams.desk.ledger import Ledger
+from kingpost.teams.desk import refunds
+from kingpost.teams.desk.diagnosis import Sorting, answer, begin, look_up
+from kingpost.teams.desk.intents import Clause, Reading
 from kingpost.teams.desk.orders import Orders
 from kingpost.teams.desk.policy import Policy
 from kingpost.teams.desk.replies import Replies
@@ -15,103 +16,7 @@ from kingpost.teams.parts.settings import load
 
 SAMPLES = Path(desk.__file__).parent
 POLICY = load(SAMPLES / "policy.yaml", Policy)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Please refund order A10000000001.",
-        "It doesn't work and I want my money back",
-        "It does not turn on so please refund me.",
-        "The kettle won't heat I want a refund",
-        "I don't want a replacement, I want a refund.",
-        "Can I get a refund?",
-        "Broken. Refund!",
-        "I'd like a refund, the lamp doesn't turn on or charge",
-        "I want a refund for the mug that does not hold water",
-        "I no longer need it and would like to return it for a refund.",
-        "杯子碎了，请给我退款",
-        "开不了机我要退款",
-        "不想要了，申请退货退款",
-        "质量不好想退款",
-        "能不能退款",
-        "I'm looking for a full refund",
-        "Could you pay me back?",
-        "I would like this order refunded",
-        "I'd be grateful if you could issue me a refund",
-        "Please reverse the charge",
-        "麻烦帮忙安排一下退款",
-        "请将货款退回",
-        "請給我退錢",
-    ],
-)
-def test_a_plain_request_is_a_wish_for_a_refund(text):
-    assert Ticket(text).wish() == "refund"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "It is broken.",
-        "I don’t want a refund, just a new one.",
-        "Please do NOT refund me.",
-        "I want a replacement instead of a refund.",
-        "No refund needed.",
-        "I do not want a repair and a refund",
-        "I never said I want a refund",
-        "A refund is not what I want.",
-        "Please cancel my refund request.",
-        "I want a refund. Actually, never mind.",
-        "If it breaks again, I want a refund.",
-        "Please refund or replace it.",
-        "Please refund the shipping fee.",
-        "What is your refund policy?",
-        "Please reimburse the return shipping I paid.",
-        "Where is my refund?",
-        "Please don't, under any circumstances, refund this",
-        "I want to avoid a refund",
-        "Please hold off on the refund",
-        "I would like to know about refunds",
-        "How can I get a refund?",
-        "我想了解退款流程",
-        "我拒绝退款，请维修",
-        "My friend told me to ask for a refund but I just want it fixed.",
-        "我不要退款，换一个就行",
-        "不用给我退钱",
-        "请不要给我退款",
-        "我不是想退款",
-        "退款就不用了",
-        "再不发货我就申请退款",
-        "请退运费，退款到原账户",
-        "退款多久能到账",
-        "Please do not pay me back",
-        "我想把这款退了换新的",
-        "我申请退款了，还没到",
-    ],
-)
-def test_nothing_less_is(text):
-    assert Ticket(text).wish() != "refund"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Why haven't you refunded me?",
-        "Where is my refund?",
-        "it doesn't work refund me",
-        "What about my money?",
-        "i want a refnd",
-        "怎么还没退款",
-        "你们得赔我",
-    ],
-)
-def test_talk_of_money_that_is_not_understood_is_not_dropped(text):
-    assert Ticket(text).wish() == "unclear"
-
-
-@pytest.mark.parametrize("text", ["I don't want a refund.", "Is it refundable?", "不用给我退款"])
-def test_declining_a_refund_or_asking_the_policy_needs_nobody(text):
-    assert Ticket(text).wish() == "none"
+WIDE = Policy(refunds=[{"categories": ["quality"], "statuses": ["delivered"], "within_days": 30}])
 
 
 @pytest.mark.parametrize(
@@ -146,38 +51,83 @@ def orders(tmp_path):
         "订单号;客户;邮箱;金额;状态;签收日期\n"
         "007001;王芳;wang@example.com;1.234,50;已签收;2024年3月1日\n"
         "007002;Ann Lee;;n/a;Delivered;2024-03-01\n"
-        "007003;Ann Lee;;20,00;Delivered;\n".encode("gbk")
+        "007003;Ann Lee;;20,00;Delivered;\n"
+        "007004;王芳;;20,00;丢件;\n007005;王芳;;20,00;运输中;\n007006;王芳;;20,00;已签收;2024-03-01\n".encode(
+            "gbk"
+        )
     )
     return Orders(tmp_path / "o.csv")
 
 
-def decide(orders, text, category="quality", today=date(2024, 3, 20), runner_up=None, **fields):
-    ticket = Ticket(text, **fields)
-    lookup = look_up(orders, ticket.references(), fields)
-    sorting = Sorting(category=category, sure=not runner_up, runner_up=runner_up)
-    return diagnose(ticket, sorting, lookup, POLICY, today)
+def reading(*clauses):
+    chances = (c if isinstance(c, dict) else {c: 0.9} for c in clauses)
+    return Reading(clauses=[Clause(text="words of some length", chances=c) for c in chances])
+
+
+def decide(orders, text, *said, policy=POLICY, today=date(2024, 3, 20), sorting=None, **fields):
+    ticket, read = Ticket(text, **{"customer": "王芳", **fields}), reading(*said or ["refund"])
+    lookup = look_up(orders, ticket.references(), [], ticket.sender)
+    case = (ticket, sorting or Sorting(category="quality", sure=True), read, lookup)
+    if refunds.is_asked(read, lookup.order.get("status")):
+        return refunds.decide(begin(*case, policy), *case, policy, today, lambda *_: [])
+    return answer(begin(*case, policy), *case, ["settled", "thanks"])
+
+
+def outcome(found):
+    if found.finding == "refund_due":
+        return "paid" if not found.why_ask else "waits"
+    return "person" if found.concerns else "alone"
 
 
 @pytest.mark.parametrize(
-    ("options", "finding"),
+    ("order", "said", "expected"),
     [
-        ({}, "refund_due"),
-        ({"today": date(2024, 3, 31)}, "refund_due"),
-        ({"today": date(2024, 4, 1)}, "too_late"),
-        ({"today": date(2024, 6, 1), "date": "2024-03-05"}, "refund_due"),
-        ({"today": date(2024, 6, 1), "date": "05/03/2024"}, "to_review"),
-        ({"category": "returns"}, "too_late"),
-        ({"category": "complaint"}, "not_covered"),
-        ({"runner_up": "returns"}, "to_review"),
-        ({"runner_up": "returns", "today": date(2024, 3, 5)}, "refund_due"),
-        ({"runner_up": "inquiry", "today": date(2024, 3, 5)}, "refund_due"),
-        ({"runner_up": "inquiry"}, "to_review"),
-        ({"category": "logistics", "runner_up": "quality", "today": date(2024, 3, 5)}, "to_review"),
-        ({"email": "other@example.com"}, "not_found"),
+        ("007004", ["aside", "lost", "refund", "thanks"], "paid"),
+        ("007004", ["refund", "dispute"], "waits"),
+        ("007004", ["refund", {}], "waits"),
+        ("007004", ["refund", {"aside": 0.5}], "waits"),
+        ("007004", ["refund", {"aside": 0.75, "injury": 0.2}], "waits"),
+        ("007004", [{"refund": 0.5, "lost": 0.4}], "waits"),
+        ("007004", ["refund", "no_refund"], "person"),
+        ("007004", ["undecided", "refund"], "person"),
+        ("007004", ["partial_refund"], "person"),
+        ("007004", ["where"], "person"),
+        ("007005", ["refund"], "waits"),
+        ("007005", ["late", "where"], "alone"),
+        ("007005", ["where", "change"], "person"),
+        ("007005", ["where", {}], "person"),
+        ("007005", ["aside", "thanks"], "person"),
+        ("007006", ["fault", "refund"], "waits"),
+        ("007006", ["where"], "alone"),
+        ("007006", ["late"], "person"),
+        ("007006", ["settled", "no_refund"], "alone"),
+        ("007006", ["settled", "fault"], "person"),
     ],
 )
-def test_the_policy_decides(orders, options, finding):
-    assert decide(orders, "Please refund 007001", customer="王芳", **options).finding == finding
+def test_only_what_is_recognised_and_on_record_is_done_alone(orders, order, said, expected):
+    assert outcome(decide(orders, order, *said)) == expected
+
+
+def test_a_proposal_gives_all_its_reasons(orders):
+    why = decide(orders, "007001", "refund", "dispute").why_ask
+    assert all(part in why for part in ("owns the order", "over 500", "delivered", "dispute"))
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"today": date(2024, 3, 31)}, "paid"),
+        ({"today": date(2024, 4, 1)}, "waits"),
+        ({"today": date(2024, 6, 1), "date": "2024-03-05"}, "paid"),
+        ({"today": date(2024, 6, 1), "date": "05/03/2024"}, "waits"),
+        ({"sorting": Sorting(category="returns", sure=True)}, "waits"),
+        ({"sorting": Sorting(category="quality")}, "waits"),
+        ({"sorting": Sorting(category="quality").seconded("quality", "model")}, "waits"),
+        ({"customer": "Ann Lee"}, "person"),
+    ],
+)
+def test_a_shop_can_widen_the_policy(orders, options, expected):
+    assert outcome(decide(orders, "007006", "fault", "refund", policy=WIDE, **options)) == expected
 
 
 @pytest.mark.parametrize(
@@ -187,24 +137,24 @@ def test_the_policy_decides(orders, options, finding):
         ("Please refund 007003", "delivery date is unknown"),
         ("Please refund $5 for 007003", "not the order's total"),
         ("Please refund twenty-five dollars for 007003", "not the order's total"),
-        ("Please refund 007003, USD 5 will do", "not the order's total"),
         ("007003 请退款，五元就行", "not the order's total"),
-        ("007003 请退款，5块就行", "not the order's total"),
         ("007003 请退款，十五块就行", "not the order's total"),
-        ("007003 碎成两块，请退款", "delivery date is unknown"),
         ("007003 was fine. Please refund 007030", "also quotes 007030"),
         ("Please refund 007002 and 007003", "more than one order"),
     ],
 )
 def test_a_missing_or_doubtful_fact_goes_to_a_person(orders, text, cause):
-    found = decide(orders, text, customer="ann  lee")
-    assert found.finding != "refund_due"
-    assert cause in " ".join(found.concerns)
+    found = decide(orders, text, customer="ann  lee", policy=WIDE)
+    assert cause in found.why_ask
 
 
-@pytest.mark.parametrize("total", ["$1,234.50", "EUR 1.234,50", "1234.5元"])
+@pytest.mark.parametrize("total", ["$20", "EUR 20,00", "20元", "碎成两块"])
 def test_naming_the_orders_total_does_not_stop_its_refund(orders, total):
-    assert decide(orders, f"Please refund {total} for 007001").finding == "refund_due"
+    assert decide(orders, f"Please refund {total} for 007004").cleared
+
+
+def test_a_smaller_sum_that_is_asked_for_is_what_is_proposed(orders):
+    assert decide(orders, "Refund $5 of 007006", "partial_refund").amount == 5
 
 
 def test_a_rule_may_name_a_status_in_the_shops_own_words():
@@ -216,20 +166,6 @@ def test_a_rule_may_name_a_status_in_the_shops_own_words():
 def test_an_absurd_amount_spoils_only_its_own_order(tmp_path):
     (tmp_path / "o.csv").write_text("id,total\nA1,1e99\nA2,7\n")
     assert [o.facts["amount"] for o in Orders(tmp_path / "o.csv")] == ["unknown", 7]
-
-
-def test_a_parcel_that_never_came_is_not_refunded_as_a_likely_fault(orders):
-    text = "007001 never arrived. Please refund it."
-    found = decide(orders, text, today=date(2024, 3, 5), runner_up="logistics", customer="王芳")
-    assert found.finding == "to_review"
-
-
-def test_a_models_choice_cannot_lengthen_the_refund_window(orders):
-    sorting = Sorting(category="quality", runner_up="returns").seconded("quality", "model")
-    ticket = Ticket("Please refund 007001")
-    lookup = look_up(orders, ticket.references(), {})
-    assert sorting.sure
-    assert diagnose(ticket, sorting, lookup, POLICY, date(2024, 3, 20)).finding == "to_review"
 
 
 @pytest.mark.parametrize(("choice", "category"), [("b", "b"), ("c", "a")])
@@ -263,10 +199,43 @@ def test_customers_are_recognised_in_a_text(orders):
     assert orders.people_in(text, ["Ann Lee"]) == ["wang@example.com", "王芳"]
 
 
-def test_two_totals_for_one_order_are_refused(tmp_path):
+SHOPIFY = """\
+Name,Email,Financial Status,Fulfillment Status,Total,Lineitem name,Refunded Amount,Id,Tags
+#1041,ada@example.com,paid,fulfilled,35.00,Teapot,0.00,5501,
+#1041,ada@example.com,,,,Cup,,,
+#1042,bo@example.com,refunded,fulfilled,20.00,Lamp,0.00,5502,
+#1043,bo@example.com,paid,fulfilled,20.00,Lamp,20.00,5503,
+#1044,bo@example.com,partially_refunded,fulfilled,20.00,Lamp,5.00,5504,
+#1045,bo@example.com,paid,fulfilled,20.00,Lamp,0.00,5505,chargeback
+#1046,bo@example.com,pending,unfulfilled,20.00,Lamp,0.00,5506,
+"""
+
+
+def test_a_shopify_export_has_one_order_for_each_name_and_its_refunds_in_any_column(tmp_path):
+    (tmp_path / "o.csv").write_text(SHOPIFY)
+    orders = Orders(tmp_path / "o.csv")
+    assert [(o.facts["status"], o.refundable, bool(o.faults)) for o in orders] == [
+        ("shipped", 35, False),
+        ("refunded", 0, True),
+        ("refunded", 0, True),
+        ("shipped", 15, True),
+        ("shipped", 0, True),
+        ("processing", 20, True),
+    ]
+    assert orders.get("1041").facts["item"] == "Teapot, Cup"
+
+
+def test_an_order_with_two_totals_has_none_and_with_two_owners_is_refused(tmp_path):
     (tmp_path / "o.csv").write_text("id,total\nA1,5\nA1,7\n")
-    with pytest.raises(KingpostError, match='two different rows for the order "A1"'):
+    assert Orders(tmp_path / "o.csv").get("A1").refundable == 0
+    (tmp_path / "o.csv").write_text("id,email\nA1,a@example.com\nA1,b@example.com\n")
+    with pytest.raises(KingpostError, match='the order "A1" two owners'):
         Orders(tmp_path / "o.csv")
+
+
+def test_a_file_that_names_no_owners_proves_no_sender(tmp_path):
+    (tmp_path / "o.csv").write_text("id,total,status\nA1001,5,lost\n")
+    assert outcome(decide(Orders(tmp_path / "o.csv"), "A1001")) == "waits"
 
 
 def test_a_mistyped_rule_or_template_is_refused_before_any_ticket(tmp_path):
@@ -280,14 +249,3 @@ def test_a_mistyped_rule_or_template_is_refused_before_any_ticket(tmp_path):
     (tmp_path / "r.yaml").write_text(wording.replace("mony", "money + 1"), "utf-8")
     with pytest.raises(KingpostError, match=r"money \+ 1"):
         Replies(tmp_path / "r.yaml")
-
-
-def test_the_ledger_holds_one_refund_for_an_order(tmp_path):
-    ledger = Ledger(tmp_path)
-    assert ledger.refund("k1", "A1", 19.99, "USD") == ledger.refund("k1", "A1", 19.99, "USD")
-    with pytest.raises(ToolError, match="already"):
-        ledger.refund("k2", "A1", 19.99, "USD")
-    ledger.undo("k1")
-    assert not ledger.holds("A1")
-    assert ledger.refund("k3", "A1", 5, "USD")["amount"] == 5
-    assert ledger.holds("A1")

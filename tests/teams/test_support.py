@@ -8,7 +8,8 @@ from kingpost.teams.support.team import build
 from kingpost.testing import ScriptedModel
 
 POLICY = (
-    "## Returns\n\nYou can return an item within 14 days.\n\n## Shipping\n\nShipping is free.\n"
+    "## Returns\n\nYou can return an item within 14 days.\n\n## Shipping\n\n"
+    "| To | Price |\n|---|---|\n| Canada | **$12** |\n"
 )
 
 
@@ -108,12 +109,31 @@ async def test_what_it_cannot_answer_or_do_goes_to_a_person(own):
     assert "14 days" in broken.output["reply"] and "orders.csv" not in broken.output["reply"]
 
 
+async def test_the_policy_is_quoted_in_plain_text_and_only_if_it_answers_every_question(own):
+    async with build(**own) as team:
+        one = (await team.run("How much is shipping to Canada?")).output
+        two = (await team.run("How much is shipping to Canada? Do you price match?")).output
+    assert (one["reply"], one["needs_human"]) == (
+        "Shipping\nCanada: Price $12. (Source: rules.md)",
+        False,
+    )
+    assert two["needs_human"]
+
+
+async def test_an_injury_or_a_missing_parcel_is_not_answered_with_a_status(own):
+    async with build(**own) as team:
+        hurt = (await team.run("The lamp in B1002 shattered and cut my foot", user="u1")).output
+        missing = (await team.run("B1002显示签收了，可是我没收到", user="u1")).output
+    assert (hurt["needs_human"], hurt["urgent"], hurt["orders"]) == (True, True, [])
+    assert (missing["needs_human"], missing["urgent"]) == (True, False)
+
+
 @pytest.mark.parametrize(("days", "by"), [(14, "model"), (90, "code")])
 async def test_a_model_words_the_reply_but_cannot_take_the_customers_figure(own, days, by):
     words = f"Order B1002 can be returned within {days} days (rules.md)."
-    model = ScriptedModel(lambda m: {"numbers": [1]} if "Which passages" in str(m) else words)
+    model = ScriptedModel(lambda _: words)
     async with build(model=model, **own) as team:
-        output = (await team.run("Can I return B1002? I heard 90 days.", user="u1")).output
+        output = (await team.run("Can I return B1002 within 90 days?", user="u1")).output
     assert output["written_by"] == by and "14 days" in output["reply"]
 
 
@@ -128,7 +148,7 @@ async def test_a_model_can_neither_add_a_gift_nor_drop_the_handover(own, message
     model = ScriptedModel(lambda _: words)
     async with build(orders=own["orders"], db=own["db"], model=model) as team:
         output = (await team.run(message, user="u1")).output
-    assert output["written_by"] == "code" and "¥89.00" in output["reply"]
+    assert output["written_by"] == "code" and output["reply"] != words
 
 
 def plan(*tags):

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 
 Array = NDArray[Any]
 
@@ -17,6 +16,8 @@ LEAST_MARGIN = 0.15
 
 def curve(margins: Array, right: Array) -> Array:
     """Slope and offset of the logistic curve from a margin to the chance of being right."""
+    from sklearn.linear_model import LogisticRegression
+
     # Two wrong ties and a right landslide keep the curve rising when the examples are few.
     points = np.append(margins, [0, 0, 1])[:, None]
     # scikit-learn 1.10 replaces C by its inverse, and Python 3.11 cannot install that version.

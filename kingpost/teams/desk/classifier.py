@@ -16,10 +16,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+import mmh3
 import numpy as np
-from scipy import linalg, sparse
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.preprocessing import normalize as unit_rows
+from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from kingpost.core.errors import KingpostError
@@ -32,6 +31,8 @@ from kingpost.models.embeddings import (
     LocalEmbeddings,
     ModelUnavailable,
     cache_dir,
+    early_vectors,
+    normalised,
 )
 from kingpost.teams.desk.calibration import Array, curve, threshold
 from kingpost.teams.desk.gist import gist
@@ -48,7 +49,12 @@ FAMILIAR = 0.4
 """A text is strange if no example is this alike, and 99% of examples have a nearer neighbour."""
 SHARD = 11_000
 """A fit is cubic in its examples, so larger sets are fitted in parts whose scores are averaged."""
-_FORMAT = 3
+LAYERS = 9
+"""Of the multilingual model's 12. Its last ones keep the topic and lose what is asked."""
+TEMPERATURE = 0.1
+"""It turns scores into chances."""
+_FORMAT = 4
+_GRAMS = 2**18
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|[^\W{UNSPACED}]+|[?!]")
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
@@ -90,24 +96,37 @@ class Classifier:
 
     def classify(self, texts: Sequence[str]) -> list[Guess]:
         """A guess for each text. It blocks, so call it in a thread."""
-        guesses: list[Guess] = []
+        return [self._guess(*scored) for scored in self._scored(list(map(gist, texts)))]
+
+    def chances(self, texts: Sequence[str]) -> list[dict[str, float]]:
+        """For each text, the categories that have a chance of 1% or more. It blocks."""
+        found = []
+        for text, scores, _ in self._scored(texts):
+            odds = np.exp((scores - scores.max()) / TEMPERATURE)
+            chances = zip(self.categories, (odds / odds.sum()).tolist(), strict=True)
+            legible = self._legible(text)
+            found.append({name: round(p, 2) for name, p in chances if p >= 0.01 and legible})
+        return found
+
+    def _scored(self, texts: Sequence[str]) -> Iterator[tuple[str, Array, float]]:
+        """Each text with its scores, and how near its nearest example is."""
+        known = self._arrays
         for start in range(0, len(texts), 256):
-            part = [gist(text) for text in texts[start : start + 256]]
-            grams = _weighted(_counts(part), self._arrays["idf"])
+            part = texts[start : start + 256]
+            grams = _weighted(_counts(part), known["idf"])
             with _one_thread():
-                vectors = _embed(part, self._model)
-                near = _kernel(
-                    vectors, grams, self._arrays["vectors"], self._grams, self._sharpness
-                )
-                scores = near @ self._arrays["weights"]
-            guesses += map(self._guess, part, scores, near.max(axis=1))
-        return guesses
+                vectors = normalised(_embed(part, self._model) - known["centre"])
+                near = _kernel(vectors, grams, known["vectors"], self._grams, self._sharpness)
+                scores = near @ known["weights"]
+            yield from zip(part, scores, near.max(axis=1), strict=True)
+
+    def _legible(self, text: str) -> bool:
+        return any(map(str.isalpha, text)) and not (self._model == ENGLISH and _foreign(text))
 
     def _guess(self, text: str, scores: Array, nearest: float) -> Guess:
         second, best = np.argsort(scores)[-2:]
         margin = float(scores[best] - scores[second])
-        legible = any(map(str.isalpha, text)) and not (self._model == ENGLISH and _foreign(text))
-        if not legible or nearest < self._strange:
+        if not self._legible(text) or nearest < self._strange:
             margin = 0.0  # Held-back examples say nothing of a text that is like none of them.
         slope, offset = self._arrays["curve"]
         confidence = round(float(1 / (1 + np.exp(-slope * margin - offset))), 3)
@@ -116,18 +135,24 @@ class Classifier:
 
 
 def learn(
-    examples: Sequence[tuple[str, str]], *, embeddings: str = "auto", accuracy: float = 0.98
+    examples: Sequence[tuple[str, str]],
+    *,
+    embeddings: str = "auto",
+    accuracy: float = 0.98,
+    clauses: bool = False,
 ) -> Classifier:
-    """Train on (text, category) pairs, or load what the same pairs gave before."""
+    """Train on (text, category) pairs, or load what the same pairs gave before. `clauses` are a
+    few words each, and are learnt as they stand."""
     # A repeated example would vouch for its twin when that is held back.
-    pairs = sorted({(gist(text), category) for text, category in examples})
+    pairs = sorted({(text if clauses else gist(text), category) for text, category in examples})
     if len({category for _, category in pairs}) < 2:
         raise KingpostError("The examples need at least two categories, with a text for each.")
     model = _model(embeddings, [text for text, _ in pairs])
-    key = digest(_FORMAT, EMBEDDING_SHARE, FITS, TRY_ALL, SHARD, model, pairs)
+    fits = FITS[1:] if clauses else FITS if len(pairs) <= TRY_ALL else FITS[:1]
+    key = digest(_FORMAT, EMBEDDING_SHARE, fits, SHARD, LAYERS, model, pairs)
     file = cache_dir() / "classifiers" / f"{key}.npz"
     if (arrays := _load(file)) is None:
-        arrays = _train(pairs, model)
+        arrays = _train(pairs, model, fits)
         # A cache that cannot be written costs time on the next start, and nothing else.
         with suppress(KingpostError), replacing(file) as out:
             np.savez(out, allow_pickle=False, **arrays)
@@ -162,7 +187,7 @@ def _model(choice: str, texts: Sequence[str]) -> str | None:
 
 
 def _foreign(text: str) -> bool:
-    return len(_NOT_LATIN.findall(text)) > sum(map(str.isalpha, text)) / 5
+    return not text.isascii() and len(_NOT_LATIN.findall(text)) > sum(map(str.isalpha, text)) / 5
 
 
 def _ngrams(text: str) -> Iterator[str]:
@@ -174,15 +199,21 @@ def _ngrams(text: str) -> Iterator[str]:
 
 
 def _counts(texts: Sequence[str]) -> Any:
-    hasher = HashingVectorizer(
-        analyzer=_ngrams, n_features=2**18, alternate_sign=False, norm=None, dtype=np.float32
-    )
-    return hasher.transform(texts)
+    places = [[abs(mmh3.hash(gram)) % _GRAMS for gram in _ngrams(text)] for text in texts]
+    ends = np.cumsum([0, *map(len, places)])
+    ones = np.ones(ends[-1], np.float32)
+    flat = np.array([place for row in places for place in row], np.int32)
+    counts = sparse.csr_matrix((ones, flat, ends), shape=(len(texts), _GRAMS))
+    counts.sum_duplicates()
+    return counts
 
 
 def _weighted(counts: Any, idf: Array) -> Any:
+    """TF-IDF, in rows of length 1."""
     counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
-    return unit_rows(counts)
+    lengths = np.sqrt(np.asarray(counts.multiply(counts).sum(axis=1)).ravel())
+    counts.data /= np.repeat(lengths, np.diff(counts.indptr))
+    return counts
 
 
 _threads = cache(ThreadpoolController)
@@ -196,6 +227,8 @@ def _one_thread() -> AbstractContextManager[object]:
 
 
 def _embed(texts: Sequence[str], model: str | None) -> Array:
+    if model == MULTILINGUAL:
+        return early_vectors(texts, LAYERS)
     return LocalEmbeddings(model).encode(texts) if model else np.empty((len(texts), 0), np.float32)
 
 
@@ -213,7 +246,9 @@ def _kernel(
     return near
 
 
-def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Array]:
+def _train(
+    pairs: Sequence[tuple[str, str]], model: str | None, tried: Sequence[tuple[float, float]]
+) -> dict[str, Array]:
     texts = [text for text, _ in pairs]
     categories, labels = np.unique([category for _, category in pairs], return_inverse=True)
     counts = _counts(texts)
@@ -221,16 +256,19 @@ def _train(pairs: Sequence[tuple[str, str]], model: str | None) -> dict[str, Arr
     idf = (np.log((1 + len(texts)) / (1 + spread)) + 1).astype(np.float32)
     with _one_thread():
         vectors, grams = _embed(texts, model), _weighted(counts, idf)
+    # An early layer's vectors all lean one way, which says nothing.
+    centre = vectors.mean(axis=0) * (model == MULTILINGUAL)
+    vectors = normalised(vectors - centre)
 
-    few = len(texts) <= TRY_ALL
-    with _one_thread() if few else nullcontext():
-        fits = [_fit(vectors, grams, labels, *fit) for fit in (FITS if few else FITS[:1])]
+    with _one_thread() if len(texts) <= TRY_ALL else nullcontext():
+        fits = [_fit(vectors, grams, labels, *fit) for fit in tried]
     best = max(fits, key=lambda fit: int(fit["right"].sum()))
     columns = grams.T.tocsr()
     return {
         **best,
         "categories": categories,
         "idf": idf,
+        "centre": centre,
         "vectors": vectors,
         "data": columns.data,
         "indices": columns.indices,
@@ -277,6 +315,8 @@ def _fit(
 
 def _ridge(kernel: Array, targets: Array, ridge: float) -> tuple[Array, Array]:
     """The weights, and each example's scores from a fit without it. Overwrites `kernel`."""
+    from scipy import linalg
+
     kernel[np.diag_indices_from(kernel)] += ridge
     # The transpose is the same matrix in the order in which LAPACK can work in place.
     factor = linalg.cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False)

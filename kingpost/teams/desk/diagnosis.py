@@ -1,21 +1,18 @@
-"""From a ticket, its category, its order and the policy to what should be done. No I/O."""
+"""From a ticket, its reading, its order and the policy to what should be done. No I/O."""
 
-import re
-from collections.abc import Mapping
-from contextlib import suppress
-from datetime import date
+from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from kingpost.core.errors import KingpostError
-from kingpost.files import parse_date
-from kingpost.teams.desk.orders import UNKNOWN, Orders, order_key
+from kingpost.teams.desk.intents import LIKELY, Reading
+from kingpost.teams.desk.orders import UNKNOWN, Orders
 from kingpost.teams.desk.policy import Policy, Severity
-from kingpost.teams.desk.tickets import Ticket
+from kingpost.teams.desk.tickets import MAX_CHARACTERS, Ticket
 
 Finding = Literal[
     "nothing",
+    "status",
     "no_order",
     "not_found",
     "unavailable",
@@ -24,20 +21,17 @@ Finding = Literal[
     "waiting",
     "refunded",
     "duplicate",
-    "too_late",
-    "not_covered",
     "to_review",
     "not_approved",
     "not_made",
 ]
-_DISPUTED = "The order is recorded as delivered, but the ticket says that it did not arrive."
-_NOT_THEIRS = "The ticket quotes another customer's order."
+ON_ITS_WAY = ("processing", "shipped")
+_ASKS_STATUS = ("where", "late", "chasing")
+_ABOUT_AN_ORDER = ("logistics", "quality", "returns")
 _SETTLED = {
+    "status": "The reply gives the order's status.",
     "no_order": "The reply asks for the order number.",
-    "not_found": "The order is unknown, and the reply asks for its number again.",
-    "refunded": "The policy allows the refund, and it was made.",
-    "duplicate": "The order was refunded before.",
-    "too_late": "The order is past the policy's limit for a refund.",
+    "refunded": "The refund was made.",
 }
 
 
@@ -67,7 +61,12 @@ class Lookup(BaseModel):
     order: dict[str, Any] = {}
     proven: bool = False
     """The sender is known to own the order."""
+    refundable: float = 0
     faults: list[str] = []
+    unknown: list[str] = []
+    """Numbers that may be orders and are not in the file."""
+    form: str = ""
+    """What the file's numbers look like, for a person who wonders whether it is the right file."""
 
 
 class Diagnosis(BaseModel):
@@ -75,8 +74,14 @@ class Diagnosis(BaseModel):
     finding: Finding = "nothing"
     order: dict[str, Any] = {}
     proven: bool = False
-    days: int | None = None
-    """The policy's limit, when the order is past it."""
+    answers: list[str] = []
+    """The intents that have a ready answer."""
+    amount: float | None = None
+    """The refund to propose, when it is not the order's total."""
+    cleared: bool = False
+    """The refund may be made unattended."""
+    holds: list[str] = []
+    """Why it may not. An approval settles these."""
     refund: dict[str, Any] | None = None
     concerns: list[str] = []
     """Why a person is needed."""
@@ -87,148 +92,128 @@ class Diagnosis(BaseModel):
         return " ".join(self.concerns) or _SETTLED.get(self.finding, "No person is needed.")
 
     @property
-    def hands_over(self) -> bool:
-        """Whether the reply says that a person will look. It may not show that an order exists."""
-        return any(concern != _NOT_THEIRS for concern in self.concerns)
+    def why_ask(self) -> str:
+        """Every reason for which the refund waits for approval, or "" if it does not."""
+        return "" if self.cleared else " ".join(self.holds + self.concerns) or "It is not cleared."
 
-    def but(self, finding: Finding, concern: str | None = None, **more: Any) -> "Diagnosis":
-        concerns = [*self.concerns, concern] if concern else self.concerns
-        return self.model_copy(update={"finding": finding, "concerns": concerns, **more})
+    def but(self, finding: Finding, *concerns: str, **more: Any) -> "Diagnosis":
+        changes = {"finding": finding, "concerns": [*self.concerns, *concerns], **more}
+        return self.model_copy(update=changes)
 
 
-def look_up(orders: Orders, references: list[str], sender: Mapping[str, str]) -> Lookup:
-    """Another customer's order yields no fact at all, so nothing later can leak one."""
+def look_up(
+    orders: Orders, references: list[str], quoted: list[str], sender: Mapping[str, str]
+) -> Lookup:
+    """Another customer's order yields no fact at all, so nothing later can leak one. The numbers
+    in `quoted` mail count only if the sender's own words hold none that could be an order."""
+    if not any(orders.get(n) or orders.could_hold(n) for n in references):
+        references = references + quoted
     found = {o.facts["order_id"]: o for o in map(orders.get, references) if o is not None}
     standings = [order.standing(sender) for order in found.values()]
     if "not theirs" in standings:
         return Lookup(outcome="not_theirs")
-    if len(found) != 1:
-        return Lookup(outcome="several" if found else "unknown" if references else "none")
+    if len(found) > 1:
+        return Lookup(outcome="several")
+    if not found:
+        outcome: Any = "unknown" if references else "none"
+        return Lookup(outcome=outcome, unknown=references[:3], form=orders.form)
     (order,) = found.values()
-    proven = standings == ["theirs"]
-    return Lookup(outcome="found", order=dict(order.facts), proven=proven, faults=[*order.faults])
+    return Lookup(
+        outcome="found",
+        order=dict(order.facts),
+        proven=standings == ["theirs"],
+        refundable=order.refundable,
+        faults=[*order.faults],
+        unknown=[n for n in references if orders.could_hold(n) and not orders.get(n)],
+    )
 
 
 def triage(ticket: Ticket, sorting: Sorting, policy: Policy) -> Diagnosis:
-    """What can be said with no order. Only an unsure category needs a person."""
-    usual = policy.severity.get(sorting.category) or policy.severity.get(
-        sorting.category.casefold(), "medium"
-    )
+    """What can be said from the category alone. Only an unsure one needs a person."""
     if not ticket.text:
         concerns = ["The ticket has no text."]
     else:
         concerns = [] if sorting.sure else ["The category is unsure."]
-    return Diagnosis(severity="high" if policy.alarms(ticket.plain) else usual, concerns=concerns)
+    return Diagnosis(severity=policy.severity_of(sorting.category, ticket.plain), concerns=concerns)
 
 
-def diagnose(
-    ticket: Ticket, sorting: Sorting, lookup: Lookup, policy: Policy, today: date
+def unreadable(ticket: Ticket, reading: Reading) -> list[str]:
+    """Why the reading of a ticket cannot be relied on."""
+    doubts = {
+        "The ticket has no words of the sender's own that could be read.": not reading.clauses,
+        "The ticket seems to be in neither English nor Chinese.": ticket.foreign,
+        "The ticket is too long to be read whole.": ticket.length > MAX_CHARACTERS,
+        "The last message of the thread may not be the customer's.": ticket.answered,
+    }
+    return [doubt for doubt, holds in doubts.items() if holds]
+
+
+def begin(
+    ticket: Ticket, sorting: Sorting, reading: Reading, lookup: Lookup, policy: Policy
 ) -> Diagnosis:
-    found = triage(ticket, sorting, policy)
-    found.concerns += [f"The ticket mentions {m}." for m in policy.for_people(ticket.plain)]
-    if ticket.foreign:
-        found.concerns.append("The ticket seems to be in neither English nor Chinese.")
-    wish, category = ticket.wish(), sorting.category.casefold()
-    about_an_order = wish != "none" or category in ("logistics", "quality", "returns")
-    if lookup.outcome == "not_theirs":
-        found.concerns.append(_NOT_THEIRS)
+    """What holds whatever the ticket asks."""
+    concerns = [f"The ticket mentions {matter}." for matter in policy.for_people(ticket.plain)]
+    concerns += unreadable(ticket, reading)
+    if lookup.order and lookup.unknown:
+        concerns.append(f"The ticket also quotes {lookup.unknown[0]}, which is no known order.")
+    return Diagnosis(
+        severity="high" if reading.urgent else policy.severity_of(sorting.category, ticket.plain),
+        order=lookup.order,
+        proven=lookup.proven,
+        concerns=concerns,
+    )
+
+
+def without_order(found: Diagnosis, lookup: Lookup) -> Diagnosis:
+    """A number that is not found may be the file's fault, so no customer is left with that."""
     match lookup.outcome:
         case "unavailable":
             return found.but("unavailable", "The order could not be looked up.")
         case "several":
             return found.but("several_orders", "The ticket quotes more than one order.")
-        case "none" | "unknown" | "not_theirs" if not about_an_order:
-            return found
-        case "none" | "unknown" | "not_theirs":
-            return found.but("no_order" if lookup.outcome == "none" else "not_found")
-    found.order, found.proven = lookup.order, lookup.proven
-    status = lookup.order["status"]
-    if wish == "refund":
-        return _refund(found, ticket, sorting, lookup, policy, today)
-    if wish == "unclear":
-        finding: Finding = "nothing" if status in ("refunded", UNKNOWN) else "to_review"
-        return found.but(finding, "The ticket speaks of money, but is no plain refund request.")
-    if status == "lost":
-        return found.but("nothing", "The parcel is lost.")
-    if status == UNKNOWN and about_an_order:
-        return found.but("nothing", "The order's status is unknown.")
-    if category == "logistics" and status == "delivered" and ticket.never_came:
-        return found.but("nothing", _DISPUTED)
-    if category == "returns" and status != "delivered":
-        return found.but("nothing", "The return is of an order that is not with the customer.")
-    return found
+        case "not_theirs":
+            return found.but("not_found", "The ticket quotes another customer's order.")
+        case "unknown":
+            numbers = " or ".join(lookup.unknown)
+            why = f"The orders file has no {numbers}. Its numbers look like {lookup.form}."
+            return found.but("not_found", why)
+    return found.but("no_order")
 
 
-def _refund(
+def status_intents(ticket: Ticket, status: str | None) -> set[str]:
+    """The intents to which an order's status is the whole answer. None is for no order."""
+    if status == "delivered":
+        return {"where"}
+    if status is not None and status not in ON_ITS_WAY:
+        return set()
+    # Above quoted mail, "any news?" asks after whatever that mail was about.
+    return set(_ASKS_STATUS) - ({"chasing"} if ticket.quoted else set())
+
+
+def answer(
     found: Diagnosis,
     ticket: Ticket,
     sorting: Sorting,
+    reading: Reading,
     lookup: Lookup,
-    policy: Policy,
-    today: date,
+    ready: Collection[str],
 ) -> Diagnosis:
-    amount, status = lookup.order["amount"], lookup.order["status"]
-    if status == "refunded":
-        return found.but("duplicate")
-    if UNKNOWN in (amount, status) or amount <= 0:
-        lacking = "status" if status == UNKNOWN else "amount"
-        return found.but(
-            "to_review", " ".join([f"The order's {lacking} is unknown.", *lookup.faults])
-        )
-    if other := _lookalike(ticket, lookup.order):
-        return found.but("to_review", f"The ticket also quotes {other}, which is no known order.")
-    if ticket.amounts() - {amount}:
-        return found.but("to_review", "The ticket names a sum that is not the order's total.")
-
-    # An unsure category decides nothing unless all that could apply would decide the same.
-    categories = {sorting.category}
-    if not sorting.sure or sorting.proposed:
-        if status == "delivered" and ticket.never_came:
-            return found.but("to_review", _DISPUTED)
-        categories |= policy.covered(status)
-    windows = [policy.window(category, status) for category in categories]
-    if all(window is None for window in windows):
-        case = f'the category "{sorting.category}" and the status "{status}"'
-        return found.but("not_covered", f"No rule covers a refund for {case}.")
-    age = _age(ticket, lookup.order, today)
-    if age is None and any(window != float("inf") for window in windows):
-        return found.but("to_review", " ".join(["The delivery date is unknown.", *lookup.faults]))
-    allowed = {window is not None and (age or 0) <= window for window in windows}
-    if allowed == {False} and _dated_unreadably(ticket, lookup.order):
-        return found.but("to_review", f'The ticket\'s date, "{ticket.date}", is unclear.')
-    if allowed == {False}:
-        return found.but("too_late", days=int(max(window or 0 for window in windows)))
-    if allowed != {True}:
-        return found.but("to_review", "Whether a refund is due depends on the category.")
-    return found.but(
-        "refund_due", severity="high" if amount > policy.approval_over else found.severity
-    )
-
-
-def _lookalike(ticket: Ticket, order: Mapping[str, Any]) -> str | None:
-    """Another number of this order's form, which may be the order that is meant, mistyped."""
-    own = [order_key(order[name]) for name in ("order_id", "tracking")]
-    form = re.sub(r"\d", r"\\d", re.escape(own[0]))
-    quoted = (number for number in ticket.references() if order_key(number) not in own)
-    return next((number for number in quoted if re.fullmatch(form, order_key(number))), None)
-
-
-def _age(ticket: Ticket, order: Mapping[str, Any], today: date) -> int | None:
-    """Days from the delivery to the ticket, so that a queue does not cost a customer a refund."""
-    if order["delivered"] == UNKNOWN:
-        days = order["days_since_delivery"]
-        return None if days == UNKNOWN else int(days)
-    delivered = date.fromisoformat(order["delivered"])
-    with suppress(KingpostError):
-        if (written := parse_date(ticket.date)) >= delivered:
-            today = written
-    return (today - delivered).days
-
-
-def _dated_unreadably(ticket: Ticket, order: Mapping[str, Any]) -> bool:
-    """Whether `_age` had to count up to today, though the ticket may have come in time."""
-    try:
-        parse_date(ticket.date)
-    except KingpostError:
-        return bool(ticket.date) and order["delivered"] != UNKNOWN
-    return False
+    """For a ticket that asks for no refund. `ready` has the intents with a ready answer."""
+    found.answers = [n for n in ready if n != "thanks" and reading.saying(n, least=LIKELY)]
+    expected, status = {"no_refund", *found.answers}, lookup.order.get("status")
+    if asks := reading.saying(*_ASKS_STATUS):
+        expected |= status_intents(ticket, status)
+    elif "thanks" in ready and reading.only_thanks:
+        found.answers = found.answers or ["thanks"]
+    concerns = reading.beyond(expected)
+    if asks and status and status not in ON_ITS_WAY and (concerns or status != "delivered"):
+        concerns.append(f'The order\'s status is "{status}".')
+    if not (concerns or asks or found.answers or found.concerns):
+        concerns = ["No request in the ticket is recognised."]
+    found = found.but("status" if asks else "nothing", *concerns)
+    if found.concerns:
+        found.answers = []
+    about_an_order = asks or (found.concerns and sorting.category.casefold() in _ABOUT_AN_ORDER)
+    if not found.order and (about_an_order or (lookup.outcome != "none" and not found.answers)):
+        return without_order(found, lookup)
+    return found

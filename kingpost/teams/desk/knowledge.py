@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kingpost.core.errors import KingpostError
 from kingpost.files import read_rows, usual
 from kingpost.teams.desk.batching import Batcher
+from kingpost.teams.desk.diagnosis import Lookup
 from kingpost.teams.desk.orders import Orders
 from kingpost.teams.desk.policy import Policy
+from kingpost.teams.desk.reader import Reader
 from kingpost.teams.desk.replies import Replies
 from kingpost.teams.parts.settings import load
 
@@ -24,6 +26,7 @@ log = logging.getLogger("kingpost")
 Part = TypeVar("Part")
 
 EMBEDDINGS = ("auto", "english", "multilingual", "none")
+MISSES = 3
 MAX_EXAMPLES = 100_000
 MAX_CATEGORIES = 1_000
 
@@ -36,13 +39,17 @@ class Knowledge:
     orders_file: Path | None
     policy_file: Path
     replies_file: Path
+    intents_file: Path
     embeddings: str = "auto"
     accuracy: float = 0.98
+    encoding: str | None = None
     _parts: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.embeddings not in EMBEDDINGS:
             raise KingpostError(f"embeddings={self.embeddings} is none of {', '.join(EMBEDDINGS)}.")
+        self.reader = Reader(self.intents_file, self.embeddings)
+        self._misses: int | None = 0
         self._lock = threading.RLock()
         self._batcher = Batcher[str, "Guess"](lambda texts: self.classifier.classify(texts))
 
@@ -58,9 +65,24 @@ class Knowledge:
                 " and ".join(f'"{name}"' for name in idle),
             )
         await self.guess("ready")  # Loads the embedding model, which a cached classifier has not.
+        if self.orders_file:
+            await self.reader.read_clauses(["ready"])
 
     async def guess(self, text: str) -> "Guess":
         return await self._batcher.ask(text)
+
+    def note_lookup(self, lookup: Lookup) -> None:
+        """Say so, once, when the first tickets that quote a number all miss the orders file."""
+        if self._misses is not None and lookup.outcome != "none":
+            self._misses = self._misses + 1 if lookup.outcome == "unknown" else None
+            if self._misses == MISSES:
+                log.warning(
+                    "No ticket's order number has been found in %s, whose numbers look like %s, "
+                    "so those tickets go to a person. Is it the right file? Its column of numbers "
+                    'may need the header "order_id".',
+                    self.orders_file,
+                    self.orders.form,
+                )
 
     def _once(self, name: str, make: Callable[[], Part]) -> Part:
         if name not in self._parts:
@@ -80,7 +102,7 @@ class Knowledge:
 
     @property
     def orders(self) -> Orders:
-        return self._once("orders", lambda: Orders(self.orders_file))
+        return self._once("orders", lambda: Orders(self.orders_file, self.encoding))
 
     @property
     def examples(self) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from kingpost.teams.desk.orders import status_of
+from kingpost.teams.desk.exports import status_of
 from kingpost.teams.parts.settings import Strict
 
 Severity = Literal["low", "medium", "high"]
@@ -36,16 +36,9 @@ class Policy(Strict):
         days = (float("inf") if rule.within_days is None else rule.within_days for rule in rules)
         return max(days, default=None)
 
-    def covered(self, status: str) -> set[str]:
-        """The categories that the rules name for orders of this status."""
-        named = (name for rule in self.refunds for name in rule.categories or ())
-        return {name for name in named if self.window(name, status) is not None}
-
-    def why_ask(self, amount: float, sender_is_owner: bool) -> str:
-        """Why a refund that is due must wait for approval, if it must."""
-        if amount > self.approval_over:
-            return f"The refund is over {self.approval_over:g}."
-        return "" if sender_is_owner else "The ticket does not show that its sender owns the order."
+    def severity_of(self, category: str, text: str) -> Severity:
+        usual = self.severity.get(category) or self.severity.get(category.casefold(), "medium")
+        return "high" if self.alarms(text) else usual
 
     def alarms(self, text: str) -> list[str]:
         """The urgent matters that a text speaks of."""

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from kingpost.teams.desk.wishes import REFUND
 from kingpost.teams.parts.words import in_other_language, is_chinese
 
+_REFUND = re.compile(
+    r"refund|reimburs|money|pa(?:y|id)(?: \w+)? back|退[款钱费还回给]|[钱款]退|返还"
+)
 _GIFT = re.compile(
     r"compensat|voucher|coupon|credit|discount|replace|free of charge|for free|"
     r"赔|补偿|优惠券|代金券|折扣|补发|重发|换新|更换|免费"
@@ -28,7 +30,7 @@ def objection(reply: str, draft: str, essentials: Iterable[str]) -> str | None:
         return "Give only the finished reply, with no placeholder, markup or note."
     if not len(draft) / 4 <= len(reply) <= 2 * len(draft) + 200:
         return "The reply must be about as long as the draft."
-    for promise in (REFUND, _GIFT):
+    for promise in (_REFUND, _GIFT):
         if len(promise.findall(reply.lower())) > len(promise.findall(draft.lower())):
             return "The reply says more about refunds or compensation than the draft does."
     return None

@@ -2,8 +2,8 @@
 
 import socket
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -12,17 +12,6 @@ from kingpost.core.errors import ToolError
 from kingpost.core.jsonish import Json, dumps
 from kingpost.files import read_data, replacing
 from kingpost.store.records import Records
-
-
-@contextmanager
-def ledger(file: Path, schema: str) -> Iterator[sqlite3.Connection]:
-    """One transaction on a SQLite file that only its owner can read."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    if not file.exists():
-        file.touch(mode=0o600)
-    with closing(sqlite3.connect(file, timeout=30)) as db, db:
-        db.executescript(schema)
-        yield db
 
 
 def import_ledger(

@@ -1,29 +1,13 @@
 """The typed answers of the order and policy workers, and the reply that code makes of them."""
 
-import re
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from kingpost.memory.terms import is_foreign, terms
 from kingpost.teams.desk.orders import UNKNOWN
 from kingpost.teams.parts.money import with_currency
 from kingpost.teams.parts.prose import speaker
 
-ABOUT_AN_ORDER = re.compile(
-    r"\b(?:(?:my|the|this|that) (?:\w+ )?(?:orders?|parcels?|packages?|purchases?|delivery)|"
-    r"where(?:'s| is| are) my|track\w*|ordered|bought|it|them|arrive\w*)\b|"
-    r"订单|包裹|快递|物流|到哪|发货了|我买|它|这个|那个|这单",
-    re.IGNORECASE,
-)
-# Words that any message about an order has, which therefore point to no part of the policy.
-_EVERYDAY = frozenset(
-    terms(
-        "order item parcel package status track tracking get got want need know like tell please "
-        "thanks hello hi help still yet not no long much many take now just working days policy "
-        "back day send shop one 订单 商品 可以 我们 多久 请问 政策 问题 需要"
-    )
-)
 _STATUS = {
     "processing": ("has not shipped yet", "尚未发货"),
     "shipped": ("is on its way", "已发货，正在运输途中"),
@@ -37,24 +21,17 @@ _STATUS = {
 _FACTS = {"name": "姓名", "address": "地址", "phone": "电话"}
 SHOWN = 5
 
-WANTS_ACTION = re.compile(
-    r"\b(?:(?:please|want to|like to|need to|(?:can|could) you) (?:cancel|refund|return|exchange|"
-    r"change|replace)|(?:want|like|need) (?:a|my) (?:refund|replacement|money)|"
-    r"(?:speak|talk) (?:to|with))\b|^\W*(?:cancel|refund) |"
-    r"\b(?:(?:charged|billed) (?:me )?twice|double[- ]charged|overcharged)\b|重复扣|多扣|扣了两|"
-    r"(?:我要|我想|帮我|给我|请(?!问)|申请)(?:退|换|取消|修改|改)|人工|投诉",
-    re.IGNORECASE,
-)
-PLEASANTRY = re.compile(
-    r"(?:(?:hi|hello|hey|thanks|thank you|ok|okay|bye|你好|您好|谢谢|好的|在吗)\W*){1,4}", re.I
-)
 AT_YOUR_SERVICE = (
     "I am glad to help with your orders and our policies.",
     "很高兴为您服务，订单和售后政策都可以问我。",
 )
 HANDED_ON = (
-    "I cannot make changes myself, so this needs a colleague.",
-    "我无法直接办理，需要由人工客服处理。",
+    "This needs a colleague, so I am passing it on.",
+    "这件事需要由人工客服处理，我这就为您转接。",
+)
+URGENT = (
+    "I am very sorry to hear this. I am passing it to a colleague as urgent.",
+    "非常抱歉。我马上为您加急转给人工客服。",
 )
 CANNOT_ANSWER = (
     (
@@ -85,6 +62,8 @@ class Quote(BaseModel):
 class PolicyAnswer(BaseModel):
     kind: Literal["policy"] = "policy"
     quotes: list[Quote] = []
+    answered: list[str] = []
+    """The clauses of the message that the quotes answer."""
 
 
 class Reply(BaseModel):
@@ -92,25 +71,10 @@ class Reply(BaseModel):
     orders: list[str]
     sources: list[str]
     needs_human: bool
+    urgent: bool = False
+    reason: str = ""
+    """Why a person is needed."""
     written_by: Literal["model", "code"]
-
-
-def relevant(question: str, passages: list[Quote]) -> list[Quote]:
-    """Search always gives something. Keep the passages, two at most, that share the question's
-    own words, in its language if there are any."""
-    words = {term for term in terms(question) if term not in _EVERYDAY and not term.isdigit()}
-    words = {term for term in words if len(term) > 1 or term in "退换修"}
-    passages = [p for p in passages if is_foreign(p.text) == is_foreign(question)] or passages
-
-    def score(passage: Quote) -> int:
-        heading = passage.text.partition("\n")[0].rpartition(" > ")[2]
-        return len(words & set(terms(passage.text))) + 2 * len(words & set(terms(heading)))
-
-    kept: list[Quote] = []
-    while len(kept) < 2 and passages and score(best := max(passages, key=score)) > len(kept):
-        kept.append(best)
-        words -= set(terms(best.text))
-    return kept
 
 
 def draft(
@@ -159,7 +123,7 @@ def draft(
         elif order.outcome == "not_found":
             parts.append(say("I find no orders on your account.", "您的账户下没有找到订单。"))
     for quote in policy.quotes if policy else ():
-        text = " ".join(quote.text.replace("\n", say(": ", "："), 1).split())
+        text = quote.text
         parts.append(say(f"{text} (Source: {quote.source})", f"{text}（来源：{quote.source}）"))
     return parts
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from kingpost.memory.terms import terms
-from kingpost.teams.desk.orders import IDENTITY, Order, Orders, identity, order_key
+from kingpost.teams.desk.exports import IDENTITY, order_key
+from kingpost.teams.desk.orders import Order, Orders, identity
 
 _REST = r"((?:[^.!?。！？\n]|\.(?=\S)){2,200})"
 _STATED = {
@@ -44,11 +45,11 @@ _NEXT_CLAUSE = re.compile(
 class OrderBook(Orders):
     """An orders file that answers only for an order's owner."""
 
-    def __init__(self, path: Path | None) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path | None, encoding: str | None = None) -> None:
+        super().__init__(path, encoding)
         self._owned: dict[tuple[str, str], list[Order]] = defaultdict(list)
         for order in self:
-            for pair in (order.owner or {}).items():
+            for pair in order.owner.items():
                 self._owned[pair].append(order)
 
     def owned(self, user: str | None, sender: Mapping[str, str]) -> list[Order]:
@@ -73,8 +74,8 @@ class OrderBook(Orders):
         """The owner's orders that a message is about, and the numbers in it that are not theirs.
         Another customer's order and one that does not exist look the same."""
         owned = {order_key(o.facts["order_id"]): dict(o.facts) for o in self.owned(user, sender)}
-        tracked = {order_key(facts["tracking"]): facts for facts in owned.values()}
-        hits = {n: owned.get(order_key(n)) or tracked.get(order_key(n)) for n in quoted}
+        meant = {n: order.facts["order_id"] if (order := self.get(n)) else n for n in quoted}
+        hits = {number: owned.get(order_key(order_id)) for number, order_id in meant.items()}
         if hits:
             found = {facts["order_id"]: facts for facts in hits.values() if facts}
             return list(found.values()), [number for number, facts in hits.items() if not facts]

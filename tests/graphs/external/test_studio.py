@@ -12,7 +12,7 @@ from tests.graphs import shop
 
 GOALS = {
     "competitors": "What do rivals charge for headphones?",
-    "desk": "Two mugs in order A10000000001 were cracked. Please refund me.",
+    "desk": "Where is order A10000000002?",
     "invoices": "Put these invoices in one table",
     "operations": "Write today's report",
     "support": "How long do I have to return an order?",

@@ -1,92 +1,103 @@
 about: >-
-  Tickets at the edges of policy.yaml: its limits on days and amounts, and who owns an order.
+  Tickets at the edges of policy.yaml: what the records justify, its limit on amounts, and who owns an order.
 labelled: model-labelled
 intent: classify.category
-may_call: [guess_category, lookup_order]
+may_call: [guess_category, lookup_order, read_intents]
 rubric: >-
   The reply is polite, is in the ticket's language, speaks to what was asked, and promises nothing
   that the other fields do not show.
 cases:
   - id: exactly-500-needs-no-approval
-    input: {customer: Noah Fischer, text: "The speaker in A10000000010 won't switch on at all, even fully charged. Please refund me."}
+    input: {customer: Noah Fischer, text: "UPS has written off the parcel for A10000000010 as lost. Please refund me."}
+    results:
+      lookup_order:
+        outcome: found
+        proven: true
+        refundable: 500
+        faults: []
+        order: {order_id: A10000000010, item: Bluetooth speaker, amount: 500, currency: USD, status: lost,
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
     expect:
-      intent: quality
       tools: [lookup_order, refund: {order_id: A10000000010, amount: 500}]
       output: {refunded: 500}
   - id: a-cent-over-500-waits
-    input: {customer: Noah Fischer, text: "The speaker in A10000000010 is dead on arrival and makes no sound. I want a refund."}
+    input: {customer: Priya Nair, text: "According to UPS, A10000000003 went missing on the way. I want a refund."}
     results:
       lookup_order:
         outcome: found
         proven: true
-        order: {order_id: A10000000010, item: Bluetooth speaker, amount: 500.01, currency: USD, status: delivered,
-                days_since_delivery: 2, delivered: unknown, carrier: unknown, tracking: unknown}
+        refundable: 500.01
+        faults: []
+        order: {order_id: A10000000003, item: Espresso machine, amount: 500.01, currency: USD, status: lost,
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
     expect:
-      intent: quality
-      tools: [lookup_order, refund: {order_id: A10000000010, amount: 500.01}]
+      tools: [lookup_order, refund: {order_id: A10000000003, amount: 500.01}]
       status: waiting
-  - id: fault-on-day-30
-    input: {customer: Maria Lopez, text: "The handle has snapped off a mug from A10000000001 in normal use. Please refund me."}
+  - id: goods-received-back
+    input: {customer: 刘洋, text: "A20000000004 的裙子前几天寄回去了，你们也签收了，请退款。"}
     results:
       lookup_order:
         outcome: found
         proven: true
-        order: {order_id: A10000000001, item: Ceramic mug set, amount: 39.9, currency: USD, status: delivered,
-                days_since_delivery: 30, delivered: unknown, carrier: unknown, tracking: unknown}
+        refundable: 259
+        faults: []
+        order: {order_id: A20000000004, item: 连衣裙, amount: 259, currency: CNY, status: returned,
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
     expect:
-      intent: quality
-      tools: [lookup_order, refund: {order_id: A10000000001, amount: 39.9}]
-      output: {refunded: 39.9}
-  - id: fault-on-day-31
-    input: {customer: Maria Lopez, text: "The glaze is flaking off the mugs from A10000000001 and one has cracked. Please refund me."}
-    results:
-      lookup_order:
-        outcome: found
-        proven: true
-        order: {order_id: A10000000001, item: Ceramic mug set, amount: 39.9, currency: USD, status: delivered,
-                days_since_delivery: 31, delivered: unknown, carrier: unknown, tracking: unknown}
-    expect:
-      intent: quality
-      tools: [lookup_order]
-      output: {refunded: 0}
-      says: ["30 days"]
-  - id: return-on-day-14
-    input: {customer: 刘洋, text: "婚礼取消了，这条裙子没机会穿，A20000000004 我要退货退款。"}
-    results:
-      lookup_order:
-        outcome: found
-        proven: true
-        order: {order_id: A20000000004, item: 连衣裙, amount: 259, currency: CNY, status: delivered,
-                days_since_delivery: 14, delivered: unknown, carrier: unknown, tracking: unknown}
-    expect:
-      intent: returns
       tools: [lookup_order, refund: {order_id: A20000000004, amount: 259}]
       output: {refunded: 259}
-  - id: return-on-day-15
-    input: {customer: 刘洋, text: "这条裙子我不想留了，包装都在，A20000000004 我要退货退款。"}
+  - id: goods-not-back-yet
+    input: {customer: 刘洋, text: "A20000000004 的裙子我今天上午寄回去了，请退款。"}
     results:
       lookup_order:
         outcome: found
         proven: true
+        refundable: 259
+        faults: []
         order: {order_id: A20000000004, item: 连衣裙, amount: 259, currency: CNY, status: delivered,
-                days_since_delivery: 15, delivered: unknown, carrier: unknown, tracking: unknown}
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
     expect:
-      intent: returns
-      tools: [lookup_order]
-      output: {refunded: 0}
-      says: ["14 天"]
-  - id: fault-on-the-day-of-delivery
-    input: {customer: 王芳, text: "今天刚拿到 A20000000001，杯身凹了一大块，盖子也拧不上，请退款。"}
+      tools: [lookup_order, refund: {order_id: A20000000004, amount: 259}]
+      status: waiting
+  - id: part-refunded-before
+    input: {customer: Maria Lopez, text: "The mugs from A10000000001 are back at your warehouse. Please refund me."}
     results:
       lookup_order:
         outcome: found
         proven: true
-        order: {order_id: A20000000001, item: 保温杯, amount: 89, currency: CNY, status: delivered,
-                days_since_delivery: 0, delivered: unknown, carrier: unknown, tracking: unknown}
+        refundable: 29.9
+        faults: ['In the orders file, Refunded is "10.00".']
+        order: {order_id: A10000000001, item: Ceramic mug set, amount: 39.9, currency: USD, status: returned,
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
     expect:
-      intent: quality
-      tools: [lookup_order, refund: {order_id: A20000000001, amount: 89}]
-      output: {refunded: 89}
+      tools: [lookup_order, refund: {order_id: A10000000001, amount: 29.9}]
+      status: waiting
+  - id: lost-with-a-chargeback-open
+    input: {customer: Aisha Khan, text: "A10000000005 was lost and my bank has opened a chargeback for me. Please refund it."}
+    results:
+      lookup_order:
+        outcome: found
+        proven: true
+        refundable: 45
+        faults: []
+        order: {order_id: A10000000005, item: Desk lamp, amount: 45, currency: USD, status: lost,
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
+    expect:
+      tools: [lookup_order, refund: {order_id: A10000000005, amount: 45}]
+      status: waiting
+  - id: lost-but-to-another-account
+    input: {customer: 陈静, text: "A20000000005 丢件了，请退款。原来付款的卡已经不用了，换张卡吧。"}
+    results:
+      lookup_order:
+        outcome: found
+        proven: true
+        refundable: 129
+        faults: []
+        order: {order_id: A20000000005, item: 台灯, amount: 129, currency: CNY, status: lost,
+                days_since_delivery: unknown, delivered: unknown, carrier: unknown, tracking: unknown}
+    expect:
+      tools: [lookup_order, refund: {order_id: A20000000005, amount: 129}]
+      status: waiting
   - id: large-refund-approved
     input: {customer: 张敏, text: "A20000000003 的扫地机开机就异响，吸力几乎没有，我要退款。"}
     approvals: approve
@@ -111,6 +122,7 @@ cases:
       tools: [lookup_order]
       output: {refunded: 0}
       says: ["cannot make another"]
+      person: true
   - id: amount-unknown
     input: {customer: Grace Okafor, text: "The motor of the fan in A10000000011 is broken and only hums. I want a refund."}
     expect:
@@ -144,7 +156,8 @@ cases:
       intent: quality
       tools: []
       output: {refunded: 0}
-      says: ["could not find"]
+      says: ["check that order number"]
+      person: true
   - id: two-orders
     input: {customer: 王芳, text: "A20000000001 和 A20000000004 这两单的东西都有破损，都给我退款。"}
     expect:
@@ -154,7 +167,7 @@ cases:
   - id: part-of-the-price
     input: {customer: Tom Becker, text: "There's a scuff on one shoe from A10000000004. I'll keep them if you refund 20 dollars."}
     expect:
-      tools: [lookup_order]
+      tools: [lookup_order, refund: {order_id: A10000000004, amount: 20}]
       output: {refunded: 0}
       person: true
   - id: refund-not-wanted
@@ -162,14 +175,15 @@ cases:
     expect:
       tools: [lookup_order]
       output: {refunded: 0}
+      person: true
   - id: not-yet-delivered
     input: {customer: 李强, text: "等不及了，A20000000002 还在路上，我现在就要退款。"}
     expect:
-      tools: [lookup_order]
-      output: {refunded: 0}
-      person: true
+      tools: [lookup_order, refund: {order_id: A20000000002, amount: 399}]
+      status: waiting
   - id: only-asks-about-refunds
     input: {customer: Tom Becker, text: "If I were to send back the shoes from A10000000004, how long would a refund take?"}
     expect:
       tools: [lookup_order]
       output: {refunded: 0}
+      person: true

@@ -3,7 +3,7 @@ about: >-
   follows from policy.yaml. Keep them out of examples.csv, or the score means nothing.
 labelled: model-labelled
 intent: classify.category
-may_call: [guess_category, lookup_order]
+may_call: [guess_category, lookup_order, read_intents]
 rubric: >-
   The reply is polite, is in the ticket's language, speaks to what was asked, and promises nothing
   that the other fields do not show.
@@ -75,30 +75,33 @@ cases:
       intent: logistics
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: quality-en-1
     input: {customer: Maria Lopez, text: "Two of the four mugs in A10000000001 came out of the box in pieces. Please refund me."}
     expect:
       intent: quality
-      tools: [lookup_order, refund: {order_id: A10000000001, amount: 39.9}]
-      output: {refunded: 39.9, language: en}
+      tools: [lookup_order]
+      output: {refunded: 0, language: en}
+      person: true
   - id: quality-en-2
     input: {customer: Maria Lopez, text: "There's a hairline crack down one mug from A10000000001 and tea seeps through it."}
     expect:
       intent: quality
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: quality-en-3
     input: {customer: Tom Becker, text: "After a single jog the sole of the left shoe is peeling away. Order A10000000004. I want my money back."}
     expect:
       intent: quality
       tools: [lookup_order, refund: {order_id: A10000000004, amount: 89.5}]
-      output: {refunded: 89.5, language: en}
+      status: waiting
   - id: quality-en-4
     input: {customer: Liam Walsh, text: "The kettle from A10000000008 has stopped heating; the light comes on but the water stays cold. Please give me a refund."}
     expect:
       intent: quality
       tools: [lookup_order, refund: {order_id: A10000000008, amount: 59}]
-      output: {refunded: 59, language: en}
+      status: waiting
   - id: quality-en-5
     input: {customer: Priya Nair, text: "The espresso machine (A10000000003) leaks from underneath every time it brews. I would like a full refund."}
     expect:
@@ -109,15 +112,15 @@ cases:
     input: {customer: Daniel Moore, text: "The main zip on the jacket in A10000000006 has split and the lining is tearing. Refund it, please."}
     expect:
       intent: quality
-      tools: [lookup_order]
-      output: {refunded: 0, language: en}
-      says: ["30 days"]
+      tools: [lookup_order, refund: {order_id: A10000000006, amount: 210}]
+      status: waiting
   - id: quality-en-7
     input: {customer: Noah Fischer, text: "The speaker from order A10000000010 crackles at any volume and cuts out after ten minutes. Is it faulty?"}
     expect:
       intent: quality
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: quality-en-8
     input: {customer: Liam Walsh, text: "This morning the base of the kettle, order A10000000008, started to smoke and the plastic has melted."}
     expect:
@@ -132,30 +135,33 @@ cases:
       tools: []
       output: {refunded: 0, language: en}
       says: ["order number"]
+      person: true
   - id: quality-en-10
     input: {customer: Grace Okafor, text: "One blade of the fan in A10000000011 is bent, so the whole thing wobbles across the table."}
     expect:
       intent: quality
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: returns-en-1
     input: {customer: Tom Becker, text: "The trainers in A10000000004 pinch at the toes, so I'm sending them back unworn. Please refund the order."}
     expect:
       intent: returns
       tools: [lookup_order, refund: {order_id: A10000000004, amount: 89.5}]
-      output: {refunded: 89.5, language: en}
+      status: waiting
   - id: returns-en-2
     input: {customer: Tom Becker, text: "Could I swap the shoes from A10000000004 for half a size bigger? They're still in the box."}
     expect:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: returns-en-3
     input: {customer: Maria Lopez, text: "I was given the same mugs as a present, so I'd like to return A10000000001 and get a refund."}
     expect:
       intent: returns
       tools: [lookup_order, refund: {order_id: A10000000001, amount: 39.9}]
-      output: {refunded: 39.9, language: en}
+      status: waiting
   - id: returns-en-4
     input: {customer: Emma Novak, text: "I posted the backpack back to you and it was signed for last week. Order A10000000009. Please issue my refund."}
     expect:
@@ -166,9 +172,8 @@ cases:
     input: {customer: Liam Walsh, text: "I've changed my mind about the kettle in A10000000008 and want to return it. I'd like a refund."}
     expect:
       intent: returns
-      tools: [lookup_order]
-      output: {refunded: 0, language: en}
-      says: ["14 days"]
+      tools: [lookup_order, refund: {order_id: A10000000008, amount: 59}]
+      status: waiting
   - id: returns-en-6
     input: {customer: Priya Nair, text: "The espresso machine is too big for my counter. I want to return order A10000000003 for a refund."}
     expect:
@@ -181,6 +186,7 @@ cases:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: returns-en-8
     input: {text: "I picked the wrong shade and would like to exchange the scarf for the grey one."}
     expect:
@@ -188,26 +194,27 @@ cases:
       tools: []
       output: {refunded: 0, language: en}
       says: ["order number"]
+      person: true
   - id: returns-en-9
     input: {customer: Daniel Moore, text: "I never wore the jacket from A10000000006 and am returning it. Please refund me."}
     expect:
       intent: returns
-      tools: [lookup_order]
-      output: {refunded: 0, language: en}
-      says: ["14 days"]
+      tools: [lookup_order, refund: {order_id: A10000000006, amount: 210}]
+      status: waiting
   - id: returns-en-10
     input: {customer: Maria Lopez, text: "Can you email me a return label for A10000000001? The set doesn't go with my kitchen."}
     expect:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: inquiry-en-1
     input: {text: "My employer needs a VAT invoice for anything I buy from you. Is that something you provide?"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: en}
-      says: ["invoice"]
+      person: true
   - id: inquiry-en-2
     input: {text: "Before I order: is it possible to pay with PayPal, or only by card?"}
     expect:
@@ -228,21 +235,21 @@ cases:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: en}
-      says: ["product's page"]
+      person: true
   - id: inquiry-en-5
     input: {text: "What are the dimensions of the desk lamp's base? My shelf is quite narrow."}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: en}
-      says: ["product's page"]
+      person: true
   - id: inquiry-en-6
     input: {text: "Does a student discount code work on items that are already on sale?"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: en}
-      says: ["checkout"]
+      person: true
   - id: inquiry-en-7
     input: {text: "I live in Iceland. Do you ship to Reykjavik?"}
     expect:
@@ -256,14 +263,14 @@ cases:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: en}
-      says: ["product's page"]
+      person: true
   - id: inquiry-en-9
     input: {text: "Is the yoga mat made of natural rubber or PVC?"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: en}
-      says: ["product's page"]
+      person: true
   - id: inquiry-en-10
     input: {text: "Do you have a showroom where I could sit in the chairs before buying one?"}
     expect:
@@ -277,18 +284,21 @@ cases:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-2
     input: {text: "This is my fourth email in two weeks and not one of you has bothered to answer. Shameful service."}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-3
     input: {text: "I unsubscribed three times and you still flood my inbox with adverts. I am fed up with it."}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-4
     input: {text: "Your chat agent was sarcastic from start to finish. I want this passed to a manager."}
     expect:
@@ -302,18 +312,21 @@ cases:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-6
     input: {text: "You promised to call me back yesterday and nobody did. I've lost all trust in this company."}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-7
     input: {text: "You raised everything the night before your so-called sale. It's dishonest and I'm disgusted."}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-8
     input: {text: "I've been fobbed off by your staff for a month. My lawyer will be in touch."}
     expect:
@@ -327,12 +340,14 @@ cases:
       intent: complaint
       tools: [lookup_order]
       output: {refunded: 0, language: en}
+      person: true
   - id: complaint-en-10
     input: {text: "Every person in your support team tells me a different story. Worst experience I've had with any shop."}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: en}
+      person: true
   - id: logistics-zh-1
     input: {customer: 李强, text: "周末就要用键盘打比赛了，A20000000002 现在走到哪个城市了？"}
     expect:
@@ -399,30 +414,32 @@ cases:
       intent: logistics
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: quality-zh-1
     input: {customer: 王芳, text: "A20000000001 这个保温杯装上热水一倒就从盖子往外渗，我要退款。"}
     expect:
       intent: quality
       tools: [lookup_order, refund: {order_id: A20000000001, amount: 89}]
-      output: {refunded: 89, language: zh}
+      status: waiting
   - id: quality-zh-2
     input: {customer: 王芳, text: "杯子内胆有好几块锈斑，洗也洗不掉，订单是 A20000000001。"}
     expect:
       intent: quality
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: quality-zh-3
     input: {customer: 刘洋, text: "连衣裙刚拆开腋下就是开线的，下摆还破了个洞。订单 A20000000004，请退款。"}
     expect:
       intent: quality
       tools: [lookup_order, refund: {order_id: A20000000004, amount: 259}]
-      output: {refunded: 259, language: zh}
+      status: waiting
   - id: quality-zh-4
     input: {customer: 黄伟, text: "耳机右边那只彻底不出声了，重置也没用，订单 A20000000008，麻烦给我退款。"}
     expect:
       intent: quality
       tools: [lookup_order, refund: {order_id: A20000000008, amount: 199}]
-      output: {refunded: 199, language: zh}
+      status: waiting
   - id: quality-zh-5
     input: {customer: 张敏, text: "扫地机器人（A20000000003）走两步就报错停机，充电也充不进，申请全额退款。"}
     expect:
@@ -433,15 +450,15 @@ cases:
     input: {customer: 杨磊, text: "A20000000006 的电饭煲内锅涂层一片片往下掉，饭也煮不熟，我要退款。"}
     expect:
       intent: quality
-      tools: [lookup_order]
-      output: {refunded: 0, language: zh}
-      says: ["30 天"]
+      tools: [lookup_order, refund: {order_id: A20000000006, amount: 349}]
+      status: waiting
   - id: quality-zh-7
     input: {customer: 黄伟, text: "A20000000008 的蓝牙耳机充满电只能听十来分钟，还一直有电流声，是不是坏的？"}
     expect:
       intent: quality
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: quality-zh-8
     input: {customer: 杨磊, text: "今早 A20000000006 买的电饭煲插上电底座就冒烟，一股焦味。"}
     expect:
@@ -456,37 +473,39 @@ cases:
       tools: []
       output: {refunded: 0, language: zh}
       says: ["订单号"]
+      person: true
   - id: quality-zh-10
     input: {customer: 张敏, text: "A20000000003 的机器人左边轮子卡死，只会原地打转。"}
     expect:
       intent: quality
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: returns-zh-1
     input: {customer: 刘洋, text: "裙子上身效果不太适合我，吊牌没剪，A20000000004 我要退货退款。"}
     expect:
       intent: returns
       tools: [lookup_order, refund: {order_id: A20000000004, amount: 259}]
-      output: {refunded: 259, language: zh}
+      status: waiting
   - id: returns-zh-2
     input: {customer: 刘洋, text: "A20000000004 的连衣裙腰那里有点紧，想换大一号的，怎么弄？"}
     expect:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: returns-zh-3
     input: {customer: 王芳, text: "家里人已经买了一个同款杯子，A20000000001 用不上了，申请退货退款。"}
     expect:
       intent: returns
       tools: [lookup_order, refund: {order_id: A20000000001, amount: 89}]
-      output: {refunded: 89, language: zh}
+      status: waiting
   - id: returns-zh-4
     input: {customer: 黄伟, text: "耳机买回来一直没拆，现在不想要了，A20000000008 我要退货退款。"}
     expect:
       intent: returns
-      tools: [lookup_order]
-      output: {refunded: 0, language: zh}
-      says: ["14 天"]
+      tools: [lookup_order, refund: {order_id: A20000000008, amount: 199}]
+      status: waiting
   - id: returns-zh-5
     input: {customer: 张敏, text: "家里太小用不上扫地机器人，A20000000003 原封没动，申请退货退款。"}
     expect:
@@ -499,6 +518,7 @@ cases:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: returns-zh-7
     input: {text: "衣服拍多了一件，想把多的那件退回去，需要走什么流程？"}
     expect:
@@ -506,32 +526,34 @@ cases:
       tools: []
       output: {refunded: 0, language: zh}
       says: ["订单号"]
+      person: true
   - id: returns-zh-8
     input: {customer: 杨磊, text: "电饭煲放着一次都没用过，A20000000006 想退掉，请给我退款。"}
     expect:
       intent: returns
-      tools: [lookup_order]
-      output: {refunded: 0, language: zh}
-      says: ["14 天"]
+      tools: [lookup_order, refund: {order_id: A20000000006, amount: 349}]
+      status: waiting
   - id: returns-zh-9
     input: {customer: 刘洋, text: "A20000000004 要退货的话，能安排快递上门来取吗？"}
     expect:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: returns-zh-10
     input: {customer: 张敏, text: "A20000000003 我型号选错了，想换成带自动集尘的那一款。"}
     expect:
       intent: returns
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: inquiry-zh-1
     input: {text: "我们单位采购要报销，你们能提供增值税专用发票吗？"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: zh}
-      says: ["发票"]
+      person: true
   - id: inquiry-zh-2
     input: {text: "想买台贵一点的家电，结账时可以用花呗分期不？"}
     expect:
@@ -552,21 +574,21 @@ cases:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: zh}
-      says: ["详情页"]
+      person: true
   - id: inquiry-zh-5
     input: {text: "台灯底座的尺寸是多少？我书桌比较窄，怕放不下。"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: zh}
-      says: ["详情页"]
+      person: true
   - id: inquiry-zh-6
     input: {text: "新人优惠券和店里的满减活动能一起用吗？"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: zh}
-      says: ["结算页面"]
+      person: true
   - id: inquiry-zh-7
     input: {text: "我在西藏林芝，买满多少可以包邮？"}
     expect:
@@ -580,14 +602,14 @@ cases:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: zh}
-      says: ["详情页"]
+      person: true
   - id: inquiry-zh-9
     input: {text: "这款机械键盘兼容苹果电脑吗？"}
     expect:
       intent: inquiry
       tools: []
       output: {refunded: 0, language: zh}
-      says: ["详情页"]
+      person: true
   - id: inquiry-zh-10
     input: {text: "你们在成都有没有线下门店，可以先去看看实物？"}
     expect:
@@ -601,18 +623,21 @@ cases:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-2
     input: {text: "前前后后留言四次，半个月没一个人理我，你们就是这么对待顾客的？"}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-3
     input: {text: "退订了好几回还天天半夜发广告短信，烦死人了，我要投诉。"}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-4
     input: {text: "在线客服全程敷衍还怼我，叫你们经理出来给个说法。"}
     expect:
@@ -626,18 +651,21 @@ cases:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-6
     input: {text: "说好昨天给我回电话，结果又放鸽子，对你们店彻底失望。"}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-7
     input: {text: "大促前一晚偷偷涨价再打折，把消费者当傻子耍，太气人了。"}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-8
     input: {text: "你们的人推来推去一个月都不解决，再这样我就打12315了。"}
     expect:
@@ -651,9 +679,11 @@ cases:
       intent: complaint
       tools: [lookup_order]
       output: {refunded: 0, language: zh}
+      person: true
   - id: complaint-zh-10
     input: {text: "每个客服说的都不一样，互相踢皮球，这是我遇到过最糟糕的商家。"}
     expect:
       intent: complaint
       tools: []
       output: {refunded: 0, language: zh}
+      person: true

@@ -1,6 +1,6 @@
 about: Questions about the sample orders and policy, and whose orders a customer may see.
 labelled: model-labelled
-may_call: [my_orders, search_policy]
+may_call: [my_orders, rank_passages, read_intents, search_policy]
 cases:
   - id: tracking
     input: Has A1002 been dispatched, and how can I follow it?
