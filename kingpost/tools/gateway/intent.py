@@ -4,9 +4,11 @@ import asyncio
 import time
 from functools import partial
 
+from kingpost.checks.arguments import amounts, targets
 from kingpost.core.errors import Rejected
 from kingpost.core.events import Intent
-from kingpost.core.jsonish import as_text, digest
+from kingpost.core.exact_values import trimmed
+from kingpost.core.jsonish import Json, as_text, digest
 from kingpost.core.recording import Write
 from kingpost.store import keys
 from kingpost.store.leases import LEASE_SECONDS
@@ -22,7 +24,14 @@ async def claims_of(scope: Scope, call: Call) -> keys.Claims:
     business = await call.hook(scope, tool.key) if tool.key else None
     if business is not None:
         return keys.Claims(business=digest(tool.name, as_text(business)))
-    return keys.Claims(row=row and digest("row", row, tool.name, call.arguments.steady))
+    return keys.Claims(row=row and digest("row", row, tool.name, _substance(call.arguments.steady)))
+
+
+def _substance(args: Json) -> Json:
+    """A payment is the same if its ids and amounts are, whatever its note says."""
+    sums = {path: trimmed(amount) for path, amount in amounts(args).items()}
+    ids = targets(args)
+    return {**ids, **sums} if ids and sums else args
 
 
 async def by_claim(scope: Scope, call: Call, claims: keys.Claims) -> str:

@@ -126,6 +126,15 @@ async def test_a_step_cannot_slip_in_under_a_request_that_waits(db):
     assert "as well" in run.approvals[-1].reason or "already made" in run.approvals[-1].reason
 
 
+async def test_a_row_is_not_paid_again_for_a_new_note(db):
+    async def work(ctx):
+        await ctx.call("refund", **PAY, note=ctx.input)
+
+    team = solo(db, work, *tools_of(made := []))
+    runs = [await team.run(note, row="T-1") for note in ("Open.", "Closed.")]
+    assert ([run.status for run in runs], made) == (["done", "waiting"], ["refund"])
+
+
 async def test_the_same_write_for_the_same_row_goes_to_a_person(db):
     async def work(ctx):
         await ctx.call("refund", **PAY)
