@@ -1,0 +1,41 @@
+"""A short round of the simulation on each database. `benchmarks.simulation` plays long ones."""
+
+from collections import Counter
+
+import pytest
+
+from tests.services import Postgres
+from tests.simulation.rounds import play_seeds, report, shrink
+from tests.simulation.schedule import POINTS
+from tests.simulation.world import World
+
+
+def play_round(world, seeds):
+    seen = Counter()
+    for failure in play_seeds(world, seeds, seen):
+        pytest.fail(report(world, *failure, tries=100), pytrace=False)
+    return seen
+
+
+@pytest.fixture(scope="module")
+def world():
+    with World() as world:
+        yield world
+
+
+def test_generated_schedules_break_no_promise_on_sqlite(world):
+    seen = play_round(world, range(80))
+    assert [point for point in POINTS if not seen[f"crash {point}"]] == []
+    assert seen["writes"] > 100 and seen["undos"] and seen["move settle"]
+
+
+def test_generated_schedules_break_no_promise_on_postgres():
+    with Postgres() as server, World(server.database()) as world:
+        assert play_round(world, range(80, 105))["deaths"]
+
+
+def test_a_failing_case_shrinks_to_the_parts_that_fail():
+    acts = [{"do": "ask"}, {"do": "pay", "twice": True, "goes_on": True}]
+    case = {"steps": [{"id": "a"}, {"id": "b", "acts": acts}], "moves": [{"do": "start"}]}
+    small = shrink(case, lambda case: "twice" in str(case))
+    assert small == {"steps": [{"id": "b", "acts": [{"do": "pay", "twice": True}]}], "moves": []}
