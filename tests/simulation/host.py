@@ -80,9 +80,12 @@ class Process:
 
         def on_fault_point(point, run_id):
             passed[point] += 1
-            if (point, passed[point]) != (fault.get("point"), fault.get("nth", 1)):
+            passed["any"] += 1
+            wanted = fault.get("point")
+            if wanted not in (point, "any") or passed[wanted] != fault.get("nth", 1):
                 return
-            ledger.add("fault", point=point, how=fault["how"])
+            writing = passed["before_intent"] - passed["after_outcome"] > (point == "before_intent")
+            ledger.add("fault", point=point, how=fault["how"], writing=writing)
             if fault["how"] == "crash":
                 os._exit(9)
             # Past its last look at the lease, nothing can stop a call.

@@ -60,7 +60,11 @@ def nothing_twice(case, ledger):
             retried = past.of("move", do="retry") or past.of("failure") or _refusals(past)
             varies = act.get("note", "plain") != "plain" and retried
             free = not act or act.get("note") == "raw uuid" or varies
-            if not free or not _approvals(effect, past) or earlier.of(values=effect["values"]):
+            if (
+                not free
+                or not _approvals(effect, past)
+                or earlier[-1]["values"] == effect["values"]
+            ):
                 yield f"{effect} repeats {earlier[-1]}"
 
 
@@ -104,16 +108,13 @@ def only_what_was_approved(case, ledger):
 def a_rejection_binds(case, ledger):
     for call in ledger.of("call"):
         past = ledger.before(call)
-        proposal = past.of("proposal", **_target(call))[0]
         for decision in past.decisions(run=call["run"], tool=call["tool"]):
-            if decision["verdict"] != "no" and not decision["edited"]:
-                continue
-            same = _shows(decision["shown"], call) and not past.of("call", key=call["key"])
-            if (same or decision["at"] < proposal["at"]) and not _approvals(call, past):
+            overrules = decision["verdict"] == "no" or decision["edited"]
+            if overrules and not _begun(call, past.before(decision)) and not _approvals(call, past):
                 yield f"{call} went through unasked after {decision}"
     for decision in ledger.decisions():
         for seen in ledger.after(decision).of("seen"):
-            if decision["request"] in seen["requests"] and seen["move"] == decision["move"]:
+            if decision["request"] in seen["requests"] and seen["status"] != "running":
                 yield f"{decision} left its request open"
 
 
@@ -275,6 +276,13 @@ def _shows(values, call):
 def _approvals(call, past):
     decisions = past.decisions(**_target(call), verdict="yes")
     return [decision for decision in decisions if _shows(decision["values"], call)]
+
+
+def _begun(call, past):
+    """Whether this write may have had its intent on disk by the end of `past`."""
+    in_doubt = {doubt["key"] for seen in past.of("seen") for doubt in seen["doubts"]}
+    racing = past.of("fault", how="stall", writing=True) and past.of("proposal", **_target(call))
+    return call["key"] in in_doubt or bool(racing)
 
 
 def _surely_undone(effect, past):

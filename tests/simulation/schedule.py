@@ -4,6 +4,7 @@ import itertools
 import random
 from contextlib import nullcontext
 
+from kingpost.core.fault_points import FAULT_POINTS
 from tests.simulation.actions import ACTIONS, ENDED
 from tests.simulation.ledger import Ledger
 
@@ -13,7 +14,6 @@ SKEW = 5
 """Seconds by which the second machine's clock is ahead."""
 MOVES_TO_REST = 80
 WRITE_POINTS = ["before_intent", "after_intent", "before_call", "after_call", "after_outcome"]
-POINTS = [*WRITE_POINTS, "after_ask", "after_decision", "before_undo", "after_undo", "before_end"]
 SAYS_YES = {"doubt": "settle", "question": "answer", "call": "approve"}
 
 
@@ -79,7 +79,7 @@ class Schedule:
             weights = [max(a.weights.get(s, 0) for s in states) for a in ACTIONS.values()]
             do = rng.choices([*ACTIONS], weights)[0]
             move = {"do": do, "run": name, "host": rng.randrange(2), "pick": rng.randrange(3)}
-            yield move | ({"fault": _fault(rng, do)} if rng.random() < 0.45 else {})
+            yield move | ({"fault": _fault(rng, do)} if rng.random() < 0.6 else {})
 
     def come_to_rest(self):
         """Recover what is running, say yes to what waits, and try again each undo that failed."""
@@ -96,8 +96,10 @@ class Schedule:
 def _fault(rng, do):
     decides = ACTIONS[do].weights.keys() & SAYS_YES.keys()
     likely = ["before_undo", "after_undo"] * 9 if do == "undo" else WRITE_POINTS
-    point = rng.choice([*POINTS, *likely, *["after_decision"] * bool(decides)])
+    point = rng.choice([*FAULT_POINTS, *likely, *["after_decision"] * bool(decides)])
     nth = rng.choice([1, 1, 1, 2, 2, 3]) if point in WRITE_POINTS else 1
+    if rng.random() < 0.4:
+        point, nth = "any", rng.randint(1, 16 if do == "start" else 7)
     how = rng.choices(["crash", "freeze", "stall"], [65, 25, 10])[0]
     others = {"freeze": ["settle"] * 4 + ["approve", "reject", "cancel"], "stall": ["reject"]}
     meanwhile = {"meanwhile": [rng.choice(others[how])]} if how in others else {}

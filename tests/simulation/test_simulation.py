@@ -4,9 +4,12 @@ from collections import Counter
 
 import pytest
 
+from kingpost.core.fault_points import FAULT_POINTS
 from tests.services import Postgres
+from tests.simulation.chosen import CHOSEN
+from tests.simulation.judge import judge
 from tests.simulation.rounds import play_seeds, report, shrink
-from tests.simulation.schedule import POINTS
+from tests.simulation.schedule import play
 from tests.simulation.world import World
 
 
@@ -25,8 +28,16 @@ def world():
 
 def test_generated_schedules_break_no_promise_on_sqlite(world):
     seen = play_round(world, range(80))
-    assert [point for point in POINTS if not seen[f"crash {point}"]] == []
+    assert [point for point in FAULT_POINTS if not seen[f"crash {point}"]] == []
     assert seen["writes"] > 100 and seen["undos"] and seen["move settle"]
+
+
+@pytest.mark.parametrize("name", CHOSEN)
+def test_chosen(world, name):
+    case = CHOSEN[name]
+    ledger = play(world, case)
+    assert judge(case, ledger) is None
+    assert len(ledger.of("fault")) == sum("fault" in move for move in case["moves"])
 
 
 def test_generated_schedules_break_no_promise_on_postgres():

@@ -1,0 +1,56 @@
+"""Cases that a short round may not draw, each of which rests on one safety rule."""
+
+
+def case(tool, *steps, moves=(), start=None, faults=()):
+    first = {"do": "start", **({"fault": start} if start else {})}
+    return {
+        "tools": {"pay": tool},
+        "steps": [{"id": f"s{number}", **step} for number, step in enumerate(steps)],
+        "faults": [{"on": on, "order": 10, "how": how} for on, how in faults],
+        "moves": [first, *moves],
+    }
+
+
+def pay(order=10, **more):
+    return {"do": "pay", "tool": "pay", "order": order, **more}
+
+
+def model(*replies):
+    return {"tool": "pay", "order": 10, "replies": [*replies]}
+
+
+PAYS = {"acts": [pay()]}
+CHOSEN = {
+    "frozen_after_its_intent": case(
+        {}, PAYS, start={"how": "freeze", "point": "after_intent", "meanwhile": ["settle"]}
+    ),
+    "frozen_before_its_intent": case({}, PAYS, start={"how": "freeze", "point": "before_intent"}),
+    "rejected_in_another_process": case(
+        {"approval": "large"},
+        {"acts": [pay(1)]},
+        {"acts": [{"do": "ask"}, pay()]},
+        moves=[
+            {
+                "do": "answer",
+                "fault": {"how": "stall", "point": "before_intent", "meanwhile": ["reject"]},
+            }
+        ],
+    ),
+    "tool_error_hides_a_5xx": case({}, PAYS, faults=[("call", "tool error from 5xx after")]),
+    "list_moves_while_waiting": case(
+        {"approval": "large"}, {"each": "clock", **PAYS}, moves=[{"do": "approve", "host": 1}]
+    ),
+    "blocked_while_waiting": case(
+        {"approval": "always", "require": True}, PAYS, moves=[{"do": "block_and_approve"}]
+    ),
+    "approved_too_late": case({"approval": "always"}, PAYS, moves=[{"do": "approve_late"}]),
+    "pruned_in_doubt": case(
+        {}, PAYS, faults=[("call", "timeout after")], moves=[{"do": "cancel"}, {"do": "prune"}]
+    ),
+    "forked_past_a_rejection": case(
+        {}, {"acts": [{"do": "fail", "times": 2}, pay()]}, moves=[{"do": "replay", "pick": 1}]
+    ),
+    "model_rewords_its_write": case({}, model("look", "pay", "reword")),
+    "model_invents_an_amount": case({}, model("look", "invent amount")),
+    "kills_every_process": case({}, {"acts": [{"do": "die"}]}),
+}
