@@ -134,12 +134,12 @@ async def block_and_approve(turn):
     await approve(turn)
 
 
-@action(takes=APPROVAL_TIMEOUT, call=0.8, question=0.8, doubt=0.3)
+@action(takes=2 * APPROVAL_TIMEOUT, call=0.8, question=0.8, doubt=0.3)
 async def let_expire(turn):
     await turn.team.get(turn.id)
 
 
-@action(takes=APPROVAL_TIMEOUT, call=0.3)
+@action(takes=2 * APPROVAL_TIMEOUT, call=0.3)
 async def approve_late(turn):
     await approve(turn)
 

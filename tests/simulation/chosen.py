@@ -47,7 +47,7 @@ CHOSEN = {
     "pruned_in_doubt": case(
         {}, PAYS, faults=[("call", "timeout after")], moves=[{"do": "cancel"}, {"do": "prune"}]
     ),
-    "forked_past_a_rejection": case(
+    "forked_past_a_failure": case(
         {}, {"acts": [{"do": "fail", "times": 2}, pay()]}, moves=[{"do": "replay", "pick": 1}]
     ),
     "model_rewords_its_write": case({}, model("look", "pay", "reword")),

@@ -155,7 +155,8 @@ def main(fd, folder):
     asyncio.run(warm_up(Path(folder)))
     gc.freeze()
     while True:
-        conductor.recv()  # asks for a process
+        if conductor.recv() != "fork":
+            continue  # it was meant for the process that has just died
         if (pid := os.fork()) == 0:
             try:
                 conductor.send(os.getpid())

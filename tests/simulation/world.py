@@ -53,9 +53,13 @@ class Machine:
             self.pid = None
         return reply
 
+    def signal(self, number):
+        with suppress(ProcessLookupError):  # a tool in a thread may kill it at any moment
+            os.kill(self.pid, number)
+
     def kill(self):
         if self.pid is not None:
-            os.kill(self.pid, signal.SIGKILL)
+            self.signal(signal.SIGKILL)
             self.pid = None
             with suppress(EOFError):
                 while self.line.recv() != ("died",):
@@ -110,19 +114,19 @@ class World:
     @contextmanager
     def frozen(self, machine, db):
         """Stop every thread of a process, and end its heartbeat as ten seconds would."""
-        process = psutil.Process(machine.pid)
         with closing(self._connect(db)) as conn:
             # Held by us, the lock cannot be one that the frozen process keeps.
             conn.execute("LOCK TABLE holders, runs" if self.postgres else "BEGIN IMMEDIATE")
-            process.suspend()
-            while process.status() != psutil.STATUS_STOPPED:
-                time.sleep(0.001)
+            machine.signal(signal.SIGSTOP)
+            with suppress(psutil.NoSuchProcess):
+                while psutil.Process(machine.pid).status() != psutil.STATUS_STOPPED:
+                    time.sleep(0.001)
             conn.execute(f"UPDATE holders SET until = until - 60 WHERE pid = {machine.pid}")
             conn.commit()
         try:
             yield
         finally:
-            process.resume()
+            machine.signal(signal.SIGCONT)
 
     def _connect(self, db):
         if not self.postgres:
