@@ -141,7 +141,9 @@ async def let_expire(turn):
 
 @action(takes=2 * APPROVAL_TIMEOUT, call=0.3)
 async def approve_late(turn):
-    await approve(turn)
+    ask = await turn.request()
+    await turn.team.approve(ask.id, by="ops")
+    turn.ledger.add("taken late", request=ask.summary)
 
 
 @action(question=6)

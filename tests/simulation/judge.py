@@ -99,9 +99,8 @@ def only_what_was_approved(case, ledger):
             same = past.effects(**_target(call), values=call["values"])
             if len(allowed) < max(1, len(same) + call["changed"]):
                 yield f"nobody approved {call}"
-    for move in ledger.of("move", do="approve_late"):
-        if ledger.decisions(move=move["number"]):
-            yield f"move {move['number']} approved a request after its deadline"
+    for late in ledger.of("taken late"):
+        yield f"{late['request']} was approved after its deadline"
 
 
 @promise

@@ -54,7 +54,7 @@ class Schedule:
         if reply[0] != "finished":
             self.ledger.add(reply[0], move=move["number"])
             if "do" in move:
-                self.make({"host": other})  # only looks at the runs
+                self.make({"host": host})  # only looks at the runs
 
     def meanwhile(self, fault, machine, other, committed):
         """What the other machine does while this one stands at a fault point."""

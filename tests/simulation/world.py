@@ -54,7 +54,7 @@ class Machine:
         return reply
 
     def signal(self, number):
-        with suppress(ProcessLookupError):  # a tool in a thread may kill it at any moment
+        with suppress(ProcessLookupError):  # a tool's thread may have killed it
             os.kill(self.pid, number)
 
     def kill(self):
