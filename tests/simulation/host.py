@@ -39,7 +39,7 @@ class Process:
     """It keeps its team from one move of a schedule to the next, as a server would."""
 
     def __init__(self, conductor):
-        self.conductor, self.program = conductor, None
+        self.conductor, self.program, self.task = conductor, None, None
 
     def serve(self):
         with asyncio.Runner() as runner:
@@ -61,7 +61,13 @@ class Process:
             self.program.team.store.on_fault_point = self.trap(move, ledger)
             try:
                 if "do" in move:
-                    await ACTIONS[move["do"]].act(Turn(self.program, move))
+                    self.task = asyncio.create_task(
+                        ACTIONS[move["do"]].act(Turn(self.program, move))
+                    )
+                    await self.task
+            except asyncio.CancelledError:
+                if not self.task.cancelling():
+                    raise
             except NothingToDo:
                 pass
             except Halted as error:
@@ -75,7 +81,7 @@ class Process:
             await self.close()  # or its background work would hold the run between moves
 
     def trap(self, move, ledger):
-        """The function for fault points, which crashes or stalls at the one that the move names."""
+        """The function for fault points, which strikes at the one that the move names."""
         passed, fault = Counter(), move.get("fault", {})
 
         def on_fault_point(point, run_id):
@@ -88,6 +94,9 @@ class Process:
             ledger.add("fault", point=point, how=fault["how"], writing=writing)
             if fault["how"] == "crash":
                 os._exit(9)
+            if fault["how"] == "interrupt":  # as Ctrl-C does, or a server that shuts down
+                self.task.cancel()
+                return
             # Past its last look at the lease, nothing can stop a call.
             own = point in ("after_intent", "after_call")
             committed = (

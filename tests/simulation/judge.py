@@ -288,7 +288,7 @@ def _surely_undone(effect, past):
     """Whether an undo answered, in a process that lived to record it."""
     for undo in past.of("undo", receipt=effect["receipt"], fault=None):
         since_move = past.after(past.before(undo).of("move")[-1])
-        if not since_move.of("died") and not past.of("fault", how="freeze"):
+        if not since_move.of("died", "fault") and not past.of("fault", how="freeze"):
             return True
     return False
 

@@ -100,7 +100,7 @@ def _fault(rng, do):
     nth = rng.choice([1, 1, 1, 2, 2, 3]) if point in WRITE_POINTS else 1
     if rng.random() < 0.4:
         point, nth = "any", rng.randint(1, 16 if do == "start" else 7)
-    how = rng.choices(["crash", "freeze", "stall"], [65, 25, 10])[0]
+    how = rng.choices(["crash", "freeze", "stall", "interrupt"], [55, 20, 10, 15])[0]
     others = {"freeze": ["settle"] * 4 + ["approve", "reject", "cancel"], "stall": ["reject"]}
     meanwhile = {"meanwhile": [rng.choice(others[how])]} if how in others else {}
     return {"how": how, "point": point, "nth": nth, **meanwhile}
