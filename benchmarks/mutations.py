@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-WRITES, APPROVAL = "tests/tools/test_writes.py::", "tests/tools/test_approval.py::"
+WRITES = "tests/tools/gateway/test_writes.py::"
+APPROVAL = "tests/tools/gateway/test_approval.py::"
 CONTRACT = "tests/store/test_contract.py::"
 
 
@@ -80,6 +81,21 @@ RULES = [
         "return _on_target(scope, call) if",
         'return "" if',
         chosen("model_rewords_its_write"),
+    ),
+    Rule(
+        "An id that a default draws makes no new target",
+        "tools/gateway/call.py",
+        "Target(self.arguments.steady)",
+        "Target(self.args)",
+        "tests/tools/gateway/test_repeat.py::"
+        "test_an_id_that_a_default_draws_is_neither_invented_nor_another_target",
+    ),
+    Rule(
+        "A model's amount needs a source",
+        "tools/gateway/write.py",
+        "await check_sources(scope, call.as_given())",
+        '""',
+        chosen("model_invents_an_amount"),
     ),
     Rule(
         "A business key is taken once",

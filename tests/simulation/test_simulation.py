@@ -12,6 +12,8 @@ from tests.simulation.rounds import play_seeds, report, shrink
 from tests.simulation.schedule import play
 from tests.simulation.world import World
 
+pytestmark = pytest.mark.timeout(900)  # on a busy machine, with time to shrink a failure
+
 
 def play_round(world, seeds):
     seen = Counter()
