@@ -48,6 +48,14 @@ RULES = [
         chosen("frozen_after_its_intent"),
     ),
     Rule(
+        "The journal is flushed before a parent graph's checkpoint",
+        "runtime/invocation.py",
+        "if not self.fenced:\n            await run.journal.flush()",
+        "if False:\n            await run.journal.flush()",
+        "tests/graphs/external/test_parents.py::"
+        "test_no_checkpoint_of_a_parent_is_ahead_of_the_journal",
+    ),
+    Rule(
         "A process that lost its lease is fenced off",
         "store/writer.py",
         "if row is None or row.epoch != self.epoch:",
@@ -57,8 +65,8 @@ RULES = [
     Rule(
         "An unknown error is a doubt",
         "tools/gateway/faults.py",
-        "harmless = _refused(behind)\n",
-        "harmless = True\n",
+        "harmless = _refused(behind) and",
+        "harmless = True or",
         WRITES + "test_an_unforeseen_error_is_a_doubt_like_any_other",
     ),
     Rule(

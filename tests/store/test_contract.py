@@ -112,7 +112,7 @@ async def test_a_live_lease_keeps_others_out_and_a_lapsed_one_is_fenced_off(proc
     journal.note(Alerted(about="late", worker="w", message="m"))
     with pytest.raises(LeaseLost):
         await journal.flush()
-    assert await second.store.runs.events("T") == []
+    assert [event.kind for event in await second.store.runs.events("T")] == ["crash"]
     await taken.release()
     with pytest.raises(LeaseLost):
         await journal.release()
