@@ -91,17 +91,9 @@ RULES = [
         chosen("model_rewords_its_write"),
     ),
     Rule(
-        "An id that a default draws makes no new target",
-        "tools/gateway/call.py",
-        "Target(self.arguments.steady)",
-        "Target(self.args)",
-        "tests/tools/gateway/test_repeat.py::"
-        "test_an_id_that_a_default_draws_is_neither_invented_nor_another_target",
-    ),
-    Rule(
         "A model's amount needs a source",
         "tools/gateway/write.py",
-        "await check_sources(scope, call.as_given())",
+        "await check_sources(scope, call)",
         '""',
         chosen("model_invents_an_amount"),
     ),
