@@ -16,13 +16,22 @@ class StepStarted:
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """Text from a model, not yet checked. It comes piece by piece with `seq` 0 while the model
-    writes in this process, and whole to any other listener."""
+    """A sentence of an answer, after its checks. Those with the same `message` add up to it."""
 
     seq: int
     step: str
     worker: str
     text: str
+    message: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    """The text of this `message` turned out not to be the answer. Take it off the screen."""
+
+    seq: int
+    step: str
+    message: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,4 +71,4 @@ class Finished:
     run: Run
 
 
-RunEvent = StepStarted | Tokens | ToolCalled | ApprovalNeeded | StepFinished | Finished
+RunEvent = StepStarted | Tokens | Withdrawn | ToolCalled | ApprovalNeeded | StepFinished | Finished

@@ -18,13 +18,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
-from kingpost.control import erasing, reopening, replaying, stopping
+from kingpost.control import erasing, reopening, replaying, sessions, stopping
 from kingpost.control.batching import in_order
 from kingpost.control.driver import Driver
 from kingpost.control.remote import RemoteDriver
 from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
+from kingpost.core.chat import ChatMessage
 from kingpost.core.errors import KingpostError
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
@@ -41,6 +42,7 @@ from kingpost.store.store import Store
 if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
     from kingpost.memory import Memory
+    from kingpost.store.memory.sessions import Session
 
 T = TypeVar("T")
 _KINDS = {
@@ -179,6 +181,8 @@ class Team:
         """`run`, as the typed events of `kingpost.events`. The last is `Finished`."""
         options["id"] = options.get("id") or new_id()
         task = Task(input, **options)
+        if task.session is not None:
+            return sessions.stream(self.driver, task)
         return follow(self.store, task.id or "", work=lambda: self.driver.run(task))
 
     def events(self, id: str, after: int = 0) -> AsyncGenerator[RunEvent, None]:
@@ -200,7 +204,7 @@ class Team:
         """Look a run up. If its deadline has passed, that is acted on first."""
         return await self.driver.get(id)
 
-    async def approvals(self, limit: int = 100) -> Sequence[Approval]:
+    async def approvals(self, limit: int | None = None) -> Sequence[Approval]:
         """What this team's runs are waiting for, oldest first."""
         return await self.store.approvals.pending(team=self.name, limit=limit)
 
@@ -259,6 +263,28 @@ class Team:
         child = await replaying.child_of(owner, id, checkpoint, state, prompts, live)
         return await self.driver.drive(child)
 
+    async def transcript(self, session: str, user: str | None = None) -> list[ChatMessage]:
+        """A session's messages, oldest first, in the OpenAI chat format."""
+        return await sessions.transcript(self.store, self._session(session, user))
+
+    async def take_over(self, session: str, by: str, user: str | None = None) -> None:
+        """Answer a session in the team's place. The team is silent until `release`."""
+        await sessions.take_over(self.store, self._session(session, user), by)
+
+    async def say(self, session: str, text: str, by: str, user: str | None = None) -> None:
+        """Add a person's words to a session's transcript."""
+        await sessions.say(self.store, self._session(session, user), text, by)
+
+    async def release(self, session: str, user: str | None = None) -> None:
+        """Hand a session back to the team."""
+        await sessions.release(self.store, self._session(session, user))
+
+    async def distill(self, session: str, user: str) -> int:
+        """Keep a session's facts now, and not once it is quiet. It counts the new ones."""
+        from kingpost.runtime.distilling import distill
+
+        return await distill(self.services, self._session(session, user))
+
     async def set_offline(self, worker: str, offline: bool = True) -> None:
         """Take a worker out of routing in every process, or put it back."""
         await self.services.pool.set_offline(worker, offline)
@@ -292,13 +318,16 @@ class Team:
     def __exit__(self, *_: object) -> None:
         _blocking(self.aclose())
 
+    def _session(self, name: str, user: str | None) -> "Session":
+        return sessions.session_named(self.name, name, user)
+
     def _assemble(self, store: Store) -> None:
         self.store, self.services = store, Services(self.spec, store, self._memory, self._prepare)
         self._drive(Engine([self.services], *self._limits))
 
     def _drive(self, engine: Engine) -> None:
         self.driver = RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
-        engine.on_deadline = self.driver.in_background
+        engine.on_deadline, engine.proceed = self.driver.in_background, self.driver.proceed
 
 
 def _blocking(work: Coroutine[Any, Any, T]) -> T:

@@ -8,6 +8,7 @@ from kingpost.cli import (
     approvals,
     audit,
     batch,
+    chat,
     cluster,
     evals,
     memory,
@@ -32,6 +33,7 @@ app = typer.Typer(
 )
 app.add_typer(teams.app)
 app.add_typer(run.app)
+app.add_typer(chat.app)
 app.add_typer(batch.app)
 app.add_typer(evals.app)
 app.add_typer(runs.app)

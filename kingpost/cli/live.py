@@ -37,29 +37,29 @@ async def attend(team: "Team", name: str, task: Task, by: str | None, quiet: boo
             return run
         left.add(request.id)
         try:
-            await _put(team, request, whoever(by))
+            await put_request(team, request, whoever(by))
         except Conflict as error:
             say(one_line(str(error)), stderr=True)
 
 
-async def _put(team: "Team", request: Approval, by: str) -> None:
+async def put_request(team: "Team", request: Approval, by: str) -> None:
     """Ask the person. A question or a doubt that gets no answer is left waiting."""
     tell_request(request)
     if request.kind == "question":
-        if answer := await _ask("Your answer (Enter leaves it waiting): "):
+        if answer := await read_line("Your answer (Enter leaves it waiting): "):
             await team.answer(request.id, text_or_json(answer), by, wait=False)
     elif request.kind == "doubt":
-        answer = await _ask("Did it happen? [y/n, Enter leaves it waiting] ")
+        answer = await read_line("Did it happen? [y/n, Enter leaves it waiting] ")
         if answer and answer.lower() in (*_YES, *_NO):
             await team.answer(request.id, answer.lower() in _YES, by, wait=False)
-    elif (answer := await _ask("Approve? [y/N] ")) is not None:
+    elif (answer := await read_line("Approve? [y/N] ")) is not None:
         if answer.lower() in _YES:
             await team.approve(request.id, by, wait=False)
         else:
             await team.reject(request.id, by, "Refused at the terminal.", wait=False)
 
 
-async def _ask(prompt: str) -> str | None:
+async def read_line(prompt: str) -> str | None:
     """A line from the terminal, or None at its end."""
     sys.stderr.write(prompt)
     sys.stderr.flush()
@@ -111,6 +111,8 @@ class Display:
                 self._line(step, f"{call} ", coloured(event.status), (outcome, "dim"))
             case events.ApprovalNeeded():
                 self._line(step, ("needs a person", "yellow"), _aside(event.approval.reason))
+            case events.Withdrawn():
+                self._line(step, ("That draft is withdrawn.", "yellow"))
             case events.StepFinished():
                 self._line(step, coloured(event.status), _aside(event.reason))
 

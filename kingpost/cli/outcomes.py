@@ -24,6 +24,8 @@ def tell_request(request: "Approval", *, stderr: bool = True) -> None:
     say((one_line(request.summary), "bold"), stderr=stderr)
     if request.reason and request.kind != "question":
         say("  ", one_line(request.reason), stderr=stderr)
+    for said in request.messages:
+        say("  ", ("The user has since said: ", "yellow"), one_line(said), stderr=stderr)
     about = f"  approval {request.id}, run {request.run}, step {request.step}"
     if request.deadline:
         left = duration(max(request.deadline - time.time(), 0))

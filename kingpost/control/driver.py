@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kingpost.control.batching import in_order
-from kingpost.control.stopping import end_unheld
-from kingpost.control.streaming import typed
+from kingpost.control.public_events import Describer
 from kingpost.core.errors import Conflict, LeaseLost
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
@@ -17,6 +16,7 @@ from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.decisions import Action, decide
 from kingpost.runtime.engine import Engine, is_overdue
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.unheld import end_unheld
 from kingpost.store.journal import Journal
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Driver:
     def graph(self) -> "TeamGraph":
         from kingpost.graphs.team_graph import build_graph
 
-        return build_graph(self.engine, typed)
+        return build_graph(self.engine, Describer)
 
     async def run(self, task: Task) -> Run:
         record = await self.engine.record_for(task)
@@ -73,8 +73,8 @@ class Driver:
         """The run once it has ended or paused, here or in whichever process has it."""
 
         async def take(invocation: Invocation) -> bool:
-            await invocation.admit(record)
-            return not self.draining and await invocation.take(record)
+            admitted = await invocation.admit(record)
+            return admitted and not self.draining and await invocation.take(record)
 
         runs, pause = self.store.runs, 0.02
         while True:
@@ -137,7 +137,7 @@ class Driver:
 
     async def _invoke(self, hold: Callable[[Invocation], Awaitable[bool]]) -> Run | None:
         """Invoke the graph once, if `hold` gets the run. None means that it is not yet at rest."""
-        graph, invocation = self.graph, Invocation(self.engine)
+        graph, invocation = self.graph, Invocation(self.engine, self.proceed)
         try:
             async with invocation:
                 if await hold(invocation) and invocation.run and not invocation.run.record.ended:

@@ -13,6 +13,7 @@ from kingpost.core.jsonish import plain
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
 from kingpost.core.step_id import StepId
+from kingpost.core.turns import Part
 from kingpost.core.verdict import Verdict, approved_and_unmade
 from kingpost.runtime.decisions import named
 from kingpost.runtime.invocation import held
@@ -90,7 +91,8 @@ async def resolve(services: Services, id: str, output: Any, by: str) -> None:
         was = escalated if status == "escalated" else "asked for a person."
         journal.note(Resolved(by=named(by), output=(output := plain(output))))
         journal.record.escalation = "resolved"
-        await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output))
+        said = Part(kind="person", content=output, by=by)
+        await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output), said)
 
 
 def _stale(plan: Plan, recording: Recording) -> Retried:

@@ -4,10 +4,8 @@ import asyncio
 
 from kingpost.core.errors import Conflict
 from kingpost.core.run import OPEN, Run
-from kingpost.core.verdict import Verdict, advice, doubts_left
-from kingpost.runtime.snapshot import end_run
+from kingpost.runtime.unheld import end_unheld
 from kingpost.store.approvals import signal
-from kingpost.store.journal import Journal
 from kingpost.store.store import Store
 
 
@@ -22,23 +20,3 @@ async def cancel(store: Store, id: str) -> Run:
     while not await end_unheld(store, id) and (await store.runs.record(id)).status in OPEN:
         await asyncio.sleep(0.05)
     return await store.runs.get(id)
-
-
-async def end_unheld(store: Store, id: str) -> bool:
-    """End a run that is cancelled, or past a deadline with no code to go on with it, unless a
-    live process has it."""
-    if (taken := await store.leases.take(id)) is None:
-        return False
-    journal = Journal(store, taken)
-    try:
-        if journal.record.ended is None:
-            await journal.collect()
-            if journal.lease.cancelled:
-                verdict = Verdict("cancelled", "Cancelled.")
-            else:
-                reason = "Nobody decided before the deadline, and the team's code has changed."
-                verdict = Verdict("partial", reason, {"advice": advice(journal.recording)})
-            await end_run(journal, verdict.adding(doubts_left(journal.recording)))
-    finally:
-        await journal.release()
-    return True

@@ -4,19 +4,12 @@ import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from contextlib import suppress
 
+from kingpost.control.public_events import Describer
 from kingpost.core import events as e
 from kingpost.core.errors import NotFound
 from kingpost.core.events import Event
 from kingpost.core.run import Run
-from kingpost.events import (
-    ApprovalNeeded,
-    Finished,
-    RunEvent,
-    StepFinished,
-    StepStarted,
-    Tokens,
-    ToolCalled,
-)
+from kingpost.events import Finished, RunEvent
 from kingpost.store.store import Store
 
 POLL_SECONDS = 0.2
@@ -45,11 +38,7 @@ async def follow(
                     return
                 with suppress(TimeoutError):
                     while (live := await _next(heard)) and live.seq <= reader.seq + 1:
-                        for event in (
-                            reader.token(live)
-                            if isinstance(live, e.Token)
-                            else reader.stored([live])
-                        ):
+                        for event in reader.stored([live]):
                             yield event
                         if isinstance(live, e.Ended | e.Paused):
                             break
@@ -71,45 +60,14 @@ async def _at_rest(store: Store, id: str) -> bool:
 
 
 class _Reader:
-    """Gives each event once, though it may be both heard and read."""
+    """Gives each event once, though it may be both heard and read. It reads from the start, since
+    what is left to say of an answer depends on what was said."""
 
-    def __init__(self, seq: int) -> None:
-        self.seq = seq
-        self._spoken: set[str] = set()
-        self._told: set[str] = set()
-
-    def token(self, event: e.Token) -> Iterator[RunEvent]:
-        if event.key not in self._told:
-            self._spoken.add(event.key)
-            yield Tokens(0, str(event.step), event.worker, event.text)
+    def __init__(self, after: int) -> None:
+        self.seq, self._after, self._describe = 0, after, Describer()
 
     def stored(self, events: list[Event]) -> Iterator[RunEvent]:
         for event in events:
             if event.seq > self.seq:
                 self.seq = event.seq
-                if isinstance(event, e.ModelCalled):
-                    if event.key in self._spoken:
-                        continue
-                    self._told.add(event.key)
-                if found := typed(event):
-                    yield found
-
-
-def typed(event: Event) -> RunEvent | None:
-    """The public form of a journal event, if it has one."""
-    seq, step = event.seq, str(event.step)
-    match event:
-        case e.Routed():
-            return StepStarted(seq, step, event.worker, event.reason)
-        case e.ModelCalled() if event.reply.text:
-            return Tokens(seq, step, event.worker, event.reply.text)
-        case e.CallEnded():
-            outcome = event.status, event.result, event.error
-            return ToolCalled(seq, step, event.worker, event.tool, event.args, *outcome)
-        case e.Asked():
-            return ApprovalNeeded(seq, event.request)
-        case e.Result():
-            return StepFinished(seq, step, "done", event.value, "")
-        case e.Ending():
-            return StepFinished(seq, step, event.status, None, event.reason)
-    return None
+                yield from (found for found in self._describe(event) if event.seq > self._after)

@@ -93,7 +93,7 @@ def decode(run: str, seq: int, kind: str, step: str, time: float, data: Json, si
 
 class Planned(Event, kind="plan", expands="step"):
     plan: Json
-    source: Literal["team", "run", "alone", "model", "open", "revision", "edit"]
+    source: Literal["team", "run", "alone", "session", "model", "open", "revision", "edit"]
     reason: str = ""
     reopened: Sequence[str] = ()
     expands: str = ""
@@ -176,9 +176,10 @@ class CheckFailed(Keyed, kind="check"):
     problems: Sequence[str]
 
 
-class Token(Keyed, kind="token"):
-    """Text that a model is writing. Listeners hear it, and it is not stored."""
+class Said(OfAttempt, kind="said"):
+    """A sentence of a draft that passed the checks, and was released to the run's listeners."""
 
+    message: str
     text: str
 
 

@@ -64,6 +64,8 @@ class Approval:
     value: Any = None
     """Edited arguments, a rewritten answer, or the reply to a question or a doubt."""
     note: str = ""
+    messages: Sequence[str] = ()
+    """What the user has said in the session since the message that led to this."""
 
     @property
     def summary(self) -> str:

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, TypedDict
+from typing import Any, TypedDict, get_args
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
 from kingpost.core.plan import Plan
 from kingpost.core.run import Simulation
+from kingpost.core.turns import Busy
 
 MAX_INPUT = 8_000_000
 """Characters of JSON."""
@@ -23,6 +24,7 @@ class Extras(TypedDict, total=False):
     """The fields of `Task` that `Team.run` takes only by name."""
 
     priority: int
+    busy: Busy
     simulation: Simulation | None
     row: str | None
 
@@ -50,6 +52,8 @@ class Task:
     session: str | None = None
     priority: int = 0
     """Among waiting runs, a higher number goes first."""
+    busy: Busy = "queue"
+    """What to do if its session has a turn under way."""
     simulation: Simulation | None = None
     row: str | None = None
     """Names the row of a file that it came from. A write that an earlier run made for the same
@@ -68,6 +72,10 @@ class Task:
                 )
         if not isinstance(self.priority, int) or abs(self.priority) > 1_000_000:
             raise KingpostError("A run's priority is a whole number within a million of 0.")
+        if self.busy not in get_args(Busy):
+            raise KingpostError(
+                f'busy={self.busy!r:.60} has to be "queue", "interrupt" or "reject".'
+            )
         if self.plan is not None and self.needs is not None:
             raise KingpostError("Give a run plan= or needs=, not both.")
         if self.input is None:

@@ -19,6 +19,10 @@ class Input(TypedDict, total=False):
     ]
     user: Annotated[str | None, _about("Optional. Whose memories the run reads and adds to.")]
     session: Annotated[str | None, _about("Optional. The conversation that it belongs to.")]
+    busy: Annotated[
+        str | None,
+        _about("Optional. If the session has a turn under way: queue, interrupt or reject."),
+    ]
 
 
 class StudioInput(Input, total=False):

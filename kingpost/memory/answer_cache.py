@@ -10,8 +10,8 @@ from kingpost.core.jsonish import digest, dumps, loads
 from kingpost.memory.records import checked_name
 from kingpost.memory.terms import UNSPACED, is_foreign
 from kingpost.store.database import Database
-from kingpost.store.memory import conversations
-from kingpost.store.memory.conversations import Answer
+from kingpost.store.memory import answers
+from kingpost.store.memory.answers import Answer
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -44,7 +44,7 @@ class AnswerCache:
     async def find(self, input: Any, *, user: str | None, version: str) -> tuple[str, Any] | None:
         """The run that answered this request for this version of the team, and its output."""
         key = _key(input, checked_name("user", user), version)
-        answer = await self._database.read(lambda c: conversations.find_answer(c, key, time.time()))
+        answer = await self._database.read(lambda c: answers.find_answer(c, key, time.time()))
         if answer is None:
             return None
         asked = loads(answer.request)
@@ -59,11 +59,11 @@ class AnswerCache:
         now, user = time.time(), checked_name("user", user)
         key = _key(input, user, version)
         answer = Answer(key, user, dumps(input), dumps(output), run, now + self._ttl)
-        await self._database.write(lambda conn: conversations.keep_answer(conn, answer, now))
+        await self._database.write(lambda conn: answers.keep_answer(conn, answer, now))
 
     async def drop(self, user: str | None) -> None:
         """Forget a user's answers, since something that they rest on may have changed."""
-        await self._database.write(lambda conn: conversations.drop_answers(conn, user))
+        await self._database.write(lambda conn: answers.drop_answers(conn, user))
 
     def _alike(self, one: str, other: str) -> bool:
         from kingpost.memory.embedder import Embedder

@@ -21,7 +21,7 @@ from kingpost.core.tool import Tool, tool
 from kingpost.memory.records import Record, checked_text, storable
 from kingpost.models.tokens import count_tokens
 from kingpost.store.database import Database
-from kingpost.store.memory import conversations, memories
+from kingpost.store.memory import answers, memories
 from kingpost.store.memory.memories import Entry, Owner, Scope
 
 log = logging.getLogger("kingpost")
@@ -131,7 +131,7 @@ class Knowledge:
         scope.forget([entry.id for subject in subjects for entry in scope.on_subject(subject)])
         scope.put(entries)
         if subjects or entries:
-            conversations.outdate_answers(scope)
+            answers.outdate_answers(scope)
 
 
 def knowledge_tool(

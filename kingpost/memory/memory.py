@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
@@ -13,14 +13,15 @@ from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError, NotFound
 from kingpost.core.jsonish import as_text
-from kingpost.core.validation import POSITIVE, WHOLE, require
+from kingpost.core.validation import NONE, POSITIVE, WHOLE, require
 from kingpost.memory import after_run, records
 from kingpost.memory.knowledge import Knowledge
-from kingpost.memory.records import Record, checked_name, checked_text, keyed_text, new_entry
-from kingpost.memory.window import shorten
+from kingpost.memory.records import IN_PROMPT, Record, checked_name, checked_text, new_entry
 from kingpost.store.database import Database
-from kingpost.store.memory import conversations, memories
+from kingpost.store.memory import answers, memories, sessions
 from kingpost.store.memory.memories import Entry, Kind, Owner, Scope
+from kingpost.store.memory.sessions import Session
+from kingpost.store.tables.sessions import sessions as session_rows
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -29,9 +30,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-IN_PROMPT = 5
-"""How many of a user's memories a worker is given, and as many of the team's own."""
-_PROMPT_TOKENS = 300
 _MAX_QUERY = 4000
 
 
@@ -45,7 +43,8 @@ class Memory:
         team: str = "team",
         embeddings: "Embeddings | None" = None,
         chroma_url: str | None = None,
-        window_tokens: int = 2000,
+        window_tokens: int = 16_000,
+        distill_after: float | None = 120,
     ) -> None:
         chroma_url = chroma_url or os.environ.get("KINGPOST_CHROMA_URL") or None
         if chroma_url and not chroma_url.startswith(("http://", "https://")):
@@ -53,8 +52,8 @@ class Memory:
         if embeddings is not None and not hasattr(embeddings, "embed_documents"):
             raise KingpostError(f"embeddings={embeddings!r:.60} is not a LangChain Embeddings.")
         self.database, self.team, self.embeddings = database, team, embeddings
-        require("A memory", locals(), {"window_tokens": WHOLE})
-        self.window_tokens = window_tokens
+        require("A memory", locals(), {"window_tokens": WHOLE, "distill_after": POSITIVE | NONE})
+        self.window_tokens, self.distill_after = window_tokens, distill_after
         self.knowledge = Knowledge(database, Owner(team, space="knowledge"), self._recall)
         self._chroma_url = chroma_url
         self._search: Search | None = None
@@ -120,10 +119,9 @@ class Memory:
         """Delete a session's turns and the memories made in it, and say whether there were any."""
         name = checked_name("session", session) or ""
 
-        def change(scope: Scope) -> int:
-            return conversations.forget_window(scope, name) + scope.forget_session(name)
-
-        return bool(await self._revise(user, change, create=False))
+        this = session_rows.c.id == Session(self.team, self._owner(user).user, name).id
+        gone = await self._revise(user, lambda scope: scope.forget_session(name), create=False)
+        return bool(await self.database.write(lambda conn: sessions.forget(conn, this)) or gone)
 
     async def forget_user(self, user: str) -> int:
         """Delete a user's memories, sessions, cached answers and vectors; count the memories."""
@@ -143,41 +141,41 @@ class Memory:
         if idle_sessions is not None:
             require("Pruning", {"idle_sessions": idle_sessions}, {"idle_sessions": POSITIVE})
             since = time.time() - idle_sessions
-            await self.database.write(lambda conn: conversations.prune_windows(conn, since))
+            idle = session_rows.c.updated < since
+            await self.database.write(lambda conn: sessions.forget(conn, idle))
         return await self.database.write(lambda conn: memories.prune(conn, time.time()))
 
-    async def context(
-        self, query: Any, *, user: str | None, session: str | None, team_memories: bool = False
-    ) -> dict[str, Any]:
-        """What a worker is told: `memories`, and its session's `summary` and `turns`."""
-        owner, session = self._owner(user), checked_name("session", session)
-        recalled = [owner] if owner.user else []
-        if team_memories:
-            recalled.append(self._owner(None))
+    async def for_prompt(
+        self,
+        query: Any,
+        *,
+        user: str | None,
+        team_memories: bool = False,
+        session: str | None = None,
+        in_prompt: Collection[str] = (),
+    ) -> list[Record]:
+        """The memories that a worker is given, less the summaries of the runs of its session that
+        are `in_prompt` already."""
+        owners = [self._owner(who) for who in [user] * bool(user) + [None] * team_memories]
+        heads = await self.database.read(lambda conn: [memories.head(conn, o) for o in owners])
+        text, found = records.storable(as_text(query))[:_MAX_QUERY], list[Record]()
 
-        def read(conn: Connection) -> tuple[list[Owner], dict[str, Any]]:
-            heads = {each: memories.head(conn, each) for each in {owner, *recalled}}
-            stocked = [each for each in recalled if (head := heads[each]) and head[1]]
-            if session and (head := heads[owner]):
-                return stocked, conversations.read_window(conn, head[0], session)
-            return stocked, {"summary": "", "turns": []}
+        def recall(owner: Owner, search: "Search") -> list[Record]:
+            if session and owner.user:
+                return search.for_session(owner, text, IN_PROMPT, session, in_prompt)
+            return search.recall(owner, text, IN_PROMPT, True)
 
-        stocked, window = await self.database.read(read)
-        text = records.storable(as_text(query))
-        found = [r for each in stocked for r in await self._recall(each, text, IN_PROMPT, True)]
-        told = {
-            "memories": list(dict.fromkeys(shorten(keyed_text(r), _PROMPT_TOKENS) for r in found)),
-            "summary": window["summary"],
-            "turns": [{"role": t["role"], "content": t["content"]} for t in window["turns"]],
-        }
-        return {name: value for name, value in told.items() if value}
+        for owner, head in zip(owners, heads, strict=True):
+            if head and head[1]:
+                found += await self._searching(partial(recall, owner))
+        return found
 
     async def after_run(self, id: str, **fields: Any) -> None:
-        """Record a `FinishedRun`: its facts, its turns, a summary and a lesson. Repeating it
+        """Record a `FinishedRun`: its facts, a summary and a lesson. Repeating it
         changes nothing; a run that ends again another way replaces all but its facts."""
         run = after_run.FinishedRun(id, **fields)
-        owner, tokens = self._owner(run.user), self.window_tokens
-        await self.database.write(lambda conn: after_run.record(run, tokens, Scope(conn, owner)))
+        owner = self._owner(run.user)
+        await self.database.write(lambda conn: after_run.record(run, Scope(conn, owner)))
 
     async def aclose(self) -> None:
         """Release the index. The database is left open, and later use opens the index again."""
@@ -237,7 +235,7 @@ class Memory:
             if not (create or memories.head(conn, owner)):
                 return None
             scope = Scope(conn, owner)
-            conversations.outdate_answers(scope)
+            answers.outdate_answers(scope)
             return change(scope)
 
         return await self.database.write(revise)

@@ -29,6 +29,7 @@ class MemoryIndex(KeywordIndex):
         self.dead: list[int] = []
         self.speakers: dict[str, int] = {}
         self.lines_by: Counter[str] = Counter()
+        self.summaries_of: Counter[str | None] = Counter()
         self._slot_of: dict[int, int] = {}
         self._sessions: dict[str, int] = {}
         self._last_of: dict[int, int] = {}
@@ -52,6 +53,7 @@ class MemoryIndex(KeywordIndex):
             self.entries[slot] = None
             self.dead.append(slot)
             self.foreign -= is_foreign(entry.text)
+            self.summaries_of[entry.session] -= entry.kind == "summary"
             self.remove(slot)
 
     def _add(self, entry: Entry, version: int, old: int) -> int:
@@ -59,6 +61,7 @@ class MemoryIndex(KeywordIndex):
         self.entries.append(entry)
         self.versions.append(version)
         self.foreign += is_foreign(text)
+        self.summaries_of[entry.session] += entry.kind == "summary"
         if entry.expires is not None:
             heapq.heappush(self._expiries, (entry.expires, slot))
         speaker = session = 0

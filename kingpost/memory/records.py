@@ -11,6 +11,8 @@ from kingpost.store.memory.memories import Entry, Kind
 
 MAX_TEXT = 100_000
 MAX_NAME = 500
+IN_PROMPT = 5
+"""How many of a user's memories a worker is given, and as many of the team's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,11 @@ class Record:
 def keyed_text(memory: Entry | Record) -> str:
     """The text by which a memory is found and shown."""
     return f"{memory.key}: {memory.text}" if memory.key else memory.text
+
+
+def day_of(memory: Entry | Record) -> str:
+    """The UTC date on which a memory was stored, or on which the user said it."""
+    return time.strftime("%Y-%m-%d", time.gmtime(memory.created))
 
 
 def new_entry(

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,13 +17,13 @@ from kingpost.memory.chroma import Chroma, IndexUnavailable
 from kingpost.memory.embedder import Embedder
 from kingpost.memory.memory_index import MemoryIndex
 from kingpost.memory.ranking import parse, rank
-from kingpost.memory.records import Record
+from kingpost.memory.records import IN_PROMPT, Record
 from kingpost.memory.terms import is_foreign
 from kingpost.memory.vector_index import VectorIndex, collections_of, scope_of
 from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
 from kingpost.store.database import Database
 from kingpost.store.memory import memories
-from kingpost.store.memory.memories import Owner
+from kingpost.store.memory.memories import Entry, Owner
 
 log = logging.getLogger("kingpost")
 
@@ -59,20 +60,22 @@ class Search:
         self._retry_at: dict[Embedder, float] = {}
         self._sweep_at = 0.0
 
-    def recall(self, owner: Owner, text: str, k: int, for_prompt: bool) -> list[Record]:
-        """With `for_prompt`, `k` memories or fewer are returned unranked, and a failure of the
+    def recall(
+        self, owner: Owner, text: str, k: int, for_prompt: bool, vectors: bool = True
+    ) -> list[Record]:
+        """With `for_prompt`, a handful of memories are returned unranked, and a failure of the
         embedder or of Chroma leaves a search by keywords, so that the run goes on."""
         held = self._hold(owner)
         with held.lock:
             index = self._refresh(owner, held)
-            if for_prompt and index.size <= k and owner.space == "memory":
+            if for_prompt and index.size <= min(k, IN_PROMPT) and owner.space == "memory":
                 return [Record(*e, user=owner.user) for e in reversed(index.entries) if e]
             if not index.size or not k:
                 return []
             query, speaker = parse(index, text)
             found = np.empty(0, np.intp), np.empty(0, np.float32)
             embedder = self._embedder(index, text)
-            if not for_prompt or time.monotonic() >= self._retry_at.get(embedder, 0):
+            if vectors and (not for_prompt or time.monotonic() >= self._retry_at.get(embedder, 0)):
                 try:
                     if embedder not in held.vectors:
                         held.vectors[embedder] = VectorIndex(owner, index, embedder, self._chroma)
@@ -87,6 +90,28 @@ class Search:
         if self._chroma.is_open and time.monotonic() >= self._sweep_at:
             self._sweep()
         return [Record(*entry, user=owner.user, score=score) for entry, score in ranked if entry]
+
+    def for_session(
+        self, owner: Owner, text: str, k: int, session: str, in_prompt: Collection[str]
+    ) -> list[Record]:
+        """`recall` for a prompt that already holds some runs of a session. That session's other
+        turns alone are no reason to embed anything, so a long one stays as cheap as a short one."""
+
+        def is_own(memory: Entry | Record) -> bool:
+            return memory.kind == "summary" and memory.session == session
+
+        held = self._hold(owner)
+        with held.lock:
+            index = self._refresh(owner, held)
+            own = index.summaries_of[session]
+            many = index.size - own > k
+            rest = () if many or index.size == own else filter(None, index.entries)
+            found = [Record(*entry, user=owner.user) for entry in rest if not is_own(entry)]
+        if many or own > len(in_prompt):
+            ranked = self.recall(owner, text, k + len(in_prompt), True, vectors=many)
+            new = [m for m in ranked if (m.run not in in_prompt if is_own(m) else many)]
+            found += new[:k]
+        return found
 
     def index(self, owner: Owner) -> None:
         """Return once Chroma holds all of an owner's vectors."""

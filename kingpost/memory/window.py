@@ -61,12 +61,7 @@ def fit(
 
 def fold(summary: str, messages: Sequence[ChatMessage], tokens: int) -> str:
     """An earlier result of `fold` with `messages` added, still within `tokens`."""
-    return condense([*summary.splitlines(), *map(_describe, messages)], tokens)
-
-
-def condense(lines: Sequence[str], tokens: int) -> str:
-    """Lines, oldest first, within `tokens`: the latest whole, and the figures of the rest."""
-    return _summary(reversed(lines), tokens)
+    return _summary(reversed([*summary.splitlines(), *map(_describe, messages)]), tokens)
 
 
 def shorten(text: str, tokens: int) -> str:
@@ -147,15 +142,16 @@ def _describe(message: ChatMessage) -> str:
     parts = [*(f"called {c['name']}({c['arguments']})" for c in calls), message.get("content")]
     text = " ".join(" ".join(as_text(part)[:20_000] for part in parts if part).split())
     if text.startswith(SUMMARY.strip()):
-        return _EARLIER + " ".join(_figures(text))
+        return _EARLIER + " ".join(figures_in(text))
     short = shorten(text, _LINE_TOKENS)
-    shown = set(_figures(short))
-    lost = [figure for figure in _figures(text) if figure not in shown][:_LINE_FIGURES]
+    shown = set(figures_in(short))
+    lost = [figure for figure in figures_in(text) if figure not in shown][:_LINE_FIGURES]
     role = "result" if message["role"] == "tool" else message["role"]
     return f"{role}: {short}" + (f" (also {' '.join(lost)})" if lost else "")
 
 
-def _figures(text: str) -> list[str]:
+def figures_in(text: str) -> list[str]:
+    """The ids and numbers in a text."""
     words = (word.rstrip(".,:") for word in _TOKEN.findall(re.sub(r"\[…\d+ cut…]", "", text)))
     return list(dict.fromkeys(w for w in words if len(w) <= 64 and _DIGIT.search(w)))
 
@@ -173,7 +169,7 @@ def _summary(newest_first: Iterable[str], tokens: int) -> str:
             lines.append(line)
             left -= size
         else:
-            figures.update(dict.fromkeys(reversed(_figures(line))))
+            figures.update(dict.fromkeys(reversed(figures_in(line))))
             if len(figures) > tokens:
                 break
     kept = set()

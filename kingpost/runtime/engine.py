@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import Context
 from dataclasses import replace
 
 from kingpost.core.errors import QueueFull
@@ -13,10 +14,13 @@ from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.core.task import Task, new_id
 from kingpost.runtime.nesting import nested
 from kingpost.runtime.services import Services
+from kingpost.runtime.turn_taking import Proceed, TurnTaking
 from kingpost.store.runs import RunRecord
 
 Chooser = Callable[[Task], Awaitable[Services]]
 
+_DISTILLING = ""
+"""The key of a timer, which is no run's id."""
 _STORING = 32
 """Runs that are being stored at once. Hundreds would go through their first moves in lockstep,
 and leave the provider idle until the last of them had."""
@@ -39,6 +43,8 @@ class Engine:
         self.in_background: Counter[str] = Counter()
         """The runs that go on with nobody waiting for them. They have places in the queue too."""
         self.on_deadline: Callable[[str], None] = lambda id: None
+        self.turns = TurnTaking(self.store)
+        self.proceed: Proceed | None = None
         self._callers = 0
         self._timers: dict[asyncio.AbstractEventLoop, dict[str, asyncio.TimerHandle]] = {}
 
@@ -80,6 +86,26 @@ class Engine:
         if deadline is not None:
             timer = loop.call_later(deadline - time.time() + 0.01, self._reached, id)
             self._timers.setdefault(loop, {})[id] = timer
+
+    def distill_later(self) -> None:
+        """Have the sessions that go quiet distilled. One timer serves them all."""
+        services, loop = self.current, asyncio.get_running_loop()
+        timers = self._timers.setdefault(loop, {})
+        if not services.spec.model or _DISTILLING in timers or not services.memory.distill_after:
+            return
+        seconds = services.memory.distill_after
+
+        async def sweep() -> None:
+            from kingpost.runtime.distilling import distill_quiet
+
+            del timers[_DISTILLING]
+            if await distill_quiet(services, seconds):
+                self.distill_later()
+
+        def begin() -> None:
+            services.background.spawn(sweep(), "Distilling sessions")
+
+        timers[_DISTILLING] = loop.call_later(seconds, begin, context=Context())
 
     async def settle_down(self) -> None:
         """Leave nothing behind on this event loop."""

@@ -11,7 +11,7 @@ from kingpost.core.alerts import Alert
 from kingpost.core.board import Board, Job
 from kingpost.core.events import Alerted, Failure, Planned, Result, Waiting
 from kingpost.core.moves import ToEnd
-from kingpost.core.plan import Plan
+from kingpost.core.plan import Plan, Step
 from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged
 from kingpost.core.step_id import NO_STEP, StepId
@@ -20,6 +20,7 @@ from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.attempt import GRACE, Attempt
 from kingpost.runtime.services import Services
+from kingpost.runtime.turn_taking import Floor
 from kingpost.store.journal import Journal
 from kingpost.tools.scope import Site
 
@@ -108,6 +109,20 @@ class Execution:
             except Diverged as error:
                 self.verdict = self.diverged(error)
         return ToEnd.of(self.verdict.status)
+
+    def heed(self, floor: Floor) -> None:
+        """A new turn is not answered while a person has its session, and needs no planner while
+        a model worker has. Code cannot tell that a message is not for it, so it keeps none."""
+        spec = self.services.spec
+        if self.plan is not None or self.is_stopped:
+            return
+        worker = spec.by_name.get(floor.specialist or "")
+        if floor.person:
+            self.verdict = Verdict(
+                "done", f"{floor.person} has this session, so the team is silent."
+            )
+        elif worker and worker.run is None and not spec.given_plan(self.record.options):
+            self.adopt(Plan([Step("reply", needs=worker.tags)]), "session")
 
     def adopt_given_plan(self) -> bool:
         """Take the run's or the team's own plan, and say whether there is one."""

@@ -14,7 +14,9 @@ from kingpost.runtime.engine import Engine
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.services import Services
 from kingpost.runtime.snapshot import end_run, shown_input, snapshot
+from kingpost.runtime.turn_taking import Floor, Proceed
 from kingpost.store.journal import Journal
+from kingpost.store.memory.turn_queue import takes_turns
 from kingpost.store.runs import RunRecord
 
 POLL_SECONDS = 0.1
@@ -25,8 +27,9 @@ class Invocation:
     """`Team` takes the run's lease first, which fences its checkpoints too. For other callers, a
     subclass finds the run from the state."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, proceed: Proceed | None = None) -> None:
         self.engine, self.token = engine, new_id()
+        self._proceed, self._floor = proceed or engine.proceed, Floor()
         self.journal: Journal | None = None
         self.run: Execution | None = None
         self.thread: str | None = None
@@ -44,6 +47,9 @@ class Invocation:
 
     async def start(self, record: RunRecord) -> bool:
         """Admit, store and hold a new run. False means that the same run is stored already."""
+        if takes_turns(record):  # its place in its session comes before its place here
+            stored = await self.engine.version_of(record).begin(record, hold=False)
+            return stored is not None and await self.take(record)
         await self.admit(record)
         async with self.engine.storing.slot(record.priority):
             journal = await self.engine.version_of(record).begin(record)
@@ -51,14 +57,21 @@ class Invocation:
 
     async def take(self, record: RunRecord) -> bool:
         """Admit and hold a stored run. False means that a live process has it."""
-        await self.admit(record)
+        if not await self.admit(record):
+            return False
         return await self.hold(await self.engine.version_of(record).take(record.id))
 
-    async def admit(self, record: RunRecord) -> None:
-        """Wait for a place among `max_running`. A shadow takes none, so it delays no real run."""
+    async def admit(self, record: RunRecord) -> bool:
+        """Wait for the run's turn in its session, and then for a place among `max_running`. A
+        shadow takes none, so it delays no real run. False means that it has since come to rest."""
+        if takes_turns(record) and record.ended is None and self._proceed:
+            if (floor := await self.engine.turns.wait(record, self._proceed)) is None:
+                return False
+            self._floor = floor
         if not self._admitted and record.mode != "shadow":
             await self.exits.enter_async_context(self.engine.running.slot(record.priority))
             self._admitted = True
+        return True
 
     async def hold(self, journal: Journal | None) -> bool:
         """Take up the run of a journal, if there is one."""
@@ -66,6 +79,8 @@ class Invocation:
             self.journal = journal
             await self.admit(journal.record)
             self.run = await Execution.of(self.engine.version_of(journal.record), journal)
+            if takes_turns(journal.record):
+                self.run.heed(self._floor)
         return journal is not None
 
     async def run_for_input(self, state: Json) -> Execution:
@@ -137,6 +152,8 @@ class Invocation:
                     await journal.release()
             if self.run is not None:
                 self.engine.watch_deadline(journal.record.id, self.run.deadline)
+                if journal.record.user and takes_turns(journal.record):
+                    self.engine.distill_later()
 
 
 async def held(services: Services, id: str) -> Journal:

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from kingpost.core.errors import Conflict, Halted, KingpostError
 from kingpost.core.exact_values import Vault
@@ -24,6 +25,7 @@ from kingpost.runtime.spending import Spending
 from kingpost.runtime.worker_pool import WorkerPool
 from kingpost.store.cluster.rates import SharedLimiter
 from kingpost.store.journal import Journal
+from kingpost.store.memory import turn_queue
 from kingpost.store.roster import version_row
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
@@ -53,6 +55,7 @@ class Services:
         self.background = Background(spec.secrets)
         self._memory_options = memory_options
         self._version_stored = False
+        self._accepting = WeakValueDictionary[object, asyncio.Lock]()
         self._preparing: asyncio.Future[object] | None = None
 
     @cached_property
@@ -99,6 +102,7 @@ class Services:
             user=task.user,
             session=task.session,
             priority=task.priority,
+            busy=task.busy,
         )
         if task.simulation is not None:
             record.mode, record.parent = task.simulation.mode, task.simulation.source
@@ -107,7 +111,18 @@ class Services:
         return record
 
     async def begin(self, record: RunRecord, *, hold: bool = True) -> Journal | None:
-        """Store a new run and hold it. None means that the same run is stored already."""
+        """Store a new run and hold it. None means that the run with the record's id is stored
+        already. For the answer to a session's question, that id becomes the asking run's."""
+        if record.session is None:
+            return await self._store(record, hold)
+        # Messages that one process sends together keep the order of the calls.
+        key = asyncio.get_running_loop(), record.user, record.session
+        async with self._accepting.setdefault(key, asyncio.Lock()):
+            if asker := await self.answer_question(record):
+                record.id = asker
+            return None if asker else await self._store(record, hold)
+
+    async def _store(self, record: RunRecord, hold: bool) -> Journal | None:
         lease = await self.store.leases.create(record, *self.version_rows(), hold=hold)
         if lease is not None:
             self._version_stored = True
@@ -124,6 +139,18 @@ class Services:
         if plan and not stored.pruned and plan != stored.options.get("plan"):
             raise Conflict(f'Run "{record.id}" exists with another plan or needs. Use a new id.')
         return None
+
+    async def answer_question(self, record: RunRecord) -> str | None:
+        """If a new run's session waits on a question, answer it, and give the run that asked."""
+        if not turn_queue.takes_turns(record):
+            return None
+        database = self.store.database
+        asker, question = await database.read(
+            lambda conn: (turn_queue.answered(conn, record), turn_queue.question(conn, record))
+        )
+        if asker or question is None:
+            return asker
+        return await database.write(lambda conn: turn_queue.answer(conn, record))
 
     def version_rows(self) -> list[Any]:
         spec = self.spec

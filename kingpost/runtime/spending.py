@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,12 +13,15 @@ from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
 from kingpost.core.signals import Stop
+from kingpost.core.worker import Worker
 from kingpost.models import prices
 from kingpost.models.bill import Bill
+from kingpost.models.endpoint import Waiting
 from kingpost.models.model import Model, as_model
 from kingpost.models.tokens import ceiling
 from kingpost.runtime.spec import Spec
 from kingpost.store import spend
+from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
 from kingpost.tools.scope import Scope
 
@@ -27,6 +31,8 @@ USUAL_REPLY = 16_000
 """The first limit that a budget sets on a reply. A higher one is refused by many models."""
 LONGEST_REPLY = 128_000
 """What is reserved for a reply that is sent with no limit."""
+
+_MEMORY = Worker("the memory")
 
 Send = Callable[[Model, Request, Bill], Awaitable[Reply]]
 Accounts = dict[str, Budget]
@@ -51,13 +57,29 @@ class Spending:
         self, scope: Scope, model: Model, request: Request, bill: Bill, send: Send
     ) -> Reply:
         """Send the request if the budgets have room, to a cheaper model if only that fits."""
-        accounts = self._accounts(scope)
+        accounts = self._accounts(scope.journal.record, scope.worker)
+        return await self._send(accounts, scope.clock.waiting, model, request, bill, send)
+
+    async def charged_to(self, run: RunRecord, model: Model, request: Request, send: Send) -> Reply:
+        """`within_budget`, for a call that is made for a run after it has ended."""
+        accounts = self._accounts(run, _MEMORY)
+        return await self._send(accounts, nullcontext, model, request, Bill(), send)
+
+    async def _send(
+        self,
+        accounts: Accounts,
+        waiting: Waiting,
+        model: Model,
+        request: Request,
+        bill: Bill,
+        send: Send,
+    ) -> Reply:
         if not accounts:
             return await send(model, request, bill)
         prompt, most = ceiling(request), request.max_tokens
         while True:
             limit = min(filter(None, [most, model.max_tokens]), default=None)
-            with scope.clock.waiting():
+            with waiting():
                 held = await self._reserve(accounts, model, prompt, limit)
             if held is None:
                 if model.cheaper is None:
@@ -122,8 +144,7 @@ class Spending:
         for name in [name for name in names if not self._in_flight[name]]:
             del self._in_flight[name]
 
-    def _accounts(self, scope: Scope) -> Accounts:
-        record, worker = scope.journal.record, scope.worker
+    def _accounts(self, record: RunRecord, worker: Worker) -> Accounts:
         accounts: Accounts = {}
         for owner, budget in [*(("", b) for b in self._spec.budgets), (worker.name, worker.budget)]:
             if budget is None or not budget.limits_spend:
@@ -136,7 +157,7 @@ class Spending:
             # A run with no user or session is its own.
             who = [budget.per, holder] if holder else ["run", record.id, budget.per]
             period = budget.period and [budget.period, int(time.time() // budget.period)]
-            name = dumps([*who, record.team, scope.mode.real, owner, period])
+            name = dumps([*who, record.team, record.mode == "live", owner, period])
             accounts[name] = _tighter(budget, accounts.get(name, budget))
         return accounts
 

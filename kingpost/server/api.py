@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from kingpost.control.story import story_of
 from kingpost.core.errors import Halted, NotFound
 from kingpost.core.run import Approval, Run
-from kingpost.server import schemas
+from kingpost.server import schemas, sessions
 from kingpost.server.rendering import address, as_json, root
 from kingpost.server.schemas import approval_json, run_json
 from kingpost.server.service import (
@@ -85,9 +85,11 @@ async def list_runs(
     status: schemas.Filter | None = None,
     cursor: Cursor = None,
     limit: Limit = 50,
+    session: Annotated[str | None, Query(min_length=1, max_length=300)] = None,
+    user: sessions.User = None,
 ) -> schemas.RunPage:
     """The newest runs, masked. A long search may give a short page with a `next`. Role: view."""
-    page = await service.search(who, q, status, cursor, limit)
+    page = await service.search(who, q, status, cursor, limit, session=session, user_id=user)
     return schemas.RunPage(runs=[*map(schemas.Listed.of, page.runs)], next=page.next)
 
 
@@ -114,7 +116,7 @@ async def events(
     last_event_id: Annotated[int, Header(ge=0, le=_LAST_EVENT)] = 0,
 ) -> Response:
     """Server-sent events, from the run's start or after a given one: step_started, tokens,
-    tool_called, approval_needed, step_finished, and last of all finished. Role: view."""
+    withdrawn, tool_called, approval_needed, step_finished, and last finished. Role: view."""
     if (await service.record(id)).pruned:
         raise NotFound(f'Run "{id}" was pruned, and its events with it.')
     stream = frames(service, who, id, max(after, last_event_id))
@@ -199,6 +201,7 @@ async def metrics(service: Serving, _: Viewer) -> Response:
     return Response(text, media_type=CONTENT_TYPE_LATEST)
 
 
+guarded.include_router(sessions.router)
 router.include_router(guarded)
 
 

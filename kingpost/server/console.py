@@ -108,11 +108,13 @@ async def run_page(
     record, events = await service.team.store.runs.load(id)
     state = f"{standing}:{events[-1].seq if events else 0}"
 
+    asks = (await service.team.store.runs.get(id)).approvals[:CARDS] if record.session else None
+
     def lay_out() -> dict[str, Any]:
         story, recording = story_of(record, events), Recording(events)
         steps = story["steps"][(page - 1) * STEPS : page * STEPS]
-        asks = verdict.waiting_for(recording)[:CARDS]
-        subjects = [None] if record.needs_person and record.mode == "live" else asks
+        waiting = verdict.waiting_for(recording)[:CARDS] if asks is None else asks
+        subjects = [None] if record.needs_person and record.mode == "live" else waiting
         return {
             "run": story,
             "steps": steps,

@@ -10,6 +10,7 @@ from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
+from kingpost.core.turns import Busy
 from kingpost.events import ApprovalNeeded, Finished, RunEvent
 from kingpost.server.wording import gist
 from kingpost.store.runs import RunRecord
@@ -36,7 +37,12 @@ class Submission(_Body):
     needs: list[Name] | None = Field(
         None, max_length=100, description="Tags that choose the worker, in a team with no plan."
     )
+    busy: Busy = Field("queue", description="What to do if the session has a turn under way.")
     priority: int = Field(0, ge=-1_000_000, le=1_000_000, description="A higher one goes first.")
+
+
+class Words(_Body):
+    text: str = Field(min_length=1, description="What the person says to the user.")
 
 
 class Allowance(_Body):
@@ -107,6 +113,7 @@ def hidden(value: T) -> T:
     alone, since they could pass for phone numbers."""
     record: Any = value
     private = _PRIVATE & record.__dataclass_fields__.keys()
+    private |= {"messages"} if isinstance(value, Approval) else set()
     masked: T = replace(record, **{name: mask(plain(getattr(record, name))) for name in private})
     return masked
 

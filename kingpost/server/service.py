@@ -80,10 +80,16 @@ class Service:
         return await self.team.store.runs.get(run.id)
 
     async def search(
-        self, who: Token, text: str, status: str | None, cursor: str | None, limit: int
+        self,
+        who: Token,
+        text: str,
+        status: str | None,
+        cursor: str | None,
+        limit: int,
+        **equal: Any,
     ) -> Page:
         if not (text := text.strip()) or sees_all(who):
-            return await self.figures.search(text, status, cursor, limit)
+            return await self.figures.search(text, status, cursor, limit, **equal)
 
         # A masked address could be spelt out, one search a letter, from the runs that match or
         # from the cursor after them.
@@ -93,7 +99,7 @@ class Service:
 
         stop = time.monotonic() + SEARCH_SECONDS
         while True:
-            page = await self.figures.search(text, status, cursor, limit)
+            page = await self.figures.search(text, status, cursor, limit, **equal)
             found = await asyncio.to_thread(list[RunRecord], filter(shows, page.runs))
             if found or (cursor := page.next) is None or time.monotonic() > stop:
                 return Page(found, page.next)

@@ -9,7 +9,7 @@ from anyio import CancelScope
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
-from kingpost.events import RunEvent, Tokens
+from kingpost.events import RunEvent
 from kingpost.server.schemas import event_json
 from kingpost.server.service import Service, sees_all
 from kingpost.store.tokens import Token
@@ -37,9 +37,7 @@ async def frames(service: Service, who: Token, id: str, after: int) -> AsyncIter
                     if (event := coming.result()) is None:
                         return
                     coming = asyncio.ensure_future(anext(events, None))
-                    # A piece of text may hold half an address, which cannot be masked.
-                    if exact or event.seq or not isinstance(event, Tokens):
-                        yield _frame(event, exact)
+                    yield _frame(event, exact)
         except KingpostError:
             # The status is sent already. The client connects again, and is told then.
             return

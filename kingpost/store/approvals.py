@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, select
@@ -46,6 +47,35 @@ def signal(conn: Connection, run: str, **values: Any) -> bool:
     return bool(conn.execute(change.where(runs.c.id == run, runs.c.status.in_(OPEN))).rowcount)
 
 
+def decide(conn: Connection, request: Approval, status: str, decision: Json) -> bool:
+    """Say whether this decision was the first, and in time."""
+    # The run's row is locked first, as in every transaction that takes both.
+    conn.execute(select(runs.c.id).where(runs.c.id == request.run).with_for_update())
+    now = time.time()
+    in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > now)
+    change = approvals.update().values(status=status, decision=dumps(decision), decided=now)
+    won = conn.execute(change.where(approvals.c.id == request.id, _PENDING, in_time))
+    return bool(won.rowcount) and signal(conn, request.run)
+
+
+def of_runs(conn: Connection, ids: Sequence[str]) -> list[Approval]:
+    """The requests of some runs, decided or not, oldest first."""
+    query = select(approvals).where(approvals.c.run.in_(ids)).order_by(approvals.c.created)
+    return list(map(_approval, conn.execute(query))) if ids else []
+
+
+def show_messages(conn: Connection, request: Approval, messages: Sequence[str]) -> None:
+    """Put what the user has said since before whoever decides on a request."""
+    shown = dumps(replace(request, messages=messages))
+    conn.execute(approvals.update().where(approvals.c.id == request.id).values(request=shown))
+
+
+def with_messages(conn: Connection, requests: Sequence[Approval]) -> list[Approval]:
+    """Requests from a journal, with what the user has said since."""
+    said = {ask.id: ask.messages for ask in of_runs(conn, [ask.run for ask in requests[:1]])}
+    return [replace(ask, messages=said.get(ask.id, ())) for ask in requests]
+
+
 def awaited(team: str | None) -> ColumnElement[bool]:
     """The requests that real runs are waiting for now."""
     in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
@@ -73,7 +103,9 @@ class Approvals:
             raise NotFound(f'There is no approval "{id[:100]}" in {self._database.backend.name}.')
         return _approval(row)
 
-    async def pending(self, *, team: str | None = None, limit: int = 100) -> Sequence[Approval]:
+    async def pending(
+        self, *, team: str | None = None, limit: int | None = None
+    ) -> Sequence[Approval]:
         """What real runs are waiting for, oldest first."""
         query = select(approvals).where(awaited(team))
         query = query.order_by(approvals.c.created).limit(limit)
@@ -85,15 +117,4 @@ class Approvals:
         return await self._database.read(lambda conn: conn.scalars(query.distinct()).all())
 
     async def decide(self, request: Approval, status: str, decision: Json) -> bool:
-        """Say whether this decision was the first, and in time."""
-
-        def job(conn: Connection) -> bool:
-            # The run's row is locked first, as in every transaction that takes both.
-            conn.execute(select(runs.c.id).where(runs.c.id == request.run).with_for_update())
-            now = time.time()
-            in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > now)
-            change = approvals.update().values(status=status, decision=dumps(decision), decided=now)
-            won = conn.execute(change.where(approvals.c.id == request.id, _PENDING, in_time))
-            return bool(won.rowcount) and signal(conn, request.run)
-
-        return await self._database.write(job)
+        return await self._database.write(lambda conn: decide(conn, request, status, decision))

@@ -8,6 +8,7 @@ from sqlalchemy.schema import CreateTable
 from kingpost.core.errors import StoreError
 from kingpost.core.jsonish import loads
 from kingpost.core.run import escalation_of
+from kingpost.store import format_1_sessions
 from kingpost.store.faults import DAMAGED
 from kingpost.store.tables import metadata
 from kingpost.store.tables.base import format_version
@@ -35,6 +36,8 @@ def _to_format_2(conn: Connection) -> None:
     )
     _add_escalation(conn)
     _add_unpriced(conn)
+    _create_index(conn, "runs_by_session")
+    format_1_sessions.migrate(conn)
 
 
 def _add_escalation(conn: Connection) -> None:
@@ -46,13 +49,17 @@ def _add_escalation(conn: Connection) -> None:
     resolved = runs.c.reason.startswith("Resolved by ")  # as format 1 marked it
     conn.execute(runs.update().where(resolved).values(escalation="resolved"))
     conn.exec_driver_sql("DROP INDEX runs_handed_over")
-    next(index for index in runs.indexes if index.name == "runs_handed_over").create(conn)
+    _create_index(conn, "runs_handed_over")
+
+
+def _create_index(conn: Connection, name: str) -> None:
+    next(index for index in runs.indexes if index.name == name).create(conn)
 
 
 def _add_unpriced(conn: Connection) -> None:
     conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN unpriced BOOLEAN DEFAULT false NOT NULL")
     conn.exec_driver_sql("UPDATE runs SET unpriced = true WHERE input_tokens > 0 AND cost = 0")
-    next(index for index in runs.indexes if index.name == "runs_unpriced").create(conn)
+    _create_index(conn, "runs_unpriced")
 
 
 MIGRATIONS: Sequence[Migration] = (_to_format_2,)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection, bindparam, select
@@ -15,9 +16,11 @@ from kingpost.core.fault_points import FaultPoint
 from kingpost.core.jsonish import Json, dumps
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run, Status, escalation_of
+from kingpost.core.turns import Part
 from kingpost.core.verdict import Verdict, interim_output, why_waiting
 from kingpost.store import approvals
 from kingpost.store.leases import Taken
+from kingpost.store.memory import turn_queue
 from kingpost.store.redaction import Redaction
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.writer import Row
@@ -134,13 +137,15 @@ class Journal:
         await self.flush()
         self.lease.cancelled = False
 
-    async def end(self, verdict: Verdict) -> None:
-        """Finish the run and release it."""
+    async def end(self, verdict: Verdict, *said: Part) -> None:
+        """Finish the run and release it. In a session, `said` takes the place of its answer."""
         self.reach("before_end")
         await self.collect(withdraw=True)
         event, row = self._stamped(Ended(status=verdict.status, reason=verdict.reason))
         self.record.output, self.record.ended = verdict.output, event.time
-        await self._release(row, (_CLOSE, self._standing(verdict.status, event.reason)))
+        close = _CLOSE, self._standing(verdict.status, event.reason)
+        turn = partial(self._close_turn, said) if turn_queue.takes_turns(self.record) else None
+        await self._release(row, close, job=turn)
         self._applied(event)
 
     async def park(self) -> None:
@@ -153,6 +158,8 @@ class Journal:
             if signal == self.signals_seen:
                 conn.execute(*row)
                 conn.execute(_CLOSE, self._standing("waiting", why_waiting(self.recording)))
+                if turn_queue.takes_turns(self.record):
+                    self._close_turn((), conn)
             else:
                 conn.execute(_CLOSE, self._standing("running", ""))
             return self.record.status
@@ -181,6 +188,9 @@ class Journal:
         self._released = True
         self.on_release()
         return await self.store.leases.release(self.lease, *rows, job=job)
+
+    def _close_turn(self, said: Sequence[Part], conn: Connection) -> None:
+        turn_queue.close(conn, self.record, self.recording, *said)
 
     def _standing(self, status: Status, reason: str) -> Json:
         record, usage = self.record, self.recording.usage

@@ -17,6 +17,7 @@ from kingpost.core.errors import StoreError
 from kingpost.core.events import Event
 from kingpost.core.jsonish import dumps
 from kingpost.store.database import Database
+from kingpost.store.memory import turn_queue
 from kingpost.store.runs import RunRecord, read_events, read_record
 from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import NOW
@@ -89,7 +90,11 @@ class Leases:
         }
 
         def insert(conn: Connection) -> Lease | None:
-            return Lease(record.id, 1) if conn.execute(_CREATE, values).rowcount else None
+            if not conn.execute(_CREATE, values).rowcount:
+                return None
+            if turn_queue.takes_turns(record):
+                turn_queue.accept(conn, record)
+            return Lease(record.id, 1)
 
         if not hold:
             return await self._database.write(insert, *rows)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, or_, select
@@ -14,6 +14,8 @@ from kingpost.core.events import Event, decode
 from kingpost.core.jsonish import Json, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Escalation, Mode, Run, Status
+from kingpost.core.turns import Busy
+from kingpost.store.approvals import with_messages
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import events, runs
 
@@ -49,6 +51,8 @@ class RunRecord:
     usage: Usage = field(default_factory=Usage)
     pruned: bool = False
     escalation: Escalation | None = None
+    busy: Busy = field(default="queue", compare=False)
+    """It matters only as the run is accepted, and is not stored."""
 
     @property
     def needs_person(self) -> bool:
@@ -148,7 +152,11 @@ class Runs:
 
     async def get(self, id: str) -> Run:
         record, journal = await self.load(id)
-        return record.to_run(Recording(journal))
+        run = record.to_run(Recording(journal))
+        if run.session and run.approvals:
+            asks = await self._database.read(lambda conn: with_messages(conn, run.approvals))
+            return replace(run, approvals=asks)
+        return run
 
     async def list(
         self,

@@ -31,7 +31,7 @@ class Store:
         self.on_fault_point: Callable[[FaultPoint, str], object] | None = None
         """For tests: called with each named fault point that a run reaches, and the run's id."""
         self.watchers: dict[str, list[Listener]] = {}
-        """The same for one run, which then also streams its tokens, as events numbered 0."""
+        """The same for one run, which then also releases its answers a sentence at a time."""
 
     @contextmanager
     def watching(self, run: str, listener: Listener) -> Iterator[None]:

@@ -31,8 +31,8 @@ def project_files(name: str) -> dict[str, str]:
 def studio_graph(team: "Team | str | os.PathLike[str]") -> "TeamGraph":
     """The graph of a team, or of the one that a name or file gives, for a server that brings
     its own checkpointer. Its runs are still kept in the team's database."""
-    from kingpost.control.streaming import typed
+    from kingpost.control.public_events import Describer
     from kingpost.graphs.team_graph import build_graph
 
     found = load_team(team) if isinstance(team, str | os.PathLike) else team
-    return build_graph(found.driver.engine, typed, studio=True)
+    return build_graph(found.driver.engine, Describer, studio=True)

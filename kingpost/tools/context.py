@@ -48,6 +48,8 @@ class AgentServices(Protocol):
 
     async def recollect(self, scope: Scope, query: str) -> Json: ...
 
+    async def withdraw(self, scope: Scope, request: str) -> bool: ...
+
 
 class Context(StepView):
     """A step that pauses or crashes starts again from its top, and finished calls are read from
@@ -140,6 +142,10 @@ class Context(StepView):
         decided = self._scope.recording.requests[subject].decided
         return plain(decided and decided.whole.value)
 
+    async def withdraw(self, request_id: str) -> bool:
+        """Cancel the earlier run of this session that waits for a request, if it still does."""
+        return await self._services.withdraw(self._scope, request_id)
+
     def hand_back(self, needs: str | Collection[str], reason: str) -> NoReturn:
         """Give the step back to the supervisor, for a worker with these tags."""
         raise Stop("handback", reason, needs=list(names(needs)))
@@ -153,7 +159,8 @@ class Context(StepView):
         self.notes.confidence = confidence
 
     async def recall(self, query: str) -> Json:
-        """The user's "memories" about `query`, and the session's "summary" and recent "turns"."""
+        """The user's "memories" about `query` with their "dates", and the session's "summary" and
+        recent "turns"."""
         return await self._services.recollect(self._scope, query)
 
     def remember(self, text: str, *, key: str | None = None) -> None:

@@ -1,8 +1,5 @@
-import time
-
 from kingpost import Team, Worker
 from kingpost.core.jsonish import dumps
-from kingpost.models.tokens import count_tokens
 
 REFUND = {"tool": "refund", "args": {"order": "A7731", "cents": 900}, "result": {"ok": True}}
 
@@ -12,47 +9,32 @@ async def end(memory, run, **changes):
     await memory.after_run(run, **{**usual, "user": "ana", "session": "s", **changes})
 
 
-async def test_a_session_sees_its_own_turns_once_however_often_they_are_recorded(memory):
+async def told(memory, query, user="ana", **options):
+    return [found.text for found in await memory.for_prompt(query, user=user, **options)]
+
+
+async def test_a_run_is_remembered_once_however_often_it_is_recorded(memory):
     for _ in range(2):
         await end(memory, "r1", effects=[REFUND])
-    told = await memory.context("refund", user="ana", session="s")
-    assert [turn["content"] for turn in told["turns"]] == ["Refund A7731", "Refunded."]
-    (summary,) = told["memories"]
-    assert "r1" in summary and "900" in summary
-    assert {(r.kind, r.run) for r in await memory.list("ana")} == {
-        ("summary", "r1"),
-        ("lesson", "r1"),
-    }
-    assert await memory.context("refund", user="bo", session="s") == {}
-    assert await memory.forget_session("s", "ana")
-    assert "turns" not in await memory.context("refund", user="ana", session="s")
-
-
-async def test_a_long_chinese_session_stays_in_budget_and_keeps_early_ids(open_memory):
-    memory = open_memory(window_tokens=600)
-    for number in range(25):
-        await end(memory, f"r{number}", input=f"订单B{number:05}" + "还没有到" * 20, user=None)
-    told = await memory.context("?", user=None, session="s")
-    assert count_tokens(told["summary"] + "".join(t["content"] for t in told["turns"])) <= 600
-    assert "B00024" in told["turns"][-2]["content"]
-    assert "B00003" in told["summary"]
+    (summary,) = await told(memory, "refund")
+    assert "A7731" in summary and "900" in summary and "r1" not in summary
+    kept = {(r.kind, r.run) for r in await memory.list("ana")}
+    assert kept == {("summary", "r1"), ("lesson", "r1")}
+    assert await told(memory, "refund", "bo") == []
+    assert await told(memory, "refund", session="s", in_prompt=["r1"]) == []
 
 
 async def test_a_failed_or_rejected_answer_is_never_kept_and_a_retry_replaces_it(memory):
     review = {"tool": "reply", "draft": "You get $5000", "status": "rejected", "by": "ops"}
     await end(memory, "r1", status="escalated", output="You get $5000", decisions=[review])
-    assert "5000" not in dumps(
-        [await memory.list("ana"), await memory.context("x", user="ana", session="s")]
-    )
+    assert "5000" not in dumps([m.text for m in await memory.list("ana")])
     await end(memory, "r1")
-    told = await memory.context("refund", user="ana", session="s")
-    assert len(told["turns"]) == 2
-    assert "escalated" not in dumps(told)
+    assert await told(memory, "refund") == ["Asked: Refund A7731"]
 
 
 async def test_lessons_are_for_operators_and_reach_no_prompt(memory):
     await end(memory, "r1", status="failed", reason="The bank was closed", session=None)
-    assert await memory.context("bank", user="ana", session=None) == {}
+    assert await told(memory, "bank") == []
     (lesson,) = await memory.list(kind="lesson", everyone=True)
     assert "The bank was closed" in lesson.text
 
@@ -60,38 +42,27 @@ async def test_lessons_are_for_operators_and_reach_no_prompt(memory):
 async def test_the_team_learns_from_its_own_runs_but_not_from_visitors(memory):
     await end(memory, "own", user=None, session=None, effects=[REFUND])
     await end(memory, "visitor", user=None, input="My card is 4111")
-    (known,) = (await memory.context("card", user="bo", session=None, team_memories=True))[
-        "memories"
-    ]
-    assert "own" in known
-    assert await memory.context("refund", user="bo", session=None, team_memories=False) == {}
+    (known,) = await told(memory, "card", "bo", team_memories=True)
+    assert "A7731" in known
+    assert await told(memory, "refund", "bo") == []
 
 
-async def test_past_twenty_on_a_subject_they_are_merged_and_no_run_is_miscounted(memory):
-    for number in range(55):
+async def test_lessons_are_merged_with_no_run_miscounted_and_a_users_words_are_not(memory):
+    said = "Morning. " * 100 + "Our only plate supplier is Stoke Ceramics. " + "Thanks. " * 100
+    await end(memory, "first", input=said, subject="refunds")
+    for number in range(54):
         await end(memory, f"r{number}", input=f"Refund C{number:05}", subject="refunds")
     await end(memory, "r0", input="Refund C00000", subject="refunds")
     lessons = [record.text for record in await memory.list("ana", kind="lesson")]
-    summaries = [record.text for record in await memory.list("ana", kind="summary")]
-    assert len(lessons) <= 20 and len(summaries) <= 20
+    assert len(lessons) <= 20
     assert sum(int(text.split()[0]) if "runs:" in text else 1 for text in lessons) == 55
-    assert all(f"C{number:05}" in " ".join(summaries) for number in range(55))
-
-
-async def test_only_idle_sessions_are_pruned(memory, monkeypatch):
-    await end(memory, "r1", session="old")
-    later = time.time() + 2000
-    monkeypatch.setattr(time, "time", lambda: later)
-    await end(memory, "r2", session="new")
-    await memory.prune(idle_sessions=1000)
-    assert "turns" not in await memory.context("?", user="ana", session="old")
-    assert "turns" in await memory.context("?", user="ana", session="new")
+    assert "Stoke" in (await memory.recall("plate supplier", "ana"))[0].text
 
 
 async def test_an_undone_run_is_not_remembered_as_having_written(memory):
     await end(memory, "r1", effects=[REFUND], session=None)
     await end(memory, "r1", status="cancelled", session=None)
-    assert await memory.context("refund", user="ana", session=None) == {}
+    assert await told(memory, "refund") == []
 
 
 async def test_a_retry_brings_back_no_fact_that_was_replaced_or_forgotten(memory):

@@ -145,11 +145,11 @@ async def test_a_forgotten_user_leaves_every_table_and_every_index(open_memory, 
     await command.forget_user("ana")
     assert any(map(index_files(db).__contains__, vectors)), "The busy process still has its copy."
     assert await busy.recall("car", "ana") == []
-    assert await busy.context("car", user="ana", session="s") == {}
+    assert await busy.for_prompt("car", user="ana", session="s") == []
     await busy.aclose()
     assert not any(map(index_files(db).__contains__, vectors))
     with command.database.connection() as conn:
-        for table, rows in (("memories", 151), ("memory_vectors", 151), ("memory_sessions", 0)):
+        for table, rows in (("memories", 151), ("memory_vectors", 151)):
             assert conn.exec_driver_sql(f"SELECT count(*) FROM {table}").scalar() == rows
     assert await by_vector(command, "bo") == "car"
 

@@ -123,7 +123,7 @@ async def test_a_run_still_gets_memories_when_the_embedder_is_down(open_memory, 
 
     memory = open_memory(embeddings=Down())
     await memory.remember_many([f"note {n}" for n in range(9)] + ["Owns a kayak"], "ana")
-    assert await memory.context("kayak", user="ana", session=None) == {"memories": ["Owns a kayak"]}
+    assert [m.text for m in await memory.for_prompt("kayak", user="ana")] == ["Owns a kayak"]
     with pytest.raises(KingpostError, match="no route"):
         await memory.recall("kayak", "ana")
 
@@ -141,7 +141,7 @@ def test_a_user_with_no_memories_loads_nothing_heavy(db):
         from kingpost.store.database import Database
         memory = Memory(Database(sys.argv[1]))
         assert not {"numpy", "chromadb", "langchain_core"} & set(sys.modules)
-        assert asyncio.run(memory.context("hi", user="ana", session="s", team_memories=True)) == {}
+        assert asyncio.run(memory.for_prompt("hi", user="ana", session="s")) == []
         assert not {"chromadb", "fastembed", "onnxruntime"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", code, db], check=True)

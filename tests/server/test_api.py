@@ -231,3 +231,23 @@ async def test_odd_decisions_on_real_requests_are_taken_or_refused_and_break_no_
             if answer.status_code == 200:
                 assert (await site.api.get(f"/runs/{run['id']}")).status_code == 200, (do, value)
                 run = None
+
+
+async def test_a_sessions_runs_and_transcript_are_listed_and_a_person_can_speak_in_it(site):
+    api, path = site.api, "/api/sessions/a%2Fb"
+    await api.post(f"{path}/take-over?user=ana")
+    for session in ("a/b", "other"):
+        body = {
+            "input": "I am ana@example.com",
+            "user": "ana",
+            "session": session,
+            "busy": "reject",
+        }
+        await api.post("/api/runs?wait=60", json=body)
+    assert (await api.post(f"{path}/say?user=ana", json={"text": "Hello"})).status_code == 204
+    assert (await api.post(f"{path}/release?user=ana")).status_code == 204
+    (run,) = (await api.get("/api/runs", params={"session": "a/b"})).json()["runs"]
+    said = (await api.get(f"{path}/transcript?user=ana")).json()
+    assert [(m["content"], m["run"]) for m in said] == [(body["input"], run["id"]), ("Hello", None)]
+    assert (await api.get(f"{path}/transcript?user=ana&after=1")).json() == said[1:]
+    assert (await api.get(f"{path}/transcript")).json() == []

@@ -64,6 +64,15 @@ async def test_a_released_run_that_went_to_a_person_still_has(db, bank, change, 
         assert (await team.get("done")).escalation == escalation
 
 
+async def test_a_released_session_goes_on_with_its_calls(db, bank):
+    shutil.copy(Path(formats.__file__).with_name("format-1.sqlite"), db)
+    async with formats.team(db, bank) as team:
+        await team.run({"order": "next", "cents": 5}, user="bob", session="s")
+        said = await team.transcript("s", user="bob")
+    assert [m["role"] for m in said] == ["user", "assistant", "tool", "assistant"] * 2
+    assert said[0]["run"] == "done" and "100" in said[2]["content"]
+
+
 def test_the_tables_have_not_changed_without_a_migration(used):
     def layout(db):
         columns = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c"

@@ -1,6 +1,6 @@
 """Puts what a run does into the `custom` and `messages` streams of whoever called the graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 
 from langchain_core.messages import AIMessage, ToolMessage
@@ -11,15 +11,17 @@ from kingpost.core.events import CallEnded, Event, ModelCalled
 from kingpost.core.jsonish import as_text, plain
 from kingpost.store.journal import Journal
 
-Describe = Callable[[Event], object]
-"""Gives the public form of a journal event, or None."""
+Describe = Callable[[], Callable[[Event], Iterable[object]]]
+"""Makes a function that gives the public forms of one run's events, in order."""
 
 
 def reporting(journal: Journal, describe: Describe) -> AbstractContextManager[None]:
     """Each event is reported from the node whose work it is, since it is heard in that task."""
 
+    public_forms = describe()
+
     def report(event: Event) -> None:
-        if (public := describe(event)) is not None:
+        for public in public_forms(event):
             get_stream_writer()({"event": type(public).__name__, "run": event.run, **plain(public)})
         if (message := _message(event)) is not None:
             push_message(message, state_key=None)

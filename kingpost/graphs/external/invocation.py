@@ -143,7 +143,7 @@ class ExternalInvocation(Invocation):
             return await self._fork_from_start(state["run"], "fork")
         if input is None and id:
             return await (self._fork_from_start(id, "fork") if forks else self._join(id))
-        task = Task(input, user=user, session=session)
+        task = Task(input, user=user, session=session, busy=state.get("busy") or "queue")
         if self._call.nested and not (forks or id):
             forks = (id := await self._real_id(task, place)) is None
         if forks:
@@ -203,6 +203,7 @@ class ExternalInvocation(Invocation):
         self.engine.current.check_owner(record)
         while not await self.take(record):
             await asyncio.sleep(POLL_SECONDS)
+            record = await self.engine.store.runs.record(id)
 
     async def _fork_from_start(self, id: str, mode: Any) -> None:
         record, events = await self._load(id)

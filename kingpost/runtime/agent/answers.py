@@ -8,6 +8,7 @@ from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
 from kingpost.checks.claims import UNREADABLE
 from kingpost.core.jsonish import as_text
 from kingpost.core.validation import is_number
+from kingpost.runtime.agent.history import History
 from kingpost.tools.gateway.require import objection
 from kingpost.tools.scope import Scope
 
@@ -15,12 +16,17 @@ Translate = Callable[[str], Awaitable[str]]
 
 
 async def model_problems(
-    scope: Scope, answer: Any, instructions: str, translate: Translate | None = None
+    scope: Scope,
+    answer: Any,
+    instructions: str,
+    translate: Translate | None = None,
+    history: History | None = None,
 ) -> dict[str, list[str]]:
     """What is wrong with a model's answer, given as plain JSON, by the check that found it.
 
     Claims in a language that the rules cannot read are checked in an English translation."""
     done, grounded = _done(scope), scope.worker.grounded
+    done += history.writes_behind(answer) if history else []
 
     def claims(text: Any) -> list[str]:
         return unbacked_claims(text, done, _available(scope), scope.evidence, general=not grounded)

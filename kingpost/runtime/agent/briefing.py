@@ -10,10 +10,15 @@ from kingpost.core.outputs import stored
 from kingpost.core.recording import Json
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.fan_in import condense
+from kingpost.runtime.agent.history import History
 from kingpost.runtime.agent.loop import AgentLoop
 from kingpost.runtime.agent.model_call import ModelCalls
+from kingpost.runtime.agent.recall import recall
+from kingpost.runtime.agent.session_tools import WAITING, equipped
 from kingpost.runtime.agent.toolset import Toolset
 from kingpost.runtime.services import Services
+from kingpost.runtime.unheld import end_unheld
+from kingpost.store.memory import turn_queue
 from kingpost.tools.scope import Scope
 
 _GOAL_CHARACTERS = 1000
@@ -43,7 +48,12 @@ class Briefing:
         goal = " ".join(
             filter(None, [ctx.step.task, as_text(input if ctx.item is None else ctx.item)])
         )
-        recalled = await self.recollect(scope, goal[:_GOAL_CHARACTERS])
+        recalled = await recall(self._services, scope, goal[:_GOAL_CHARACTERS], in_prompt=True)
+        history, topic, needed = None, goal, list(ctx.step.must_call)
+        if known := recalled.get("history"):
+            scope.worker = equipped(worker, known["keeps"], bool(known["requests"]))
+            history = History(scope, known, self._services.spec.workers)
+            topic, needed = history.topic(goal), [*needed, *history.tools_in_use(worker)]
         earlier = [
             write
             for write in scope.recording.tracks[scope.step].writes.values()
@@ -52,9 +62,10 @@ class Briefing:
         writes = [*scope.inherited, *earlier]
         made = prompts.writes_made(writes)
         sections = {
-            "Memories": recalled.get("memories"),
+            "Memories": recalled.get("memories") or [*recalled.get("shown", {}).values()],
             "Summary of the conversation so far": recalled.get("summary"),
             "Recent turns": recalled.get("turns"),
+            WAITING: known and known["requests"],
             "Your scratchpad": ctx.scratchpad,
             "Results of earlier steps": await self._condensed(scope, ctx.results),
             "Already done, so do not do it again": made,
@@ -65,9 +76,9 @@ class Briefing:
             scope.evidence.add_from("tool", write.result, write.args)
             scope.evidence.add_from("note", write.args)
         toolset = Toolset(scope)
-        await toolset.choose(goal, list(ctx.step.must_call))
+        await toolset.choose(topic, needed)
         opening = prompts.user(ctx.step.task, input, sections)
-        return await self._converse(scope, goal, opening, worker.output, toolset)
+        return await self._converse(scope, goal, opening, worker.output, toolset, history)
 
     async def generate(self, scope: Scope, prompt: str, data: Any, output: Any) -> Any:
         if scope.context.idempotency_key or not isinstance(prompt, str):
@@ -79,18 +90,23 @@ class Briefing:
         return stored(output, await self._converse(scope, prompt, opening, output))
 
     async def recollect(self, scope: Scope, query: str) -> Json:
-        record, own = scope.journal.record, self._services.spec.remembers
-        if not (record.user or record.session or own):
-            return {}
-        who = {"user": record.user, "session": record.session, "team_memories": own}
+        return await recall(self._services, scope, query)
 
-        async def look_up() -> Any:
-            with scope.clock.waiting():  # the first look-up may load the embedder
-                return await self.memory.context(query, **who)
+    async def withdraw(self, scope: Scope, request: str) -> bool:
+        store, record = self._services.store, scope.journal.record
 
-        recalled: Json = await scope.once("memory", look_up)
-        scope.evidence.add_from("reply", recalled)
-        return recalled
+        async def cancel() -> bool:
+            session = turn_queue.session_of(record)
+            if not scope.mode.real:
+                return True
+            withdrawal = partial(
+                turn_queue.withdraw, session=session, request=request, by_run=record.id
+            )
+            if run := await store.database.write(withdrawal):
+                await end_unheld(store, run)
+            return run is not None
+
+        return bool(await scope.once("withdrawn", cancel))
 
     def model_calls(self, scope: Scope, goal: str) -> ModelCalls:
         spec = self._services.spec
@@ -98,13 +114,21 @@ class Briefing:
         return ModelCalls(self._services, scope, model, goal[:_GOAL_CHARACTERS])
 
     async def _converse(
-        self, scope: Scope, goal: str, opening: Json, output: Any, toolset: Toolset | None = None
+        self,
+        scope: Scope,
+        goal: str,
+        opening: Json,
+        output: Any,
+        toolset: Toolset | None = None,
+        history: History | None = None,
     ) -> Any:
         instructions = scope.mode.instructions(scope.worker)
         scope.evidence.add_from("operator", instructions)
         model_calls = self.model_calls(scope, goal)
         translate = partial(self._in_english, scope)
-        loop = AgentLoop(scope, model_calls, instructions, opening, output, toolset, translate)
+        loop = AgentLoop(
+            scope, model_calls, instructions, opening, output, toolset, translate, history
+        )
         return await loop.answer()
 
     async def _in_english(self, scope: Scope, text: str) -> str:

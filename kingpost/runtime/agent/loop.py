@@ -17,9 +17,11 @@ from kingpost.core.recording import Json
 from kingpost.models.providers.replies import CALL_MARK
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.answers import Translate, model_problems, own_problems
+from kingpost.runtime.agent.history import History
 from kingpost.runtime.agent.model_call import ModelCalls
 from kingpost.runtime.agent.must_call import MustCall, Nudge, missing_calls
 from kingpost.runtime.agent.sent_back import SentBackWrites
+from kingpost.runtime.agent.sentences import Draft, may_release
 from kingpost.runtime.agent.toolset import Toolset, search_tools
 from kingpost.tools.gateway import call_tool, count_call, refuse
 from kingpost.tools.loops import LoopWatch
@@ -42,10 +44,13 @@ class AgentLoop:
         output: Any,
         toolset: Toolset | None = None,
         translate: Translate | None = None,
+        history: History | None = None,
     ) -> None:
         self._scope, self._model_calls, self._toolset = scope, model_calls, toolset
         self._instructions, self._output, self._schema = instructions, output, schema_of(output)
-        self._messages = [prompts.system(instructions, self._schema), opening]
+        self._history, earlier = history, history.messages() if history else []
+        system = f"{instructions}\n{history.instructions}".strip() if history else instructions
+        self._messages = [prompts.system(system, self._schema), *earlier, opening]
         self._mistakes: Counter[str] = Counter()
         self._loops = LoopWatch()
         self._force: Sequence[str] = ()
@@ -56,7 +61,7 @@ class AgentLoop:
     async def answer(self) -> Any:
         """The checked answer, as an instance of the output type. Otherwise it raises `Escalate`."""
         while True:
-            reply = await self._model_calls.reply(self._request())
+            reply = await self._reply()
             forced, self._force, self._answer_only = bool(self._force), (), False
             if reply.finish in ("refusal", "filter"):
                 cause = (
@@ -71,6 +76,20 @@ class AgentLoop:
                 self._steer(nudge)
             elif accepted := await self._accept(reply):
                 return accepted[0]
+
+    async def _reply(self) -> Reply:
+        if self._toolset and may_release(self._scope):
+            draft, is_answer = Draft(self._scope, self._instructions, self._history), False
+            try:
+                reply = await self._model_calls.reply(self._request(), draft.hear)
+                is_answer = reply.finish == "stop" and not reply.calls
+            finally:
+                await draft.close(is_answer)
+        else:
+            reply = await self._model_calls.reply(self._request())
+        if self._history:
+            await self._history.look_back(reply)
+        return reply
 
     def _request(self) -> Request:
         tools = self._toolset.specs if self._toolset and not self._answer_only else ()
@@ -180,7 +199,9 @@ class AgentLoop:
             self._messages += [reply.message(), prompts.turn(f"{error} Answer again.")]
             return None
         data = stored(self._output, answer)
-        found = await model_problems(scope, data, self._instructions, self._translate)
+        found = await model_problems(
+            scope, data, self._instructions, self._translate, self._history
+        )
         if self._toolset is not None and (own := await own_problems(scope, answer)):
             found["own"] = own
         if not found:

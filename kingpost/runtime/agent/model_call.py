@@ -1,13 +1,12 @@
 """One model call of a step: read from the journal if it was made, or else made and journalled."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kingpost.checks import redact
 from kingpost.core.chat import ChatMessage, Reply, Request
 from kingpost.core.errors import ContextOverflow, ModelError, ProviderRefused
-from kingpost.core.events import Billed, ModelCalled, Token
+from kingpost.core.events import Billed, ModelCalled
 from kingpost.core.jsonish import Json
 from kingpost.core.signals import Stop
 from kingpost.memory.window import fit
@@ -17,6 +16,7 @@ from kingpost.models.tokens import count_messages
 from kingpost.runtime.services import Services
 from kingpost.tools.scope import Scope
 
+OnToken = Callable[[str], None] | None
 _SHRINKS = 6
 
 
@@ -27,12 +27,14 @@ class ModelCalls:
     def __init__(self, services: Services, scope: Scope, model: Model | None, goal: str) -> None:
         self._services, self._scope, self._model, self._goal = services, scope, model, goal
         self._key, self._told = "", 0
+        self._on_token: OnToken = None
         self._tools: Sequence[Json] = ()
         self._summaries: dict[tuple[int, int], str] = {}
         context = model.context_tokens if model else None
         self._room = min(scope.worker.prompt_tokens, context * 3 // 4 if context else 10**9)
 
-    async def reply(self, request: Request) -> Reply:
+    async def reply(self, request: Request, on_token: OnToken = None) -> Reply:
+        self._on_token = on_token
         scope, new = self._scope, list(request.messages[self._told :])
         tools = request.tools if request.tools is not self._tools else None
         key, _ = scope.key("model", self._key, new, tools, request.output, request.force)
@@ -97,15 +99,7 @@ class ModelCalls:
             model,
             request,
             waiting=scope.clock.waiting,
-            on_token=self._on_token(),
+            on_token=self._on_token,
             priority=scope.journal.record.priority,
             bill=bill,
-        )
-
-    def _on_token(self) -> Callable[[str], None] | None:
-        scope, run, key = self._scope, self._scope.journal.record.id, self._key
-        if run not in scope.journal.store.watchers:
-            return None
-        return lambda text: scope.journal.announce(
-            scope.signed(Token(run=run, time=time.time(), text=text, key=key))
         )

@@ -7,10 +7,10 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select
 
 from kingpost.core.jsonish import digest
+from kingpost.store.memory import sessions
 from kingpost.store.tables.base import upsert
 from kingpost.store.tables.memories import (
     answers,
-    conversations,
     embedders,
     memories,
     recorded_runs,
@@ -18,6 +18,7 @@ from kingpost.store.tables.memories import (
     vectors,
 )
 from kingpost.store.tables.runs import versions as team_versions
+from kingpost.store.tables.sessions import sessions as session_rows
 
 T = TypeVar("T")
 Kind = Literal["memory", "summary", "lesson", "document"]
@@ -198,6 +199,21 @@ def listing(
     return [(row[0], Entry(*row[1:])) for row in conn.execute(query.limit(min(limit, 2**31)))]
 
 
+def by_id(conn: Connection, owner: Owner, ids: Sequence[str], now: float) -> list[Entry]:
+    """Those of an owner's memories that still exist."""
+    query = select(*_ENTRY).join(scopes, scopes.c.id == memories.c.scope)
+    query = query.where(scopes.c.name == owner.name, memories.c.id.in_(ids))
+    found = (Entry(*row) for row in conn.execute(query))
+    return [entry for entry in found if entry.expires is None or entry.expires > now]
+
+
+def on_subject(conn: Connection, owner: Owner, subject: str) -> list[Entry]:
+    """`Scope.on_subject`, for a reader."""
+    query = select(*_ENTRY).join(scopes, scopes.c.id == memories.c.scope)
+    query = query.where(scopes.c.name == owner.name, memories.c.subject == subject)
+    return [Entry(*row) for row in conn.execute(query.order_by(memories.c.created))]
+
+
 def subjects(conn: Connection, owner: Owner) -> set[str]:
     query = select(memories.c.subject).join(scopes, scopes.c.id == memories.c.scope).distinct()
     return {s for s in conn.execute(query.where(scopes.c.name == owner.name)).scalars() if s}
@@ -217,8 +233,9 @@ def erase(conn: Connection, owner: Owner) -> int:
     scope = Scope(conn, owner).id
     held = memories.delete().where(memories.c.scope == scope, memories.c.id.is_not(None))
     count = conn.execute(held).rowcount
-    for table in (memories, vectors, conversations, recorded_runs):
+    for table in (memories, vectors, recorded_runs):
         conn.execute(table.delete().where(table.c.scope == scope))
+    sessions.forget(conn, session_rows.c.team == owner.team, session_rows.c.user_id == owner.user)
     conn.execute(scopes.delete().where(scopes.c.id == scope))
     conn.execute(answers.delete().where(answers.c.user == owner.user))
     return count

@@ -91,27 +91,34 @@ class Figures:
         return await self._database.read(job)
 
     async def search(
-        self, text: str = "", status: str | None = None, cursor: str | None = None, limit: int = 50
+        self,
+        text: str = "",
+        status: str | None = None,
+        cursor: str | None = None,
+        limit: int = 50,
+        **equal: str | None,
     ) -> Page:
-        """The newest runs whose id, user or input holds `text`. `status` may be "handed_over".
+        """The newest runs whose id, user or input holds `text`. `status` may be "handed_over",
+        and `equal` gives the values of other columns.
 
         Text has no index, so after `SEARCH_SECONDS` the page ends where the search has got to.
         """
-        mark, scope = _mark(cursor), [self._ours]
+        mark, scope = _mark(cursor), list[Any]([self._ours])
+        scope += [runs.c[name] == value for name, value in equal.items() if value is not None]
         if status:
-            scope.append(HANDED_OVER if status == "handed_over" else runs.c.status == status)  # type: ignore[arg-type]
+            scope.append(HANDED_OVER if status == "handed_over" else runs.c.status == status)
 
         def job(conn: Connection) -> Page:
             if not text:
                 return _page(_newest(conn, [*scope, _older(mark)], limit + 1), limit)
-            named = None if status else read_record(conn, text)
+            named = None if len(scope) > 1 else read_record(conn, text)
             if named and (named.team, named.mode) != (self._team, "live"):
                 named = None
             found = [named] if named and not cursor and limit > 1 else []
             wanted = [
                 *scope,
                 _holding(conn, text),
-                *([runs.c.id != text] * (limit > 1 and not status)),
+                *([runs.c.id != text] * (limit > 1 and len(scope) == 1)),
             ]
             at, stop = mark, time.monotonic() + SEARCH_SECONDS
             while True:

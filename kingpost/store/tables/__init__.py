@@ -1,6 +1,16 @@
 """Every table, written once for SQLite and Postgres."""
 
-from kingpost.store.tables import batches, cluster, evals, memories, records, runs, tokens, watching
+from kingpost.store.tables import (
+    batches,
+    cluster,
+    evals,
+    memories,
+    records,
+    runs,
+    sessions,
+    tokens,
+    watching,
+)
 from kingpost.store.tables.base import metadata
 
 __all__ = [
@@ -11,6 +21,7 @@ __all__ = [
     "metadata",
     "records",
     "runs",
+    "sessions",
     "tokens",
     "watching",
 ]

@@ -1,4 +1,4 @@
-"""Memories, their vectors, conversations and cached answers."""
+"""Memories, their vectors and cached answers."""
 
 from sqlalchemy import BigInteger, Column, Double, Index, LargeBinary, Table, Text
 
@@ -55,15 +55,6 @@ embedders = Table(
     Column("id", Text, primary_key=True),
     Column("label", Text, nullable=False),
     Column("probe", LargeBinary, nullable=False),
-)
-
-conversations = Table(
-    "memory_sessions",
-    metadata,
-    Column("scope", Text, primary_key=True),
-    Column("session", Text, primary_key=True),
-    Column("window", Text, nullable=False),
-    Column("updated", Double, nullable=False),
 )
 
 recorded_runs = Table(

@@ -48,6 +48,7 @@ runs = Table(
     Index("runs_unpriced", *_COUNTED, sqlite_where=UNPRICED),
     Index("runs_by_status", "status", "created"),
     Index("runs_by_holder", "holder", sqlite_where=_HELD),
+    Index("runs_by_session", "session", *_COUNTED, sqlite_where=text("session IS NOT NULL")),
     Index("runs_by_user", "user_id", sqlite_where=_HAS_USER),
 )
 

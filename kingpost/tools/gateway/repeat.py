@@ -33,8 +33,8 @@ def first_write(scope: Scope, call: Call) -> Write | None:
     if not call.tool.repeatable and (doubt := next((w for w in own if w.status == "open"), None)):
         return doubt
     if not (call.tool.repeatable or call.edited) and _shares(scope, call):
-        return _unsuperseded(call, _near(scope, call))
-    if not call.tool.repeatable and (first := _unsuperseded(call, scope.written)):
+        return unsuperseded(call, near(scope, call))
+    if not call.tool.repeatable and (first := unsuperseded(call, scope.written)):
         return first
     # Code that starts again makes its calls in order, so each meets its own earlier self.
     return next((write for write in own if write.key not in scope.met), None)
@@ -57,7 +57,7 @@ def second_go(scope: Scope, call: Call) -> str:
 
 def _on_target(scope: Scope, call: Call) -> str:
     target = Target(call.arguments.steady)
-    for other in _near(scope, call):
+    for other in near(scope, call):
         if other.tool != call.tool.name or not target.overlaps(Target(other.intent.whole.args)):
             continue
         if amounts(call.args) or not _is_same(call, other):
@@ -86,7 +86,7 @@ def _own(scope: Scope) -> Sequence[Write]:
     return [*scope.track.writes.values(), *scope.inherited]
 
 
-def _near(scope: Scope, call: Call) -> list[Write]:
+def near(scope: Scope, call: Call) -> list[Write]:
     found = scope.site.writes.near(Target(call.arguments.steady), scope.recording.begun)
     return [write for write in found if write.status in _MADE]
 
@@ -110,7 +110,7 @@ def _changes(call: Call, target: Target, write: Write) -> bool:
     return target.overlaps(other) if write.tool == call.tool.name else target.touches(other)
 
 
-def _unsuperseded(call: Call, writes: Sequence[Write]) -> Write | None:
+def unsuperseded(call: Call, writes: Sequence[Write]) -> Write | None:
     first, since = _latest(call, writes)
     # A write with a business key happens once, whatever came between.
     return first if first and (not since or call.tool.key or first.status == "open") else None

@@ -9,6 +9,7 @@ from kingpost.core.recording import Write
 from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.doubt import settle
+from kingpost.tools.gateway.earlier_turns import OtherTurns, other_turns
 from kingpost.tools.gateway.faults import Fault
 from kingpost.tools.gateway.intent import by_claim, claims_of, intend
 from kingpost.tools.gateway.invoke import NeverBegun, back_off
@@ -26,13 +27,14 @@ async def write(scope: Scope, call: Call) -> CallEnded:
         # Equal calls take turns, so that each sees how the last one ended.
         lock = scope.site.lock(call.tool.name + call.arguments.identity)
         async with lock, scope.turn(call.tool.function):
-            reached = await _first_result(scope, call) or await _stages(scope, call)
+            others = await other_turns(scope, call)
+            reached = await _first_result(scope, call, others) or await _stages(scope, call, others)
         if isinstance(reached, CallEnded):
             return reached
         call = reached
 
 
-async def _stages(scope: Scope, call: Call) -> CallEnded | Call:
+async def _stages(scope: Scope, call: Call, others: OtherTurns) -> CallEnded | Call:
     """A call comes back, to be taken from the top, once it is approved or if it did not happen."""
     key, claims = new_key(scope, call), await claims_of(scope, call)
     if call.subject:
@@ -45,6 +47,7 @@ async def _stages(scope: Scope, call: Call) -> CallEnded | Call:
         rule = await by_rule(scope, call)
         # Nothing is awaited from here to the intent, so no other step can come between.
         reasons = [rule, concern, by_precedent(scope, call), second_go(scope, call)]
+        reasons.append(others.second_go(call))
         if any(reasons):
             return await approved(scope, call, key, *reasons, await by_claim(scope, call, claims))
     begun = await intend(scope, call, key, claims)
@@ -54,9 +57,9 @@ async def _stages(scope: Scope, call: Call) -> CallEnded | Call:
     return call if begun.status == "absent" or begun.outcome is None else begun.outcome
 
 
-async def _first_result(scope: Scope, call: Call) -> CallEnded | None:
+async def _first_result(scope: Scope, call: Call, others: OtherTurns) -> CallEnded | None:
     """What the same write gave before, if it was made before."""
-    while first := first_write(scope, call):
+    while first := others.first_write(scope, call) or first_write(scope, call):
         await settle(scope, first, call)
         if first.status == "ok" and first.outcome:
             result = first.outcome.whole.result

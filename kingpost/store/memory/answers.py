@@ -1,13 +1,12 @@
-"""What requests leave behind: a session's turns, the runs already recorded, cached answers."""
+"""Cached answers, and the marks on the runs whose memories are stored."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from kingpost.core.jsonish import dumps, loads
 from kingpost.store.memory.memories import Scope
 from kingpost.store.tables.base import put, upsert
-from kingpost.store.tables.memories import answers, conversations, recorded_runs
+from kingpost.store.tables.memories import answers, recorded_runs
 
 
 class Answer(NamedTuple):
@@ -19,27 +18,6 @@ class Answer(NamedTuple):
     output: str
     run: str
     expires: float
-
-
-def read_window(conn: Connection, scope: str, session: str) -> dict[str, Any]:
-    """A session's `summary` and `turns`."""
-    query = select(conversations.c.window).filter_by(scope=scope, session=session)
-    stored = conn.execute(query).scalar()
-    return loads(stored) if stored else {"summary": "", "turns": []}
-
-
-def write_window(scope: Scope, session: str, window: dict[str, Any], at: float) -> None:
-    text = dumps(window)
-    put(scope.conn, conversations, scope=scope.id, session=session, window=text, updated=at)
-
-
-def forget_window(scope: Scope, session: str) -> bool:
-    delete = conversations.delete().filter_by(scope=scope.id, session=session)
-    return bool(scope.conn.execute(delete).rowcount)
-
-
-def prune_windows(conn: Connection, idle_since: float) -> None:
-    conn.execute(conversations.delete().where(conversations.c.updated < idle_since))
 
 
 def mark_recorded(scope: Scope, run: str, ending: str) -> bool:
