@@ -98,6 +98,7 @@ class Team:
         self.columns, self.required = columns or {}, required
         self._memory, self._prepare = dict(memory or {}), prepare
         self._limits, self.temporal = (max_running, max_queued), temporal
+        self._settings: Mapping[str, str | None] | None = None
         self._assemble(Store(db))
 
     @classmethod
@@ -119,6 +120,12 @@ class Team:
         # Tracing and alert rules move with the team.
         store.listeners[:] = dict.fromkeys([*store.listeners, *self.store.listeners])
         self._assemble(store)
+
+    def remember_settings(self, settings: Mapping[str, str | None]) -> None:
+        """Keep with each new run what `build` was given, as `load_team` does. A run that has a
+        setting which this team lacks is then refused. None is for a value that is not stored."""
+        for team in {self, *self.versions.values()}:
+            team._settings = team.services.settings = settings
 
     @property
     def name(self) -> str:
@@ -323,6 +330,7 @@ class Team:
 
     def _assemble(self, store: Store) -> None:
         self.store, self.services = store, Services(self.spec, store, self._memory, self._prepare)
+        self.services.settings = self._settings
         self._drive(Engine([self.services], *self._limits))
 
     def _drive(self, engine: Engine) -> None:

@@ -77,7 +77,7 @@ def approve(
         request = await _request(team, id)
         return await team.approve(id, whoever(by), _edited(request, given, typed))
 
-    exit_unless_sound(team_args.on_run(work))
+    exit_unless_sound(team_args.as_begun(id).on_run(work))
 
 
 async def _request(team: "Team", id: str) -> "Approval":
@@ -119,7 +119,7 @@ def reject(
         await _request(team, id)
         return await team.reject(id, whoever(by), reason)
 
-    exit_unless_sound(team_args.on_run(work))
+    exit_unless_sound(team_args.as_begun(id).on_run(work))
 
 
 @app.command()
@@ -139,4 +139,4 @@ def answer(
         text = request.kind == "review" and isinstance(request.draft, str)
         return await team.answer(id, value if text else text_or_json(value), whoever(by))
 
-    exit_unless_sound(team_args.on_run(work))
+    exit_unless_sound(team_args.as_begun(id).on_run(work))

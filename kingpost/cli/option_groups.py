@@ -4,8 +4,8 @@ here add a group to a command's signature."""
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Collection, Sequence
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
@@ -13,7 +13,7 @@ import typer
 from kingpost.cli import options
 from kingpost.cli.outcomes import tell_outcome
 from kingpost.cli.terminal import complain
-from kingpost.core.errors import Halted
+from kingpost.core.errors import Halted, NotFound
 
 if TYPE_CHECKING:
     from kingpost.core.run import Run
@@ -39,6 +39,22 @@ class TeamArgs:
 
     def open(self, runs: bool = True) -> "Team":
         return options.open_team(self.name, self.settings, self.db, self.temporal, runs)
+
+    def as_begun(self, id: str) -> "TeamArgs":
+        """These arguments, with the settings that a run began with and that they leave out. `id`
+        is the run's, or that of a request that it made."""
+
+        async def stored(team: "Team") -> dict[str, str | None]:
+            run = id
+            with suppress(NotFound):
+                run = (await team.store.approvals.get(id)).run
+            with suppress(NotFound):
+                return dict((await team.store.runs.record(run)).options.get("settings", {}))
+            return {}
+
+        had, given = self.do(stored, prepared=False), options.pairs(self.settings)
+        more = [f"{k}={v}" for k, v in had.items() if v is not None and k not in given]
+        return replace(self, settings=[*more, *(self.settings or ())])
 
     def do(
         self, work: Callable[["Team"], Awaitable[T]], *, prepared: bool = True, create: bool = False

@@ -49,7 +49,7 @@ def replay(
         new = await team.replay(id, checkpoint, state=edits, prompts=prompts, live=live)
         return await team.store.runs.get(id), new
 
-    original, new = team_args.do(work, prepared=False)
+    original, new = team_args.as_begun(id).do(work, prepared=False)
     difference = mask(_difference(original, new))
     if team_args.as_json:
         print_json({**plain(new), "same": not difference, "difference": difference or None})
@@ -96,7 +96,7 @@ def _difference(original: "Run", new: "Run") -> str:
 @takes_team()
 def retry(team_args: TeamArgs, id: RunId) -> None:
     """Do what is missing from a run that did not end done."""
-    exit_unless_sound(team_args.on_run(lambda team: team.retry(id)))
+    exit_unless_sound(team_args.as_begun(id).on_run(lambda team: team.retry(id)))
 
 
 @app.command()
@@ -111,7 +111,7 @@ def undo(
     ] = False,
 ) -> None:
     """Undo a finished run's writes, the latest first. Exits 1 if any still stands."""
-    run = team_args.on_run(lambda team: team.undo(id, whoever(by), by_hand=by_hand))
+    run = team_args.as_begun(id).on_run(lambda team: team.undo(id, whoever(by), by_hand=by_hand))
     if not all(effect.undone for effect in run.effects):
         raise typer.Exit(1)
 

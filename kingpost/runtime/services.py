@@ -1,7 +1,7 @@
 """What all the runs of a team share in one process."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from functools import cached_property, partial
@@ -54,6 +54,8 @@ class Services:
         self.threads, self.vault, self._crashes = Threads(), Vault(), CrashGuard()
         self.background = Background(spec.secrets)
         self._memory_options = memory_options
+        self.settings: Mapping[str, str | None] | None = None
+        """What the team's `build` was given, if that is known."""
         self._version_stored = False
         self._accepting = WeakValueDictionary[object, asyncio.Lock]()
         self._preparing: asyncio.Future[object] | None = None
@@ -72,7 +74,7 @@ class Services:
 
     def may_cache(self, record: RunRecord) -> bool:
         """Whether a run's answer depends on its input and user alone, and may be shared."""
-        special = record.session or record.options.keys() - {"row", "thread"}
+        special = record.session or record.options.keys() - {"row", "settings", "thread"}
         return bool(self.spec.cache) and not special
 
     async def ready(self) -> None:
@@ -92,6 +94,7 @@ class Services:
         input, options = shallow(task.checked_input()), self.spec.options_for(task)
         task = nested(task, self.spec.name)
         options |= {"row": task.row} if task.row else {}
+        options |= {"settings": dict(self.settings)} if self.settings else {}
         record = RunRecord(
             task.id or new_id(),
             self.spec.name,
@@ -185,10 +188,21 @@ class Services:
                 f'Run "{record.id}" belongs to the team "{record.team}", not "{self.spec.name}".'
             )
 
+    def check_settings(self, record: RunRecord) -> None:
+        """Refuse to go on with a default, such as sample data, where a run had a setting."""
+        if self.settings is None or not (had := record.options.get("settings")):
+            return
+        if lacking := [f"{k}={v or '…'}" for k, v in had.items() if k not in self.settings]:
+            raise Conflict(
+                f'Run "{record.id}" began with --set {" --set ".join(lacking)}, which this team '
+                "was not given. It is kept: give the setting, to the command or to `load_team`."
+            )
+
     async def check_unchanged(self, record: RunRecord, recording: Recording | None = None) -> None:
         """Refuse to go on with a run if what a person saw, or a half-made write, rests on code
         that has changed since."""
         self.check_owner(record)
+        self.check_settings(record)
         if record.version == self.spec.version:
             return
         recording = recording or Recording(await self.store.runs.events(record.id))

@@ -2,8 +2,10 @@
 
 import inspect
 import os
+import re
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -14,6 +16,8 @@ from kingpost.core.errors import KingpostError, did_you_mean
 
 if TYPE_CHECKING:
     from kingpost.team import Team
+
+_CREDENTIAL = re.compile(r"key|token|secret|passw|credential|auth|dsn", re.IGNORECASE)
 
 
 def bundled() -> dict[str, Path]:
@@ -62,7 +66,19 @@ def load_team(
         raise KingpostError(f"{name} must define `team`, or a `build` that returns a Team.")
     if db is not None or temporal is not None:
         team.relocate(db=db, temporal=temporal)
+    team.remember_settings({key: _remembered(key, str(value)) for key, value in settings.items()})
     return team
+
+
+def _remembered(key: str, value: str) -> str | None:
+    """A setting as it will mean the same from any folder, or None if it may hold a credential."""
+    if _CREDENTIAL.search(key) or re.search(r"://.*[@?]", value):
+        return None
+    with suppress(OSError, ValueError):
+        # A bare word such as "none" is no path, though a file of that name may be there.
+        if re.search(r"[./\\]", value) and Path(value).exists():
+            return str(Path(value).absolute())
+    return value
 
 
 def _module(file: Path) -> ModuleType:
