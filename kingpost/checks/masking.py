@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import quote
@@ -109,6 +110,14 @@ def mask(value: Any) -> Any:
     return _rewrite(value, _mask_leaf)
 
 
+def _in_base64(secret: str) -> list[str]:
+    """The part of its encoding that does not depend on its neighbours, at each of three offsets,
+    as in a Basic header."""
+    data = secret.encode(errors="replace")
+    parts = [data[skip:][: (len(data) - skip) // 3 * 3] for skip in range(3)]
+    return [b64encode(part).decode() for part in parts if len(part) >= 6]
+
+
 def secret_forms(secrets: Iterable[str]) -> list[str]:
     """The ways in which the secrets may stand in a text, the longest first."""
     forms = {
@@ -116,14 +125,19 @@ def secret_forms(secrets: Iterable[str]) -> list[str]:
         for secret in secrets
         for part in (secret, secret.removeprefix("Bearer ").removeprefix("Basic "))
         if len(part) >= SHORTEST_SECRET
-        for form in (part, json.dumps(part)[1:-1], quote(part, safe="", errors="replace"))
+        for form in (
+            part,
+            json.dumps(part)[1:-1],
+            quote(part, safe="", errors="replace"),
+            *_in_base64(part),
+        )
     }
     return sorted(forms, key=len, reverse=True)
 
 
 def redact(value: Any, secrets: Iterable[str]) -> Any:
     """A copy of text or plain JSON with each secret of four or more characters replaced, also
-    where it is escaped for JSON or a URL."""
+    where it is escaped for JSON or a URL, or in Base64."""
     forms = secret_forms(secrets)
     pattern = "|".join(map(re.escape, forms))
 

@@ -8,13 +8,15 @@ from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from kingpost.checks.arguments import Argument, arguments, holds, id_key
+from kingpost.checks.claim_phrases import field_report
 from kingpost.checks.evidence import Evidence, cents
 from kingpost.checks.excerpts import needle_for_id, needle_for_number
 from kingpost.checks.facts import emails
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.provenance import Provenance, Standing
 from kingpost.checks.records import Record, unit_in, unit_of
-from kingpost.checks.states import shape
+from kingpost.checks.states import States, shape
+from kingpost.checks.verbs import meaning
 from kingpost.checks.walking import containers, leaves, name_words, normal
 from kingpost.checks.workings import Workings, pairs
 
@@ -51,6 +53,7 @@ class Rules:
     description: str = ""
     prose: bool = True
     """Whether the facts in messages and other long texts are checked too."""
+    name: str = ""
 
 
 def unsourced(args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> list[Problem]:
@@ -115,6 +118,28 @@ class _Write:
                 yield from self._number(argument)
             elif self._rules.prose and isinstance(argument.value, str):
                 yield from self._text(argument)
+        yield from self._paid_already()
+
+    def _paid_already(self) -> Iterator[Problem]:
+        """An amount may be on record because it was paid. A further part of the whole passes."""
+        sums = [a for a in self._arguments if a.kind == "amount" and a.number]
+        if not (sums and self._rules.name):
+            return
+        acts, done = (
+            meaning(self._rules.name, self._rules.description).acts,
+            self._evidence.index(States).recorded,
+        )
+        if all(self._ids.isdisjoint(done.get(act, ())) for act in acts):
+            return
+        figures = [figure for record in self.own_records() for figure in record.figures]
+        before = {f.value for f in figures if f.value and field_report(f.key, f.value) in acts}
+        whole = max((figure.value for figure in figures), default=0)
+        for argument in sums:
+            readings = [value for value, _ in self._readings(argument, argument.number)]
+            if not before or any(v in before or v + max(before) > whole for v in readings[:1]):
+                yield self._problem(
+                    argument, "ask", "may have been paid: the record says that it was"
+                )
 
     def _declared(self, argument: Argument, *keys: str) -> list[Any]:
         """What the argument's schema gives under those keys."""

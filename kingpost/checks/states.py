@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from kingpost.checks.arguments import id_key
 from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
 from kingpost.checks.evidence import Source, cents, squash
 from kingpost.checks.facts import Fact, facts, role, scan
@@ -68,6 +69,8 @@ class States:
     def __init__(self, of_write: bool = False) -> None:
         self._of_write = of_write
         self.targets: dict[str, set[str]] = defaultdict(set)
+        self.recorded: dict[str, set[str]] = defaultdict(set)
+        """The same without what is only implied, and with each id as `id_key` gives it."""
         self._shapes: dict[str, set[str]] = defaultdict(set)
         self.has_payments = False
         self.returned: list[int] = []
@@ -108,6 +111,7 @@ class States:
                     if (action, id(owner)) not in noted or isinstance(owner, str):
                         noted.add((action, id(owner)))
                         ids |= _ids(owner)
+                self.recorded[action].update(map(id_key, ids or _ids(source.args)))
                 for implied in (action, *_IMPLIED.get(action, ())):
                     self.targets[implied] |= ids
                     self._shapes[implied].update(map(shape, ids))

@@ -205,3 +205,25 @@ def test_no_arguments_or_results_make_the_check_raise(seed):
         args = record()
         assert all(problem.text for problem in unsourced(args, evidence, Rules()))
         assert isinstance(amounts_on_record(args, evidence), str)
+
+
+@pytest.mark.parametrize(
+    ("state", "amount", "expected"),
+    [
+        ({"refunded": 0}, 97.1, []),
+        ({"status": "delivered"}, 97.1, []),
+        ({"refunded": 97.1}, 97.1, ["ask"]),
+        ({"amount_refunded": 41.2}, 97.1, ["ask"]),
+        ({"amount_refunded": 41.2}, 41.2, ["ask"]),
+        ({"amount_refunded": 41.2}, 12.75, []),
+        ({"status": "refunded"}, 97.1, ["ask"]),
+        ({"状态": "已退款"}, 97.1, ["ask"]),
+        ({"refunds": [{"amount": 97.1}]}, 97.1, ["ask"]),
+    ],
+)
+def test_what_the_record_shows_as_paid_is_not_paid_again_unasked(state, amount, expected):
+    evidence = Evidence()
+    evidence.add("Refund KW-48210.")
+    evidence.add_from("tool", ORDER | state, {"order_id": "KW-48210"})
+    rules = Rules(name="refund", description="Return money to the customer.")
+    assert remedies(evidence, rules, order_id="KW-48210", dollars=amount) == expected

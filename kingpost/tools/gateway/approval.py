@@ -17,7 +17,8 @@ async def by_rule(scope: Scope, call: Call) -> str:
     except Halted:
         raise
     except Exception as error:
-        return f"The approval rule of {tool.name} raised {type(error).__name__}: {error}"
+        said = call.scrub(scope, f"{type(error).__name__}: {error}")
+        return f"The approval rule of {tool.name} raised {said}"
     if wants and isinstance(wants, str):
         return wants
     if tool.risk == "irreversible":

@@ -1,10 +1,12 @@
 """`Call`: a validated call, whose arguments have one value wherever it goes."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from kingpost.checks.masking import redact
 from kingpost.core import events as e
-from kingpost.core.exact_values import Unavailable
+from kingpost.core.exact_values import Unavailable, secret_text
 from kingpost.core.jsonish import Json
 from kingpost.core.run import show_call
 from kingpost.core.tool import Hook, Tool, wanted
@@ -57,6 +59,18 @@ class Call:
             }
         except Unavailable as error:
             raise Unavailable(f"{self} cannot be put together again. {error}") from None
+
+    def scrub(self, scope: Scope, text: str) -> str:
+        """An error's text without any secret argument that it quotes."""
+        secrets: list[str] = []
+
+        def held(hash: str) -> str:
+            secrets.append(secret_text(scope.site.vault.values.get(hash)))
+            return hash
+
+        with suppress(Unavailable):
+            self.tool.parameters.codec.thaw(list(self.arguments.exact.values()), held)
+        return str(redact(text, secrets))
 
     async def hook(self, scope: Scope, hook: Hook, role: Role = "rule", **extra: Any) -> Any:
         """Call one of the tool's rules with whichever values it names. `key` is given to `ctx`."""

@@ -7,9 +7,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from kingpost.checks.masking import redact
 from kingpost.core.errors import Halted, KingpostError, ToolError
-from kingpost.core.exact_values import secret_text
 from kingpost.core.jsonish import dumps, shallow
 from kingpost.core.lazy_values import Reader, TooLarge, is_lazy
 from kingpost.core.tool import Tool
@@ -62,21 +60,12 @@ async def invoke(scope: Scope, call: Call, key: str) -> Any:
             raise
         if not begun:
             return Fault(text_of(error), text_of(error))
-        fault = _without_secrets(scope, call, fault_of(tool, error, sent))
+        fault = fault_of(tool, error, sent)
+        fault = replace(
+            fault, error=call.scrub(scope, fault.error), shown=call.scrub(scope, fault.shown)
+        )
         # A failure while a write's result is read says nothing of what the write had done by then.
         return replace(fault, harmless=False, passing=True) if returned and tool.writes else fault
-
-
-def _without_secrets(scope: Scope, call: Call, fault: Fault) -> Fault:
-    """A client's error may quote a secret argument."""
-    secrets: list[str] = []
-
-    def held(hash: str) -> str:
-        secrets.append(secret_text(scope.site.vault.values.get(hash)))
-        return hash
-
-    call.tool.parameters.codec.thaw(list(call.arguments.exact.values()), held)
-    return replace(fault, error=redact(fault.error, secrets), shown=redact(fault.shown, secrets))
 
 
 async def _read_out(scope: Scope, tool: Tool, result: Any) -> Any:

@@ -62,6 +62,10 @@ def _on_target(scope: Scope, call: Call) -> str:
             continue
         if amounts(call.args) or not _is_same(call, other):
             return f"This run already made {_shown(other)}, for the same target."
+    for other in scope.written if amounts(call.args) else ():
+        made = Target({"result": other.result}).ids - Target(other.intent.whole.args).ids
+        if other.tool == call.tool.name and not made.isdisjoint(target.ids):
+            return f"Its target is the receipt of {_shown(other)}."
     unmade = (*scope.recording.pending.values(), *scope.recording.unheeded)
     for ask in map(scope.recording.asks.__getitem__, unmade):
         asked = ask.kind == "call" and ask.status in ("pending", "approved")

@@ -25,7 +25,7 @@ async def require(scope: Scope, call: Call) -> None:
         return verdict if verdict is None or isinstance(verdict, str) else bool(verdict)
 
     if problem := await objection(rule, judged(), f"It breaks the rule of {call.tool.name}."):
-        raise RuleBroken(f"{call} was refused. {problem}")
+        raise RuleBroken(f"{call} was refused. {call.scrub(scope, problem)}")
 
 
 async def objection(check: Callable[..., Any], ask: Awaitable[Any], failed: str = "") -> str:

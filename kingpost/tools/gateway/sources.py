@@ -60,7 +60,7 @@ def _check_write(scope: Scope, call: Call) -> str:
         early = "It was sent before the look-up's result was seen. Decide on it from that result."
         raise SentBack(f"{early}{_shown(scope, call)}")
     stated = tool.stated if worker.reads else None
-    rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded)
+    rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded, tool.name)
     problems = unsourced(call.arguments.steady, scope.evidence, rules)
     back = [p for p in problems if p.remedy == "refuse" or not _is_for_a_person(scope, call, p)]
     if not back:

@@ -56,6 +56,7 @@ async def _undo(scope: Scope, tool: Tool, write: Write) -> None:
         scope.note(event)
         await scope.journal.flush()
         scope.journal.reach("before_undo")
+        call = None
         try:
             async with asyncio.timeout(tool.timeout):
                 call, key = Call.of(tool, write.intent), f"{write.key}-undo"
@@ -64,6 +65,7 @@ async def _undo(scope: Scope, tool: Tool, write: Write) -> None:
         except Exception as failure:
             sure = keyed or fault_of(tool, failure).harmless
             error = f"{type(failure).__name__}: {text_of(failure)} {'' if sure else _UNKNOWN}"
+            error = call.scrub(scope, error) if call else error
         scope.journal.reach("after_undo")
     if error:
         scope.note(replace(event, status="error", error=error.strip()))

@@ -3,6 +3,7 @@
 import dataclasses
 import enum
 import json
+from base64 import b64encode
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, SecretStr
 
 from kingpost import KingpostError, Plan, Step, Team, Worker, tool
+from kingpost.checks import redact
 from kingpost.core.exact_values import Codec, Vault
 from kingpost.testing import ScriptedModel, call
 from tests.shop import failing, solo
@@ -292,3 +294,21 @@ async def test_an_edit_that_would_validate_another_item_again_is_refused(db):
     (ask,) = (await team.run("x")).approvals
     with pytest.raises(KingpostError, match=r'change "what\.b" too'):
         await team.approve(ask.id, by="ops", args={"what": {"a": 3, "b": 200}})
+
+
+@pytest.mark.parametrize("rule", ["require", "approval", "undo"])
+async def test_a_rules_error_does_not_store_a_secret(db, rule):
+    def quotes(pin):
+        raise ValueError(pin.get_secret_value())
+
+    team = shop(db, [], **{rule: quotes})
+    run = await team.run("x")
+    run = await team.undo(run.id, by="ops") if rule == "undo" else run
+    assert "[secret]" in f"{run.reason} {run.approvals}"
+    assert not any(b"tulip-77" in file.read_bytes() for file in Path(db).parent.iterdir())
+
+
+@pytest.mark.parametrize("user", ["a", "ab", "abc"])
+def test_a_credential_is_struck_out_of_a_basic_header(user):
+    header = b64encode(f"{user}:sk-live-0123456789".encode()).decode()
+    assert len(redact(header, ["sk-live-0123456789"]).replace("[secret]", "")) <= 12

@@ -162,3 +162,17 @@ async def test_an_id_that_a_default_draws_needs_no_source_and_makes_no_new_targe
     calls = [call("refund", order_id="A1001", what={"cents": cents}) for cents in (450, 401)]
     team = Team([Worker("w", tools=[refund])], model=ScriptedModel(calls), db=db)
     assert ((await team.run(REQUEST)).status, paid) == ("waiting", [450])
+
+
+async def test_a_payments_receipt_is_not_a_new_target(db):
+    paid = []
+
+    @tool(risk="write")
+    def refund(order_id: str, cents: int):
+        """Return money."""
+        paid.append(order_id)
+        return {"refund_id": "RF-1001", "cents": cents}
+
+    model = ScriptedModel([call("refund", order_id=id, cents=450) for id in ("A1001", "RF-1001")])
+    run = await Team([Worker("w", tools=[refund])], model=model, db=db).run(REQUEST)
+    assert (run.status, paid) == ("waiting", ["A1001"])
