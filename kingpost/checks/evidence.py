@@ -166,6 +166,8 @@ class Evidence:
     """The texts and plain JSON that a model may draw on. Each is indexed at most once."""
 
     def __init__(self) -> None:
+        self.has_files = False
+        """Whether the model has seen an image or a file, whose facts no check can read."""
         self._unread: list[Source] = []
         self._sources: list[Source] = []
         self._large: list[tuple[Source, Excerpts]] = []

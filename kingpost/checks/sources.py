@@ -58,7 +58,15 @@ class Rules:
 
 def unsourced(args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> list[Problem]:
     """What is wrong with the sources of a write's arguments, given as plain JSON."""
-    return list(_Write(args, evidence, rules).problems())[:MAX_PROBLEMS]
+    problems = list(_Write(args, evidence, rules).problems())[:MAX_PROBLEMS]
+    return [*map(_perhaps_from_a_file, problems)] if evidence.has_files else problems
+
+
+def _perhaps_from_a_file(problem: Problem) -> Problem:
+    """What stands nowhere else may have been read from a picture, and so is hearsay."""
+    if problem.remedy != "refuse":
+        return problem
+    return Problem(problem.argument, "ask", f"{problem.text} It may be from an attached file.")
 
 
 def amounts_on_record(args: Mapping[str, Any], evidence: Evidence) -> str:

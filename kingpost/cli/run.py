@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -25,6 +26,9 @@ def run(
     id: Annotated[str | None, typer.Option(help="The same id again continues that run.")] = None,
     user: Annotated[str | None, typer.Option(help="Whose memories and budget to use.")] = None,
     session: Annotated[str | None, typer.Option(help="The conversation it is part of.")] = None,
+    attach: Annotated[
+        list[Path] | None, typer.Option(help="An image, PDF or text file to give with the goal.")
+    ] = None,
     by: By = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no events.")] = False,
 ) -> None:
@@ -36,6 +40,10 @@ def run(
     if not goal.strip():
         raise KingpostError("The goal is empty. Give text or a JSON object.")
     input = json_object(goal, "The goal") if goal.lstrip().startswith("{") else goal
+    if attach:
+        from kingpost.cli.attaching import with_attachments
+
+        input = with_attachments(input, attach)
     task = Task(input, id=new_id() if id is None else id, user=user, session=session)
     task.checked_input()
     resumes = f"The same command {'again' if id else f'with --id {task.id}'} resumes."

@@ -3,7 +3,7 @@
 The story has the run's own facts, `steps` and `events`. A step has `attempts`, and an attempt has
 `entries`. Each entry, and each of the run's own events, has `kind`, `seq` and `time`:
 
-model    prompt, settings, model, saw, tools, said, calls, finish, error, recorded, retries,
+model    prompt, settings, model, saw, files, tools, said, calls, finish, error, recorded, retries,
          seconds, tokens, cost, unpriced
 tool     tool, args, status, result, error, write, simulated, repeat, cached, edited, settled,
          retries, seconds; a write with no outcome has the status "open"
@@ -204,6 +204,7 @@ def _model(event: e.ModelCalled) -> Json:
         "settings": mask(event.settings),
         "saw": mask(event.sent or event.messages),
         "tools": event.tools or [],
+        "files": list(event.files),
         "said": mask(reply.text),
         "calls": [{"tool": call.name, "arguments": mask(call.arguments)} for call in reply.calls],
         "error": mask(event.error),

@@ -60,8 +60,6 @@ class Request:
     output: dict[str, Any] | None = None
     force: Sequence[str] = ()
     max_tokens: int | None = None
-    temperature: float | None = None
-    """Not sent: many models refuse any but their own."""
 
 
 @dataclass(frozen=True, slots=True)

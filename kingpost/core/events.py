@@ -193,6 +193,8 @@ class ModelCalled(Keyed, kind="model"):
     prompt: str | None = None
     error: str = ""
     sent: Sequence[ChatMessage] | None = None
+    files: Sequence[str] = ()
+    """The ids of the images and files that the model was shown."""
     recorded: bool = False
 
 

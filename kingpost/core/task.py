@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypedDict, get_args
 
+from kingpost.core.attachments import Attachment, take_out
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
 from kingpost.core.plan import Plan
@@ -61,6 +62,10 @@ class Task:
 
     def checked_input(self) -> str:
         """The input as JSON, or an error that says why the task cannot be run."""
+        return self.checked()[0]
+
+    def checked(self) -> tuple[str, list[Attachment]]:
+        """The same, with the images and files whose labels stand in that JSON."""
         for name in ("id", "user", "session", "row"):
             value = getattr(self, name)
             if value is not None and not (
@@ -80,10 +85,10 @@ class Task:
             raise KingpostError("Give a run plan= or needs=, not both.")
         if self.input is None:
             raise KingpostError("A run needs an input: text or a dict.")
-        text = dumps(self.input)
+        text, files = take_out(dumps(self.input), is_input=True)
         if len(text) > MAX_INPUT:
             raise KingpostError(
                 f"The input has {len(text):,} characters, and the limit is {MAX_INPUT:,}. "
                 "Pass the name of a file, and let a tool read it."
             )
-        return text
+        return text, files

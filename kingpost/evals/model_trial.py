@@ -1,5 +1,9 @@
 """A few short runs that show what a model can do. `kingpost try-model` prints them."""
 
+import base64
+import re
+import struct
+import zlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,6 +52,8 @@ async def try_model(model: ModelLike) -> AsyncIterator[Finding]:
         yield await _refund(model, db, "the same, streamed", _REFUND, streamed=True)
         yield await _refund(model, db, "a nudge to a call", _ONLY_LOOK, streamed=False)
         yield await _refund(model, db, "a nudge, streamed", _ONLY_LOOK, streamed=True)
+        yield await _image(model, db, "an image", streamed=False)
+        yield await _image(model, db, "an image, streamed", streamed=True)
 
 
 async def _refund(model: ModelLike, db: Path, ability: str, ask: str, streamed: bool) -> Finding:
@@ -86,6 +92,26 @@ async def _refund(model: ModelLike, db: Path, ability: str, ask: str, streamed: 
     else:
         return Finding(ability, True, usage=run.usage)
     return Finding(ability, False, note, run.usage)
+
+
+async def _image(model: ModelLike, db: Path, ability: str, streamed: bool) -> Finding:
+    picture = {"type": "image", "base64": _red_square(), "mime_type": "image/png"}
+    ask = [{"type": "text", "text": "What colour is this picture? Answer in one word."}, picture]
+    async with Team([Worker("viewer", "Answer the question.")], model=model, db=db) as team:
+        run = await _run(team, ask, ability, streamed)
+    works = run.status == "done" and bool(re.search(r"(?i)\bred\b", str(run.output)))
+    wrong = f"It called a red picture {run.output!r}." if run.status == "done" else _ending(run)
+    return Finding(ability, works, "" if works else wrong, run.usage, needed=False)
+
+
+def _red_square(side: int = 64) -> str:
+    """A PNG, in base64."""
+    header = struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
+    rows = zlib.compress((b"\0" + b"\xff\0\0" * side) * side)
+    png = b"\x89PNG\r\n\x1a\n"
+    for chunk in (b"IHDR" + header, b"IDAT" + rows, b"IEND"):
+        png += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return base64.b64encode(png).decode()
 
 
 async def _run(team: Team, input: Any, id: str, streamed: bool) -> Run:

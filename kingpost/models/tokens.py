@@ -1,6 +1,7 @@
 """Token counts with no tokenizer, which would have to be downloaded and differs by model."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from kingpost.core.chat import PROVIDER_TURN, ChatMessage, Request
 from kingpost.core.jsonish import as_text, dumps
@@ -11,6 +12,7 @@ _MESSAGE_OVERHEAD = 4
 # Chat templates add a preamble of their own, and a longer one that explains tools.
 _TEMPLATE = 40
 _TOOL_TEMPLATE = 200
+_IMAGE, _DOCUMENT = 1600, 100_000
 
 
 def count_tokens(text: str) -> int:
@@ -25,7 +27,10 @@ def count_tokens(text: str) -> int:
 
 def count_messages(messages: Iterable[ChatMessage]) -> int:
     """About how many tokens a conversation takes, its tool calls included."""
-    return sum(_MESSAGE_OVERHEAD + max(count_tokens(_text_of(m)), _written(m)) for m in messages)
+    return sum(
+        _MESSAGE_OVERHEAD + max(count_tokens(_text_of(m)), _written(m)) + _in_files(m)
+        for m in messages
+    )
 
 
 def count_request(request: Request) -> int:
@@ -39,8 +44,22 @@ def ceiling(request: Request) -> int:
     # A token is never less than a byte; only lower-case words reliably merge into longer ones.
     other = len(raw.translate(None, _LOWER_CASE))
     framing = 4 * _MESSAGE_OVERHEAD * len(request.messages) + _TEMPLATE
-    framing += sum(map(_written, request.messages))
+    framing += sum(_written(message) + 2 * _in_files(message) for message in request.messages)
     return other + (len(raw) - other) // 2 + framing + (_TOOL_TEMPLATE if request.tools else 0)
+
+
+def files_of(message: ChatMessage) -> list[dict[str, Any]]:
+    """A message's images and files."""
+    content = message.get("content")
+    return [p for p in content if p.get("type") != "text"] if isinstance(content, list) else []
+
+
+def _in_files(message: ChatMessage) -> int:
+    """Providers scale an image down, whereas a longer document has more pages."""
+    if not isinstance(message.get("content"), list):
+        return 0
+    sizes = (0 if f["type"] == "image" else len(f.get("base64", "")) for f in files_of(message))
+    return sum(max(_IMAGE, min(size // 100, _DOCUMENT)) for size in sizes)
 
 
 def _written(message: ChatMessage) -> int:
@@ -49,7 +68,10 @@ def _written(message: ChatMessage) -> int:
 
 
 def _text_of(message: ChatMessage) -> str:
-    text = as_text(message.get("content") or "") + (message.get("reasoning_content") or "")
+    content = message.get("content") or ""
+    if isinstance(content, list):
+        content = "".join(part.get("text", "") for part in content)
+    text = as_text(content) + (message.get("reasoning_content") or "")
     calls = message.get("tool_calls")
     return text + dumps([call["function"] for call in calls]) if calls else text
 

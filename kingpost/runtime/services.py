@@ -91,7 +91,8 @@ class Services:
 
     def record_for(self, task: Task) -> RunRecord:
         """The row of a new run, once the task is known to be sound."""
-        input, options = shallow(task.checked_input()), self.spec.options_for(task)
+        text, files = task.checked()
+        input, options = shallow(text), self.spec.options_for(task)
         task = nested(task, self.spec.name)
         options |= {"row": task.row} if task.row else {}
         options |= {"settings": dict(self.settings)} if self.settings else {}
@@ -106,6 +107,7 @@ class Services:
             session=task.session,
             priority=task.priority,
             busy=task.busy,
+            files=files,
         )
         if task.simulation is not None:
             record.mode, record.parent = task.simulation.mode, task.simulation.source

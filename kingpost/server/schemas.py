@@ -30,7 +30,9 @@ class _Body(BaseModel):
 
 
 class Submission(_Body):
-    input: str | dict[str, Any] = Field(description="Text or an object.", examples=["Hello"])
+    input: str | dict[str, Any] | list[dict[str, Any]] = Field(
+        description="Text, an object, or content blocks with images and files.", examples=["Hello"]
+    )
     id: Name | None = Field(None, description="The same id and input again starts nothing new.")
     user: Name | None = Field(None, description="Whose memories and budget the run uses.")
     session: Name | None = Field(None, description="Runs that share one are a conversation.")

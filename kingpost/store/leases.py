@@ -16,6 +16,7 @@ from sqlalchemy import Connection, bindparam, select, text
 from kingpost.core.errors import StoreError
 from kingpost.core.events import Event
 from kingpost.core.jsonish import dumps
+from kingpost.store import attachments
 from kingpost.store.database import Database
 from kingpost.store.memory import turn_queue
 from kingpost.store.runs import RunRecord, read_events, read_record
@@ -94,6 +95,7 @@ class Leases:
                 return None
             if turn_queue.takes_turns(record):
                 turn_queue.accept(conn, record)
+            attachments.keep(conn, record.id, record.files)
             return Lease(record.id, 1)
 
         if not hold:

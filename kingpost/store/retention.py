@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, column, func, or_, select, tab
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
+from kingpost.store import attachments
 from kingpost.store.memory import sessions
 from kingpost.store.memory.memories import batches
 from kingpost.store.queries.watching import event_of
@@ -114,6 +115,7 @@ def _erase(
     for held in (events, approvals, handovers):
         conn.execute(held.delete().where(held.c.run.in_(gone)))
     sessions.forget_runs(conn, gone)
+    attachments.erase(conn, gone)
     saver = _saver(conn)
     for id in gone:
         saver.delete_thread(id)

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, or_, select
 
 from kingpost.core import verdict
+from kingpost.core.attachments import Attachment
 from kingpost.core.chat import Usage
 from kingpost.core.errors import NotFound
 from kingpost.core.events import Event, decode
@@ -53,6 +54,8 @@ class RunRecord:
     escalation: Escalation | None = None
     busy: Busy = field(default="queue", compare=False)
     """It matters only as the run is accepted, and is not stored."""
+    files: Sequence[Attachment] = field(default=(), repr=False, compare=False)
+    """Those of a new run's input, to be stored with it."""
 
     @property
     def needs_person(self) -> bool:

@@ -6,18 +6,21 @@ import uuid
 from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Set
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import PurePath
 from typing import Any, NoReturn, ParamSpec, Protocol, TypeVar, overload
 from uuid import UUID
 
 from pydantic import BaseModel
 
+from kingpost.core.attachments import Attachment, ids_in
 from kingpost.core.errors import KingpostError, Rejected, ToolError
 from kingpost.core.jsonish import digest, plain
 from kingpost.core.recording import Json
 from kingpost.core.signals import Stop
 from kingpost.core.tool import IN_WORKER, Tool
 from kingpost.core.worker import names
+from kingpost.store import attachments
 from kingpost.tools.gateway import call_tool, count_call
 from kingpost.tools.gateway.ask import decision, refusal
 from kingpost.tools.gateway.pipeline import read_for_rule
@@ -173,6 +176,15 @@ class Context(StepView):
         """Journal what a function returns, so that it is not called when the step starts again.
         It is for reading and computing; anything that writes is a tool."""
         return await self._scope.once(name, lambda: self._scope.run(function, *args))
+
+    async def attachment(self, label: str) -> Attachment:
+        """The image or file, with its `data` and `mime_type`, whose label is first in a text."""
+        journal, ids = self._scope.journal, ids_in(str(label))[:1]
+        read = partial(attachments.read, ids=ids, user=journal.record.user)
+        await journal.store.database.write(None)  # A tool's file may still be on its way there.
+        for found in (await journal.store.database.read(read)).values():
+            return found
+        raise ToolError(f"There is no attachment in {str(label)[:200]!r}.")
 
     def now(self) -> datetime:
         return datetime.fromisoformat(self._value("now", lambda: datetime.now(UTC).isoformat()))

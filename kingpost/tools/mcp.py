@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.jsonish import as_text
 from kingpost.core.tool import Tool
 from kingpost.tools.outside import NeverCalled, ReportedFailure, outside_tool
 
@@ -182,14 +183,25 @@ def _wrapped(link: _Link, about: "types.Tool", prefix: str, rules: Mapping[str, 
             # With no result from the tool, nobody knows whether it ran.
             link.suspect = True
             raise ConnectionError(f"{type(error).__name__}: {error}") from None
-        text = "\n".join(map(_as_text, result.content))
+        text = "\n".join(_as_text(block) for block in result.content if not _as_file(block))
         if result.is_error:
             raise ReportedFailure(text or f"{about.name} failed.")
-        return text if result.structured_content is None else result.structured_content
+        value = text if result.structured_content is None else result.structured_content
+        files = [file for block in result.content if (file := _as_file(block))]
+        return [{"type": "text", "text": as_text(value)}, *files] if files else value
 
     name = prefix + about.name
     made = outside_tool(send, name, about.description, about.input_schema, rules, ecma=True)
     return made
+
+
+def _as_file(block: Any) -> dict[str, str] | None:
+    inner = getattr(block, "resource", block)
+    data = getattr(inner, "blob", None) or getattr(inner, "data", None)
+    mime_type = getattr(inner, "mime_type", None) or ""
+    if data and mime_type.startswith(("image/", "audio/", "application/pdf")):
+        return {"type": "file", "base64": data, "mime_type": mime_type}
+    return None
 
 
 def _as_text(block: Any) -> str:

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
+from kingpost import Team, Worker
 from kingpost.core.errors import StoreError
 from kingpost.server import service
 from tests.server.serving import EMAIL, serving, shop
@@ -251,3 +252,16 @@ async def test_a_sessions_runs_and_transcript_are_listed_and_a_person_can_speak_
     assert [(m["content"], m["run"]) for m in said] == [(body["input"], run["id"]), ("Hello", None)]
     assert (await api.get(f"{path}/transcript?user=ana&after=1")).json() == said[1:]
     assert (await api.get(f"{path}/transcript")).json() == []
+
+
+async def test_an_image_is_submitted_as_a_content_block(db):
+    async def size(ctx):
+        return len((await ctx.attachment(ctx.input)).data)
+
+    image = {"type": "image", "base64": "AAAA", "mime_type": "image/png"}
+    async with serving(Team([Worker("w", run=size)], db=db)) as site:
+        good, bad = [
+            await site.api.post("/api/runs?wait=60", json={"input": [block]})
+            for block in (image, {**image, "base64": "?"})
+        ]
+    assert (good.json()["output"], bad.status_code) == (3, 422)

@@ -10,9 +10,11 @@ from langgraph.checkpoint.conformance import checkpointer_test, validate
 from sqlalchemy import select
 
 from kingpost import Budget, KingpostError, Model, Task, Team, Worker
+from kingpost.core.attachments import Attachment
 from kingpost.core.chat import Reply, Usage
 from kingpost.core.errors import Conflict, Halted, LeaseLost, NotFound
 from kingpost.core.events import Alerted
+from kingpost.store import attachments
 from kingpost.store.checkpoints import Checkpointer
 from kingpost.store.cluster.rates import SharedLimiter
 from kingpost.store.cluster.slots import Slots
@@ -355,3 +357,16 @@ async def test_every_table_keeps_a_value_of_each_columns_type(process):
         await database.write(None, (table.insert(), row))
         found = await database.read(lambda conn, t=table: conn.execute(select(t)).mappings().all())
         assert row in [dict(stored) for stored in found], table.name
+
+
+async def test_a_file_is_kept_until_its_last_run_is_forgotten(process):
+    team, file = process(), Attachment("image/png", b"\0\xff")
+    for user in ("ann", "bob"):
+        await team.submit([file.block()], id=user, user=user)
+        await team.wait(user)
+
+    async def of(user):
+        return await team.store.database.read(lambda conn: attachments.read(conn, [file.id], user))
+
+    await team.forget_user("ann")
+    assert (await of("ann"), await of(None), await of("bob")) == ({}, {}, {file.id: file})

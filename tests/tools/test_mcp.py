@@ -125,9 +125,9 @@ async def test_a_server_that_died_is_started_again_and_no_write_is_left_in_doubt
     assert books.read_text().split() == ["5"]
 
 
-async def test_invalid_params_means_that_nothing_happened(books, db):
+async def test_invalid_params_means_that_nothing_happened(bank, db):
     async with (
-        mcp_tools([sys.executable, BANK, books], rules={"book": {"risk": "write"}}) as tools,
+        mcp_tools(**bank, rules={"book": {"risk": "write"}}) as tools,
         Team([Worker("teller", tools=tools, run=teller)], db=db) as team,
     ):
         run = await team.run({"tool": "book", "day": "1/2/27"})

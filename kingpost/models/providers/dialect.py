@@ -9,7 +9,7 @@ from kingpost.core.chat import ChatMessage, Reply, Request
 from kingpost.core.jsonish import digest, dumps, parsed
 from kingpost.models.model import LIMIT_FIELDS, Model
 from kingpost.models.providers import own_turn, roles, schema_calls
-from kingpost.models.tokens import count_messages, count_tokens
+from kingpost.models.tokens import count_messages, count_tokens, files_of
 
 _NO_TOOLS = re.compile(
     r"(not|n't) support (tool|function)|support tool use|enable-auto-tool-choice|--jinja"
@@ -172,6 +172,8 @@ def dropped_tools(request: Request, reply: Reply) -> bool:
     The margins are wide, since the counts here are estimates and a wrong guess costs a request.
     """
     if not request.tools or reply.calls or reply.usage.estimated or reply.finish != "stop":
+        return False
+    if any(map(files_of, request.messages)):  # Their tokens are only a guess.
         return False
     messages, tools = count_messages(request.messages), count_tokens(dumps(request.tools))
     most = min(1.3 * messages + 40, 0.7 * messages + 0.4 * tools)

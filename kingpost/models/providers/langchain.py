@@ -21,6 +21,7 @@ from kingpost.models.providers.connection import TIMEOUT, Connection, OnToken, n
 from kingpost.models.providers.dialect import Dialect
 from kingpost.models.providers.messages import to_completion, to_langchain, to_openai
 from kingpost.models.providers.replies import BROKEN_OFF, Completion
+from kingpost.models.tokens import files_of
 
 _OWN_ARGUMENTS = ("model", "messages", "tools", "tool_choice", "response_format")
 
@@ -73,6 +74,9 @@ class LangChainChat(Connection[BaseChatModel]):
 
     async def send(self, body: dict[str, Any], on_token: OnToken, dialect: Dialect) -> Completion:
         chat = await self.client()
+        self._check_files(
+            [file for m in body["messages"] if m["role"] == "user" for file in files_of(m)]
+        )
         if self._built:  # They were arguments of the class.
             body = {name: value for name, value in body.items() if name not in self.model.options}
         runnable, messages = _bound(chat, body, dialect), to_langchain(body["messages"])
@@ -94,6 +98,16 @@ class LangChainChat(Connection[BaseChatModel]):
         if finish in ("queued", "in_progress"):
             raise ModelError(f"{self.name} left its reply to the background. Switch that off.")
         return completion
+
+    def _check_files(self, files: list[dict[str, Any]]) -> None:
+        """Some integrations drop a file without a word, or fetch its URL from this machine."""
+        able: Any = self._chat.profile or {}
+        for file in files:
+            kind = "pdf" if file.get("mime_type") == "application/pdf" else file["type"]
+            if able.get(f"{kind}_inputs") is False or able.get("attachment") is False:
+                raise ModelError(f"{self.name} cannot take this {kind}. Use a model that can.")
+            if "url" in file and not (self.compatible or self.model.provider in ("anthropic", "")):
+                raise ModelError(f"{self.name} cannot take an image by its URL. Give its base64.")
 
 
 async def _stream(

@@ -28,13 +28,15 @@ async def model_problems(
     done, grounded = _done(scope), scope.worker.grounded
     done += history.writes_behind(answer) if history else []
 
+    traceable = grounded and not scope.evidence.has_files
+
     def claims(text: Any) -> list[str]:
         return unbacked_claims(text, done, _available(scope), scope.evidence, general=not grounded)
 
     found = await scope.checking(
         lambda: {
             "leak": leaks(answer, instructions, scope.journal.secrets),
-            "ungrounded": ungrounded(answer, scope.evidence) if grounded else [],
+            "ungrounded": ungrounded(answer, scope.evidence) if traceable else [],
             "claim": claims(answer),
         }
     )

@@ -4,15 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kingpost.checks import redact
-from kingpost.core.chat import ChatMessage, Reply, Request
+from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import ContextOverflow, ModelError, ProviderRefused
 from kingpost.core.events import Billed, ModelCalled
 from kingpost.core.jsonish import Json
 from kingpost.core.signals import Stop
+from kingpost.core.step_id import NO_STEP
 from kingpost.memory.window import fit
 from kingpost.models.bill import Bill
 from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
+from kingpost.runtime.agent.attached import with_files
 from kingpost.runtime.services import Services
 from kingpost.tools.scope import Scope
 
@@ -49,6 +51,7 @@ class ModelCalls:
                 event = scope.note(await self._ask(request, asked))
         if event.error:
             raise ModelError(event.error)
+        scope.evidence.has_files |= bool(event.files)
         return event.reply
 
     async def _ask(self, request: Request, asked: ModelCalled) -> ModelCalled:
@@ -62,7 +65,7 @@ class ModelCalls:
             if (fault := scope.mode.fault("model")) in ("timeout", "error"):
                 raise ModelError(f"The model {'timed out' if fault == 'timeout' else 'failed'}.")
             if not fault:
-                asked.reply, asked.sent = await self._send(model, request, bill)
+                await self._send(model, request, bill, asked)
         except ModelError as error:
             asked.error = str(error)[:2000] or "The model failed."
             asked.reply = Reply(usage=bill.usage, provider=model.served_by())
@@ -72,18 +75,19 @@ class ModelCalls:
             raise
         return asked
 
-    async def _send(
-        self, model: Model, request: Request, bill: Bill
-    ) -> tuple[Reply, list[ChatMessage] | None]:
-        """The reply, and the messages as they were sent if they had to be shortened."""
+    async def _send(self, model: Model, request: Request, bill: Bill, asked: ModelCalled) -> None:
+        """Fill in the reply, and the messages as they were sent if they had to be shortened."""
         scope, whole = self._scope, list(request.messages)
         if scope.journal.secrets:
             whole = redact(whole, scope.journal.secrets)
         for shrinks in range(_SHRINKS + 1):
             messages = fit(whole, self._room, self._goal, self._summaries)
+            asked.sent, shown = None if messages is whole else messages, messages
+            if scope.step != NO_STEP:  # The planner sees only their labels.
+                shown, asked.files = await with_files(scope, messages, whole)
             try:
-                shaped = replace(request, messages=messages)
-                reply = await self._services.spending.within_budget(
+                shaped = replace(request, messages=shown)
+                asked.reply = await self._services.spending.within_budget(
                     scope, model, shaped, bill, self._call
                 )
                 break
@@ -91,7 +95,6 @@ class ModelCalls:
                 if shrinks == _SHRINKS:
                     raise
                 self._room = min(self._room, count_messages(messages)) * 3 // 5
-        return reply, None if messages is whole else messages
 
     async def _call(self, model: Model, request: Request, bill: Bill) -> Reply:
         scope = self._scope

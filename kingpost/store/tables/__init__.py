@@ -1,6 +1,7 @@
 """Every table, written once for SQLite and Postgres."""
 
 from kingpost.store.tables import (
+    attachments,
     batches,
     cluster,
     evals,
@@ -14,6 +15,7 @@ from kingpost.store.tables import (
 from kingpost.store.tables.base import metadata
 
 __all__ = [
+    "attachments",
     "batches",
     "cluster",
     "evals",

@@ -5,12 +5,15 @@ import random
 from collections.abc import AsyncIterator
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from kingpost.core.attachments import take_out
 from kingpost.core.errors import Halted, KingpostError, ToolError
 from kingpost.core.jsonish import dumps, shallow
 from kingpost.core.lazy_values import Reader, TooLarge, is_lazy
 from kingpost.core.tool import Tool
+from kingpost.store import attachments
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.faults import Fault, fault_of, text_of
 from kingpost.tools.gateway.traffic import watching
@@ -47,10 +50,10 @@ async def invoke(scope: Scope, call: Call, key: str) -> Any:
 
     try:
         if tool.endpoint is None:
-            return storable(await make(), tool.writes)
+            return storable(await make(), tool.writes, scope)
         retry = "throttled" if tool.idempotent or not tool.writes else False
         limited = tool.endpoint.call(make, waiting=scope.clock.waiting, retry=retry)
-        return storable(await limited, tool.writes)
+        return storable(await limited, tool.writes, scope)
     except asyncio.CancelledError:
         if tool.writes and not begun:
             raise NeverBegun from None
@@ -81,10 +84,17 @@ async def _read_out(scope: Scope, tool: Tool, result: Any) -> Any:
         raise (RuntimeError if tool.writes else ToolError)(_TOO_LARGE.format(MAX_RESULT)) from None
 
 
-def storable(result: Any, written: bool) -> Any:
-    """A result as plain JSON. A write has happened whatever it returns, so it is never refused."""
+def storable(result: Any, written: bool, scope: Scope | None = None) -> Any:
+    """A result as plain JSON. A write has happened whatever it returns, so it is never refused.
+    With a `scope`, its images and files are stored for that run, and labels take their place."""
     try:
         text = dumps(result)
+        if scope is not None:
+            text, files = take_out(text)
+            if files:
+                journal = scope.journal
+                job = partial(attachments.keep, run=journal.record.id, files=files)
+                journal.store.database.defer(job, lease=journal.lease)
         if len(text) > MAX_RESULT:
             raise KingpostError(_TOO_LARGE.format(MAX_RESULT))
         return shallow(text)

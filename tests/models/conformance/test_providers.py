@@ -76,6 +76,7 @@ CASES = {
     "vLLM": on_chat("our-own", chat.roles_alternate, chat.no_user_after_tool, thinks="reasoning"),
     "Ollama": Case("ollama:qwen3:8b", {"api/chat": (ollama, ollama.RULES)}, signs=False),
 }
+TEXT_ONLY = ("Groq",)  # Its LangChain package knows that of this model.
 CASES["Ollama"].caches = CASES["Mistral"].caches = False  # LangChain reports no cached tokens.
 
 
@@ -84,7 +85,9 @@ async def test_every_ability_works(provider):
     case = CASES[provider]
     async with case.mock() as mock:
         findings = [finding async for finding in try_model(case.model(mock))]
-    assert [(f.ability, f.note) for f in findings if not f.works] == []
+    blind = [f for f in findings if "cannot take this image" in f.note]
+    assert [(f.ability, f.note) for f in findings if not f.works and f not in blind] == []
+    assert len(blind) == (2 if provider in TEXT_ONLY else 0)
     assert mock.streamed and any("has not been done yet" in json.dumps(b) for b in mock.requests)
     # A call that was chosen under a schema has no turn of its own to send back.
     expected = (

@@ -1,0 +1,39 @@
+"""Keeping a run's images and files, for as long as some run that has them is kept."""
+
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import Connection, select
+
+from kingpost.core.attachments import Attachment
+from kingpost.store.tables.attachments import attachment_uses as uses
+from kingpost.store.tables.attachments import attachments
+from kingpost.store.tables.base import upsert
+from kingpost.store.tables.runs import runs
+
+
+def keep(conn: Connection, run: str, files: Iterable[Attachment]) -> None:
+    for id, file in sorted({file.id: file for file in files}.items()):
+        # The lock keeps a prune in another process from deleting it before this use is stored.
+        stored = select(attachments.c.id).where(attachments.c.id == id).with_for_update()
+        if conn.scalar(stored) is None:
+            new = upsert(conn, attachments).values(id=id, mime_type=file.mime_type, data=file.data)
+            conn.execute(new.on_conflict_do_nothing())
+        conn.execute(upsert(conn, uses).values(run=run, attachment=id).on_conflict_do_nothing())
+
+
+def read(conn: Connection, ids: Collection[str], user: str | None) -> dict[str, Attachment]:
+    """Those that a run of this user has. Quoting another user's label gives nothing."""
+    theirs = select(uses.c.run).join(runs, runs.c.id == uses.c.run)
+    theirs = theirs.where(uses.c.attachment == attachments.c.id)
+    theirs = theirs.where(runs.c.user_id.is_not_distinct_from(user))
+    rows = conn.execute(select(attachments).where(attachments.c.id.in_(ids), theirs.exists()))
+    return {row.id: Attachment(row.mime_type, bytes(row.data)) for row in rows}
+
+
+def erase(conn: Connection, of_runs: Collection[str]) -> None:
+    """Delete the files that only these runs have."""
+    ended = uses.delete().where(uses.c.run.in_(of_runs)).returning(uses.c.attachment)
+    for id in sorted(set(conn.scalars(ended))):
+        conn.execute(select(attachments.c.id).where(attachments.c.id == id).with_for_update())
+        used = select(uses.c.run).where(uses.c.attachment == id).exists()
+        conn.execute(attachments.delete().where(attachments.c.id == id, ~used))
