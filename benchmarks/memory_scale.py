@@ -28,7 +28,7 @@ from langchain_core.embeddings import Embeddings
 from kingpost.memory import Memory
 from kingpost.models.embeddings import WIDTH, LocalEmbeddings, Vectors, normalised
 from kingpost.store.database import Database
-from kingpost.store.memory.memories import batches
+from kingpost.store.tables.base import batches
 
 COLOURS = ["red", "green", "blue", "black", "white", "yellow"]
 THINGS = ["kettle", "lamp", "jacket", "bicycle", "tent", "keyboard", "chair"]

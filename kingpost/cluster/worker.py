@@ -166,11 +166,11 @@ async def _sweep(temporal: Temporal) -> None:
         try:
             began = time.monotonic()
             await temporal.handovers.tidy()
-            errands = await temporal.handovers.untold()
+            items = await temporal.handovers.untold()
             # However long the backlog, looking through it takes a small share of the time.
             pause = min(max(pause, 20 * (time.monotonic() - began)), 30)
-            if errands and await temporal.tell(errands[0]):
-                await asyncio.gather(*map(temporal.tell, errands[1:]))
+            if items and await temporal.tell(items[0]):
+                await asyncio.gather(*map(temporal.tell, items[1:]))
                 pause = SWEEP_SECONDS / 10
         except KingpostError as error:
             log.warning("%s", error)

@@ -15,8 +15,8 @@ from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
 from kingpost.store import records, retention, shrinking
 from kingpost.store.database import Database
-from kingpost.store.memory.memories import batches
 from kingpost.store.store import Store
+from kingpost.store.tables.base import batches
 
 if TYPE_CHECKING:
     from kingpost.memory import Memory

@@ -17,7 +17,7 @@ from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.engine import Engine, is_overdue
 from kingpost.store.backends import needing_cluster
-from kingpost.store.cluster.handovers import Errand, Handovers
+from kingpost.store.cluster.handovers import Handovers, WorkItem
 from kingpost.store.runs import RunRecord
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class RemoteDriver(Driver):
             await self._rest(id)
 
     async def unattended(self) -> list[str]:
-        return [errand.run for errand in await self._handovers.untold()]
+        return [item.run for item in await self._handovers.untold()]
 
     async def _store(self, record: RunRecord) -> bool:
         """Store a run and hand it over. False means that the same run is stored already."""
@@ -114,12 +114,12 @@ class RemoteDriver(Driver):
                 is None
             ):
                 return False
-            await temporal.tell(Errand(record.id, record.priority, 0))
+            await temporal.tell(WorkItem(record.id, record.priority, 0))
         return True
 
     async def _tell(self, id: str) -> None:
         temporal = await self.temporal()
-        await temporal.tell(await self._handovers.errand(id))
+        await temporal.tell(await self._handovers.work_item(id))
         # So that the trouble of an earlier try is gone before anyone looks for it.
         await _twice(lambda: self.store.database.write(None))
 

@@ -15,7 +15,7 @@ from temporalio.service import RPCError
 from kingpost.core.errors import Halted
 from kingpost.core.jsonish import digest
 from kingpost.core.semaphore import PrioritySemaphore
-from kingpost.store.cluster.handovers import Errand, Handovers
+from kingpost.store.cluster.handovers import Handovers, WorkItem
 
 WORKFLOW = "kingpost.run"
 WAKE = "wake"
@@ -56,16 +56,16 @@ class Temporal:
     def workflow_id(self, run: str) -> str:
         return f"{self.queue}/{run if len(run.encode()) <= 200 else digest(run)}"
 
-    async def tell(self, errand: Errand) -> bool:
+    async def tell(self, item: WorkItem) -> bool:
         """Start the run's workflow, or wake it. If that fails, a worker tells Temporal later."""
         # Temporal has five levels, and the first is for runs that have begun.
-        level = 2 if errand.priority > 0 else 3 if errand.priority == 0 else 4
+        level = 2 if item.priority > 0 else 3 if item.priority == 0 else 4
         try:
-            async with self._calls.slot(errand.priority):
+            async with self._calls.slot(item.priority):
                 await self.client.start_workflow(
                     WORKFLOW,
-                    errand.run,
-                    id=self.workflow_id(errand.run),
+                    item.run,
+                    id=self.workflow_id(item.run),
                     task_queue=self.queue,
                     start_signal=WAKE,
                     task_timeout=_TASK_TIMEOUT,
@@ -81,7 +81,7 @@ class Temporal:
             self._failing = True
             return False
         self._failing = False
-        self.handovers.told(errand)
+        self.handovers.told(item)
         return True
 
     async def dismiss(self, run: str) -> None:

@@ -18,7 +18,8 @@ from kingpost.memory.ranking import CANDIDATES
 from kingpost.memory.records import keyed_text
 from kingpost.models.embeddings import Vectors
 from kingpost.store.memory import memories
-from kingpost.store.memory.memories import Owner, batches
+from kingpost.store.memory.memories import Owner
+from kingpost.store.tables.base import batches
 
 _PAGE, _BLOCK = 5000, 1000
 BACKLOG = 1000

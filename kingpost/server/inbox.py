@@ -14,6 +14,7 @@ from kingpost.core.step_id import StepId
 from kingpost.server.editing import Field, fields_of
 from kingpost.server.schemas import hidden
 from kingpost.server.service import Service
+from kingpost.store.queries.watching import load_many
 from kingpost.store.runs import RunRecord
 
 _MOST_EVIDENCE = 8
@@ -83,11 +84,12 @@ async def cards(
 ) -> list[Card]:
     """A card for each request, and then for each run that needs a person."""
     subjects = [*((ask.run, ask) for ask in asks), *((id, None) for id in ids)]
-    journals = await service.inbox.journals(id for id, _ in subjects)
+    wanted = list({id for id, _ in subjects})
+    journals = await service.team.store.database.read(lambda conn: list(load_many(conn, wanted)))
 
     def lay_out() -> list[Card]:
-        runs = {id: (record, Recording(events)) for id, (record, events) in journals.items()}
-        return [card(*runs[id], ask, exact) for id, ask in subjects]
+        runs = {record.id: (record, Recording(events)) for record, events in journals}
+        return [card(*runs[id], ask, exact) for id, ask in subjects if id in runs]
 
     return await asyncio.to_thread(lay_out)
 

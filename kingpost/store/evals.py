@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Table, select
@@ -11,11 +11,9 @@ from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.recording import Json
 from kingpost.store.database import Database
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import batches, put
 from kingpost.store.tables.evals import comparisons, evaluation_cases, evaluations, grades, outcomes
 from kingpost.store.tables.runs import runs
-
-_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,8 +86,7 @@ class Evals:
         return await self._database.read(lambda c: [*map(loads, c.execute(query).scalars())])
 
     async def add_comparison(self, row: ComparisonRow) -> None:
-        values = {name: getattr(row, name) for name in row.__dataclass_fields__}
-        await self._database.write(lambda conn: _replace(conn, comparisons, [values]))
+        await self._database.write(lambda conn: put(conn, comparisons, **asdict(row)))
 
     async def comparisons(
         self, *, team: str | None = None, limit: int = 50
@@ -130,18 +127,9 @@ class Evals:
         if missing := [id for id in ids if id not in known]:
             name = self._database.backend.name
             raise NotFound(f'There is no run "{missing[0][:300]}" in {name}. Nothing was stored.')
-        await self._database.write(lambda conn: _replace(conn, table, rows))
+        await self._database.write(lambda conn: [put(conn, table, **row) for row in rows])
 
 
 def _among(conn: Connection, column: Any, ids: Collection[str]) -> Iterator[Any]:
-    wanted = list(ids)
-    for at in range(0, len(wanted), _AT_ONCE):
-        yield from conn.execute(select(column.table).where(column.in_(wanted[at : at + _AT_ONCE])))
-
-
-def _replace(conn: Connection, table: Table, rows: Sequence[Json]) -> None:
-    insert = upsert(conn, table)
-    rest = {
-        column.name: insert.excluded[column.name] for column in table.c if not column.primary_key
-    }
-    conn.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest), rows)
+    for some in batches(list(ids)):
+        yield from conn.execute(select(column.table).where(column.in_(some)))

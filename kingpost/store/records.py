@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from kingpost.core.errors import KingpostError, ToolError
 from kingpost.core.jsonish import digest, dumps, loads, plain
 from kingpost.store.database import Database, Job
-from kingpost.store.tables.base import put, upsert
+from kingpost.store.tables.base import insert_new, put, upsert
 from kingpost.store.tables.records import imports, records
 from kingpost.store.writer import Lease
 
@@ -113,8 +113,7 @@ class Records:
         rows = await asyncio.to_thread(lambda: [self._row(*pair) for pair in read()])
 
         def take_in(conn: Connection) -> int:
-            mark = upsert(conn, imports).values(id=id).on_conflict_do_nothing()
-            if conn.scalar(mark.returning(imports.c.id)) is None:
+            if not insert_new(conn, imports, id=id):
                 return 0
             return sum(_add(conn, row) != row["value"] for row in rows)
 

@@ -11,8 +11,8 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
 from kingpost.store import attachments
 from kingpost.store.memory import sessions
-from kingpost.store.memory.memories import batches
 from kingpost.store.queries.watching import event_of
+from kingpost.store.tables.base import batches
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
 from kingpost.store.tables.memories import scopes

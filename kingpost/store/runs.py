@@ -169,15 +169,12 @@ class Runs:
         mode: str | None = None,
         user: str | None = None,
         containing: str | None = None,
-        before: float | None = None,
         limit: int = 50,
     ) -> Sequence[RunRecord]:
         """The newest runs that match. `containing` searches ids and inputs."""
         query = select(runs).order_by(runs.c.created.desc()).limit(limit)
         equal = {"status": status, "team": team, "mode": mode, "user_id": user}
         query = query.where(*(runs.c[name] == v for name, v in equal.items() if v is not None))
-        if before is not None:
-            query = query.where(runs.c.created < before)
         if containing:
             columns = (runs.c.id, runs.c.input)
             query = query.where(or_(*(c.icontains(containing, autoescape=True) for c in columns)))

@@ -27,11 +27,11 @@ class Store:
         self.listeners: list[Listener] = []
         """Called with each event that this process writes."""
         self.drivers: list[Listener] = []
-        """The same for those who drive its runs, who do not move with a team to another store."""
+        """Listeners of Kingpost's own. Unlike `listeners`, they stay when a team changes store."""
         self.on_fault_point: Callable[[FaultPoint, str], object] | None = None
         """For tests: called with each named fault point that a run reaches, and the run's id."""
         self.watchers: dict[str, list[Listener]] = {}
-        """The same for one run, which then also releases its answers a sentence at a time."""
+        """Listeners by run id. A run that has one releases its answers a sentence at a time."""
 
     @contextmanager
     def watching(self, run: str, listener: Listener) -> Iterator[None]:

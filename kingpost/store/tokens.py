@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from kingpost.core.errors import Conflict, KingpostError, NotFound, did_you_mean
 from kingpost.store.database import Database
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import insert_new
 from kingpost.store.tables.tokens import sign_ins, tokens
 
 ROLES = ("submit", "view", "approve")
@@ -68,12 +68,7 @@ class Tokens:
                 raise KingpostError(f'A role is submit, view or approve, not "{role}".{hint}')
         secret, held = f"kp_{secrets.token_hex(32)}", " ".join(r for r in ROLES if r in roles)
         row = {"name": name, "hash": _hash(secret), "roles": held, "created": time.time()}
-
-        def job(conn: Connection) -> bool:
-            insert = upsert(conn, tokens).values(row).on_conflict_do_nothing()
-            return conn.execute(insert.returning(tokens.c.name)).first() is not None
-
-        if not await self._database.write(job):
+        if not await self._database.write(lambda conn: insert_new(conn, tokens, **row)):
             raise Conflict(f'There is already a token "{name}". Revoke it, or use another name.')
         return secret
 

@@ -342,7 +342,7 @@ async def test_evaluations_rollouts_alerts_and_tokens_are_shared(process):
     assert (await Rollouts(one).fresh(state)).stage == "canary"
     trips = [watching.Alerts(database).trip("team", "rule", AWKWARD) for database in (one, two)]
     assert sorted(await asyncio.gather(*trips)) == [False, True]
-    assert (await watching.Alerts(two).firing())[0].message == AWKWARD
+    assert await watching.Alerts(two).firing("team") == {"rule": AWKWARD}
     secret = await Tokens(one).create("ann", ["view"])
     assert (await Tokens(two).signed_in(await Tokens(two).sign_in(secret))).name == "ann"
     with pytest.raises(KingpostError, match="already"):

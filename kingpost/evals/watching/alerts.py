@@ -51,7 +51,7 @@ class Watch:
         database, name = self.team.store.database, self.team.name
         alerts = Alerts(database)
         # Read first, so that an alert which is raised meanwhile is not cleared on older runs.
-        firing = {alert.rule for alert in await alerts.firing(name)}
+        firing = await alerts.firing(name)
         readings, errors = await database.read(self._read), []
         for rule, reading in zip(self.rules, readings, strict=True):
             if reading.state == "ok" and rule.name in firing:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, text
 from kingpost.core.task import new_id
 from kingpost.store.database import Database
 from kingpost.store.leases import live_holders
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import batches, insert_new
 from kingpost.store.tables.cluster import NOW, handovers, queues
 from kingpost.store.tables.runs import approvals, holders, runs
 
@@ -28,10 +28,10 @@ _OVERDUE = select(approvals.c.run).where(
 _BUSY: ColumnElement[bool] = (runs.c.status == "running") | (
     (runs.c.status == "waiting") & _OVERDUE.where(approvals.c.run == runs.c.id).exists()
 )
-_ERRAND = select(runs.c.id, runs.c.priority, runs.c.signal)
+_WORK_ITEM = select(runs.c.id, runs.c.priority, runs.c.signal)
 
 
-class Errand(NamedTuple):
+class WorkItem(NamedTuple):
     """A run that needs work. `signal` counts the decisions and cancellations sent to it so far."""
 
     run: str
@@ -47,27 +47,27 @@ class Handovers:
         """The team's task queue. No other database has the same, though it shares the server."""
 
         def job(conn: Connection) -> str:
-            row = {"team": self._team, "name": f"kingpost-{self._team[:60]}-{new_id()[:8]}"}
-            conn.execute(upsert(conn, queues).on_conflict_do_nothing(), row)
+            name = f"kingpost-{self._team[:60]}-{new_id()[:8]}"
+            insert_new(conn, queues, team=self._team, name=name)
             return str(conn.scalar(select(queues.c.name).where(queues.c.team == self._team)))
 
         return await self._database.write(job)
 
-    async def errand(self, id: str) -> Errand:
-        query = _ERRAND.where(runs.c.id == id)
-        return Errand(*await self._database.read(lambda conn: conn.execute(query).one()))
+    async def work_item(self, id: str) -> WorkItem:
+        query = _WORK_ITEM.where(runs.c.id == id)
+        return WorkItem(*await self._database.read(lambda conn: conn.execute(query).one()))
 
-    def told(self, errand: Errand) -> None:
-        row = {"run": errand.run, "signal": errand.signal, "at": time.time()}
+    def told(self, item: WorkItem) -> None:
+        row = {"run": item.run, "signal": item.signal, "at": time.time()}
         self._database.defer(None, (_TOLD, row))
 
-    async def untold(self, limit: int = 100, grace: float = 2.0) -> Sequence[Errand]:
+    async def untold(self, limit: int = 100, grace: float = 2.0) -> Sequence[WorkItem]:
         """Real runs that need work, which nobody is doing and Temporal may not know of. Whoever
         stored a run has `grace` seconds to tell it."""
         now = time.time()
         held = select(holders).where(holders.c.id == runs.c.holder, holders.c.until > NOW).exists()
         known = (handovers.c.signal == runs.c.signal) & (handovers.c.at > now - REMIND_SECONDS)
-        query = _ERRAND.select_from(_JOINED).where(
+        query = _WORK_ITEM.select_from(_JOINED).where(
             runs.c.team == self._team,
             runs.c.mode == "live",
             runs.c.created < now - grace,
@@ -78,10 +78,10 @@ class Handovers:
         running = query.where(runs.c.status == "running").order_by(runs.c.priority.desc())
         overdue = query.where(runs.c.status == "waiting", runs.c.id.in_(_OVERDUE))
 
-        def find(conn: Connection) -> list[Errand]:
+        def find(conn: Connection) -> list[WorkItem]:
             late = conn.execute(overdue.limit(limit), {"now": now - grace}).all()
             rest = conn.execute(running.order_by(runs.c.created).limit(limit)).all()
-            return [Errand(*row) for row in (*late, *rest)]
+            return [WorkItem(*row) for row in (*late, *rest)]
 
         return await self._database.read(find)
 
@@ -112,8 +112,7 @@ class Handovers:
         asked = list(ids)
 
         def find(conn: Connection) -> dict[str, str | None]:
-            parts = (asked[start : start + 1000] for start in range(0, len(asked), 1000))
-            values = ({"ids": part, "now": time.time()} for part in parts)
+            values = ({"ids": part, "now": time.time()} for part in batches(asked, 1000))
             return {row.id: row.trouble for given in values for row in conn.execute(query, given)}
 
         return await self._database.read(find)

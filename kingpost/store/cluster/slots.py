@@ -6,16 +6,13 @@ that nobody wants is kept until a poll finds it unused, so that quick steps cost
 """
 
 import asyncio
-import heapq
-import itertools
 import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from typing import NamedTuple
+from contextlib import suppress
 
 from sqlalchemy import Connection, select
 
+from kingpost.core.semaphore import PrioritySemaphore, Rank
 from kingpost.store.cluster.locks import exclusively
 from kingpost.store.leases import LEASE_SECONDS, live_holders
 from kingpost.store.store import Store
@@ -27,51 +24,35 @@ POLL_SECONDS = 0.05
 _MOST_FAILURES = 60
 
 
-class _Waiter(NamedTuple):
-    rank: tuple[int, float]
-    """Its priority, negated, and when it came. The lowest goes first."""
-    order: int
-    turn: asyncio.Future[None]
-
-
-class Slots:
-    """Like a semaphore, but ordered by priority and shared among processes that hold leases."""
+class Slots(PrioritySemaphore):
+    """A semaphore that is shared among the processes that hold leases."""
 
     def __init__(self, store: Store, name: str, size: int) -> None:
+        super().__init__(0)
         self._store, self._name, self._size = store, name, size
-        self._queue: list[_Waiter] = []
-        self._order = itertools.count()
-        self._used = self._peak = self._granted = 0
-        self._allowed, self._sure_until = 0, 0.0
-        """How many steps may be at work here, and until when that holds without a new look."""
+        self._peak = self._granted = 0
+        self._sure_until = 0.0
+        """Until when this process may use the slots it is allowed, without a new look."""
         self._row: tuple[int, int] | None = (0, 0)
         """The slots held and wanted, as the database has them. None after a failure."""
-        self._rival: tuple[int, float] | None = None
+        self._rival: Rank | None = None
         """The rank of the first step that waits in another process."""
-        self._lock, self._updating = threading.RLock(), threading.Lock()
+        self._updating = threading.Lock()
         self._changed = threading.Event()
         self._keeping = False
         self._unlooked = False
         """A step has ended since the last look at who waits in other processes."""
-
-    @asynccontextmanager
-    async def slot(self, priority: int = 0) -> AsyncIterator[None]:
-        turn = asyncio.get_running_loop().create_future()
-        with self._lock:
-            heapq.heappush(self._queue, _Waiter((-priority, time.time()), next(self._order), turn))
-            self._pass_on()
-        try:
-            await turn
-            yield
-        finally:
-            if turn.done() and not turn.cancelled() and turn.exception() is None:
-                self._leave()
 
     async def give_back(self) -> None:
         """Give up at once the slots that no step is using, as before the database is closed."""
         if self._keeping:
             self._peak = 0
             await asyncio.to_thread(self._update)
+
+    def _enter(self, priority: int) -> asyncio.Future[None]:
+        turn = self._enqueue((-priority, time.time()))
+        self._pass_on()
+        return turn
 
     def _leave(self) -> None:
         with self._lock:
@@ -89,29 +70,11 @@ class Slots:
             self._keeping = True
             threading.Thread(target=self._keep, name="kingpost-slots", daemon=True).start()
 
-    def _admit(self, before: tuple[int, float] | None = None) -> None:
-        while self._used < self._allowed and (first := self._first()):
-            if before is not None and before < first.rank:
-                return
-            heapq.heappop(self._queue)
-            with suppress(RuntimeError):  # its loop has closed
-                first.turn.get_loop().call_soon_threadsafe(self._wake, first.turn, None)
-                self._used += 1
-                self._peak = max(self._peak, self._used)
-
-    def _first(self) -> _Waiter | None:
-        while self._queue and self._queue[0].turn.cancelled():
-            heapq.heappop(self._queue)
-        return self._queue[0] if self._queue else None
-
-    def _wake(self, turn: asyncio.Future[None], error: Exception | None) -> None:
-        if turn.cancelled():
-            if error is None:
-                self._leave()
-        elif error is None:
-            turn.set_result(None)
-        else:
-            turn.set_exception(error)
+    def _admit(self, before: Rank | None = None) -> None:
+        used = self._used
+        super()._admit(before)
+        if self._used > used:
+            self._peak = max(self._peak, self._used)
 
     def _behind(self) -> bool:
         with self._lock:

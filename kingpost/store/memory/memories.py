@@ -1,14 +1,14 @@
 """Memories in the database, from which every index is built."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select
 
 from kingpost.core.jsonish import digest
 from kingpost.store.memory import sessions
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import batches, upsert
 from kingpost.store.tables.memories import (
     answers,
     embedders,
@@ -20,9 +20,7 @@ from kingpost.store.tables.memories import (
 from kingpost.store.tables.runs import versions as team_versions
 from kingpost.store.tables.sessions import sessions as session_rows
 
-T = TypeVar("T")
 Kind = Literal["memory", "summary", "lesson", "document"]
-BATCH = 500
 
 
 class Owner(NamedTuple):
@@ -62,10 +60,6 @@ class Change(NamedTuple):
 _ENTRY = [memories.c[field] for field in Entry._fields]
 _BLANK = dict.fromkeys(Entry._fields)
 _HEAD = select(scopes.c.id, scopes.c.version).where(scopes.c.name == bindparam("name"))
-
-
-def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def head(conn: Connection, owner: Owner) -> tuple[str, int] | None:

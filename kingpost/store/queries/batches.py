@@ -9,11 +9,11 @@ from sqlalchemy import Connection, select, text
 
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord
+from kingpost.store.tables.base import insert_new
 from kingpost.store.tables.batches import batch_runs, fresh_passes
 from kingpost.store.tables.runs import runs
 
 _BEGUN = text("INSERT INTO batch_runs (run, setup) VALUES (:run, :setup) ON CONFLICT DO NOTHING")
-_PASS = text("INSERT INTO fresh_passes (id, started) VALUES (:id, :now) ON CONFLICT DO NOTHING")
 _WITH_SETUP = select(runs, batch_runs.c.setup).outerjoin_from(
     runs, batch_runs, batch_runs.c.run == runs.c.id
 )
@@ -59,7 +59,7 @@ class Batches:
         """When this pass afresh began: now, unless it was interrupted before."""
 
         def job(conn: Connection) -> float:
-            conn.execute(_PASS, {"id": id, "now": time.time()})
+            insert_new(conn, fresh_passes, id=id, started=time.time())
             query = select(fresh_passes.c.started).where(fresh_passes.c.id == id)
             return float(conn.execute(query).scalar_one())
 

@@ -1,17 +1,15 @@
 """What waits for a person: a team's pending requests, and the runs that it has handed over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Double, Select, Table, Text, column, func, select, text
 
-from kingpost.core.events import Event
 from kingpost.core.jsonish import loads
 from kingpost.core.run import Approval
 from kingpost.store.approvals import awaited
 from kingpost.store.database import Database
-from kingpost.store.runs import RunRecord, read_events, read_record
 from kingpost.store.tables.runs import HANDED_OVER, approvals, runs
 
 _OPEN = text("escalation = 'open' AND NOT pruned")
@@ -62,15 +60,6 @@ class Inbox:
         query = select(func.count(), func.min(approvals.c.created)).where(awaited(self._team))
         count, oldest = await self._database.read(lambda conn: conn.execute(query).one())
         return count, oldest
-
-    async def journals(self, ids: Iterable[str]) -> dict[str, tuple[RunRecord, list[Event]]]:
-        wanted = set(ids)
-
-        def job(conn: Connection) -> dict[str, tuple[RunRecord, list[Event]]]:
-            records = filter(None, (read_record(conn, id) for id in wanted))
-            return {record.id: (record, read_events(conn, record.id)) for record in records}
-
-        return await self._database.read(job)
 
     def _unresolved(self, conn: Connection) -> Select[Any]:
         """Unless told, SQLite may choose an index that reads every run."""

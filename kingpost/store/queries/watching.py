@@ -12,7 +12,7 @@ from kingpost.core.events import Event, decode
 from kingpost.core.jsonish import loads
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord
-from kingpost.store.tables.base import upsert
+from kingpost.store.tables.base import batches, insert_new, upsert
 from kingpost.store.tables.evals import outcomes
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.watching import alerts, samples
@@ -63,8 +63,7 @@ def last_ended(conn: Connection, team: str, count: int) -> list[tuple[str, float
 
 def load_many(conn: Connection, ids: Sequence[str]) -> Iterator[Loaded]:
     """The rows and journals of these runs, less any that were pruned, a few at a time."""
-    for at in range(0, len(ids), _AT_ONCE):
-        some = ids[at : at + _AT_ONCE]
+    for some in batches(ids, _AT_ONCE):
         query = select(events).where(events.c.run.in_(some)).order_by(events.c.run, events.c.seq)
         journals = {
             run: [*map(event_of, rows)]
@@ -109,34 +108,19 @@ def waits(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterato
     return iter(conn.execute(query))
 
 
-@dataclass(frozen=True, slots=True)
-class Firing:
-    """A rule that has tripped, and has not yet recovered."""
-
-    team: str
-    rule: str
-    since: float
-    message: str
-
-
 class Alerts:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def firing(self, team: str | None = None) -> Sequence[Firing]:
-        query = select(alerts).order_by(alerts.c.since)
-        query = query.where(alerts.c.team == team) if team else query
-        return await self._database.read(lambda c: [Firing(*row) for row in c.execute(query)])
+    async def firing(self, team: str) -> dict[str, str]:
+        """The message of each rule that has tripped, and has not yet recovered."""
+        query = select(alerts).where(alerts.c.team == team)
+        return await self._database.read(lambda c: {r.rule: r.message for r in c.execute(query)})
 
     async def trip(self, team: str, rule: str, message: str) -> bool:
         """Say whether this caller is the first, of all processes, to see the rule trip."""
-
-        def job(conn: Connection) -> bool:
-            row = upsert(conn, alerts).on_conflict_do_nothing()
-            row = row.values(team=team, rule=rule, since=time.time(), message=message)
-            return conn.execute(row.returning(alerts.c.rule)).first() is not None
-
-        return await self._database.write(job)
+        row = {"team": team, "rule": rule, "since": time.time(), "message": message}
+        return await self._database.write(lambda conn: insert_new(conn, alerts, **row))
 
     async def clear(self, team: str, rule: str) -> None:
         gone = alerts.delete().where(alerts.c.team == team, alerts.c.rule == rule)

@@ -1,9 +1,12 @@
 """What all tables share."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
 
 from sqlalchemy import Column, Connection, Integer, MetaData, Table
 from sqlalchemy.dialects import sqlite
+
+T = TypeVar("T")
 
 metadata = MetaData()
 
@@ -25,3 +28,14 @@ def put(conn: Connection, table: Table, /, **values: Any) -> None:
     rest = {name: value for name, value in values.items() if not table.c[name].primary_key}
     insert = upsert(conn, table).values(values)
     conn.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=rest))
+
+
+def insert_new(conn: Connection, table: Table, /, **values: Any) -> bool:
+    """Insert a row unless its key is taken, and say whether it was inserted."""
+    insert = upsert(conn, table).values(values).on_conflict_do_nothing()
+    return conn.execute(insert.returning(*table.primary_key)).first() is not None
+
+
+def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    """Slices that are short enough for the parameters of one statement."""
+    return (items[start : start + size] for start in range(0, len(items), size))
