@@ -81,7 +81,7 @@ def approve(
 
 
 async def _request(team: "Team", id: str) -> "Approval":
-    """A run's id decides nothing, since the run may by now wait for something else."""
+    """The request with this id. A run's id is refused: it may by now wait for something else."""
     try:
         return await team.store.approvals.get(id)
     except NotFound as error:

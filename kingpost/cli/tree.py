@@ -16,7 +16,7 @@ _FLAGS = ("write", "simulated", "repeat", "cached", "edited", "recorded")
 
 
 class StoryTree:
-    """Long values are cut, unless it is `full`."""
+    """Draws a story. Long values are cut, unless it is `full`."""
 
     def __init__(self, full: bool) -> None:
         self._full = full

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from kingpost.control.stopping import cancel
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
-from kingpost.store import records, retention, shrinking
+from kingpost.store import records, retention, vacuum
 from kingpost.store.database import Database
 from kingpost.store.store import Store
 from kingpost.store.tables.base import batches
@@ -52,7 +52,7 @@ async def prune(
     if isinstance(days, bool) or not isinstance(days, int | float) or not 0 <= days < 1e6:
         raise KingpostError(f"Runs are kept for 0 days or more, not {days!r}.")
     database, before = store.database, time.time() - days * 86_400
-    was = await asyncio.to_thread(shrinking.size, database)
+    was = await asyncio.to_thread(vacuum.size, database)
     if not dry_run:
         await _cancel(store, await database.read(lambda c: retention.abandoned(c, team, before)))
     in_use = await database.read(retention.sources_in_use)
@@ -69,8 +69,8 @@ async def prune(
         if runs:
             await database.write(partial(retention.drop_thread, thread=id, unless_kept=[*runs]))
     memories = await memory.prune()
-    await asyncio.to_thread(shrinking.shrink, database)
-    return Pruned(count, memories, doubts, was, await asyncio.to_thread(shrinking.size, database))
+    await asyncio.to_thread(vacuum.shrink, database)
+    return Pruned(count, memories, doubts, was, await asyncio.to_thread(vacuum.size, database))
 
 
 async def forget_user(
@@ -108,7 +108,7 @@ async def forget_user(
     await database.write(lambda conn: records.forget(conn, teams, user))
     forgotten = sum([await memory.forget_user(user) for memory in memories])
     if scrub:
-        await asyncio.to_thread(shrinking.scrub, database)
+        await asyncio.to_thread(vacuum.scrub, database)
     return Forgotten(count, forgotten, cancelled)
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kingpost.store.runs import RunRecord
     from kingpost.store.store import Store
 
-_UNTOLD = (e.Waiting, e.Paused, e.Evaluated, e.Isolated)
+_LEFT_OUT = (e.Waiting, e.Paused, e.Evaluated, e.Isolated)
 _BOOKKEEPING = ("key", "attempt", "struck")
 
 
@@ -39,7 +39,7 @@ async def story(store: "Store", id: str) -> Json:
 
 
 def facts_of(record: "RunRecord") -> Json:
-    """What a run's row alone tells."""
+    """The facts that are in a run's row, so that no journal has to be read."""
     same = ("id", "team", "version", "mode", "parent", "status", "created", "ended", "pruned")
     private = ("user", "session", "input", "output", "reason")
     return {
@@ -53,10 +53,10 @@ def facts_of(record: "RunRecord") -> Json:
 
 def story_of(record: "RunRecord", events: Iterable[Event]) -> Json:
     """The story told by a run's row and its journal."""
-    teller = _Teller()
+    builder = _StoryBuilder()
     for event in events:
-        teller.hear(event)
-    recording = teller.recording
+        builder.add(event)
+    recording = builder.recording
     usage = record.usage if record.pruned else recording.usage
     return {
         **facts_of(record),
@@ -65,23 +65,23 @@ def story_of(record: "RunRecord", events: Iterable[Event]) -> Json:
         "cost": usage.cost,
         "unpriced": usage.unpriced,
         "model_calls": usage.model_calls,
-        "steps": teller.steps(),
-        "events": teller.own,
+        "steps": builder.steps(),
+        "events": builder.run_events,
     }
 
 
-class _Teller:
-    """Only what came from users, tools and models is masked: a time or an id of Kingpost's own
-    could pass for a phone number."""
+class _StoryBuilder:
+    """Sorts a run's events into steps and attempts. It masks only what came from users, tools
+    and models, since a time or an id of Kingpost's own could pass for a phone number."""
 
     def __init__(self) -> None:
         self.recording = Recording()
-        self.own: list[Json] = []
+        self.run_events: list[Json] = []
         self._attempts: dict[str, list[Json]] = {}
         self._writes: dict[str, Json] = {}
         self._asks: dict[str, tuple[str, Json]] = {}
 
-    def hear(self, event: Event) -> None:
+    def add(self, event: Event) -> None:
         self.recording.apply(event)
         attempts = self._attempts.get(event.step, [])
         if isinstance(event, e.Routed):
@@ -94,12 +94,12 @@ class _Teller:
         elif isinstance(event, e.Decided):
             subject, entry = self._asks[event.id]
             entry.update(_ask(self.recording.asks[subject]), decided=event.time)
-        elif not isinstance(event, _UNTOLD):
+        elif not isinstance(event, _LEFT_OUT):
             entry = {"kind": event.kind, "seq": event.seq, "time": event.time}
             entry.update(self._entry(event, entry))
             # An undo comes after every step, so it belongs to the run.
             own = not attempts or isinstance(event, e.Undo)
-            (self.own if own else attempts[-1]["entries"]).append(entry)
+            (self.run_events if own else attempts[-1]["entries"]).append(entry)
 
     def _entry(self, event: Event, entry: Json) -> Json:
         match event:

@@ -84,7 +84,7 @@ def compare(
     for metric in metrics_of(before.values()):
         both = [case for case in shared if len(metric.tallies([before[case], after[case]])) == 2]
         old, new = [before[case] for case in both], [after[case] for case in both]
-        pairs = zip(_amounts(metric, old), _amounts(metric, new), strict=True)
+        pairs = zip(metric.amounts(old), metric.amounts(new), strict=True)
         moves = [now - then for then, now in pairs]
         # The two ran at different times, so the machine's load alone moves their latency.
         if difference := _difference(metric, old, new, partial(paired_p, moves), (2.0, 1.0)):
@@ -101,7 +101,7 @@ def compare_groups(
     """Compare versions that ran on different inputs, as a canary and the rest do."""
     found = []
     for metric in metrics_of(before):
-        test = partial(unpaired_p, _amounts(metric, before), _amounts(metric, after))
+        test = partial(unpaired_p, metric.amounts(before), metric.amounts(after))
         if difference := _difference(metric, before, after, test, (1.5, 0.25)):
             found.append((metric, difference))
     return Comparison(_judged(found, counters or {}), len(before) + len(after))
@@ -109,10 +109,6 @@ def compare_groups(
 
 def _passes(run: Values) -> bool:
     return run.get("success", run.get("completion", (0, 1)))[0] > 0
-
-
-def _amounts(metric: Metric, runs: Sequence[Values]) -> list[float]:
-    return [amount / of for amount, of in metric.tallies(runs)]
 
 
 def _difference(

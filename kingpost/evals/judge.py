@@ -31,7 +31,7 @@ class Judgement(BaseModel):
 
 @dataclass(frozen=True)
 class Judge:
-    """It sees the masked input and output, and neither the version nor the rules' result."""
+    """A model and its rubric. It sees the masked input and output, and no version or score."""
 
     rubric: str
     model: ModelLike

@@ -15,7 +15,7 @@ from kingpost.core.recording import Recording
 from kingpost.evals import statistics
 from kingpost.evals.cases import Case, Suite, SuiteLike, as_suite
 from kingpost.evals.measures import measure, one
-from kingpost.evals.running import collected, warm_up, write_tools
+from kingpost.evals.running import collect, warm_up, write_tools
 from kingpost.evals.scoring import score
 from kingpost.evals.statistics import Estimate
 from kingpost.team import Team
@@ -186,7 +186,7 @@ async def _arriving(batch: Sequence[Case], serve: Any, rate: float, seed: int) -
 async def _level(
     team: Team, suite: Suite, setting: float, served: Sequence[_Served], seconds: float
 ) -> Level:
-    """Scored once the level is over, so that scoring is no part of the load."""
+    """Score a level's runs. This comes after them, so that scoring is no part of the load."""
     writes, passed = write_tools(team), []
     working, queued = defaultdict[str, float](float), defaultdict[str, float](float)
     latencies = [each.ended - each.arrived for each in served if each.run]
@@ -194,13 +194,13 @@ async def _level(
         if each.run is None:
             passed.append(one(False))
             continue
-        record, events = await collected(team, each.run)
+        record, events = await collect(team, each.run)
         measures = measure(record, events, facts=False)
         values, _ = score(suite, each.case, writes, record, Recording(events), measures)
         passed.append(values["success"])
-        for stint in measures.stints:
-            working[stint.worker] += stint.seconds / len(latencies)
-            queued[stint.worker] += stint.queued / len(latencies)
+        for attempt in measures.attempts:
+            working[attempt.worker] += attempt.seconds / len(latencies)
+            queued[attempt.worker] += attempt.queued / len(latencies)
     p50, p95 = (statistics.percentile(latencies or [0], share).value for share in (0.5, 0.95))
     return Level(
         setting,

@@ -9,7 +9,7 @@ from kingpost.core import events as e
 from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.recording import Recording
-from kingpost.evals.sources import given_to, names_in, strangers, unsupported
+from kingpost.evals.sources import given_to, names_in, not_given, unsupported
 from kingpost.evals.statistics import Tally
 from kingpost.store.runs import RunRecord
 
@@ -39,7 +39,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Stint:
+class AttemptMeasures:
     """One worker's attempt at a step. `ending` is "done" or the kind of its failure, and `queued`
     is the time that it spent waiting for a slot, a rate limit or a retry."""
 
@@ -59,13 +59,14 @@ class Measures:
 
     values: Values
     calls: Sequence[Call] = ()
-    stints: Sequence[Stint] = ()
+    attempts: Sequence[AttemptMeasures] = ()
     unsupported: Sequence[str] = ()
-    leaked: Sequence[str] = ()
     writes: str = ""
     answer: str = ""
     given: frozenset[str] = field(default=frozenset(), repr=False)
-    strangers: frozenset[str] = field(default=frozenset(), repr=False)
+    """The ids and addresses that the run was given or looked up."""
+    not_given: frozenset[str] = field(default=frozenset(), repr=False)
+    """Those that it gave out without having been given them."""
 
 
 def one(value: float) -> Tally:
@@ -74,7 +75,7 @@ def one(value: float) -> Tally:
 
 
 def untimed(values: Values) -> Values:
-    """For comparing a real run with one played from its recording, whose reads take no time."""
+    """The values less latency, since a run that is played from a recording reads in no time."""
     return {name: tally for name, tally in values.items() if name != "latency"}
 
 
@@ -84,14 +85,14 @@ def measure(
     """Measure a run that has ended or is waiting. `facts=False` skips the costly part, which
     traces its output to its sources; `known` is a further source."""
     recording = Recording(events)
-    calls, stints = calls_of(events), stints_of(events)
+    calls, attempts = calls_of(events), attempts_of(events)
     asks = [ask for ask in recording.asks.values() if ask.kind in ("call", "review")]
     decided = [a for a in asks if a.status in ("approved", "rejected") and a.by != record.mode]
     granted = sum(ask.status == "approved" and ask.value is None for ask in decided)
     checks = {event.check for event in events if isinstance(event, e.CheckFailed)}
     misfit = any(isinstance(event, e.Failure) and event.misfit for event in events)
     invented = any(isinstance(event, e.Called) and event.ungrounded for event in events)
-    tries = Counter(stint.step for stint in stints if stint.ending not in HANDED_ON)
+    tries = Counter(attempt.step for attempt in attempts if attempt.ending not in HANDED_ON)
     redone = any(isinstance(event, e.Retried | e.UndoRequested | e.Undo) for event in events)
     usage = record.usage if record.pruned else recording.usage
     values = {
@@ -103,10 +104,10 @@ def measure(
     # A model with no known price is not a free one, and must not pass a gate on cost.
     if not usage.unpriced:
         values["cost"] = one(usage.cost)
-    found = Measures(values, calls, stints)
+    found = Measures(values, calls, attempts)
     if record.pruned:
         return found
-    values |= tool_values(calls, stints)
+    values |= tool_values(calls, attempts)
     values |= {
         "tool_failures": (sum(call.status in FAILED_CALLS for call in calls), len(calls)),
         "idle_repeats": (sum(call.idle for call in calls), len(calls)),
@@ -128,37 +129,26 @@ def measure(
         writes=digest(made),
         answer=digest(record.status, record.output, made)[:12],
         given=names_in(given_to(record, events, writes=False)),
-        strangers=strangers(record, events, recording, known),
+        not_given=not_given(record, events, recording, known),
     )
 
 
 def tool_values(
     calls: Sequence[Call],
-    stints: Sequence[Stint],
+    attempts: Sequence[AttemptMeasures],
     astray: Collection[int] = (),
     excused: Collection[str] = (),
 ) -> dict[str, Tally]:
     """Precision and waste. `astray` numbers the calls that a case says were not needed, and
     `excused` names the steps that it gives reason to fail."""
     useless = sum(c.idle or c.status == "invalid" or n in astray for n, c in enumerate(calls))
-    failed = sum(stint.ending not in BLAMELESS and stint.step not in excused for stint in stints)
+    failed = sum(
+        attempt.ending not in BLAMELESS and attempt.step not in excused for attempt in attempts
+    )
     return {
         "tool_precision": (len(calls) - useless, len(calls)),
-        "wasted_steps": (useless + failed, len(calls) + len(stints)),
+        "wasted_steps": (useless + failed, len(calls) + len(attempts)),
     }
-
-
-def with_leaks(batch: Sequence[Measures]) -> list[Measures]:
-    """The same runs, each marked if it gave out an id or address that only others were given."""
-    given = frozenset[str]().union(*(run.given for run in batch))
-    return [
-        replace(
-            run,
-            leaked=sorted(run.strangers & given),
-            values={**run.values, "leaks": one(bool(run.strangers & given))},
-        )
-        for run in batch
-    ]
 
 
 def calls_of(events: Sequence[Event]) -> list[Call]:
@@ -183,9 +173,9 @@ def calls_of(events: Sequence[Event]) -> list[Call]:
     return calls + list(waiting.values())
 
 
-def stints_of(events: Sequence[Event]) -> list[Stint]:
+def attempts_of(events: Sequence[Event]) -> list[AttemptMeasures]:
     """Each attempt that has ended, in that order."""
-    stints: list[Stint] = []
+    attempts: list[AttemptMeasures] = []
     began: dict[str, float] = {}
     spent: dict[str, tuple[int, float]] = {}
     for event in events:
@@ -199,10 +189,12 @@ def stints_of(events: Sequence[Event]) -> list[Stint]:
             seconds = event.seconds or 0.0
             queued = max(event.time - began.pop(step) - seconds, 0.0)
             ending = event.cause if isinstance(event, e.Failure) else "done"
-            stints.append(
-                Stint(step, event.worker, ending, seconds, queued, *spent.pop(step, (0, 0.0)))
+            attempts.append(
+                AttemptMeasures(
+                    step, event.worker, ending, seconds, queued, *spent.pop(step, (0, 0.0))
+                )
             )
-    return stints
+    return attempts
 
 
 def working_time(record: RunRecord, events: Sequence[Event]) -> float:

@@ -32,6 +32,10 @@ class Metric:
     def tallies(self, runs: Iterable[Values]) -> list[Tally]:
         return [tally for run in runs if (tally := run.get(self.source)) and tally[1]]
 
+    def amounts(self, runs: Iterable[Values]) -> list[float]:
+        """Its value in each run to which it applies."""
+        return [amount / of for amount, of in self.tallies(runs)]
+
     def estimate(self, runs: Iterable[Values]) -> Estimate | None:
         """None if it applies to none of the runs."""
         if not (tallies := self.tallies(runs)):
@@ -112,7 +116,7 @@ def summarise(runs: Sequence[Values]) -> dict[str, Estimate]:
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class Trend:
     """A metric in successive `parts` of a batch. It is `worsening` if the second half is
     significantly worse than the first."""
 
@@ -121,16 +125,16 @@ class Course:
     worsening: bool
 
 
-def course(runs: Sequence[Values], name: str = "format_compliance", parts: int = 5) -> Course:
+def trend(runs: Sequence[Values], name: str = "format_compliance", parts: int = 5) -> Trend:
     """How a metric went over runs that are given oldest first."""
     of = metric(name)
     runs = [run for run in runs if of.tallies([run])]
     n, parts = len(runs), min(parts, len(runs))
     slices = [runs[n * part // parts : n * (part + 1) // parts] for part in range(parts)]
-    amounts = [amount / total for amount, total in of.tallies(runs)]
+    amounts = of.amounts(runs)
     early, late = amounts[: n // 2], amounts[n // 2 :]
     p = statistics.unpaired_p(early, late)
     worse = (
         p < statistics.ALPHA and of.better * (sum(late) / len(late) - sum(early) / len(early)) < 0
     )
-    return Course([found for part in slices if (found := of.estimate(part))], p, worse)
+    return Trend([found for part in slices if (found := of.estimate(part))], p, worse)

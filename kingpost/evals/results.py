@@ -7,12 +7,11 @@ from functools import cached_property
 
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
-from kingpost.evals import gates as gating
 from kingpost.evals.comparison import Comparison, Counters, compare
 from kingpost.evals.gates import Gate
 from kingpost.evals.judge import POINTS
 from kingpost.evals.measures import Values, one
-from kingpost.evals.metrics import OUTCOME, Course, course, summarise
+from kingpost.evals.metrics import OUTCOME, Trend, summarise, trend
 from kingpost.evals.statistics import Estimate
 from kingpost.store.evals import ComparisonRow, Evals, EvaluationRow
 from kingpost.store.store import Store
@@ -63,12 +62,14 @@ class Evaluation:
 
     @cached_property
     def gates(self) -> list[Gate]:
-        return gating.apply(self.limits, self.metrics)
+        """The limits, each with the value that was found."""
+        found = {name: estimate.value for name, estimate in self.metrics.items()}
+        return [replace(gate, value=found.get(gate.metric)) for gate in self.limits]
 
     @cached_property
-    def compliance(self) -> Course:
+    def compliance(self) -> Trend:
         """Format compliance over the course of the batch."""
-        return course([case.values for case in self.cases])
+        return trend([case.values for case in self.cases])
 
     @property
     def passed(self) -> bool:
@@ -107,7 +108,7 @@ async def save(store: Store, evaluation: Evaluation) -> None:
     await Evals(store.database).add(row, plain(e.cases))
 
 
-async def afterwards(store: Store, runs: Sequence[str]) -> dict[str, Values]:
+async def feedback(store: Store, runs: Sequence[str]) -> dict[str, Values]:
     """For each run, the tallies of the grade and the outcomes that were reported since."""
     evals = Evals(store.database)
     grades, outcomes = await evals.grades(runs), await evals.outcomes(runs)
@@ -123,7 +124,7 @@ async def load_evaluation(store: Store, name: str, suite: str | None = None) -> 
     evals = Evals(store.database)
     row = await evals.get(name, suite)
     cases = [CaseResult(**case) for case in await evals.cases(row.id)]
-    later = await afterwards(store, [case.run for case in cases])
+    later = await feedback(store, [case.run for case in cases])
     return Evaluation(
         row.id,
         row.team,

@@ -1,7 +1,7 @@
 """Runs a team on a suite, or on its past inputs. No write is ever really made."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -18,7 +18,7 @@ from kingpost.core.task import Task, new_id
 from kingpost.evals.cases import Case, SuiteLike, as_suite
 from kingpost.evals.gates import gates_for
 from kingpost.evals.judge import POINTS, Judge
-from kingpost.evals.measures import Measures, measure, one, untimed, with_leaks
+from kingpost.evals.measures import Measures, measure, one, untimed
 from kingpost.evals.results import CaseResult, Evaluation, load_evaluation, save
 from kingpost.evals.scoring import score
 from kingpost.models.model import ModelLike
@@ -62,7 +62,7 @@ async def evaluate(
     writes = write_tools(team)
 
     async def run(case: Case) -> _Scored:
-        record, events = await played(team, case.task(chosen.approvals, prompts))
+        record, events = await _play(team, case.task(chosen.approvals, prompts))
         recording, measures = Recording(events), measure(record, events, known=chosen.facts)
         values, problems = score(chosen, case, writes, record, recording, measures)
         result = CaseResult(case.id, record.id, record.status, values, problems)
@@ -72,7 +72,7 @@ async def evaluate(
         return _Scored(result, measures)
 
     await warm_up(team)
-    cases = _finished(await _each(chosen.cases, run, concurrency, progress))
+    cases = _with_leaks(await _each(chosen.cases, run, concurrency, progress))
     about = team.name, version, chosen.name, time.time()
     evaluation = Evaluation(
         new_id()[:12], *about, cases, limits, versions, chosen.counters, chosen.labelled
@@ -103,12 +103,12 @@ async def rerun(
 
     async def run(id: str) -> tuple[_Scored, _Scored]:
         then, events = await team.store.runs.load(id)
-        task = again(team, then, Simulation("eval", source=id))
-        return await scored(id, then, events), await scored(id, *await played(team, task))
+        task = simulated_task(team, then, Simulation("eval", source=id))
+        return await scored(id, then, events), await scored(id, *await _play(team, task))
 
-    async def stored(version: str, side: Iterable[_Scored], prompts: dict[str, str]) -> Evaluation:
+    async def stored(version: str, side: Sequence[_Scored], prompts: dict[str, str]) -> Evaluation:
         about = new_id()[:12], team.name, version, PAST, time.time()
-        await save(team.store, Evaluation(*about, _finished(side), prompts=prompts))
+        await save(team.store, Evaluation(*about, _with_leaks(side), prompts=prompts))
         return await load_evaluation(team.store, about[0])
 
     await warm_up(team)
@@ -118,7 +118,7 @@ async def rerun(
     return baseline, await stored(team.version, new, _versions(team, {})[1])
 
 
-def again(team: Team, real: RunRecord, simulation: Simulation) -> Task:
+def simulated_task(team: Team, real: RunRecord, simulation: Simulation) -> Task:
     """A real run's task as a simulation, or an error if this team cannot take it."""
     plan = Plan.from_json(real.options["plan"]) if "plan" in real.options else None
     task = Task(real.input, plan=plan, user=real.user, session=real.session, simulation=simulation)
@@ -140,11 +140,11 @@ async def warm_up(team: Team) -> None:
     _ = team.graph
 
 
-async def played(team: Team, task: Task) -> tuple[RunRecord, list[Event]]:
-    return await collected(team, (await team.driver.run(task)).id)
+async def _play(team: Team, task: Task) -> tuple[RunRecord, list[Event]]:
+    return await collect(team, (await team.driver.run(task)).id)
 
 
-async def collected(team: Team, id: str) -> tuple[RunRecord, list[Event]]:
+async def collect(team: Team, id: str) -> tuple[RunRecord, list[Event]]:
     """A simulated run as it came to rest. One that waits is then cancelled, as nobody will come."""
     record, events = await team.store.runs.load(id)
     if record.status == "waiting":
@@ -195,12 +195,13 @@ async def _judged(team: Team, judge: Judge, record: RunRecord, result: CaseResul
     return replace(result, values={**result.values, "judge": one(points)}, notes=notes)
 
 
-def _finished(batch: Iterable[_Scored]) -> list[CaseResult]:
-    """The results, with what can only be seen across the whole batch."""
-    scored, results = list(batch), []
-    for each, measures in zip(scored, with_leaks([s.measures for s in scored]), strict=True):
-        notes = [*each.result.notes, *measures.unsupported[:3]]
-        notes += [f"It gave out {name}, from another task." for name in measures.leaked[:3]]
-        values = {**each.result.values, "leaks": measures.values["leaks"]}
+def _with_leaks(batch: Sequence[_Scored]) -> list[CaseResult]:
+    """The results, each marked if it gave out an id or address that only others were given."""
+    given, results = frozenset[str]().union(*(each.measures.given for each in batch)), []
+    for each in batch:
+        leaked = sorted(each.measures.not_given & given)
+        notes = [*each.result.notes, *each.measures.unsupported[:3]]
+        notes += [f"It gave out {name}, from another task." for name in leaked[:3]]
+        values = {**each.result.values, "leaks": one(bool(leaked))}
         results.append(replace(each.result, values=values, notes=mask(notes)))
     return results

@@ -44,11 +44,11 @@ def score(
             *(f"The write {_written({c.tool: c.args})} was not expected." for c in unwanted),
         ]
     # A step that fails as the case means it to has wasted nothing.
-    excused = {stint.step for stint in measures.stints}
+    excused = {attempt.step for attempt in measures.attempts}
     if not case.faults:
         given_up = run.status != "done" and not found["completion"]
         excused = excused - _done(measures) if given_up else set()
-    values |= tool_values(measures.calls, measures.stints, astray, excused)
+    values |= tool_values(measures.calls, measures.attempts, astray, excused)
     if expect.model_fields_set & {"output", "results", "says", "never"}:
         found["answer_accuracy"] = list(_answer(expect, run))
     values |= {name: one(not problems) for name, problems in found.items()}
@@ -60,7 +60,7 @@ def score(
 
 
 def _done(measures: Measures) -> set[str]:
-    return {stint.step for stint in measures.stints if stint.ending == "done"}
+    return {attempt.step for attempt in measures.attempts if attempt.ending == "done"}
 
 
 def _written(call: Json) -> str:

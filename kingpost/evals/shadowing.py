@@ -11,7 +11,7 @@ from kingpost.control.batching import in_order
 from kingpost.core.events import Cached, Ended, Event
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Simulation
-from kingpost.evals.running import again
+from kingpost.evals.running import simulated_task
 from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.worker_pool import SHADOW_PRIORITY
 from kingpost.store.queries.watching import Selection, finished
@@ -25,7 +25,7 @@ _MOST_QUEUED = 10_000
 
 
 class Shadows:
-    """A listener. What it has no time for stays in the database, for `catch_up`."""
+    """A listener that shadows each run that ends. `catch_up` plays those that it missed."""
 
     def __init__(
         self, candidate: Team, state: Callable[[], Awaitable[RolloutState]], at_once: int
@@ -86,7 +86,7 @@ class Shadows:
             return False
         if any(isinstance(event, Cached) for event in events):
             return False  # the baseline did no work to compare with
-        task = again(team, real, Simulation("shadow", source=id, approvals="approve"))
+        task = simulated_task(team, real, Simulation("shadow", source=id, approvals="approve"))
         record = team.services.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
         record.priority = SHADOW_PRIORITY
         await team.services.ready()

@@ -54,7 +54,7 @@ def unsupported(
     for result in results:
         if result.step.name in inner:
             evidence.add(result.value)
-    thought = {(call.step, call.attempt) for call in events if isinstance(call, e.ModelCalled)}
+    by_a_model = {(call.step, call.attempt) for call in events if isinstance(call, e.ModelCalled)}
     problems = []
     for result in results:
         if result.step.name in inner:
@@ -65,7 +65,7 @@ def unsupported(
                 prose.append(leaf)
             else:
                 evidence.add({key: leaf})
-        if (result.step, result.attempt) not in thought:
+        if (result.step, result.attempt) not in by_a_model:
             prose = [fact.text for _, fact in facts(prose) if fact.kind == "id"]
         problems += ungrounded(prose, evidence)
     return list(dict.fromkeys(problems))[:20]
@@ -80,7 +80,7 @@ def names_in(value: Any) -> frozenset[str]:
     return frozenset(found)
 
 
-def strangers(
+def not_given(
     record: RunRecord, events: Sequence[Event], recording: Recording, known: Any = None
 ) -> frozenset[str]:
     """The ids and addresses that the run gave out, in its output or a write, and was not given."""

@@ -24,7 +24,7 @@ Form = Annotated[dict[str, str], Depends(_form)]
 
 
 def _done(request: Request, form: Form, did: str, run: str) -> Response:
-    """Back to the page that the form was on."""
+    """Redirect to the page that the form was on."""
     if form.get("from") != "inbox":
         return onward(request, address("runs", run, did=did))
     place = {name: form.get(name) for name in ("after_ask", "after_run")}

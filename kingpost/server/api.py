@@ -197,7 +197,7 @@ async def answer(
 @guarded.get("/metrics", tags=["Server"], **_gives("text/plain", "string"))
 async def metrics(service: Serving, _: Viewer) -> Response:
     """Prometheus metrics, also at /metrics. Role: view."""
-    text = await service.metrics.text(len(service.keeper.troubles()))
+    text = await service.metrics.text(len(service.sweeper.troubles()))
     return Response(text, media_type=CONTENT_TYPE_LATEST)
 
 
@@ -209,7 +209,7 @@ router.include_router(guarded)
 @router.get("/api/health", tags=["Server"], responses={503: _PROBLEMS[503]})
 async def health(service: Serving) -> schemas.Health:
     """Whether the server takes runs and can read its database. Also at /health. No token."""
-    if service.keeper.closing.is_set():
+    if service.sweeper.closing.is_set():
         raise Halted("The server is shutting down.")
     try:
         await service.tokens.find("")

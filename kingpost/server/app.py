@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from kingpost.core.errors import KingpostError
-from kingpost.server import actions, api, console, errors, quality, signin
+from kingpost.server import actions, api, console, errors, eval_pages, signin
 from kingpost.server.guard import Guard
 from kingpost.server.service import Service
 from kingpost.team import Team
@@ -34,7 +34,7 @@ def create_app(team: Team, *, max_body: int = MAX_BODY, drain: float = DRAIN_SEC
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service = Service(team, drain)
-    for router in (api.router, signin.router, console.router, actions.router, quality.router):
+    for router in (api.router, signin.router, console.router, actions.router, eval_pages.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     errors.install(app)
@@ -47,9 +47,9 @@ async def running(app: FastAPI) -> AsyncIterator[None]:
     """The app's lifespan: it continues orphaned runs, and at its end drains and closes the team.
     A mounted app is given no lifespan, so enter this in the host's."""
     service: Service = app.state.service
-    service.keeper.open()
+    service.sweeper.open()
     try:
         yield
     finally:
-        await service.keeper.drain()
+        await service.sweeper.drain()
         await service.team.aclose()

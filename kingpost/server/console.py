@@ -99,7 +99,7 @@ async def run_page(
     page: PageNumber = 1,
     x_seen: Annotated[str, Header()] = "",
 ) -> Response:
-    record, trouble = await service.record(id), service.keeper.troubles().get(id)
+    record, trouble = await service.record(id), service.sweeper.troubles().get(id)
     # The clock counts too, since the page tells how much time is left.
     standing = digest(record.status, trouble, time.time() // 20)
     seen = re.fullmatch(rf"{standing}:([0-9]{{1,9}})", x_seen)
@@ -144,7 +144,7 @@ async def dashboard_page(
         "dashboard.html",
         period=period,
         windows=dashboard.WINDOWS,
-        troubles=service.keeper.troubles(),
+        troubles=service.sweeper.troubles(),
         **await dashboard.figures(service, period),
     )
 

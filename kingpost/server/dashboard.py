@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from kingpost.core.events import Event
 from kingpost.core.run import OPEN
-from kingpost.evals.measures import Stint, stints_of, working_time
+from kingpost.evals.measures import BLAMELESS, AttemptMeasures, attempts_of, working_time
 from kingpost.reports import bar_chart, line_chart
 from kingpost.reports.charts import STATUS_COLOURS, number
 from kingpost.reports.wording import dollars
@@ -24,7 +24,6 @@ Period = Literal["hour", "day", "week", "month"]
 
 # Journals are slow to read, so workers and latency are judged by the latest runs.
 _SAMPLE, _SAMPLE_CHARACTERS = 100, 1_000_000
-_HARMLESS = ("done", "rejected", "unsure", "handback")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,14 +115,14 @@ def _charts(
 async def _workers(
     service: Service, sample: Sequence[tuple[RunRecord, list[Event]]]
 ) -> list[WorkerRow]:
-    stints: defaultdict[str, list[Stint]] = defaultdict(list)
-    for stint in (stint for _, events in sample for stint in stints_of(events)):
-        stints[stint.worker].append(stint)
+    attempts: defaultdict[str, list[AttemptMeasures]] = defaultdict(list)
+    for attempt in (attempt for _, events in sample for attempt in attempts_of(events)):
+        attempts[attempt.worker].append(attempt)
     rows = []
     for name, state in (await worker_states(service.team)).items():
-        own, tags = stints[name], sorted(service.team.spec.by_name[name].tags)
-        failures = sum(stint.ending not in _HARMLESS for stint in own)
-        seconds = median(stint.seconds for stint in own) if own else None
-        tokens = sum(stint.tokens for stint in own)
+        own, tags = attempts[name], sorted(service.team.spec.by_name[name].tags)
+        failures = sum(attempt.ending not in BLAMELESS for attempt in own)
+        seconds = median(attempt.seconds for attempt in own) if own else None
+        tokens = sum(attempt.tokens for attempt in own)
         rows.append(WorkerRow(name, state, tags, len(own), failures, seconds, tokens))
     return rows

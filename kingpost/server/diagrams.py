@@ -9,6 +9,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from kingpost.core.recording import Json
+from kingpost.core.step_id import StepId
 
 MOST_DRAWN = 60
 _PAUSE_SHARE = 0.35
@@ -38,11 +39,11 @@ def columns(steps: Sequence[Json]) -> list[list[Node]]:
     out, and a fan-out's items go inside its card."""
     cards: dict[str, Node] = {}
     for place, step in enumerate(steps):
-        name, is_item, _ = step["id"].partition("[")
-        if is_item and name in cards:
-            cards[name].items.append(step)
-        elif not is_item and len(cards) < MOST_DRAWN:
-            cards[name] = Node(f"n{place}", [], step, place)
+        own = StepId(step["id"])
+        if own.is_item and own.name in cards:
+            cards[own.name].items.append(step)
+        elif not own.is_item and len(cards) < MOST_DRAWN:
+            cards[own.name] = Node(f"n{place}", [], step, place)
     after = {
         id: [s for s in steps[node.place]["after"] if s in cards] for id, node in cards.items()
     }

@@ -31,7 +31,7 @@ _HEADERS = {
 
 
 class Guard:
-    """It refuses by default, so a new route cannot be left open by mistake."""
+    """ASGI middleware that refuses by default, so a new route cannot be left open by mistake."""
 
     def __init__(self, app: ASGIApp, service: Service, max_body: int) -> None:
         self._app, self._service, self._max_body = app, service, max_body
@@ -40,7 +40,7 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         # A mounted app gets no lifespan, so its first request starts the background work.
-        self._service.keeper.start()
+        self._service.sweeper.start()
         scope = {**scope, "path": _keeping_slashes(scope)}
         request = Request(scope, receive)
         keeps = "private, no-cache" if own_path(request).startswith("/static/") else "no-store"
@@ -61,7 +61,7 @@ class Guard:
             await self._pass_on(request, answer)
         except asyncio.CancelledError:
             # Uvicorn cuts off what outlasts its patience, and would answer 500 with a traceback.
-            if begun or not self._service.keeper.closing.is_set():
+            if begun or not self._service.sweeper.closing.is_set():
                 raise
             cut = Halted("The server is shutting down. Look again to see whether this was done.")
             await (await refusal(request, cut))(scope, receive, answer)

@@ -13,9 +13,9 @@ from kingpost.checks import mask
 from kingpost.core.errors import Halted, KingpostError, NotFound
 from kingpost.core.jsonish import dumps
 from kingpost.core.run import Approval, Run
-from kingpost.server.keeper import Keeper
 from kingpost.server.metrics import Metrics
 from kingpost.server.reviews import Reviews
+from kingpost.server.sweeper import Sweeper
 from kingpost.store.queries.figures import SEARCH_SECONDS, Figures, Page
 from kingpost.store.queries.inbox import Inbox
 from kingpost.store.runs import RunRecord
@@ -27,14 +27,14 @@ CALLER, COOKIE = "kingpost.caller", "kingpost.cookie"
 
 
 class Service:
-    """Other teams' runs in the same database do not exist, as far as it says."""
+    """One team's runs. Those of other teams in the same database are reported as not found."""
 
     def __init__(self, team: Team, drain: float) -> None:
         self.team = team
         self.tokens = Tokens(team.store.database)
         self.figures = Figures(team.store.database, team.name)
         self.inbox = Inbox(team.store.database, team.name)
-        self.keeper = Keeper(team, drain)
+        self.sweeper = Sweeper(team, drain)
         self.reviews = Reviews(team.store)
         self.metrics = Metrics(team, self.figures, self.inbox)
         self.preparing = False
@@ -53,7 +53,7 @@ class Service:
         raise NotFound(f'There is no approval "{id[:100]}".')
 
     async def submit(self, input: Any, **options: Any) -> Run:
-        if self.keeper.closing.is_set():
+        if self.sweeper.closing.is_set():
             raise Halted("The server is shutting down. Nothing was stored; send it again.")
         if options.get("needs") is not None and self.team.spec.plan is not None:
             raise KingpostError('This team follows its plan, and "needs" would bypass it.')
@@ -71,7 +71,7 @@ class Service:
                 async for _ in self.team.events(run.id):
                     pass
 
-        waits = [*map(asyncio.ensure_future, (rest(), self.keeper.closing.wait()))]
+        waits = [*map(asyncio.ensure_future, (rest(), self.sweeper.closing.wait()))]
         try:
             await asyncio.wait(waits, timeout=seconds, return_when="FIRST_COMPLETED")
         finally:

@@ -31,7 +31,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server(uvicorn.Server):
-    """It keeps no access log, since the sign-in link holds a token."""
+    """Uvicorn with no access log, since the sign-in link holds a token."""
 
     def __init__(self, app: FastAPI) -> None:
         config = uvicorn.Config(
@@ -45,7 +45,7 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=_REQUEST_PATIENCE,
         )
         super().__init__(config)
-        self._keeper = app.state.service.keeper
+        self._keeper = app.state.service.sweeper
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn's own would raise the signal again after draining, which reads as a failure."""

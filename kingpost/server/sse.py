@@ -20,7 +20,7 @@ HEARTBEAT_SECONDS = 15.0
 async def frames(service: Service, who: Token, id: str, after: int) -> AsyncIterator[str]:
     """Until the run is at rest, the server shuts down or the token is revoked."""
     loop, exact = asyncio.get_running_loop(), sees_all(who)
-    closing = asyncio.ensure_future(service.keeper.closing.wait())
+    closing = asyncio.ensure_future(service.sweeper.closing.wait())
     async with aclosing(service.team.events(id, after)) as events:
         coming, beat = asyncio.ensure_future(anext(events, None)), loop.time() + HEARTBEAT_SECONDS
         try:

@@ -80,7 +80,7 @@ def _key(state: RolloutState) -> dict[str, str]:
 
 
 class Rollouts:
-    """It needs no team, so a rollback works even when the team's file does not load."""
+    """The stored rollouts. No team is needed, so a rollback works even if its file won't load."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -16,7 +16,7 @@ Listener = Callable[[Event], object]
 
 
 class Store:
-    """It needs no team, so a command can list and show runs without loading one."""
+    """A database's runs and requests. A command can list and show them without loading a team."""
 
     def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
         self.database = Database(default_location() if location is None else location)

@@ -12,7 +12,7 @@ from kingpost import Budget, KingpostError, Task, Team, Worker
 from kingpost.core.errors import Conflict, StoreError
 from kingpost.core.run import Simulation
 from kingpost.evals.rollout import Rollout
-from kingpost.store import retention, shrinking
+from kingpost.store import retention, vacuum
 from kingpost.store.evals import Evals
 from kingpost.testing import ScriptedModel
 from tests.shop import failing, over_500, paying, solo
@@ -113,7 +113,7 @@ async def test_pruning_spares_other_teams_and_what_a_waiting_fork_reads(db, bank
 
 @pytest.mark.parametrize("quick_to_rewrite", [2**30, 0])
 async def test_the_file_shrinks_beside_live_work(db, monkeypatch, quick_to_rewrite):
-    monkeypatch.setattr(shrinking, "_QUICK_TO_REWRITE", quick_to_rewrite)
+    monkeypatch.setattr(vacuum, "_QUICK_TO_REWRITE", quick_to_rewrite)
     monkeypatch.setattr(retention, "RUNS_AT_ONCE", 4)
     async with solo(db, echo) as team:
         await team.prune()
@@ -191,7 +191,7 @@ async def test_unfinished_runs_are_named_or_cancelled(db, bank):
 
 
 async def test_a_reader_that_keeps_old_copies_alive_is_reported(db, monkeypatch):
-    monkeypatch.setattr(shrinking, "_READER_PATIENCE", 0.1)
+    monkeypatch.setattr(vacuum, "_READER_PATIENCE", 0.1)
     async with solo(db, echo) as team:
         await team.run("zebra", user="ana")
         with closing(sqlite3.connect(db)) as reader:

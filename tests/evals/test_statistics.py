@@ -6,7 +6,7 @@ from pytest import approx
 from kingpost import KingpostError
 from kingpost.evals import statistics
 from kingpost.evals.comparison import compare, compare_groups
-from kingpost.evals.metrics import course, summarise
+from kingpost.evals.metrics import summarise, trend
 
 
 def runs(**columns):
@@ -89,7 +89,7 @@ def test_versions_with_no_case_in_common_are_not_compared():
 
 def test_compliance_that_falls_over_a_batch_is_noticed():
     tiring = list(runs(format_compliance=[1] * 30 + [0] * 20).values())
-    assert [part.value for part in course(tiring).parts] == [1, 1, 1, 0, 0]
-    assert course(tiring).worsening
-    assert not course(tiring[::-1]).worsening
-    assert not course([]).worsening
+    assert [part.value for part in trend(tiring).parts] == [1, 1, 1, 0, 0]
+    assert trend(tiring).worsening
+    assert not trend(tiring[::-1]).worsening
+    assert not trend([]).worsening

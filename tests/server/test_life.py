@@ -11,7 +11,7 @@ import pytest
 
 from kingpost import Plan, Step, Team
 from kingpost.core.errors import KingpostError
-from kingpost.server import keeper
+from kingpost.server import sweeper
 from kingpost.server.serving import listen
 from kingpost.store.store import Store
 from tests.server.serving import serving, shop
@@ -158,14 +158,14 @@ async def test_a_server_acts_on_deadlines_and_on_decisions_made_elsewhere(db, ba
 
 
 async def test_a_run_whose_code_changed_is_logged_once_and_shown(db, bank, caplog, monkeypatch):
-    monkeypatch.setattr(keeper, "SWEEP_SECONDS", 0.01)
-    monkeypatch.setattr(keeper, "_FIRST_REST", 0.01)
+    monkeypatch.setattr(sweeper, "SWEEP_SECONDS", 0.01)
+    monkeypatch.setattr(sweeper, "_FIRST_REST", 0.01)
     async with shop(db, bank) as team:
         ask = (await team.run("Refund me.", id="old")).approvals[0]
         await team.store.approvals.decide(ask, "approved", {"by": "ben"})
     changed = Team(team.spec.workers, plan=Plan([Step("x", needs={"orders"})]), db=db, name="shop")
     async with serving(changed) as site:
-        await until(site.app.state.service.keeper.troubles)
+        await until(site.app.state.service.sweeper.troubles)
         assert "cannot go on" in (await site.api.get("/runs/old")).text
         assert "kingpost_runs_stuck 1.0" in (await site.api.get("/metrics")).text
     assert (caplog.text.count("cannot go on"), bank.refunds) == (1, [])

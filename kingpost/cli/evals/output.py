@@ -66,7 +66,7 @@ def comparison(
     report: Path | None,
     json: bool,
 ) -> bool:
-    """False means that the candidate is worse in some way."""
+    """Show a comparison, and give False if the candidate is worse in some way."""
     from kingpost.core.jsonish import plain
     from kingpost.evals import reporting
 

@@ -11,7 +11,7 @@ from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
 from kingpost.evals.comparison import Comparison, compare, compare_groups
 from kingpost.evals.measures import Measures, Values, measure, untimed
-from kingpost.evals.results import afterwards
+from kingpost.evals.results import feedback
 from kingpost.store.queries.watching import Selection, finished, load_many
 from kingpost.store.rollouts import RolloutState
 from kingpost.store.store import Store
@@ -55,8 +55,8 @@ async def _shadow(store: Store, state: RolloutState, last: int) -> Review:
     which = Selection(state.team, state.candidate, "shadow", cancelled=False)
     rows = await store.database.read(lambda conn: finished(conn, which, last))
     shadows = {row.parent: row.id for row in rows}
-    real = await _seen(store, list(shadows), state.baseline)
-    played = await _seen(store, [shadows[id] for id in real], state.candidate)
+    real = await _measured(store, list(shadows), state.baseline)
+    played = await _measured(store, [shadows[id] for id in real], state.candidate)
     pairs = {id: (real[id], played[shadows[id]]) for id in real if shadows[id] in played}
     if not pairs:
         return Review(state, "shadow", (0, 0), None)
@@ -72,15 +72,17 @@ async def _canary(store: Store, state: RolloutState, last: int) -> Review:
     async def group(version: str) -> list[Values]:
         which = Selection(state.team, version, periods=state.periods("canary"))
         rows = await store.database.read(lambda conn: finished(conn, which, last))
-        return [run.values for run in (await _seen(store, [r.id for r in rows], version)).values()]
+        return [
+            run.values for run in (await _measured(store, [r.id for r in rows], version)).values()
+        ]
 
     before, after = await group(state.baseline), await group(state.candidate)
     found = await asyncio.to_thread(compare_groups, before, after) if before and after else None
     return Review(state, "canary", (len(before), len(after)), found)
 
 
-async def _seen(store: Store, ids: Sequence[str], version: str) -> dict[str, Measures]:
-    later = await afterwards(store, ids)
+async def _measured(store: Store, ids: Sequence[str], version: str) -> dict[str, Measures]:
+    later = await feedback(store, ids)
 
     def read(conn: Connection) -> dict[str, Measures]:
         found = {}

@@ -65,7 +65,7 @@ class Rule:
 
     def read(self, latest: Sequence[Values], earlier: Sequence[Values]) -> Reading:
         of = metric(self.metric)
-        now, then = ([n / total for n, total in of.tallies(runs)] for runs in (latest, earlier))
+        now, then = of.amounts(latest), of.amounts(earlier)
         value = found.value if (found := of.estimate(latest)) else None
         usual = of.estimate(earlier) if self.times and len(then) >= self.least else None
         if value is None or len(now) < self.least or (self.times and usual is None):

@@ -142,7 +142,7 @@ def _parsed(url: str) -> dict[str, Any]:
 
 
 def _still_open(conn: connection.Connection, *_: object) -> None:
-    """All that a server says unasked is goodbye, so this needs no round trip."""
+    """Drop a closed connection, with no round trip: an idle one is readable only if closed."""
     with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
         selector.register(conn.fileno(), selectors.EVENT_READ)
         if selector.select(0):

@@ -119,7 +119,7 @@ async def _draw(
 
 
 async def _in_use(store: Store, team: str | None, version: str | None) -> tuple[str, str]:
-    """What is not given is that of the newest real run."""
+    """The team and version, taken from the newest real run where they are not given."""
     newest = await store.database.read(lambda conn: finished(conn, Selection(team, version), 1))
     if not newest:
         of = "".join(f' of "{name[:100]}"' for name in (version, team) if name)

@@ -20,19 +20,19 @@ _MOST_RETRYING = 100
 
 
 @dataclass(slots=True)
-class _Tried:
+class _Backoff:
     due: float
     rest: float = _FIRST_REST
     trouble: str = ""
 
 
-class Keeper:
-    """A run that cannot go on, as when its code has changed or the quota is spent, is logged once
-    and then tried quietly, ever more rarely."""
+class Sweeper:
+    """Looks for runs that nobody works on, and continues them. One that cannot go on, as when its
+    code has changed or the quota is spent, is logged once and then retried ever more rarely."""
 
     def __init__(self, team: Team, drain: float) -> None:
         self._team, self._drain = team, drain
-        self._tried: dict[str, _Tried] = {}
+        self._backoffs: dict[str, _Backoff] = {}
         self._retrying: set[str] = set()
         self._task: asyncio.Task[None] | None = None
         self.closing = asyncio.Event()
@@ -45,7 +45,7 @@ class Keeper:
     def start(self) -> None:
         """Begin sweeping, unless that has begun or is over."""
         if (self._task is None or self._task.done()) and not self.closing.is_set():
-            self._task = asyncio.create_task(self._keep(), context=Context())
+            self._task = asyncio.create_task(self._keep_sweeping(), context=Context())
 
     def close(self) -> None:
         """Take no more runs, and start none of those that are queued."""
@@ -69,10 +69,10 @@ class Keeper:
         self._team.driver.draining = False
 
     def troubles(self) -> dict[str, str]:
-        """Why each run that cannot go on cannot."""
-        return {id: tried.trouble for id, tried in self._tried.items() if tried.trouble}
+        """The error that stops each stuck run, by the run's id."""
+        return {id: backoff.trouble for id, backoff in self._backoffs.items() if backoff.trouble}
 
-    async def _keep(self) -> None:
+    async def _keep_sweeping(self) -> None:
         failing = False
         while True:
             try:
@@ -87,27 +87,27 @@ class Keeper:
     async def _sweep(self) -> None:
         ids, now = await self._team.driver.unattended(), time.monotonic()
         for id in ids:
-            if (tried := self._tried.get(id)) is None:
-                self._tried[id] = _Tried(now + _FIRST_REST)
+            if (backoff := self._backoffs.get(id)) is None:
+                self._backoffs[id] = _Backoff(now + _FIRST_REST)
                 self._team.driver.in_background(id)
-            elif tried.due <= now and len(self._retrying) < _MOST_RETRYING:
-                tried.due = math.inf
+            elif backoff.due <= now and len(self._retrying) < _MOST_RETRYING:
+                backoff.due = math.inf
                 self._retrying.add(id)
-                self._team.services.background.spawn(self._retry(id, tried), CONTINUING)
+                self._team.services.background.spawn(self._retry(id, backoff), CONTINUING)
         # A run that is being worked on is not listed, so it is forgotten only after a while.
-        for id in self._tried.keys() - ids - self._retrying:
-            self._tried[id].trouble = ""
-            if self._tried[id].due + _LONGEST_REST < now:
-                del self._tried[id]
+        for id in self._backoffs.keys() - ids - self._retrying:
+            self._backoffs[id].trouble = ""
+            if self._backoffs[id].due + _LONGEST_REST < now:
+                del self._backoffs[id]
 
-    async def _retry(self, id: str, tried: _Tried) -> None:
+    async def _retry(self, id: str, backoff: _Backoff) -> None:
         try:
             await self._team.wait(id)
-            tried.rest, tried.trouble = _FIRST_REST, ""
+            backoff.rest, backoff.trouble = _FIRST_REST, ""
         except Exception as error:
             known = isinstance(error, KingpostError)
-            tried.trouble = mask(str(error) if known else f"{type(error).__name__}: {error}")
-            tried.rest = min(tried.rest * 2, _LONGEST_REST)
+            backoff.trouble = mask(str(error) if known else f"{type(error).__name__}: {error}")
+            backoff.rest = min(backoff.rest * 2, _LONGEST_REST)
         finally:
-            tried.due = time.monotonic() + tried.rest
+            backoff.due = time.monotonic() + backoff.rest
             self._retrying.discard(id)
