@@ -1,14 +1,10 @@
 """`kingpost try-model`: see what a model can do."""
 
-import asyncio
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from kingpost.cli.options import AsJson, print_json
-from kingpost.core.chat import Usage
-from kingpost.reports.wording import spent
 
 app = typer.Typer()
 
@@ -20,8 +16,12 @@ def try_model(
     json: AsJson = False,
 ) -> None:
     """Try a model on a few short runs, for a few cents, and say what works."""
+    import asyncio
+
+    from kingpost.core.chat import Usage
     from kingpost.evals import model_trial
     from kingpost.models.model import Model
+    from kingpost.reports.wording import spent
 
     async def findings() -> list[model_trial.Finding]:
         found = []
@@ -35,7 +35,7 @@ def try_model(
     found = asyncio.run(findings())
     usage = sum((one.usage for one in found if one.usage), Usage())
     if json:
-        print_json({"model": name, "findings": [*map(asdict, found)], "usage": asdict(usage)})
+        print_json({"model": name, "findings": found, "usage": usage})
     else:
         cost = spent(usage.tokens, usage.cost, usage.unpriced)
         typer.echo(f"{usage.model_calls} model calls, {cost}.")

@@ -189,10 +189,9 @@ def attempts_of(events: Sequence[Event]) -> list[AttemptMeasures]:
             seconds = event.seconds or 0.0
             queued = max(event.time - began.pop(step) - seconds, 0.0)
             ending = event.cause if isinstance(event, e.Failure) else "done"
+            tokens, cost = spent.pop(step, (0, 0.0))
             attempts.append(
-                AttemptMeasures(
-                    step, event.worker, ending, seconds, queued, *spent.pop(step, (0, 0.0))
-                )
+                AttemptMeasures(step, event.worker, ending, seconds, queued, tokens, cost)
             )
     return attempts
 

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 
 from sqlalchemy import Connection
 
+from kingpost.core import events as e
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import loads
 from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
@@ -19,7 +20,7 @@ from kingpost.store.store import Store
 
 Per = Literal["hour", "day", "week"]
 
-_COUNTED = ("call", "outcome", "result", "failure", "model")
+_COUNTED = [each.kind for each in (e.Called, e.Outcome, e.Result, e.Failure, e.ModelCalled)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +85,8 @@ async def stats(
     since: float | None = None,
     per: Per = "day",
 ) -> Stats:
-    """Of the real runs that began after the Unix time `since`. A pruned run still counts, less
-    its time, workers and tools."""
+    """Total the real runs that began after the Unix time `since`. A pruned run still counts,
+    less its time, workers and tools."""
     if per not in get_args(Per):
         raise KingpostError(f"A period is an hour, a day or a week, not {per!r}.")
     which = Selection(team, version, periods=None if since is None else [(since, 1e18)])
@@ -98,14 +99,15 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
     for run, kind, text in event_rows(conn, which, _COUNTED):
         if (cell := cell_of.get(run)) is None:
             continue  # it began while this was being read
+        # The stored data is read as it is: decoding each event makes all this 70% slower.
         data = loads(text)
-        if kind == "model":
+        if kind == e.ModelCalled.kind:
             worker, usage = workers[data.get("worker") or "(planner)"], data["reply"]["usage"]
             worker.tokens += usage["input_tokens"] + usage["output_tokens"]
             worker.cost += usage["cost"]
             worker.unpriced |= usage.get("unpriced", bool(worker.tokens and not worker.cost))
             continue
-        if kind in ("result", "failure"):
+        if kind in (e.Result.kind, e.Failure.kind):
             if "seconds" not in data:
                 continue  # the supervisor settled the step, with no attempt
             into, ending = workers[data["worker"]], data.get("kind", "done")
