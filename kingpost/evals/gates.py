@@ -2,12 +2,13 @@
 
 import math
 import operator
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kingpost.core.errors import KingpostError
 from kingpost.evals.metrics import metric
+from kingpost.evals.statistics import Estimate
 
 _TESTS = {"min": operator.ge, "max": operator.le, "under": operator.lt}
 _WORDS = {"min": "at least", "max": "at most", "under": "under"}
@@ -78,3 +79,10 @@ def number(text: str) -> float | None:
     except ValueError:
         return None
     return found if math.isfinite(found) else None
+
+
+def apply(gates: Sequence[Gate], metrics: Mapping[str, Estimate]) -> list[Gate]:
+    return [
+        replace(gate, value=metrics[gate.metric].value) if gate.metric in metrics else gate
+        for gate in gates
+    ]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Json
+from kingpost.evals import gates as gating
 from kingpost.evals.comparison import Comparison, Counters, compare
 from kingpost.evals.gates import Gate
 from kingpost.evals.judge import POINTS
@@ -62,9 +63,7 @@ class Evaluation:
 
     @cached_property
     def gates(self) -> list[Gate]:
-        """The limits, each with the value that was found."""
-        found = {name: estimate.value for name, estimate in self.metrics.items()}
-        return [replace(gate, value=found.get(gate.metric)) for gate in self.limits]
+        return gating.apply(self.limits, self.metrics)
 
     @cached_property
     def compliance(self) -> Trend:

@@ -21,6 +21,7 @@ from kingpost.store.database import Database
 from kingpost.store.memory import answers, memories, sessions
 from kingpost.store.memory.memories import Entry, Kind, Owner, Scope
 from kingpost.store.memory.sessions import Session
+from kingpost.store.tables.base import batches
 from kingpost.store.tables.sessions import sessions as session_rows
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class Memory:
         """Store texts, or dicts of `remember`'s arguments. If any is invalid, none is stored."""
         ids, by_owner = await asyncio.to_thread(self._entries, items, user)
         for owner, entries in by_owner.items():
-            for batch in memories.batches(entries, 2000):
+            for batch in batches(entries, 2000):
                 await self._revise(owner.user, partial(Scope.put, entries=batch))
         return ids
 

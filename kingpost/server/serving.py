@@ -45,7 +45,7 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=_REQUEST_PATIENCE,
         )
         super().__init__(config)
-        self._keeper = app.state.service.sweeper
+        self._sweeper = app.state.service.sweeper
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn's own would raise the signal again after draining, which reads as a failure."""
@@ -54,7 +54,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Uvicorn waits for open connections before it tells the app, and streams are such.
-        self._keeper.close()
+        self._sweeper.close()
         await super().shutdown(sockets)
 
 

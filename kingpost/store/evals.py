@@ -127,7 +127,12 @@ class Evals:
         if missing := [id for id in ids if id not in known]:
             name = self._database.backend.name
             raise NotFound(f'There is no run "{missing[0][:300]}" in {name}. Nothing was stored.')
-        await self._database.write(lambda conn: [put(conn, table, **row) for row in rows])
+
+        def job(conn: Connection) -> None:
+            for row in rows:
+                put(conn, table, **row)
+
+        await self._database.write(job)
 
 
 def _among(conn: Connection, column: Any, ids: Collection[str]) -> Iterator[Any]:
