@@ -11,7 +11,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from kingpost.cli import main
-from kingpost.server import Tokens, actions, console, create_app, quality
+from kingpost.server import Tokens, actions, console, create_app, eval_pages
 from kingpost.telemetry import instrument
 from tests.server.serving import serving, shop
 from tests.shop import ORDER, until
@@ -24,7 +24,7 @@ def csrf(page):
 async def test_only_health_and_sign_in_answer_without_a_token(site):
     paths = site.app.openapi()["paths"]
     routes = [(method, path) for path, methods in paths.items() for method in methods]
-    for router in (console.router, actions.router, quality.router):
+    for router in (console.router, actions.router, eval_pages.router):
         routes += [(method, route.path) for route in router.routes for method in route.methods]
     others = ("/signin", "/health", "/metrics", "/openapi.json", "/static/frame.css", "/nowhere")
     routes += [("GET", path) for path in others]
