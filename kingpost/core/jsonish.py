@@ -1,6 +1,7 @@
 """Plain JSON: the only form in which Kingpost stores, compares or hands on a value."""
 
 import json
+import sys
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
@@ -18,8 +19,10 @@ _PADDING = 90
 
 
 def _encode(value: Any, option: int = 0) -> bytes:
+    # Given this option, orjson imports NumPy at the first value that it does not know.
+    arrays = orjson.OPT_SERIALIZE_NUMPY if "numpy" in sys.modules else 0
     try:
-        return orjson.dumps(value, _convert, option | orjson.OPT_SERIALIZE_NUMPY)
+        return orjson.dumps(value, _convert, option | arrays)
     except TypeError:
         pass
     # What orjson refuses: keys that are not text, and integers beyond 64 bits.
