@@ -1,7 +1,8 @@
 """`Call`: a validated call, whose arguments have one value wherever it goes."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from kingpost.checks.masking import redact
@@ -29,6 +30,8 @@ class Call:
     proposed: bool = False
     edited: bool = False
     subject: str = ""
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The arguments before validation."""
 
     @classmethod
     def of(cls, tool: Tool, intent: e.Intent) -> "Call":

@@ -13,6 +13,7 @@ from kingpost.checks.sources import (
 )
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import Called, CallEnded
+from kingpost.core.validation import is_number
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.scope import Scope
 
@@ -61,7 +62,7 @@ def _check_write(scope: Scope, call: Call) -> str:
         raise SentBack(f"{early}{_shown(scope, call)}")
     stated = tool.stated if worker.reads else None
     rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded, tool.name)
-    problems = unsourced(call.arguments.steady, scope.evidence, rules)
+    problems = unsourced(_as_proposed(call.arguments.steady, call.given), scope.evidence, rules)
     back = [p for p in problems if p.remedy == "refuse" or not _is_for_a_person(scope, call, p)]
     if not back:
         found = " ".join(problem.text for problem in problems[:_TOLD])
@@ -69,6 +70,15 @@ def _check_write(scope: Scope, call: Call) -> str:
     found, shown = " ".join(problem.text for problem in back[:_TOLD]), _shown(scope, call)
     advice = "Look it up first." if worker.reads and not scope.succeeded else ""
     raise SentBack(f"{found}{shown} {advice}".strip(), [_disputed(problem) for problem in back])
+
+
+def _as_proposed(valid: Any, given: Any) -> Any:
+    """Validated arguments with the model's own numbers, which a validator may have converted."""
+    if isinstance(valid, dict) and isinstance(given, dict):
+        return {key: _as_proposed(part, given.get(key)) for key, part in valid.items()}
+    if isinstance(valid, list) and isinstance(given, list) and len(valid) == len(given):
+        return list(map(_as_proposed, valid, given))
+    return given if is_number(valid) and is_number(given) and given != valid else valid
 
 
 def _disputed(problem: Problem) -> list[Any]:

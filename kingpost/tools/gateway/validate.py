@@ -40,7 +40,8 @@ def validate(scope: Scope, tool: Tool, args: Mapping[str, Any], proposed: bool) 
         if proposed and redact(arguments.shown, credentials) != arguments.shown:
             raise ToolError(f"An argument of {tool.name} holds a credential. Use ctx.credentials.")
     while True:
-        call = Call(tool, arguments, *scope.key("tool", tool.name, arguments.steady), proposed)
+        key, nth = scope.key("tool", tool.name, arguments.steady)
+        call = Call(tool, arguments, key, nth, proposed, given=args)
         # Two calls may look alike, and differ in a secret or in which fields are set.
         earlier = scope.found(CallEnded, call.key)
         if not earlier or earlier.edited or earlier.identity in ("", arguments.identity):

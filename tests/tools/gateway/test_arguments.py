@@ -312,3 +312,17 @@ async def test_a_rules_error_does_not_store_a_secret(db, rule):
 def test_a_credential_is_struck_out_of_a_basic_header(user):
     header = b64encode(f"{user}:sk-live-0123456789".encode()).decode()
     assert len(redact(header, ["sk-live-0123456789"]).replace("[secret]", "")) <= 12
+
+
+async def test_a_models_amount_is_held_to_the_record_before_a_validator_converts_it(db):
+    paid = []
+
+    @tool(risk="write")
+    def refund(order_id: str, amount: Dollars):
+        """Return money."""
+        paid.append(amount)
+
+    model = ScriptedModel([call("refund", order_id="A1001", amount=74.1), "Thank you."])
+    team = Team([Worker("w", tools=[refund])], model=model, db=db)
+    await team.run({"order_id": "A1001", "dollars": 74.1})
+    assert paid == [7410]
