@@ -1,6 +1,10 @@
 """Users' own LangChain models, and LangChain's callbacks."""
 
+import asyncio
 import json
+import os
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from langchain_core.callbacks import UsageMetadataCallbackHandler
@@ -97,3 +101,30 @@ async def test_a_graph_streams_tokens_only_when_asked_for_messages(gateway, serv
 async def test_a_model_class_with_no_tool_calling_chooses_an_action(gateway):
     chat = FakeListChatModel(responses=[json.dumps({"action": "lookup", "arguments": {}})])
     assert (await gateway.complete(as_model(chat), WITH_TOOLS)).calls[0].name == "lookup"
+
+
+async def test_a_socks_proxy_in_the_environment_is_spoken_to_in_socks(gateway, serve, monkeypatch):
+    provider, _ = await serve(["Hi."])
+    greetings = []
+
+    async def copy(reader, writer):
+        with closing(writer):
+            while data := await reader.read(65536):
+                writer.write(data)
+
+    async def socks(reader, writer):
+        greetings.append(await reader.read(64))
+        writer.write(b"\5\0")
+        await reader.read(300)
+        writer.write(b"\5\0\0\1" + bytes(6))
+        answers, requests = await asyncio.open_connection("127.0.0.1", urlsplit(provider.url).port)
+        await asyncio.gather(copy(reader, requests), copy(answers, writer))
+
+    async with await asyncio.start_server(socks, "127.0.0.1", 0) as proxy:
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        chat = ChatOpenAI(model="m", base_url=provider.url, api_key="k")
+        assert (await gateway.complete(Model(chat, patience=2), PLAIN)).text == "Hi."
+        await gateway.aclose()
+    assert greetings[0].startswith(b"\5")
