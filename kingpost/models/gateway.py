@@ -56,6 +56,7 @@ class _Turn:
     bill: Bill
     billed: bool = False
     wasted: int = 0
+    corrected: bool = False
     requests: int = 0
     seconds: float = 0.0
     streamed: bool = False
@@ -229,6 +230,13 @@ class ModelGateway:
         turn.charge(model, reply.usage)
         if endpoint.limiter and reply.usage.tokens > tokens:
             await endpoint.limiter.charge(reply.usage.tokens - tokens)
+        reason = completion["choices"][0]["message"].get(errors.WITHHELD)
+        if reason and not turn.corrected:
+            # Only the provider knows what it objects to. A second such call is left to the caller.
+            said = f"Your tool call was not accepted, and nothing was done. {reason} Try again."
+            messages = [*request.messages, {"role": "user", "content": said}]
+            turn.request, turn.corrected = replace(turn.request, messages=messages), True
+            return await self._send(route, turn, used)
         return reply
 
     def _route(self, model: Model) -> _Route:

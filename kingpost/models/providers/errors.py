@@ -12,6 +12,8 @@ from kingpost.models.failures import Failure, by_status, causes, classify, retry
 from kingpost.models.providers import dialect
 from kingpost.models.providers.replies import Completion
 
+WITHHELD = "withheld"
+"""The key of a message whose call the provider refused. It holds the provider's reason."""
 _LONGEST_DETAIL = 600
 _STATUS_OF_NAME = {
     429: r"ModelRateLimitError|rate_limit|throttling",
@@ -92,7 +94,7 @@ def classify_model(error: BaseException, key: str = "") -> Failure:
 
 def as_completion(error: BaseException, request: Request) -> Completion | None:
     """The reply that an error stands for: a filtered one, or one that the provider found malformed
-    and so did not deliver. That is then corrected like any other."""
+    and so did not deliver."""
     if _status(error) in (400, 403) and any(code in wording(error) for code in _FILTERED):
         return {"choices": [{"message": {}, "finish_reason": "content_filter"}]}
     fault = next((f for f in _faults(error) if "failed_generation" in f), None)
@@ -109,7 +111,10 @@ def as_completion(error: BaseException, request: Request) -> Completion | None:
             named = _FUNCTION_TAG.search(text)
             name = named[1] if named else request.tools[0]["function"]["name"]
             function = {"name": name, "arguments": f"malformed: {text}"}
-        message = {"tool_calls": [{"function": function}]}
+        message = {
+            "tool_calls": [{"function": function}],
+            WITHHELD: str(fault.get("message"))[:600],
+        }
     return {"choices": [{"message": message, "finish_reason": "stop"}]}
 
 

@@ -95,10 +95,11 @@ async def test_dashscopes_tokens_a_minute_are_no_spent_quota(gateway, serve):
         ('<function=refund{"cents": 12</function>', None),
     ],
 )
-async def test_a_call_that_groq_refuses_comes_back_as_a_call(gateway, serve, written, arguments):
+async def test_a_call_that_groq_refuses_is_corrected(gateway, serve, written, arguments):
     fault = {"code": "tool_use_failed", "message": "Failed.", "failed_generation": written}
-    _, model = await serve([web.json_response({"error": fault}, status=400)])
+    provider, model = await serve(lambda _: web.json_response({"error": fault}, status=400))
     [call] = (await gateway.complete(model, WITH_TOOLS)).calls
+    assert ["Failed." in str(body) for body in provider.requests] == [False, True]
     assert (call.name, parsed(call.arguments)) == ("refund", arguments)
 
 
