@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_DIFFERS = "The replay differs"
-
 
 @app.command()
 @takes_team()
@@ -58,7 +56,7 @@ def replay(
         for effect in new.simulated:
             call = one_line(show_call(effect.tool, mask(effect.args)), 200)
             say(f"Simulated, not made: {call}", stderr=True)
-        if not new.reason.startswith(_DIFFERS):
+        if not new.diverged:
             verdict = difference or f"The same result as run {original.id}."
             say((one_line(verdict), "red" if difference else "green"), stderr=True)
     if new.mode != "replay":  # a fork is meant to differ
@@ -78,7 +76,7 @@ def _state(given: str) -> dict[str, Any]:
 
 
 def _difference(original: "Run", new: "Run") -> str:
-    if new.reason.startswith(_DIFFERS):
+    if new.diverged:
         return new.reason
     # What a person did to the run afterwards is not the code's doing, and is not played again.
     by_hand = original.status == "cancelled" or original.escalation == "resolved"

@@ -309,6 +309,7 @@ class Paused(Event, kind="pause"):
 class Ended(Event, kind="end"):
     status: Status
     reason: str
+    diverged: bool = False
 
 
 class Retried(Event, kind="retry"):

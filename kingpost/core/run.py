@@ -10,7 +10,7 @@ from kingpost.core.jsonish import dumps
 Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
 Mode = Literal["live", "replay", "fork", "eval", "shadow"]
 RequestKind = Literal["call", "review", "question", "doubt"]
-Escalation = Literal["open", "resolved"]
+Escalation = Literal["interim", "open", "resolved"]
 OPEN: tuple[Status, ...] = ("running", "waiting")
 
 
@@ -112,6 +112,8 @@ class Run:
     session: str | None = field(repr=False)
     created: float = field(repr=False)
     ended: float | None = field(repr=False)
+    diverged: bool = field(default=False, repr=False)
+    """Whether it is a replay that did not match its recording."""
     escalation: Escalation | None = field(default=None, repr=False)
 
 
@@ -135,8 +137,11 @@ class Simulation:
 
 
 def escalation_of(status: Status, output: Any) -> Escalation | None:
-    """A run needs a person if it is escalated, or has ended with `needs_human` in its output."""
+    """A run needs a person if it is escalated, or has ended with `needs_human` in its output. One
+    that waits may have it in its interim output."""
     flagged = isinstance(output, dict) and output.get("needs_human") is True
+    if flagged and status == "waiting":
+        return "interim"
     return "open" if status == "escalated" or (flagged and status in ("done", "partial")) else None
 
 

@@ -17,8 +17,8 @@ class Verdict:
     status: Status
     reason: str
     output: Any = None
-    undoes: bool = True
-    """Whether the run's writes are undone if it has failed."""
+    diverged: bool = False
+    """It is a replay that did not match its recording, so it has nothing to undo."""
 
     def adding(self, reason: str) -> "Verdict":
         return replace(self, reason=f"{self.reason} {reason}".strip())

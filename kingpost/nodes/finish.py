@@ -30,7 +30,7 @@ async def _wind_up(run: Execution) -> Verdict:
     if run.record.ended is not None:
         return verdict
     await run.stop_tasks()
-    if recording.undo_request or (verdict.status == "failed" and verdict.undoes):
+    if recording.undo_request or (verdict.status == "failed" and not verdict.diverged):
         verdict = verdict.adding(await undo_all(recording, lambda write: _scope_for(run, write)))
     verdict = verdict.adding(doubts_left(recording))
     record, spec = run.record, run.services.spec

@@ -193,7 +193,7 @@ class Execution:
 
     def diverged(self, error: Diverged) -> Verdict:
         self.verdict = self.verdict or Verdict(
-            "failed", f"The replay differs {error}.", undoes=False
+            "failed", f"The replay differs {error}.", diverged=True
         )
         return self.verdict
 

@@ -44,8 +44,8 @@ def _add_escalation(conn: Connection) -> None:
     conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN escalation TEXT")
     flagged = (runs.c.status == "escalated") | runs.c.output.contains('"needs_human":true')
     found = conn.execute(select(runs.c.id, runs.c.status, runs.c.output).where(flagged))
-    if ids := [{"run": id} for id, status, out in found if escalation_of(status, loads(out))]:
-        conn.execute(text("UPDATE runs SET escalation = 'open' WHERE id = :run"), ids)
+    if rows := [{"run": id, "now": escalation_of(status, loads(out))} for id, status, out in found]:
+        conn.execute(text("UPDATE runs SET escalation = :now WHERE id = :run"), rows)
     resolved = runs.c.reason.startswith("Resolved by ")  # as format 1 marked it
     conn.execute(runs.update().where(resolved).values(escalation="resolved"))
     conn.exec_driver_sql("DROP INDEX runs_handed_over")

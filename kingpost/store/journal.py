@@ -141,7 +141,9 @@ class Journal:
         """Finish the run and release it. In a session, `said` takes the place of its answer."""
         self.reach("before_end")
         await self.collect(withdraw=True)
-        event, row = self._stamped(Ended(status=verdict.status, reason=verdict.reason))
+        event, row = self._stamped(
+            Ended(status=verdict.status, reason=verdict.reason, diverged=verdict.diverged)
+        )
         self.record.output, self.record.ended = verdict.output, event.time
         close = _CLOSE, self._standing(verdict.status, event.reason)
         turn = partial(self._close_turn, said) if turn_queue.takes_turns(self.record) else None
@@ -195,7 +197,8 @@ class Journal:
     def _standing(self, status: Status, reason: str) -> Json:
         record, usage = self.record, self.recording.usage
         record.status, record.reason = status, reason.replace("\0", "")
-        record.escalation = record.escalation or escalation_of(status, record.output)
+        if record.escalation != "resolved":
+            record.escalation = escalation_of(status, record.output)
         return {
             "run": record.id,
             "escalation": record.escalation,

@@ -110,6 +110,7 @@ class RunRecord:
             created=self.created,
             ended=self.ended,
             escalation=self.escalation,
+            diverged=bool(recording.end and recording.end.diverged),
         )
 
 

@@ -20,7 +20,9 @@ from kingpost.store.store import Store
 
 Per = Literal["hour", "day", "week"]
 
-_COUNTED = [each.kind for each in (e.Called, e.Outcome, e.Result, e.Failure, e.ModelCalled)]
+_COUNTED = [
+    each.kind for each in (e.Called, e.Outcome, e.Result, e.Failure, e.ModelCalled, e.Billed)
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,8 +103,11 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
             continue  # it began while this was being read
         # The stored data is read as it is: decoding each event makes all this 70% slower.
         data = loads(text)
-        if kind == e.ModelCalled.kind:
-            worker, usage = workers[data.get("worker") or "(planner)"], data["reply"]["usage"]
+        if kind in (e.ModelCalled.kind, e.Billed.kind):
+            worker, usage = (
+                workers[data.get("worker") or "(planner)"],
+                data.get("reply", data)["usage"],
+            )
             worker.tokens += usage["input_tokens"] + usage["output_tokens"]
             worker.cost += usage["cost"]
             worker.unpriced |= usage.get("unpriced", bool(worker.tokens and not worker.cost))
