@@ -47,7 +47,8 @@ async def history(database: Database, session: Session, run: str, tokens: int) -
             )
     parts = [part for turn in recent for part in turn.parts]
     for part in parts:
-        if len(text := as_text(part.get("content", ""))) > tokens // 2:
+        text = as_text(part.get("content", ""))
+        if len(text) > tokens // 2 and count_tokens(text) > tokens // 2:
             part["content"] = shorten(text, tokens // 2)
     runs = list(dict.fromkeys(turn.run for turn in recent if turn.run))
     return {"summary": summary, "folded": folded, "runs": runs, "parts": parts}

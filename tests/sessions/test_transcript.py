@@ -175,3 +175,11 @@ async def test_a_worker_in_code_recalls_the_latest_turns_and_dated_memories(chat
         {"role": "assistant", "content": "ok"},
     ]
     assert (told["memories"], len(told["dates"])) == (["Likes tea."], 1)
+
+
+async def test_a_call_spelt_out_in_an_answer_is_not_said_to_the_user(chat):
+    spelt = dumps({"name": "lookup_order", "arguments": {"order_id": ORDER}})
+    team = chat([f"{spelt}\n(This will find it.)", LOOK, "It is delivered."])
+    await team.tell(f"Where is {ORDER}?")
+    assert (await team.said())[1:] == ["It is delivered."]
+    assert team.requests[1].force == ("lookup_order",)

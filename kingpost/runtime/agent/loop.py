@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from kingpost.core.events import Called, CallEnded, CheckFailed
 from kingpost.core.jsonish import as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
 from kingpost.core.recording import Json
-from kingpost.models.providers.replies import CALL_MARK
+from kingpost.models.providers.replies import CALL_MARK, broken_call
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.answers import Translate, model_problems, own_problems
 from kingpost.runtime.agent.history import History
@@ -186,11 +186,38 @@ class AgentLoop:
             return Called(status="ok", tool=call.name, args=args, shown=text)
         return await call_tool(scope, call.name, args, proposed=True)
 
+    def _remedy(self, failed: Collection[str], wrote: bool) -> str:
+        """Told only to put it right, a weak model rewords what it should have done."""
+        worker, succeeded = self._scope.worker, self._scope.succeeded
+        if (
+            self._toolset
+            and "claim" in failed
+            and not wrote
+            and any(t.writes for t in worker.tools)
+        ):
+            return "Words do nothing. If it is due, call the tool now. If not, say it is not done."
+        if self._toolset and "ungrounded" in failed and worker.reads and not succeeded:
+            return "Call a tool to look it up, or leave it out."
+        return "Put that right, and answer again."
+
+    def _quoted_call(self, text: str) -> str | None:
+        """The tool whose call a text answer spells out as JSON, which no user should be sent."""
+        if self._toolset is None or self._schema is not None or '"arguments"' not in text:
+            return None
+        names = (self._toolset.meant(call).name for call in broken_call(text))
+        return next((name for name in names if name in self._scope.worker.toolbox), None)
+
     async def _accept(self, reply: Reply) -> tuple[Any] | None:
         scope = self._scope
         try:
             if CALL_MARK.search(reply.text):
                 raise InvalidOutput("That is a tool call, and an answer is wanted, in words.")
+            if name := self._quoted_call(reply.text):
+                # A write is never forced, since the model may only have been describing it.
+                self._force = [name] if name in scope.worker.reads else ()
+                raise InvalidOutput(
+                    f"{name} was not run. Call it with no other text, or use words."
+                )
             answer = parsed(self._output, reply.text)
         except InvalidOutput as error:
             scope.note_once(CheckFailed(check="format", problems=[str(error)]))
@@ -217,7 +244,7 @@ class AgentLoop:
         # Otherwise a model may "put right" a misquoted amount by writing again.
         wrote = any(tool.writes and tool.name in scope.succeeded for tool in scope.worker.tools)
         self._answer_only = wrote and "ungrounded" in found
-        rewrite = f"Your answer was not accepted. {summary} Put that right, and answer again."
+        rewrite = f"Your answer was not accepted. {summary} {self._remedy(found, wrote)}"
         self._messages += [reply.message(), prompts.turn(rewrite)]
         return None
 
