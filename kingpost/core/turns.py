@@ -29,7 +29,8 @@ class Part(TypedDict, total=False):
     call      `tool`, `args` and `result` or `error`. It is `unread` if no exchange holds it
     answer    the team's answer or question in `content`, with the provider's `extra` fields
     person    `content`, said `by` a person in the team's place
-    note      `content`, on a turn that has no answer or only part of one
+    note      `content`, on a turn that has no answer or only part of one, or on the calls
+              that were `undone`
     """
 
     kind: Required[Literal["user", "exchange", "call", "answer", "person", "note"]]
@@ -44,6 +45,7 @@ class Part(TypedDict, total=False):
     unread: bool
     extra: Json
     by: str
+    undone: list[str]
 
 
 def calls_since(recording: Recording, seq: int) -> list[Part]:
@@ -79,7 +81,8 @@ def ending(recording: Recording, seq: int, status: Status, output: Any) -> Itera
     yield from [_waiting(asked.request) for asked in waiting if asked.seq > seq][:_MOST_WAITING]
     if recording.undo_request or recording.undone:
         undone = [show_call(w.tool, w.args) for w in recording.writes.values() if w.undone]
-        yield Part(kind="note", content=f"(Undone: {'; '.join(undone)[:2000] or 'nothing'}.)")
+        told = f"(Undone: {'; '.join(undone)[:2000] or 'nothing'}.)"
+        yield Part(kind="note", content=told, undone=undone)
     if status == "partial":
         yield Part(kind="note", content="(Only part of this was done.)")
     elif status in ("escalated", "failed", "cancelled") and not recording.undo_request:

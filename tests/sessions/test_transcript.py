@@ -66,7 +66,8 @@ async def test_a_write_with_no_amount_may_be_changed_and_changed_back_in_later_t
 async def test_a_write_that_was_undone_is_no_repeat_and_backs_no_claim(chat, bank):
     team = chat([LOOK, PAY, PAID, PAID, PAY, PAID], refund={"undo": bank.undo})
     await team.undo((await team.tell(f"Refund {ORDER}")).id, by="ops")
-    assert (await team.tell("Refund it after all")).status == "done"
+    run = await team.tell("Refund it after all")
+    assert run.status == "done", run.approvals
     assert len(bank.refunds) == 2 and "Undone" in dumps(team.requests[3].messages)
 
 

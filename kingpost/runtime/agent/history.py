@@ -9,6 +9,7 @@ from kingpost.checks.evidence import Origin
 from kingpost.checks.states import shape
 from kingpost.core.chat import ChatMessage, Reply
 from kingpost.core.jsonish import Json, as_text, dumps
+from kingpost.core.run import show_call
 from kingpost.core.turns import Part
 from kingpost.core.worker import Worker
 from kingpost.memory import transcript
@@ -60,7 +61,7 @@ class History:
         self._text = ""
         scope.evidence.add_from("answer", known["summary"] or None)
         scope.evidence.add_from("error", known["requests"] or None)
-        self._add_evidence(self._parts)
+        self._add_evidence(_not_undone(self._parts))
 
     def messages(self) -> list[ChatMessage]:
         """A worker is shown what everyone said, and the calls of the tools that it has."""
@@ -104,7 +105,8 @@ class History:
             )
             return [part for turn in turns for part in turn.parts if part["kind"] != "exchange"]
 
-        self._add_evidence(parts := await scope.once("folded_turns", read))
+        parts = await scope.once("folded_turns", read)
+        self._add_evidence(parts := [p for p in _not_undone([*parts, *self._parts]) if p in parts])
         for part in parts:
             tool = self._tools.get(part.get("tool", ""))
             write = {name: part.get(name) for name in ("tool", "args", "result")}
@@ -168,3 +170,16 @@ class History:
                 add("tool", part.get("result"), part["args"], tool.description)
                 add("error", part.get("error"), part["args"])
                 add("note", part["args"] if tool.writes and "result" in part else None)
+
+
+def _not_undone(parts: Sequence[Part]) -> list[Part]:
+    """A write that was later undone is no longer on record, and nor is what the team said
+    between the two."""
+    kept: list[Part] = []
+    for part in parts:
+        if undone := part.get("undone"):
+            made = [p for p in kept if "tool" in p and show_call(p["tool"], p["args"]) in undone]
+            at = kept.index(made[0]) if made else len(kept)
+            kept[at:] = [p for p in kept[at:] if p not in made and p["kind"] != "answer"]
+        kept.append(part)
+    return kept

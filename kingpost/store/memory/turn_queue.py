@@ -11,7 +11,7 @@ from kingpost.core.jsonish import as_text, dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval
 from kingpost.core.turns import Part
-from kingpost.store import approvals
+from kingpost.store import approvals, attachments
 from kingpost.store.memory import sessions
 from kingpost.store.memory.sessions import Session
 from kingpost.store.runs import RunRecord, read_record
@@ -94,6 +94,7 @@ def answer(conn: Connection, record: RunRecord) -> str | None:
     if ask and approvals.decide(conn, ask, "approved", {"by": by, "value": record.input}):
         said = [Part(kind="user", content=record.input, by=by)]
         sessions.append(conn, session, said, last, run=ask.run, message=record.id, open=True)
+        attachments.keep(conn, ask.run, record.files)
     return answered(conn, record)
 
 
