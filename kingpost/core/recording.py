@@ -214,16 +214,16 @@ class Recording:
         track.calls.append(event)
 
     def _heed(self, event: e.CallEnded, track: Track) -> None:
-        for request in track.requests:
+        shared = [self.unheeded[event.subject]] if event.subject in self.unheeded else []
+        for request in (*track.requests, *shared):
             asked = request.asked
             ask = self.asks.get(asked.subject)
             if asked.subject not in self.unheeded or ask is None or ask.tool != event.tool:
                 continue
+            wanted = (request.decided and request.decided.identity) or asked.identity
             # Format 1 names neither a subject nor an identity.
-            alike = event.args in (ask.args, ask.value) if not asked.identity else False
-            if event.subject == asked.subject or (
-                not event.subject and (alike or "" != asked.identity == event.identity)
-            ):
+            same = wanted == event.identity if wanted else event.args in (ask.args, ask.value)
+            if event.subject == asked.subject or same:
                 request.unmade = event.error
                 if event.status in ("ok", "rejected"):
                     del self.unheeded[asked.subject]

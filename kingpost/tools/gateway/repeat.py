@@ -40,6 +40,17 @@ def first_write(scope: Scope, call: Call) -> Write | None:
     return next((write for write in own if write.key not in scope.met), None)
 
 
+def twin_request(scope: Scope, call: Call) -> str | None:
+    """The subject of another step's request for this very call, which then serves for both."""
+    recording = scope.recording
+    for subject in (*recording.pending.values(), *recording.unheeded) if call.proposed else ():
+        ask, asked = recording.asks[subject], recording.requests[subject].asked
+        stands = ask.status == "pending" or (ask.status == "approved" and ask.value is None)
+        if stands and (ask.tool, asked.identity) == (call.tool.name, call.arguments.identity):
+            return None if call.tool.repeatable else subject
+    return None
+
+
 def second_go(scope: Scope, call: Call) -> str:
     """Why a write that is not a plain repeat may still do the same thing twice."""
     for other in _own(scope):

@@ -14,7 +14,7 @@ from kingpost.tools.gateway.faults import Fault
 from kingpost.tools.gateway.intent import by_claim, claims_of, intend
 from kingpost.tools.gateway.invoke import NeverBegun, back_off
 from kingpost.tools.gateway.outcome import conclude
-from kingpost.tools.gateway.repeat import first_write, new_key, second_go
+from kingpost.tools.gateway.repeat import first_write, new_key, second_go, twin_request
 from kingpost.tools.gateway.require import require
 from kingpost.tools.gateway.simulate import result_of
 from kingpost.tools.gateway.sources import check_sources
@@ -41,6 +41,8 @@ async def _stages(scope: Scope, call: Call, others: OtherTurns) -> CallEnded | C
         await require(scope, call)
     elif key in scope.recording.asks:
         return await approved(scope, call, key)
+    elif twin := twin_request(scope, call):
+        return await approved(scope, call, twin)
     else:
         concern = await check_sources(scope, call)
         await require(scope, call)

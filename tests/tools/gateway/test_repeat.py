@@ -176,3 +176,12 @@ async def test_a_payments_receipt_is_not_a_new_target(db):
     model = ScriptedModel([call("refund", order_id=id, cents=450) for id in ("A1001", "RF-1001")])
     run = await Team([Worker("w", tools=[refund])], model=model, db=db).run(REQUEST)
     assert (run.status, paid) == ("waiting", ["A1001"])
+
+
+@pytest.mark.parametrize(("edit", "status"), [(None, "done"), ({"note": "x"}, "partial")])
+async def test_two_steps_that_propose_one_call_make_one_request(db, edit, status):
+    team = two_steps(db, made := [], PAY, approval=True)
+    (ask,) = (await team.run(REQUEST)).approvals
+    run = await team.approve(ask.id, by="ops", args=edit)
+    assert (run.status, made) == (status, ["refund"])
+    assert (await team.replay(run.id)).status == status
