@@ -10,7 +10,7 @@ from kingpost.teams.parts.words import is_chinese
 from kingpost.teams.support.answers import Quote
 
 # The reranker's log-odds, chosen on questions that two policies do and do not answer.
-ANSWERS = -2.5
+ANSWERS = -3.0
 SURELY = 0.0
 """For a passage in another language, or a question that is like no example."""
 NEARLY = 1.5

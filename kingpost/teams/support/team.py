@@ -175,12 +175,13 @@ def policy_clerk(folder: str | Path | None, reader: Reader) -> Worker:
 
     async def run(ctx: Context) -> PolicyAnswer:
         answer, chinese = PolicyAnswer(), message_of(ctx).language == "zh"
-        for clause in questions(await reading_of(ctx, reader))[:QUESTIONS] if folder else ():
-            question = clause.text + "?？"[chinese]
+        for asked in questions(await reading_of(ctx, reader))[:QUESTIONS] if folder else ():
+            clause, texts = asked[-1], [part.text for part in asked]
+            question = ", ".join(texts) + "?？"[chinese]
             quotes = await ask(ctx, question, surely=clause.chance(OF_POLICY) < LIKELY)
             if clause.chance(["how_to_return"]) >= LIKELY:
                 quotes = (await ask(ctx, RETURNS[chinese]))[:1] + quotes[:1]
-            answer.answered += [clause.text] if quotes else []
+            answer.answered += texts if quotes else []
             for quote in quotes:
                 answer.quotes += [] if quote in answer.quotes else [quote]
         return answer
