@@ -7,6 +7,8 @@ EXTRAS ?= dev,studio,server,cluster,mcp,ocr,anthropic,bedrock,deepseek,google,gr
 run: .venv/.base
 	$(BIN)/kingpost batch desk kingpost/teams/desk/tickets.csv \
 		--db out/desk.db --out out/results.csv --report out/report.html
+	@echo Refunds made:
+	@$(BIN)/kingpost records desk/sample-refunds --db out/desk.db
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal -ra

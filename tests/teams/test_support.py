@@ -69,6 +69,17 @@ async def test_a_session_knows_which_order_it_is_about(own):
     assert len(fresh.output["orders"]) == 2
 
 
+async def test_the_transcript_holds_the_reply_and_a_persons_words_name_the_order(own):
+    who = {"user": "u1"}
+    async with build(**own) as team:
+        first = await team.run("Where is my kettle?", session="s", **who)
+        await team.say("s", "I have had a look at B1002 too.", by="ops", **who)
+        then = await team.run("Can I return it?", session="s", **who)
+        said = [message["content"] for message in await team.transcript("s", **who)]
+    assert said[0] == "Where is my kettle?" and first.output["reply"] in said
+    assert then.output["orders"] == ["B1002"]
+
+
 async def test_a_fact_card_is_replaced_and_is_its_customers_alone(own):
     async with build(orders=own["orders"], db=own["db"]) as team:
         await team.run("My address is 1 Old Road.", user="u1")

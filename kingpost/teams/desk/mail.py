@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from quotequail import unwrap
 
+MAX_TEXT = 60_000
+"""A longer text is not searched for quotations, which takes quadratic time."""
+
 _TAG = re.compile(r"</(?:p|div|span|b|i|a|li|td|strong|em|font|body|blockquote)>|<br ?/?>", re.I)
 # What quotequail does not find: a short quotation, Chinese mail programs, and line ends lost.
 _QUOTATION = re.compile(
@@ -21,11 +24,13 @@ def split(body: str) -> tuple[str, str]:
     """The sender's own words, and the quoted ones, as plain text."""
     text = _from_html(body) if _TAG.search(body) else html.unescape(body)
     text = "\n".join(line.strip() for line in text.splitlines()).strip()
+    if len(text) > MAX_TEXT:
+        return text, ""
     own, quoted = _cut(text)
     # Under "> " lines, the sender may go on writing. Under a bare header, all is quoted.
     if any(line.startswith(">") for line in [*filter(None, quoted.splitlines())][:3]):
-        between = quoted[re.search("(?m)^>", quoted).start() :]  # type: ignore[union-attr]
-        own += "\n\n" + _cut(re.sub("(?m)^>.*", "", between).strip())[0]
+        _, *between = re.split("(?m)^>.*", quoted)
+        own += "\n\n" + _cut("".join(between).strip())[0]
     return own.strip(), quoted.strip()
 
 
