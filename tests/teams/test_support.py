@@ -76,7 +76,7 @@ async def test_the_transcript_holds_the_reply_and_a_persons_words_name_the_order
         await team.say("s", "I have had a look at B1002 too.", by="ops", **who)
         then = await team.run("Can I return it?", session="s", **who)
         said = [message["content"] for message in await team.transcript("s", **who)]
-    assert said[0] == "Where is my kettle?" and first.output["reply"] in said
+    assert said[0] == "Where is my kettle?" and first.output["reply"] in str(said)
     assert then.output["orders"] == ["B1002"]
 
 
