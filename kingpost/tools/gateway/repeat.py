@@ -33,7 +33,12 @@ def first_write(scope: Scope, call: Call) -> Write | None:
     if not call.tool.repeatable and (doubt := next((w for w in own if w.status == "open"), None)):
         return doubt
     if not (call.tool.repeatable or call.edited) and _shares(scope, call):
-        return unsuperseded(call, near(scope, call))
+        writes = near(scope, call)
+        if scope.track.requests:  # another step may have used this one's approval
+            subject = new_key(scope, call)
+            if used := next((w for w in writes if w.intent.subject == subject), None):
+                return used
+        return unsuperseded(call, writes)
     if not call.tool.repeatable and (first := unsuperseded(call, scope.written)):
         return first
     # Code that starts again makes its calls in order, so each meets its own earlier self.
