@@ -89,3 +89,12 @@ async def test_only_an_outputs_own_flag_counts_on_either_database(place):
             "last",
             "flag",
         ]
+
+
+async def test_the_approver_sees_what_the_user_has_said_since(site):
+    first = await site.team.run({"do": "pay"}, session="s")
+    await site.team.run({"do": "talk", "text": "<b>Wait</b>, no"}, session="s")
+    for page in ("/", f"/runs/{first.id}"):
+        text = (await site.api.get(page)).text
+        assert "has since said" in text and "<b>Wait" not in text
+    assert "Wait" in (await site.api.get("/api/approvals")).json()[0]["messages"][0]
