@@ -15,7 +15,7 @@ test: .venv/.dev
 
 # The core tests, on the oldest version that pyproject.toml allows of each direct dependency.
 LOWEST := .venv/lowest
-CORE_TESTS := tests/test_team.py tests/core tests/nodes tests/runtime tests/tools/test_writes.py \
+CORE_TESTS := tests/test_team.py tests/core tests/nodes tests/runtime tests/tools/gateway \
 	tests/models/test_gateway.py tests/models/providers tests/store/test_format.py
 
 test-lowest: | $(BIN)/uv
