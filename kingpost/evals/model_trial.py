@@ -4,12 +4,14 @@ import base64
 import re
 import struct
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from langchain_core.runnables import RunnableLambda
 from pydantic import BaseModel
 
 from kingpost.core.chat import Usage
@@ -79,10 +81,10 @@ async def _refund(model: ModelLike, db: Path, ability: str, ask: str, streamed: 
         return Team([clerk], model=model, plan=plan, db=db)
 
     async with team() as first:
-        run = await _run(first, ask, ability, streamed)
+        run = await _run(lambda: first.run(ask), streamed)
     if run.approvals and run.approvals[0].kind == "call":
         async with team() as second:
-            run = await second.approve(run.approvals[0].id, by="trial")
+            run = await _run(partial(second.approve, run.approvals[0].id, by="trial"), streamed)
     if run.status != "done":
         note = _ending(run)
     elif paid != [(_ORDER, _CENTS)]:
@@ -98,7 +100,7 @@ async def _image(model: ModelLike, db: Path, ability: str, streamed: bool) -> Fi
     picture = {"type": "image", "base64": _red_square(), "mime_type": "image/png"}
     ask = [{"type": "text", "text": "What colour is this picture? Answer in one word."}, picture]
     async with Team([Worker("viewer", "Answer the question.")], model=model, db=db) as team:
-        run = await _run(team, ask, ability, streamed)
+        run = await _run(lambda: team.run(ask), streamed)
     works = run.status == "done" and bool(re.search(r"(?i)\bred\b", str(run.output)))
     wrong = f"It called a red picture {run.output!r}." if run.status == "done" else _ending(run)
     return Finding(ability, works, "" if works else wrong, run.usage, needed=False)
@@ -114,13 +116,18 @@ def _red_square(side: int = 64) -> str:
     return base64.b64encode(png).decode()
 
 
-async def _run(team: Team, input: Any, id: str, streamed: bool) -> Run:
-    id = "-".join(id.replace(",", "").split())
+async def _run(work: Callable[[], Awaitable[Run]], streamed: bool) -> Run:
+    """If `streamed`, LangChain listens for tokens, since `Team.stream` asks for none in a typed
+    answer or before a call that must be made."""
+
+    async def listened_to(_: None) -> Run:
+        return await work()
+
     if not streamed:
-        return await team.run(input, id=id)
-    async for _ in team.stream(input, id=id):
-        pass
-    return await team.get(id)
+        return await work()
+    events = [event async for event in RunnableLambda(listened_to).astream_events(None)]
+    run: Run = events[-1]["data"]["output"]
+    return run
 
 
 def _ending(run: Run) -> str:

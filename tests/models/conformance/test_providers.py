@@ -88,7 +88,9 @@ async def test_every_ability_works(provider):
     blind = [f for f in findings if "cannot take this image" in f.note]
     assert [(f.ability, f.note) for f in findings if not f.works and f not in blind] == []
     assert len(blind) == (2 if provider in TEXT_ONLY else 0)
-    assert mock.streamed and any("has not been done yet" in json.dumps(b) for b in mock.requests)
+    assert mock.streamed >= 7 and any(
+        "has not been done yet" in json.dumps(b) for b in mock.requests
+    )
     # A call that was chosen under a schema has no turn of its own to send back.
     expected = (
         {chat.reasoning_comes_back} if chat.no_forcing_while_thinking in mock.broken else set()
