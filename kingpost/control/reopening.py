@@ -101,12 +101,15 @@ def _stale(plan: Plan, recording: Recording) -> Retried:
     items: defaultdict[str, list[str]] = defaultdict(list)
     for track in recording.tracks.values():
         items[track.id.name] += [track.id] if track.id.is_item else []
-    unfinished = {StepId(ask.step) for ask in recording.asks.values() if ask.status == "expired"}
-    unfinished |= {write.intent.step for write in recording.doubts}
+    unfinished = {write.intent.step for write in recording.doubts}
     unfinished |= {request.asked.step for request in approved_and_unmade(recording)}
-    # One that is under way, as when it was cancelled, goes on from where it stopped.
+    # One that is under way, as when it was cancelled, goes on from where it stopped. But there
+    # it would find an expired request refused, and not ask again.
     unfinished = {id for id in unfinished if not recording.tracks[id].under_way}
-    again: list[str] = [id for id in sorted(unfinished) if id.is_item]
+    unfinished |= {StepId(ask.step) for ask in recording.asks.values() if ask.status == "expired"}
+    again: list[str] = [
+        id for id in sorted(unfinished) if id.is_item or recording.tracks[id].under_way
+    ]
     relisted, lacking = list[str](), {id.name for id in unfinished}
     for id in TopologicalSorter(plan.waits_for).static_order():
         step, track = plan.by_id[id], recording.tracks[id]

@@ -11,6 +11,8 @@ from kingpost.core.jsonish import Json as Json
 from kingpost.core.run import Approval, Effect
 from kingpost.core.step_id import StepId
 
+_KEPT = ("done", "running")
+"""The steps whose refused calls a retry does not make again."""
 _PROGRESS = (e.CallEnded, e.ModelCalled, e.Result, e.Failure, e.Retried, e.UndoRequested)
 
 
@@ -319,4 +321,4 @@ class Recording:
             for tool, requests in self.overruled.items()
         }
         self.unheeded.clear()
-        self.refusals = [r for r in self.refusals if self.tracks[r.step].result is not None]
+        self.refusals = [r for r in self.refusals if self.tracks[r.step].status in _KEPT]

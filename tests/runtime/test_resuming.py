@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import subprocess
 import sys
+from contextlib import suppress
 from uuid import uuid4
 
 import pytest
@@ -156,3 +157,28 @@ async def test_a_simulated_run_cannot_decide_for_a_real_one(db, bank):
     outer = Team([Worker("desk", run=approves)], db=db)
     fork = await outer.replay((await outer.run("x")).id, live=True)
     assert (fork.status, bank.refunds) == ("done", [])
+
+
+@pytest.mark.parametrize(("refusal", "status"), [("expiry", "done"), ("rejection", "partial")])
+async def test_a_retry_after_a_cancellation_does_not_forget_a_refused_call(
+    db, bank, refusal, status
+):
+    async def work(ctx):
+        with suppress(Rejected):
+            await paying()(ctx)
+        await ctx.ask("More?")
+
+    refund = bank.refund(approval=True)
+    first = solo(db, work, refund, approval_timeout=0.5 if refusal == "expiry" else None)
+    async with first:
+        run = await first.run("x")
+    team = solo(db, work, refund)
+    if refusal == "rejection":
+        await team.reject(run.approvals[0].id, by="ops")
+    await asyncio.sleep(0.5)
+    await team.cancel((await team.wait(run.id)).id)
+    run = await team.retry(run.id)
+    while run.approvals:
+        (ask,) = run.approvals
+        run = await (team.approve(ask.id, "a") if ask.tool else team.answer(ask.id, "no", "a"))
+    assert (run.status, len(bank.refunds)) == (status, status == "done")
