@@ -1,5 +1,7 @@
 """The finish node: it stops what is left, undoes a run that failed, and leaves its memories."""
 
+from functools import partial
+
 from kingpost.core.errors import Halted, KingpostError
 from kingpost.core.moves import ToSupervisor
 from kingpost.core.plan import Step
@@ -7,6 +9,7 @@ from kingpost.core.recording import Json, Write
 from kingpost.core.verdict import Verdict, doubts_left
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.secret_recovery import recover_secrets
 from kingpost.tools.context import Context
 from kingpost.tools.gateway.undo import undo_all
 from kingpost.tools.scope import Scope
@@ -31,7 +34,8 @@ async def _wind_up(run: Execution) -> Verdict:
         return verdict
     await run.stop_tasks()
     if recording.undo_request or (verdict.status == "failed" and not verdict.diverged):
-        verdict = verdict.adding(await undo_all(recording, lambda write: _scope_for(run, write)))
+        recover = partial(recover_secrets, run.services, run.journal)
+        verdict = verdict.adding(await undo_all(recording, partial(_scope_for, run), recover))
     verdict = verdict.adding(doubts_left(recording))
     record, spec = run.record, run.services.spec
     if not run.mode.real:

@@ -236,3 +236,11 @@ class ReadOnlyJournal(Journal):
     def note(self, event: E, *rows: Row) -> E:
         self.recording.apply(event)
         return event
+
+    def ask(self, asked: Asked, decided: Decided | None = None) -> None:
+        self.note(asked)
+        if decided:
+            self.note(replace(decided, id=asked.request.id, step=asked.step))
+
+    async def flush(self) -> None:
+        pass

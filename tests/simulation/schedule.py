@@ -111,8 +111,6 @@ def _next_for(seen, past):
         kinds = seen["requests"].values() if seen["status"] == "waiting" else ()
         return next((do for kind, do in SAYS_YES.items() if kind in kinds), "recover")
     undos = past.of("undo", run=seen["run"])
-    # The manual says that an undo which takes a secret needs a process that made the call.
-    possible = "secret argument" not in seen["reason"]
-    if possible and any(past.standing(receipt=undo["receipt"]) for undo in undos):
+    if any(past.standing(receipt=undo["receipt"]) for undo in undos):
         return "undo"
     return None

@@ -19,7 +19,7 @@ async def settle_all(scope: Scope, *, last: bool) -> None:
     """Settle what this step left open. Until then it is not run, retried or rerouted. Unless this
     is the `last` chance, a write with a secret argument waits for the worker to give that again."""
     for write in [*scope.track.writes.values(), *scope.inherited]:
-        if write.status == "open" and (last or _stored_call(scope, write)):
+        if write.status == "open" and (last or stored_call(scope, write)):
             async with scope.site.lock(write.tool + write.intent.identity):
                 await settle(scope, write)
 
@@ -33,7 +33,7 @@ async def settle(
     journal, subject = scope.journal, digest("doubt", write.key, write.intent.seq)
     if write.simulated:
         return await conclude(journal, write, "absent")
-    call = None if subject in scope.recording.asks else _stored_call(scope, write) or live
+    call = None if subject in scope.recording.asks else stored_call(scope, write) or live
     if call and (proof := await _prove(scope, call, write.key)):
         return await conclude(journal, write, "ok", **proof)
     cause = fault or write.outcome
@@ -47,7 +47,8 @@ async def settle(
         await conclude(journal, write, "ok", result=result, settled=ask.by)
 
 
-def _stored_call(scope: Scope, write: Write) -> Call | None:
+def stored_call(scope: Scope, write: Write) -> Call | None:
+    """A write's call, if this process has all its values."""
     with suppress(Unavailable, KeyError):
         call = Call.of(scope.worker.toolbox[write.tool], write.intent)
         call.values(scope)

@@ -2,24 +2,30 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from kingpost.core.events import Undo
+from kingpost.core.events import Intent, Undo
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Recording, Write
 from kingpost.core.run import show_call
 from kingpost.core.tool import Tool
 from kingpost.store import keys
 from kingpost.tools.gateway.call import Call
+from kingpost.tools.gateway.doubt import stored_call
 from kingpost.tools.gateway.faults import fault_of, text_of
 from kingpost.tools.scope import Scope
 
 _UNKNOWN = "Before you undo the run again, see whether it took effect."
 
 
-async def undo_all(recording: Recording, scope_for: Callable[[Write], Scope | None]) -> str:
-    """Undo what can be undone, and say what was and what was not."""
+async def undo_all(
+    recording: Recording,
+    scope_for: Callable[[Write], Scope | None],
+    recover: Callable[[Intent], Awaitable[None]],
+) -> str:
+    """Undo what can be undone, and say what was and what was not. `recover` brings back a call's
+    secret arguments."""
     if any(not write.simulated for write in recording.doubts):
         return "Nothing was undone, since a write is in doubt."
     undone, failed, standing = 0, [], []
@@ -28,6 +34,8 @@ async def undo_all(recording: Recording, scope_for: Callable[[Write], Scope | No
         tool = scope.worker.toolbox.get(write.tool) if scope else None
         shown = show_call(write.tool, write.args)[:300]
         if scope and tool and tool.undo and not write.undone:
+            if not (write.simulated or stored_call(scope, write)):
+                await recover(write.intent)
             await _undo(scope, tool, write)
         if write.undone:
             undone += 1

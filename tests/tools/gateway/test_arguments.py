@@ -146,14 +146,30 @@ async def test_a_retry_by_key_and_an_undo_get_the_first_values(db):
     assert ([line.ref for line in lines], fee) == ([line["ref"] for line in got[0][0]], 200)
 
 
-async def test_an_undo_is_never_given_a_masked_secret(db):
+@pytest.mark.parametrize("approval", [False, True])
+async def test_an_undo_in_another_process_gets_the_secret(db, approval):
+    got, undone = [], []
+    options = {"approval": approval, "undo": lambda pin: undone.append(pin.get_secret_value())}
+    first = shop(db, got, **options)
+    run = await first.run("x")
+    for ask in run.approvals:
+        await first.approve(ask.id, by="ops", args={"memo": "b"})
+    await shop(db, got, **options).undo(run.id, by="ops")
+    assert (len(got), undone) == (1, ["tulip-77"])
+
+
+async def test_an_undo_is_never_given_a_masked_or_another_secret(db):
     undone = []
-    options = {"undo": lambda pin: undone.append(pin.get_secret_value())}
-    first = shop(db, [], **options)
-    run = await shop(db, [], **options).undo((await first.run("x")).id, by="ops")
+
+    @tool(risk="write", undo=lambda pin: undone.append(pin))
+    def set_pin(pin: SecretStr):
+        """Set it."""
+
+    async def work(ctx):
+        await ctx.call(set_pin, pin=uuid4().hex)
+
+    run = await solo(db, work, set_pin).undo((await solo(db, work, set_pin).run("x")).id, by="ops")
     assert undone == [] and "never stored" in run.reason
-    await first.undo(run.id, by="ops")
-    assert undone == ["tulip-77"]
 
 
 async def test_calls_that_differ_in_a_secret_or_a_set_field_are_two_writes(db):
