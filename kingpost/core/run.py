@@ -67,6 +67,9 @@ class Approval:
     messages: Sequence[str] = ()
     """What the user has said in the session since the message that led to this."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "messages", tuple(self.messages))  # JSON gives a list
+
     @property
     def summary(self) -> str:
         """What is asked, in one line."""
