@@ -57,10 +57,18 @@ async def history(database: Database, session: Session, run: str, tokens: int) -
 def words(parts: Sequence[Part]) -> list[ChatMessage]:
     """What the user, the team and people said, without the tool calls."""
     return [
-        {"role": "user" if p["kind"] == "user" else "assistant", "content": as_text(p["content"])}
+        {"role": "user" if p["kind"] == "user" else "assistant", "content": _said(p)}
         for p in parts
         if "content" in p
     ]
+
+
+def _said(part: Part) -> str:
+    """Of an output with a `reply`, only that was said. Its other fields are for staff."""
+    content = part["content"]
+    if part["kind"] == "answer" and isinstance(content, dict):
+        content = content.get("reply", content)
+    return as_text(content)
 
 
 def messages(turn: Turn) -> Iterator[ChatMessage]:
@@ -69,7 +77,7 @@ def messages(turn: Turn) -> Iterator[ChatMessage]:
     for place, part in enumerate(turn.parts):
         who = {name: part.get(name) for name in ("worker", "by") if part.get(name)}
         if "content" in part:
-            found = [{"role": _ROLES[part["kind"]], "content": as_text(part["content"])}]
+            found = [{"role": _ROLES[part["kind"]], "content": _said(part)}]
         else:
             found = exchange(part, f"call_{turn.number}_{place}")
         for message in found:
