@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from kingpost.teams.desk.intents import LIKELY, Reading
 from kingpost.teams.desk.orders import UNKNOWN, Orders
 from kingpost.teams.desk.policy import Policy, Severity
+from kingpost.teams.desk.reader import clauses_of
 from kingpost.teams.desk.tickets import MAX_CHARACTERS, Ticket
 
 Finding = Literal[
@@ -199,13 +200,17 @@ def answer(
     ready: Collection[str],
 ) -> Diagnosis:
     """For a ticket that asks for no refund. `ready` has the intents with a ready answer."""
+    signature = {*clauses_of(ticket)} - {*clauses_of(ticket.unsigned())}
+    reading = Reading(clauses=[c for c in reading.clauses if c.text not in signature])
     found.answers = [n for n in ready if n != "thanks" and reading.saying(n, least=LIKELY)]
     expected, status = {"no_refund", *found.answers}, lookup.order.get("status")
     if asks := reading.saying(*_ASKS_STATUS):
         expected |= status_intents(ticket, status)
     elif "thanks" in ready and reading.only_thanks:
         found.answers = found.answers or ["thanks"]
-    concerns = reading.beyond(expected)
+    # Of a parcel that has come, an unclear statement may be a complaint.
+    informs = asks and status in ON_ITS_WAY
+    concerns = (reading.less_background(expected) if informs else reading).beyond(expected)
     if asks and status and status not in ON_ITS_WAY and (concerns or status != "delivered"):
         concerns.append(f'The order\'s status is "{status}".')
     if not (concerns or asks or found.answers or found.concerns):

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 
 from pydantic import BaseModel
 
+from kingpost.teams.desk.forms import is_question, is_request
+
 HARMLESS = frozenset({"aside", "thanks"})
 URGENT = ("injury", "dispute")
 GRAVE = (*URGENT, "privacy")
@@ -19,6 +21,8 @@ RIVAL = 0.3
 """Another meaning that is this likely keeps a clause from being answered."""
 POSSIBLY = 0.2
 """As does a grave one, or a request for money, that is this likely."""
+FAINTLY = 0.25
+"""A statement that is this likely to be harmless, and has no likelier meaning, is background."""
 
 
 class Clause(BaseModel):
@@ -38,6 +42,13 @@ class Clause(BaseModel):
         )
         return max(rivals, key=self.chances.__getitem__, default=None)
 
+    def is_background(self, expected: Collection[str]) -> bool:
+        """Whether it neither asks nor requests, and leans to nothing but what is expected."""
+        others = [chance for name, chance in self.chances.items() if name not in expected]
+        if is_question(self.text) or is_request(self.text) or self.chance(GRAVE) >= POSSIBLY:
+            return False
+        return self.chance(expected) >= FAINTLY and max(others, default=0) <= POSSIBLY
+
 
 class Reading(BaseModel):
     clauses: list[Clause] = []
@@ -45,6 +56,11 @@ class Reading(BaseModel):
     def saying(self, *intents: str, least: float = SAID) -> list[Clause]:
         """The clauses that mean one of these."""
         return [clause for clause in self.clauses if clause.chance(intents) >= least]
+
+    def less_background(self, expected: Collection[str]) -> "Reading":
+        """For a reply that only informs. Money moves on a reading of every clause."""
+        known = {*expected, *HARMLESS}
+        return Reading(clauses=[c for c in self.clauses if not c.is_background(known)])
 
     @property
     def urgent(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kingpost.checks.facts import scan
@@ -10,6 +10,7 @@ from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import normal
 from kingpost.files import flatten, usual
 from kingpost.files.columns import Columns
+from kingpost.teams.desk.forms import unsigned
 from kingpost.teams.desk.mail import split
 from kingpost.teams.parts.words import in_other_language, is_chinese
 
@@ -103,6 +104,10 @@ class Ticket:
     def foreign(self) -> bool:
         """Whether it seems to be in neither English nor Chinese, which the rules are written in."""
         return in_other_language(self.text)
+
+    def unsigned(self) -> "Ticket":
+        """Without the post and the firm in its signature, whose words may read as anything."""
+        return replace(self, text=unsigned(self.text, self.customer))
 
     def references(self) -> list[str]:
         """What may be order numbers, in the sender's own words or the ticket's column."""
