@@ -131,6 +131,45 @@ async def test_the_policy_is_quoted_in_plain_text_and_only_if_it_answers_every_q
     assert two["needs_human"]
 
 
+TERMS = """Students
+
+Students get 10% off with a valid student card.
+
+Lost parcels
+
+If a parcel is lost, we send a new one free of charge.
+
+Warranty
+
+Tents are guaranteed for 3 years.
+"""
+
+
+async def test_a_question_is_recognised_by_the_section_that_answers_it(own):
+    (own["policy"] / "terms.txt").write_text(TERMS)
+    answers = {
+        "Do students pay less?\n--\nAnn Lee\nHead of Complaints": "Students\nStudents get 10%",
+        "What happens if a parcel is lost?": "Lost parcels\nIf a parcel",
+        "How long is the warranty on tents?": "Warranty\nTents",
+        "How long is the warranty on rucksacks?": None,
+        "My parcel is lost. Can you send a new one?": None,
+        "The pole cut my hand open. How long is the warranty on tents?": None,
+    }
+    async with build(**own) as team:
+        for question, start in answers.items():
+            output = (await team.run(question)).output
+            assert output["needs_human"] == (start is None), question
+            assert output["reply"].startswith(start or ""), question
+
+
+async def test_the_reason_for_a_handover_stays_out_of_the_transcript(own):
+    async with build(**own) as team:
+        run = await team.run("Please cancel order B1001", user="u1", session="s")
+        said = await team.transcript("s", user="u1")
+    assert run.output["reason"] and run.output["reason"] not in str(said)
+    assert said[-1]["content"] == run.output["reply"]
+
+
 async def test_an_injury_or_a_missing_parcel_is_not_answered_with_a_status(own):
     async with build(**own) as team:
         hurt = (await team.run("The lamp in B1002 shattered and cut my foot", user="u1")).output

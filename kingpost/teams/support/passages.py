@@ -1,33 +1,133 @@
 """Which passages of the policy answer a question, and their text as a customer should read it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from kingpost.models.embeddings import rerank
+from kingpost.models.embeddings import MULTILINGUAL, LocalEmbeddings, Vectors, rerank
 from kingpost.teams.parts.words import is_chinese
 from kingpost.teams.support.answers import Quote
 
-# The reranker's log-odds, chosen on questions that two policies do and do not answer.
-ANSWERS = -3.0
-SURELY = 0.0
-"""For a passage in another language, or a question that is like no example."""
-NEARLY = 1.5
+# A score is the reranker's log-odds, moved by how alike the two texts are in meaning. The limits
+# were chosen on questions that three policies do and do not answer.
+ANSWERS = -5.3
+SURELY = -2.0
+"""For a clause that may be no question."""
+TRANSLATED = 0.0
+"""The reranker's own odds for a passage in another language."""
+NEARLY = 2.0
 """A passage that is this close to the best is quoted with it."""
+OUTRIGHT = -1.2
+"""Lower odds than these from the reranker alone need a second sign."""
+CHINESE_SECTION = -3.2
+"""Short Chinese texts are all rather alike, so there the whole section must reach these odds."""
+RANKED = 5
+"""So many of the statements that are most like the question are put to the reranker."""
 
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_STOP = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=[。！？])")
+_WARRANTY = re.compile(r"(?:warrant|guarantee)[a-z]*|保修|[质質]保|保固", re.IGNORECASE)
+_OPEN = re.compile(
+    r"\b(?:how|what|when|where|which|who)\b|多[少久]|[几幾哪]|[怎什][么麼]", re.IGNORECASE
+)
+# The words that any question may have, whatever it is about.
+_FRAME = re.compile(
+    r"\b(?:how|long|many|what|is|are|it|do|does|you|your|there|the|an?|any|on|for|of|with|have|has|"
+    r"can|will|that|this|order|i|my|get|come|offer|last|period|years?|cover(?:ed)?|under|and|(?:item|product|thing|good)s?)\b|"
+    r"'s|[请請][问問]|你[们們]家?|多[久长長少]|[时時][间間]|[几幾]年|商品|[产產]品|[东東]西|一般|[的是有期吗嗎啊呢]"
+)
+
+
+class Statement(NamedTuple):
+    text: str
+    """One sentence, item or row, after its heading."""
+    quote: Quote
+    """The section that it stands in, which may hold its conditions."""
 
 
 def answering(question: str, found: Sequence[Quote], surely: bool) -> list[Quote]:
-    """The two passages at most that answer a question, in plain text. It blocks."""
-    passages = [Quote(source=quote.source, text=plain(quote.text)) for quote in found]
-    own = [p for p in passages if is_chinese(p.text) == is_chinese(question)]
-    passages = own or passages
-    scores = rerank(question, [passage.text for passage in passages])
-    least = max(SURELY if surely or not own else ANSWERS, max(scores, default=0) - NEARLY)
-    ranked = sorted(zip(scores, passages, strict=True), key=lambda pair: -pair[0])
-    return [passage for score, passage in ranked[:2] if score >= least]
+    """The two sections at most that answer a question, in plain text. It blocks."""
+    every = [statement for passage in found for statement in statements(passage)]
+    own = [s for s in every if is_chinese(s.text) == is_chinese(question)]
+    alike = [(float(_vector(s.text) @ _vector(question)), s) for s in own or every]
+    alike = sorted(alike, key=lambda pair: -pair[0])[:RANKED]
+    texts = [s.text for _, s in alike]
+    odds = dict(zip(texts, rerank(question, texts), strict=True))
+    scored = [(odds[s.text] + 10 * (cosine - 0.5), s) for cosine, s in alike]
+    scored.sort(key=lambda pair: -pair[0])
+    least = SURELY if surely else ANSWERS
+    least = max(least, scored[0][0] - NEARLY) if scored else least
+    good = [s for score, s in scored if score >= least]
+    # If the best does not answer, a worse one that passes does so by chance.
+    good = [*takewhile(lambda s: _bears_out(question, s, odds[s.text]), good)]
+    return [*{s.quote.text: s.quote for s in good}.values()][:2]
+
+
+def _bears_out(question: str, statement: Statement, odds: float) -> bool:
+    """Whether a statement on the question's topic also speaks of its case."""
+    section = statement.quote.text
+    if is_chinese(statement.text) != is_chinese(question) and odds < TRANSLATED:
+        return False
+    if _WARRANTY.search(question) or _WARRANTY.search(statement.text):
+        # To the reranker, the term for one kind of goods answers as well for any other.
+        narrowing = _topic(_WARRANTY.sub(" ", question))
+        if narrowing and not narrowing & _stems(section):
+            return False
+    if odds >= OUTRIGHT:
+        return True
+    # "Do you offer...?" is how customers ask for what a policy leaves out.
+    signs = [_OPEN.search(question), _topic(question) & _stems(section)]
+    if is_chinese(question):
+        return all(signs) or rerank(question, [section])[0] >= CHINESE_SECTION
+    return any(signs)
+
+
+def _topic(question: str) -> set[str]:
+    return _stems(_FRAME.sub(" ", question.lower()))
+
+
+def _stems(text: str) -> set[str]:
+    words = {word.removesuffix("s")[:4] for word in re.findall(r"[a-z]{3,}", text.lower())}
+    return words.union(re.findall(r"(?=([\u3400-\u9fff]{2}))", text))
+
+
+@lru_cache(4096)
+def _vector(text: str) -> Vectors:
+    vector: Vectors = LocalEmbeddings(MULTILINGUAL).encode([text])[0]
+    return vector
+
+
+def statements(passage: Quote) -> Iterator[Statement]:
+    """A long passage dilutes the one sentence that answers, so each is judged alone."""
+    for section in _sections(passage):
+        first, *lines = section.splitlines()
+        heading = f"{first.rpartition(': ')[2]}: " if lines and _is_heading(first) else ""
+        for line in lines if heading else [first, *lines]:
+            for sentence in filter(None, _STOP.split(line)):
+                yield Statement(heading + sentence, Quote(source=passage.source, text=section))
+
+
+def _sections(passage: Quote) -> list[str]:
+    """Markdown is already cut at its headings. In other text, a heading is a short line with no
+    stop, above one that is not."""
+    if passage.source.lower().endswith((".md", ".markdown")):
+        return [*filter(None, [plain(passage.text)])]
+    sections: list[list[str]] = []
+    lines = _plain_lines(re.sub(r"(?m)^(.{1,40})\n(?=.)", "\\1\n\n", passage.text))
+    for line, after in zip(lines, [*lines[1:], ""], strict=False):
+        if not sections or (_is_heading(line) and len(line) <= 40 and not _is_heading(after)):
+            sections.append([])
+        sections[-1].append(line)
+    return ["\n".join(section) for section in sections]
+
+
+def _is_heading(line: str) -> bool:
+    return not line.endswith((".", "!", "。", "！", ";", "；"))
 
 
 def plain(passage: str) -> str:

@@ -107,7 +107,7 @@ def message_of(ctx: Context) -> Ticket:
 
 async def reading_of(ctx: Context, reader: Reader) -> Reading:
     """Of the message less the sender's own details, which `facts_stated` takes."""
-    ticket = message_of(ctx)
+    ticket = message_of(ctx).unsigned()
     return await reader.read(ctx, replace(ticket, text=without_facts(ticket.text)))
 
 
@@ -158,7 +158,7 @@ def order_clerk(path: Path | None, encoding: str | None, reader: Reader) -> Work
 
 
 def policy_clerk(folder: str | Path | None, reader: Reader) -> Worker:
-    search = knowledge_tool(folder, name="search_policy", k=10)
+    search = knowledge_tool(folder, name="search_policy", k=20)
 
     @tool(risk="read", timeout=900)
     async def rank_passages(question: str, passages: list[Quote], surely: bool) -> list[Quote]:
@@ -174,14 +174,18 @@ def policy_clerk(folder: str | Path | None, reader: Reader) -> Worker:
         return [Quote(**quote) for quote in ranked]
 
     async def run(ctx: Context) -> PolicyAnswer:
-        answer, chinese = PolicyAnswer(), message_of(ctx).language == "zh"
-        for asked in questions(await reading_of(ctx, reader))[:QUESTIONS] if folder else ():
-            clause, texts = asked[-1], [part.text for part in asked]
+        ticket, answer, last = message_of(ctx), PolicyAnswer(), list[str]()
+        chinese = ticket.language == "zh"
+        for asked in questions(ticket, await reading_of(ctx, reader))[:QUESTIONS] if folder else ():
+            texts = (last if asked.follows else []) + asked.texts
             question = ", ".join(texts) + "?？"[chinese]
-            quotes = await ask(ctx, question, surely=clause.chance(OF_POLICY) < LIKELY)
-            if clause.chance(["how_to_return"]) >= LIKELY:
+            quotes = await ask(ctx, question, surely=asked.doubtful)
+            # The general terms do not answer a question about a special case.
+            plain = len(asked.clauses) == 1
+            if (quotes or plain) and asked.clauses[-1].chance(["how_to_return"]) >= LIKELY:
                 quotes = (await ask(ctx, RETURNS[chinese]))[:1] + quotes[:1]
-            answer.answered += texts if quotes else []
+            answer.answered += asked.texts if quotes else []
+            last = texts
             for quote in quotes:
                 answer.quotes += [] if quote in answer.quotes else [quote]
         return answer
