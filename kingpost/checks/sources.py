@@ -16,7 +16,7 @@ from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.provenance import Provenance, Standing
 from kingpost.checks.records import Record, unit_in, unit_of
 from kingpost.checks.states import States, shape
-from kingpost.checks.verbs import meaning
+from kingpost.checks.verbs import FAMILY, meaning
 from kingpost.checks.walking import containers, leaves, name_words, normal
 from kingpost.checks.workings import Workings, pairs
 
@@ -133,10 +133,10 @@ class _Write:
         sums = [a for a in self._arguments if a.kind == "amount" and a.number]
         if not (sums and self._rules.name):
             return
-        acts, done = (
-            meaning(self._rules.name, self._rules.description).acts,
-            self._evidence.index(States).recorded,
-        )
+        # By its name if that says enough: "Return money" is not done by the goods' return.
+        name, about = self._rules.name, self._rules.description
+        acts = meaning(name, "").acts & set(FAMILY.values()) or meaning(name, about).acts
+        done = self._evidence.index(States).recorded
         if all(self._ids.isdisjoint(done.get(act, ())) for act in acts):
             return
         figures = [figure for record in self.own_records() for figure in record.figures]

@@ -13,7 +13,7 @@ from kingpost.core.step_id import StepId
 
 _KEPT = ("done", "running")
 """The steps whose refused calls a retry does not make again."""
-_PROGRESS = (e.CallEnded, e.ModelCalled, e.Result, e.Failure, e.Retried, e.UndoRequested)
+_PROGRESS = (e.Decided, e.CallEnded, e.ModelCalled, e.Result, e.Failure, e.Retried, e.UndoRequested)
 
 
 @dataclass(slots=True, eq=False)

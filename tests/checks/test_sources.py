@@ -211,7 +211,7 @@ def test_no_arguments_or_results_make_the_check_raise(seed):
     ("state", "amount", "expected"),
     [
         ({"refunded": 0}, 97.1, []),
-        ({"status": "delivered"}, 97.1, []),
+        ({"status": "returned", "refundable": True}, 97.1, []),
         ({"refunded": 97.1}, 97.1, ["ask"]),
         ({"amount_refunded": 41.2}, 97.1, ["ask"]),
         ({"amount_refunded": 41.2}, 41.2, ["ask"]),
