@@ -10,8 +10,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from sentencepiece import SentencePieceProcessor
 from threadpoolctl import ThreadpoolController
+
+from kingpost.models.vocabulary import Vocabulary
 
 Floats = NDArray[np.float32]
 
@@ -24,11 +25,10 @@ _WORDS = "embeddings.word_embeddings.weight"
 class Bert:
     """A model from a folder that holds its config, SentencePiece vocabulary and safetensors."""
 
-    def __init__(self, folder: Path, threads: int) -> None:
+    def __init__(self, folder: Path, threads: int, cache: Path) -> None:
         self._threads, self._pools, self._turn = threads, ThreadpoolController(), threading.Lock()
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        self._pieces = SentencePieceProcessor()
-        self._pieces.LoadFromSerializedProto((folder / "sentencepiece.bpe.model").read_bytes())
+        self._pieces = Vocabulary(folder / "sentencepiece.bpe.model", cache)
         self._file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
         names = {name.removeprefix("roberta."): name for name in self._file.keys()}  # noqa: SIM118
         # The table of words is four fifths of the file. It stays on disk and is read by the row.
@@ -54,7 +54,7 @@ class Bert:
 
     def _ids(self, text: str) -> list[int]:
         # The model numbers its words one higher than SentencePiece, whose 0 is the unknown word.
-        pieces = self._pieces.EncodeAsIds(text)[: MAX_TOKENS - 2]
+        pieces = self._pieces.numbers(text)[: MAX_TOKENS - 2]
         return [_START, *(piece + 1 if piece else _UNKNOWN for piece in pieces), _END]
 
     def _states(

@@ -113,7 +113,7 @@ def _load(model: str, folder: Path) -> Any:
             return _Onnx(files)
         from kingpost.models.bert import Bert
 
-        return Bert(files, _THREADS)
+        return Bert(files, _THREADS, folder.with_name("vocabularies"))
     except Exception as error:
         raise ModelUnavailable(
             f'The embedding model "{model}" cannot be loaded ({error}). '
