@@ -19,6 +19,7 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
 from kingpost.core.verdict import Verdict
+from kingpost.graphs.external import first_ids
 from kingpost.graphs.external.activity import Describe, reporting
 from kingpost.graphs.external.internals import CHECKPOINTER, Call, call_of, is_edited
 from kingpost.graphs.external.parents import Parent, Place
@@ -48,6 +49,7 @@ class ExternalInvocation(Invocation):
         self._in_fork = False
         """It did so in this invocation, or in an earlier one since the last input."""
         self._saved: Json = {}
+        self._first_id: str | None = None
         self._finding = asyncio.Lock()
 
     async def prepare(
@@ -98,6 +100,8 @@ class ExternalInvocation(Invocation):
         self._forks |= not is_new and is_edited(head)
         self._in_fork = self._forks or (not is_new and head.metadata.get(_FORK) is True)
         self._saved = state = head.checkpoint["channel_values"]
+        if not (is_new or state.get("run_id")):
+            self._first_id = await first_ids.of_thread(saver, head)
         if not (is_new or self._in_fork) and state.get("thread", thread) != thread:
             raise Conflict(
                 f'This thread is a copy of "{state["thread"]}", so its writes might not be meant. '
@@ -148,7 +152,7 @@ class ExternalInvocation(Invocation):
             forks = (id := await self._real_id(task, place)) is None
         if forks:
             id, task = f"fork-{new_id()[:14]}", replace(task, simulation=Simulation("fork"))
-        record = await self.engine.record_for(replace(task, id=id))
+        record = await self.engine.record_for(replace(task, id=id or self._first_id))
         if self.thread is not None:
             record.options["thread"] = self.thread
         self.exits.enter_context(self.engine.queued())

@@ -10,7 +10,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from kingpost.core.errors import Halted
 from kingpost.core.jsonish import digest
-from kingpost.graphs.external import internals
+from kingpost.graphs.external import first_ids, internals
 from kingpost.graphs.external.internals import CHECKPOINTER, Call
 
 _BY_CALLER = ("update", "fork")
@@ -55,7 +55,7 @@ class Place:
     went_back: bool = False
     came_second: bool = False
     retried: tuple[str, ...] = ()
-    """The runs of this node's earlier tries."""
+    """The ids that this node's earlier tries may have given their runs."""
     replaced: tuple[str, ...] = ()
     """The runs that this node had begun when the caller edited the parent or ran it again."""
     edited: bool = False
@@ -106,6 +106,12 @@ class Parent:
         retried += tuple(
             run for ns, _, run in calls if any(internals.is_within(ns, old) for old in tries)
         )
+        taken = [
+            (sum(saved.source == "loop" for saved in turn.line), None if ns else turn.line[-1].id)
+            for ns, turn in zip(around.values(), turns, strict=True)
+        ]
+        checkpoints = call.configurable["checkpoint_map"]
+        retried += tuple(first_ids.of_node(self._thread, self._ns, checkpoints, taken[::-1]))
         second, edited = any(t.came_second for t in turns), any(s == "update" for s, _ in steps)
         return Place(id, False, second, retried, tuple(sorted(replaced - used)), edited)
 
