@@ -137,6 +137,12 @@ class Runs:
     async def record(self, id: str) -> RunRecord:
         return self._found(id, await self._database.read(lambda conn: read_record(conn, id)))
 
+    async def with_input(self, ids: Sequence[str], team: str, input_hash: str) -> list[str]:
+        """Those of the ids that are this team's runs of that input."""
+        same = select(runs.c.id).where(runs.c.team == team, runs.c.input_hash == input_hash)
+        query = same.where(runs.c.id.in_(ids))
+        return await self._database.read(lambda conn: list(conn.scalars(query))) if ids else []
+
     async def events(self, id: str, after: int = 0) -> list[Event]:
         """A run's journal, past the event numbered `after`."""
         return await self._database.read(lambda conn: read_events(conn, id, after))

@@ -30,6 +30,8 @@ class Call:
     """Parent graphs save every checkpoint, and not only their last."""
     retried: bool
     """The calling node has raised, and is being run again."""
+    resumed: bool
+    """The calling node's graph goes on from a pause or a crash."""
     stream_modes: frozenset[str]
     """What a parent graph streams of its subgraphs."""
 
@@ -46,8 +48,15 @@ def call_of(*configs: RunnableConfig | None) -> Call:
         str(named) if named else None,
         known.get("__pregel_durability") != "exit",
         running is not None and running.node_attempt > 1,
+        bool(known.get("__pregel_resuming")),
         frozenset(stream.modes if stream else ()),
     )
+
+
+def node_notes(call: Call) -> list[str]:
+    """A list that lasts until the node that makes a nested call returns or pauses."""
+    notes: list[str] = vars(call.configurable["__pregel_read"]).setdefault("kingpost", [])
+    return notes
 
 
 def is_interrupted(saved: CheckpointTuple) -> bool:

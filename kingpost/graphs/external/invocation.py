@@ -13,7 +13,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Command
 
 from kingpost.core.errors import Conflict, KingpostError, NotFound
-from kingpost.core.jsonish import Json
+from kingpost.core.jsonish import Json, digest
 from kingpost.core.moves import Move
 from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
@@ -21,7 +21,7 @@ from kingpost.core.task import Task, new_id
 from kingpost.core.verdict import Verdict
 from kingpost.graphs.external import first_ids
 from kingpost.graphs.external.activity import Describe, reporting
-from kingpost.graphs.external.internals import CHECKPOINTER, Call, call_of, is_edited
+from kingpost.graphs.external.internals import CHECKPOINTER, Call, call_of, is_edited, node_notes
 from kingpost.graphs.external.parents import Parent, Place
 from kingpost.graphs.state import StudioInput
 from kingpost.runtime.engine import Engine
@@ -78,6 +78,8 @@ class ExternalInvocation(Invocation):
         self._forks = isinstance(input, Command) and bool(input.update or input.goto)
         if is_new and not (call.nested or in_step) and input["run_id"] in (None, ""):
             input["run_id"] = new_id()  # in the first checkpoint, so that a crash cannot lose it
+        if is_new and call.nested:
+            node_notes(call).append(digest(input["input"]))
         if saver:
             options["durability"] = "sync"
             options.pop("checkpoint_during", None)
@@ -177,6 +179,13 @@ class ExternalInvocation(Invocation):
             return None
         if others:
             raise Conflict(f'This node began run "{min(others)}" with another input. {_SAY_WHICH}')
+        # LangGraph matches a node's calls to their checkpoints by order, whatever their inputs.
+        begun = await self.engine.store.runs.with_input(place.before, team, wanted)
+        if begun and len(begun) >= node_notes(self._call).count(digest(task.input)):
+            raise Conflict(
+                f'This node began run "{begun[0]}" for the same input, and now makes its calls in '
+                "another order. Call the team in a fixed order, or send each task by a Send."
+            )
         if place.came_second:
             raise Conflict(
                 "Another invocation has gone on from the same checkpoint of this thread, so the "

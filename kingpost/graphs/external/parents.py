@@ -59,6 +59,8 @@ class Place:
     replaced: tuple[str, ...] = ()
     """The runs that this node had begun when the caller edited the parent or ran it again."""
     edited: bool = False
+    before: tuple[str, ...] = ()
+    """The ids for the calls that come before this one in a node that was resumed."""
 
 
 class Parent:
@@ -74,6 +76,7 @@ class Parent:
         call, id = self._call, self._run_id(self._ns)
         task, number = internals.call_number(self._ns)
         tries = internals.earlier_calls(self._ns)
+        before = tuple(map(self._run_id, tries[-number:] if number and call.resumed else ()))
         # A node that calls the team twice means two runs, unless it is being retried.
         tries = [ns for ns in tries if call.retried or internals.call_number(ns)[0] != task]
         retried = tuple(map(self._run_id, tries))
@@ -113,7 +116,7 @@ class Parent:
         checkpoints = call.configurable["checkpoint_map"]
         retried += tuple(first_ids.of_node(self._thread, self._ns, checkpoints, taken[::-1]))
         second, edited = any(t.came_second for t in turns), any(s == "update" for s, _ in steps)
-        return Place(id, False, second, retried, tuple(sorted(replaced - used)), edited)
+        return Place(id, False, second, retried, tuple(sorted(replaced - used)), edited, before)
 
     def _run_id(self, ns: str) -> str:
         return digest(self._thread, ns)[:20]

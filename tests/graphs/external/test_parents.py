@@ -4,7 +4,7 @@ import asyncio
 import operator
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -387,3 +387,18 @@ def test_a_blocking_parent_that_is_edited_goes_on_with_the_same_run(team, tmp_pa
         parent.invoke(None, parent.update_state(THREAD, {"note": "urgent"}, as_node="before"))
         assert parent.invoke(APPROVE, THREAD)["status"] == "done"
     assert books.of("A") == ["hold", 5]
+
+
+@pytest.mark.parametrize(("first", "then"), [("AB", "BA"), ("AA", "AA"), ("AB", "AB")])
+async def test_a_node_whose_calls_change_their_order_does_not_pay_twice(team, books, first, then):
+    orders = [first]
+
+    async def each(state):
+        for order in orders.pop() if orders else then:
+            result = await team.graph.ainvoke({"input": order})
+        return result
+
+    refused = pytest.raises(Conflict, match="another order") if first != then else nullcontext()
+    with refused:
+        await to_the_end(around(each, InMemorySaver()), {"input": "A"}, THREAD)
+    assert books.of("A") == ["hold", 5] * first.count("A")
