@@ -53,7 +53,7 @@ _STATE = re.compile(rf"\b(?:(?P<present>is|are|you're)|was|were|got) {_ADVERBS}$
 _JOINED = re.compile(rf"(?:\band|,) {_ADVERBS}$")
 _ADJECTIVE = re.compile(r" [a-z]+s (?:are|have|will|can)\b")
 _ABLE = re.compile(r"\b(?:i|we)(?: was| were|'ve| have)? (?:able|managed) to ([a-z]+)")
-_SENTENCE = re.compile(r"(?:[^.!?;\n。]|\.(?![\s\"*]|$))+[.!?;。]?")
+SENTENCE = re.compile(r"(?:[^.!?;\n。]|\.(?![\s\"*]|$))+[.!?;。]?")
 _BREAK = re.compile(
     r"(?:,(?! ?(?:and )?#?[a-z_-]*\d)| and (?!(?:order )?#?[a-z_-]*\d)| but | so | [-–—] |—"
     r"| (?=(?:which|because|while|although|instead|rather)\b)|但是?|并且?)"
@@ -100,7 +100,7 @@ def reports(text: str, acts: Collection[str] = ()) -> Iterator[Report]:
         yield Report("refund", "promise", before + promise[0] + after)
     if not chinese and not _VERB.search(text) and " to " not in text:
         return
-    for sentence in _SENTENCE.findall(text):
+    for sentence in SENTENCE.findall(text):
         yield from _english(sentence)
         if chinese:
             yield from chinese_reports(sentence, acts)
@@ -127,7 +127,8 @@ def _english(sentence: str) -> Iterator[Report]:
         # "Order A1, placed on Monday, has been refunded": the subject stands further back.
         subject = earlier if before.startswith(("has ", "have ", "was ", "is ")) else before
         clause = subject + word + after
-        if action := _action(word, frame, earlier, before, after):
+        action = _action(word, frame, earlier, before, after)
+        if action and not (action == ANYTHING and (word, before[-6:]) == ("processed", "being ")):
             yield Report(action, frame, clause)
     if " to " in sentence and (able := _ABLE.search(sentence)):
         _, before, after, asked = _around(sentence, *able.span())

@@ -12,6 +12,7 @@ from kingpost.checks.excerpts import needle_for_id
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.language import is_foreign
+from kingpost.checks.promises import promises
 from kingpost.checks.states import BACK, MONEY_BACK, States, flat_facts, shape
 from kingpost.checks.verbs import (
     ALSO,
@@ -47,14 +48,17 @@ def unbacked_claims(
     evidence: Evidence,
     *,
     general: bool = False,
+    waiting: bool = False,
 ) -> list[str]:
     """One sentence for each action that the answer reports, and that neither a write in `done`
     nor the state in a trusted source bears out. `available` are the worker's write tools.
 
     With `general` the answer may tell of the world, so only what the worker says that it did, or
     could have done with its tools, is a claim. An answer in another language than English or
-    Chinese is a problem in itself if the worker could have written and did not."""
-    if available and not done and is_foreign(prose_of(parsed(answer))):
+    Chinese is a problem in itself if the worker could have written and did not. So is one that says
+    that the work is under way, unless it is `waiting` for a person."""
+    prose = prose_of(parsed(answer)) if available and not done else ""
+    if prose and is_foreign(prose):
         return [UNREADABLE]
     offered = {act for a in (*available, *done) for act in meaning(a.name, a.description).acts}
     problems: dict[str, None] = {}
@@ -77,7 +81,21 @@ def unbacked_claims(
             problems[f'The answer says "{report.clause.strip()[:160]}", but {fault}.'] = None
             if len(problems) == MAX_PROBLEMS:
                 break
+    if prose and not problems and not waiting:
+        return _empty_promises(prose, offered, evidence, general)
     return list(problems)
+
+
+def _empty_promises(
+    prose: str, offered: Collection[str], evidence: Evidence, general: bool
+) -> list[str]:
+    for report in promises(prose, offered):
+        if report.frame == "imminent" or not (general or evidence.index(States).goes_on(report)):
+            return [
+                f'The answer says "{report.clause[:160]}", but this run made no write, and '
+                "nothing more is done once it has answered."
+            ]
+    return []
 
 
 def _claims(answer: Any, offered: Collection[str]) -> Iterator[tuple[Report, list[Fact]]]:

@@ -9,7 +9,7 @@ from kingpost.checks.arguments import id_key
 from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
 from kingpost.checks.evidence import Source, cents, squash
 from kingpost.checks.facts import Fact, facts, role, scan
-from kingpost.checks.verbs import COMMON, Report, is_past, verb
+from kingpost.checks.verbs import CHINESE, COMMON, FAMILY, Report, is_past, verb
 from kingpost.checks.walking import leaves, name_words, normal
 
 
@@ -55,6 +55,8 @@ _PAID = re.compile("[已实]付")
 _LOG_KEY = re.compile(r"(?:logs?|events?|history|timeline|日志)$", re.IGNORECASE)
 _TIME = re.compile(r"[0-9]:[0-9][0-9]")
 _NEGATED = re.compile(r"\b(?:not|no|never|be|if|failed)\b|n't")
+_STATUS = re.compile(r"(?i:status|state|stage)|状态|进度")
+_UNFINISHED = re.compile(r"(?i:pending|progress|processing|review|queued|open)|待|正在|中$")
 _SELF_HELP = frozenset({"reset", "restart", "unblock", "block"})
 _LITTLE = frozenset({"the", "and", "have", "has", "been", "was", "now", "just", "your", "you"})
 
@@ -75,6 +77,7 @@ class States:
         self.has_payments = False
         self.returned: list[int] = []
         self._history: set[str] = set()
+        self._unfinished: set[str] = set()
         self._self_help: dict[str, set[str]] = defaultdict(set)
 
     def read(self, source: Source) -> None:
@@ -98,6 +101,8 @@ class States:
                 stack += [(key, v, owners) for v in item]
             elif isinstance(item, str) and " " in item:
                 self._read_log(key, item)
+            if isinstance(item, str):
+                self._read_unfinished(key, item, owners)
             shown = list(_shown(key, item))
             # Among a bank's transactions a negative amount is a debit. Among payments it is not.
             if _is_money_back(key, item) and (self._of_write or "payment" in str(owners[-2:-1])):
@@ -115,6 +120,22 @@ class States:
                 for implied in (action, *_IMPLIED.get(action, ())):
                     self.targets[implied] |= ids
                     self._shapes[implied].update(map(shape, ids))
+
+    def _read_unfinished(self, key: str, text: str, owners: Sequence[Any]) -> None:
+        """Note a status such as "pending", with the actions that its record names."""
+        fields = [(key, text)] if len(text) <= 40 and _STATUS.search(key) else []
+        if not fields and _STATUS.search(text):
+            fields = _STATUS_IN_TEXT.findall(text.lower())
+        for name, value in fields:
+            if _UNFINISHED.search(value):
+                record = list(owners[-1])[:50] if owners else []
+                about = " ".join(map(str, [name, value, *owners[-2:-1], *record]))
+                self._unfinished.update([ANYTHING], map(verb, name_words(about)))
+                self._unfinished.update(FAMILY[word] for word in re.findall(CHINESE, about))
+
+    def goes_on(self, report: Report) -> bool:
+        """Whether a record shows the work as begun."""
+        return report.action in self._unfinished or report.action in self.targets
 
     def _read_log(self, key: str, text: str) -> None:
         for line in text.lower().splitlines():

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from kingpost.checks.walking import name_words
 
-Frame = Literal["own", "fresh", "state", "promise"]
-"""How a claim is put: "I did it", "it has been done", "it was done", or "it will be done"."""
+Frame = Literal["own", "fresh", "state", "promise", "imminent", "ongoing"]
+"""How a claim is put: "I did it", "it has been done", "it was done", "it will be refunded",
+"I am doing it now", or "the order is being processed"."""
 
 
 class Report(NamedTuple):

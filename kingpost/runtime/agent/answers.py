@@ -29,9 +29,13 @@ async def model_problems(
     done += history.writes_behind(answer) if history else []
 
     traceable = grounded and not scope.evidence.has_files
+    for_person = isinstance(answer, dict) and answer.get("needs_human") is True
+    waiting = for_person or bool(history and history.is_waiting)
 
     def claims(text: Any) -> list[str]:
-        return unbacked_claims(text, done, _available(scope), scope.evidence, general=not grounded)
+        return unbacked_claims(
+            text, done, _available(scope), scope.evidence, general=not grounded, waiting=waiting
+        )
 
     found = await scope.checking(
         lambda: {

@@ -55,6 +55,7 @@ class History:
     def __init__(self, scope: Scope, known: Json, workers: Sequence[Worker]) -> None:
         self.instructions = colleagues(scope.worker, workers) if known["keeps"] else ""
         self._scope, self._known, self._tools = scope, known, scope.worker.toolbox
+        self.is_waiting = bool(known["requests"])
         self._parts: list[Part] = known["parts"]
         self._writes: list[Json] = list(known["writes"])
         self._looked_up: set[str] = set()
