@@ -15,6 +15,7 @@ from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
 from kingpost.store import records, retention, vacuum
 from kingpost.store.database import Database
+from kingpost.store.memory import sessions
 from kingpost.store.store import Store
 from kingpost.store.tables.base import batches
 
@@ -68,6 +69,10 @@ async def prune(
     for id, runs, _ in await database.read(retention.other_threads):
         if runs:
             await database.write(partial(retention.drop_thread, thread=id, unless_kept=[*runs]))
+    await database.write(lambda conn: sessions.forget_spoken(conn, team, before))
+    summaries = await database.read(lambda conn: retention.summaries_left(conn, team))
+    for some in batches(summaries, retention.RUNS_AT_ONCE):
+        await _taking_turns(database, partial(retention.forget_summaries, found=some))
     memories = await memory.prune()
     await asyncio.to_thread(vacuum.shrink, database)
     return Pruned(count, memories, doubts, was, await asyncio.to_thread(vacuum.size, database))

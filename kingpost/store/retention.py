@@ -11,11 +11,12 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
 from kingpost.store import attachments
 from kingpost.store.memory import sessions
+from kingpost.store.memory.memories import Owner, Scope, head
 from kingpost.store.queries.watching import event_of
 from kingpost.store.tables.base import batches
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
-from kingpost.store.tables.memories import scopes
+from kingpost.store.tables.memories import memories, scopes
 from kingpost.store.tables.runs import approvals, events, runs, spend
 
 PRUNED = "This run was pruned, so its input, output and journal are gone. It is not run again."
@@ -89,6 +90,25 @@ def abandoned(conn: Connection, team: str | None, before: float) -> Sequence[str
 def prune(conn: Connection, ids: Sequence[str], before: float) -> int:
     """Erase those of the runs that are still due, and count them."""
     return len(_erase(conn, ids, _due(before), reason=PRUNED))
+
+
+def summaries_left(conn: Connection, team: str | None) -> list[tuple[Owner, str]]:
+    """The owner and id of each summary of a pruned run, which still holds the run's input."""
+    query = (
+        select(scopes.c.team, scopes.c.user, memories.c.id)
+        .join_from(memories, scopes, scopes.c.id == memories.c.scope)
+        .join(runs, runs.c.id == memories.c.run)
+        .where(memories.c.id.startswith("summary:"), runs.c.pruned, *_of_team(team))
+    )
+    rows = conn.execute(query.order_by(scopes.c.name))
+    return [(Owner(row.team, row.user), row.id) for row in rows]
+
+
+def forget_summaries(conn: Connection, found: Sequence[tuple[Owner, str]]) -> int:
+    ids = defaultdict(list)
+    for owner, id in found:
+        ids[owner].append(id)
+    return sum(Scope(conn, owner).forget(ids[owner]) for owner in ids if head(conn, owner))
 
 
 def forget(conn: Connection, ids: Sequence[str]) -> int:

@@ -163,11 +163,23 @@ def forget_runs(conn: Connection, ids: Sequence[str]) -> None:
     for id, number in dict(sorted(conn.execute(gone))).items():
         mine = turns.c.session == id
         conn.execute(turns.delete().where(mine, turns.c.run.is_(None), turns.c.number < number))
-        conn.execute(_UPDATE, {"key": id, "summary": ""})
-        empty = ~select(turns.c.number).where(mine).exists()
-        conn.execute(
-            sessions.delete().where(sessions.c.id == id, sessions.c.person.is_(None), empty)
-        )
+        _tidy(conn, id)
+
+
+def forget_spoken(conn: Connection, team: str | None, before: float) -> None:
+    """Delete the old turns that belong to no run, such as a person's last words."""
+    old = turns.delete().where(turns.c.run.is_(None), turns.c.created < before)
+    if team is not None:
+        old = old.where(turns.c.session.in_(select(sessions.c.id).where(sessions.c.team == team)))
+    for id in sorted(set(conn.scalars(old.returning(turns.c.session)))):
+        _tidy(conn, id)
+
+
+def _tidy(conn: Connection, id: str) -> None:
+    """After turns are deleted, drop the summary that quotes them, or a session that has no more."""
+    conn.execute(_UPDATE, {"key": id, "summary": ""})
+    empty = ~select(turns.c.number).where(turns.c.session == id).exists()
+    conn.execute(sessions.delete().where(sessions.c.id == id, sessions.c.person.is_(None), empty))
 
 
 def _turns(conn: Connection, query: Any, session: Session, **values: Any) -> list[Turn]:
