@@ -2,6 +2,7 @@
 
 python -m benchmarks.chat length [--turns 1000]
 python -m benchmarks.chat order [--messages 50]
+python -m benchmarks.chat real --model NAME --base-url URL [--language zh]
 """
 
 import argparse
@@ -14,7 +15,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from kingpost import Team, Worker, tool
+from kingpost import Model, Team, Worker, tool
+from kingpost.core.events import CheckFailed
 from kingpost.core.jsonish import dumps
 from kingpost.testing import ScriptedModel, call
 
@@ -119,11 +121,61 @@ async def order(db: str, count: int) -> None:
     print(f"{len(accepted)} accepted, {right} answered in that order; killed after {answered}")
 
 
+CONVERSATIONS = {
+    "en": (
+        "You answer the customers of a kitchen shop. Look an order up before you speak of it. "
+        "Refund it only after the customer confirms.",
+        "Hello, what is the status of order A1001?",
+        "How much did it cost?",
+        "The mug arrived cracked. Can it be refunded?",
+        "Yes, I confirm. Please refund it in full.",
+        "Did that go through?",
+    ),
+    "zh": (
+        "你是一家厨具店的客服。谈到订单前先查询。客户确认后才能退款。请用中文回答。",
+        "你好，订单 A1001 现在是什么状态？",
+        "这个订单多少钱？",
+        "杯子收到时是裂的，可以退款吗？",
+        "是的，我确认，请全额退款。",
+        "退款成功了吗？",
+    ),
+}
+
+
+async def real(db: str, model: Model, language: str) -> None:
+    """Print five turns with a real model: what it said, what it wrote and which checks failed."""
+
+    @tool(risk="read")
+    async def get_order(order_id: str) -> dict[str, Any]:
+        """Return an order's status and total."""
+        return {"order_id": order_id, "status": "delivered", "item": "mug", "cents": 8000}
+
+    @tool(risk="write")
+    async def refund(order_id: str, cents: int) -> dict[str, Any]:
+        """Return money to the customer."""
+        return {"refunded_cents": cents}
+
+    instructions, *messages = CONVERSATIONS[language]
+    async with Team(
+        [Worker("agent", instructions, tools=[get_order, refund])], model, db=db
+    ) as team:
+        for text in messages:
+            run = await team.run(text, user="ana", session="s")
+            print(f"> {text}\n{run.status}: {run.output or run.reason}")
+            for event in await team.store.runs.events(run.id):
+                if isinstance(event, CheckFailed):
+                    print(f"  sent back: {event.problems}")
+            print(f"  writes: {[(e.tool, e.args) for e in run.effects]}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["length", "order", "send"])
+    parser.add_argument("what", choices=["length", "order", "real", "send"])
     parser.add_argument("--turns", type=int, default=1000)
     parser.add_argument("--messages", type=int, default=50)
+    parser.add_argument("--model")
+    parser.add_argument("--base-url")
+    parser.add_argument("--language", choices=CONVERSATIONS, default="en")
     parser.add_argument("--db", help=argparse.SUPPRESS)
     parser.add_argument("--name", help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -131,6 +183,9 @@ def main() -> None:
         db = args.db or f"{folder}/runs.db"
         if args.what == "send":
             asyncio.run(send(db, args.name, args.messages))
+        elif args.what == "real":
+            model = Model(args.model, base_url=args.base_url, temperature=0)
+            asyncio.run(real(db, model, args.language))
         else:
             asyncio.run(
                 length(db, args.turns) if args.what == "length" else order(db, args.messages)

@@ -12,6 +12,7 @@ from kingpost.core.task import new_id
 from kingpost.core.verdict import Verdict
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.execution import Execution
+from kingpost.runtime.nesting import check_not_own_session
 from kingpost.runtime.services import Services
 from kingpost.runtime.snapshot import end_run, shown_input, snapshot
 from kingpost.runtime.turn_taking import Floor, Proceed
@@ -48,6 +49,7 @@ class Invocation:
     async def start(self, record: RunRecord) -> bool:
         """Admit, store and hold a new run. False means that the same run is stored already."""
         if takes_turns(record):  # its place in its session comes before its place here
+            check_not_own_session(record)
             stored = await self.engine.version_of(record).begin(record, hold=False)
             return stored is not None and await self.take(record)
         await self.admit(record)

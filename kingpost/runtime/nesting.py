@@ -7,6 +7,7 @@ from kingpost.core.errors import Conflict
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
+from kingpost.store.memory.turn_queue import session_of, takes_turns
 from kingpost.store.runs import RunRecord
 from kingpost.tools.scope import Scope
 
@@ -35,3 +36,16 @@ def check_reachable(record: RunRecord) -> None:
     outer = OUTER_STEP.get()
     if outer is not None and not outer.closed and not outer.mode.real and record.mode == "live":
         raise Conflict(f'Run "{record.id}" is real, so a simulated run cannot act on it.')
+
+
+def check_not_own_session(record: RunRecord) -> None:
+    """Refuse to wait, inside a turn, for a later turn of its session."""
+    outer = OUTER_STEP.get()
+    if outer is None or outer.closed or not takes_turns(record):
+        return
+    turn = outer.journal.record
+    if takes_turns(turn) and session_of(turn) == session_of(record):
+        raise Conflict(
+            f'Run "{turn.id}" has the turn in session "{record.session}", so a run that it starts '
+            "there would never begin. Leave out session=, or use submit to queue a message."
+        )
