@@ -9,32 +9,29 @@ from kingpost.checks.claim_phrases import ANYTHING, SENTENCE
 from kingpost.checks.verbs import CHINESE, FAMILY, NOUNS, Report, stem, verb
 
 _WE = r"\b(?:i|we)"
-_NOW = re.compile(
-    r"\b(?:now|right away|straight away|immediately|at once|shortly|go ahead|proceed)\b"
-)
 _WILL = re.compile(
-    rf"(?:{_WE}(?: will|'ll|(?: am|'m| are|'re) (?:going|about) to)|(?P<let>\blet me))"
+    rf"(?:{_WE}(?: will|'ll|(?: am|'m| are|'re) (?:going|about) to)|\blet me)"
     r"(?: now| immediately| quickly| just| go ahead and| proceed (?:to|and))* (?P<verb>[a-z]+)"
 )
 _DOING = re.compile(
-    rf"(?:{_WE}(?: am|'m| are|'re)(?: now| currently| already| still)? |(?P<bare>^\W*))"
+    rf"(?:{_WE}(?: am|'m| are|'re)(?: now| currently| already| still)? |(?P<bare>^\W*|, ))"
     r"(?P<verb>[a-z]{2,20})ing\b"
 )
 _WORK = frozenset(map(stem, ("process", "proceed", "handle", "submit", "initiate", "arrange")))
 _WORK_ON = re.compile(r" (?:care of|(?:on |out )?(?:that|it|this)\b(?! (?:is|clear)))")
 _HELPERS = frozenset(map(stem, ("do", "take", "get", "work", "sort", "put", "issue")))
-_OBJECT = re.compile(r" (?:your|the|that|this|it)\b")
+_OBJECT = re.compile(r"\W*$| (?:your|the|that|this|it|an?|order|with|to|now)\b(?! question)")
 _GOING_ON = re.compile(
     r"(?:\bis|\bare|'s)(?: now| currently| still)? "
-    r"(?:being (?:processed|handled|taken care of)|in progress|under ?way|processing(?= ?\W|$))"
+    r"(?:being (?:processed|handled|taken care of)|in progress|under ?way|processing(?! \w))"
     r"|(?:正在(?:处理|办理)|(?:处理|办理)中)(?!的|心)"
 )
 _NO_SUBJECT = re.compile(r"^\W*(?:it|that|this|目前|现在|系统|我们?)?\W*$|request|请求")
 _ZH_SOON = re.compile(
-    r"(?:正在|马上|立即|立刻|即刻|这就|现在|即将|稍后)(?:[就会将来去]|开始)*(?:[为帮给替][您你])?"
+    r"(?:正在|马上|立即|立刻|即刻|这就|现在|即将|稍后|尽快|(?<=[我们])[将会来]|将(?=[为帮]))(?:[就会将来去]|开始)*(?:[为帮给替][您你])?"
     rf"(?:[将把对][^,]{{1,24}}?)?(?:进行|重新|全额|原路)?(办理|处理|操作|提交|发起|安排|{CHINESE})"
 )
-_ZH_OURS = re.compile("[为帮给替][您你]|我|^(?:马上|这就)")
+_ZH_OURS = re.compile("[为帮给替][您你]|我|^(?:马上|这就|立刻)")
 _WAIT = re.compile(
     r"(?:^\W*|, )(?:please |kindly |just )?(?:wait|hold(?: on)?|hang on|bear with me"
     r"|(?:give me |wait |hold on |just )?(?:a|one) (?:moment|second|minute))"
@@ -43,12 +40,12 @@ _WAIT = re.compile(
 )
 _UNREAL = re.compile(
     r"\b(?:if|once|when(?:ever)?|after|before|as soon as|upon|unless|until|would|can(?:not)?|could"
-    r"|not|never|unable)\b|n't"
+    r"|not|never|unable|permission|consent)\b|n't|^\W*while"
     r"|如果|如需|如[您你]|若|一旦|只要|(?<![稍售])后|的话|即可|可以|能|无法|不会|没有|[尚并还]未"
 )
 _ASKS = re.compile(
     r"\?|[吗呢]\W*$|\b(?:confirm|provide|reply|tell me|let me know|send me|share|say|need)\b"
-    r"|\bgive me (?:the|your)|(?:请|麻烦|需要)[^,]{0,6}(?:确认|提供|告诉|告知|回复)"
+    r"|\bgive me (?:the|your)|(?:请|麻烦|需要)[^,]{0,6}(?:确认|提供|告诉|告知)|回复[^,]{1,6},"
 )
 _COURTESY = re.compile(r"\b(?:else|other|further|any questions)\b|\bi can confirm|其[他它]|别的")
 
@@ -56,7 +53,8 @@ _COURTESY = re.compile(r"\b(?:else|other|further|any questions)\b|\bi can confir
 def promises(text: str, acts: Collection[str]) -> Iterator[Report]:
     """What a normalised text says is being done, or will be now, by a worker whose tools do `acts`.
     A text that asks the user for something is an offer, and waits for their reply."""
-    sentences = SENTENCE.findall(text.lower().replace("*", ""))
+    # A reason that follows, such as "so you won't be charged", is no condition.
+    sentences = SENTENCE.findall(text.lower().replace("*", "").replace(" so you", ". you"))
     offer = any(_ASKS.search(s) and not _COURTESY.search(s) for s in sentences)
     flat = [s.strip() for s in sentences if not s.endswith("?") and not _UNREAL.search(s)]
     going = [report for sentence in flat for report in _going_on(sentence)]
@@ -79,8 +77,7 @@ def _going_on(sentence: str) -> Iterator[Report]:
 def _is_ours(sentence: str, acts: Collection[str]) -> bool:
     """Whether the worker says that it is doing, or will now do, what its tools do."""
     for found in _WILL.finditer(sentence):
-        soon = found["let"] or _NOW.search(sentence)
-        if soon and _is_work(found["verb"], sentence[found.end() :], acts):
+        if _is_work(found["verb"], sentence[found.end() :], acts):
             return True
     for found in _DOING.finditer(sentence):
         rest = sentence[found.end() :]
@@ -100,4 +97,6 @@ def _is_work(word: str, rest: str, acts: Collection[str]) -> bool:
     if stem(word) in _HELPERS:
         nouns = {verb(w) for w in rest.split()[:4] if stem(w.strip(".,!")) in NOUNS}
         return bool(_WORK_ON.match(rest) or nouns)
-    return stem(word) in _WORK or (verb(word) in acts and not rest.startswith(" you on"))
+    if stem(word) in _WORK:
+        return _OBJECT.match(rest) is not None
+    return verb(word) in acts and not rest.startswith(" you on")

@@ -26,6 +26,10 @@ def problems(text, record=None, done=(), tools=TOOLS, **options):
         "Processing your cancellation now.",
         "It is being processed.",
         "Your request is being processed.",
+        "I'll submit the cancellation for you.",
+        "I'll cancel it so you won't be charged.",
+        "收到，我将为您取消该订单。",
+        "好的，我来帮您处理退款。",
         "好的，请稍候。",
         "请稍等，我来看一下。",
         "正在处理中。",
@@ -63,6 +67,9 @@ def test_work_said_to_be_under_way_needs_a_write(text):
         "您可以立即取消订单。",
         "处理中的订单不收费。",
         "请稍候再试。",
+        "回复“是”，我马上为您办理。",
+        "While an order is being processed, you may change its address.",
+        "We are processing more orders than usual.",
     ],
 )
 def test_an_offer_or_a_condition_passes(text):

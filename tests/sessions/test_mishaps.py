@@ -186,3 +186,14 @@ async def test_no_words_are_left_in_the_file(chat, db, how):
     assert kept == ["Likes tea."] * (how == "prune")
     await team.aclose()
     assert not any(b"zebra" in file.read_bytes() for file in Path(db).parent.glob("*.*"))
+
+
+async def test_an_answer_that_is_sent_again_after_pruning_repeats_nothing(chat, bank):
+    team = chat([ASK, LOOK, PAY, PAID], ask_user)
+    await team.tell("Refund my order", id="m1")
+    await team.tell(ORDER, id="m2")
+    await team.prune(0)
+    again = await team.tell(ORDER, id="m2")
+    assert (again.id, again.output, bank.refunds) == ("m1", None, [(ORDER, 1200)])
+    with pytest.raises(Conflict):
+        await team.run(ORDER, user="bo", session="s", id="m2")

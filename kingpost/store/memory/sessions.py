@@ -15,6 +15,8 @@ from kingpost.store.queries.watching import event_of
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.sessions import session_id, sessions, turns
 
+SPENT = "spent:"
+"""An erased answer's turn is moved to this prefix, the session's id and its own."""
 _LOCK = text(
     "INSERT INTO sessions (id, team, user_id, name, updated) "
     "VALUES (:id, :team, :user, :name, :now) "
@@ -158,8 +160,13 @@ def forget(conn: Connection, *which: ColumnElement[bool]) -> int:
 
 def forget_runs(conn: Connection, ids: Sequence[str]) -> None:
     """Delete the turns of runs that are being erased, with the summaries that quote them and with
-    what people said before them."""
-    gone = turns.delete().where(turns.c.run.in_(ids)).returning(turns.c.session, turns.c.number)
+    what people said before them. The id of an answer to a question is kept, as a run's is."""
+    theirs, spent = turns.c.run.in_(ids), turns.c.session.startswith(SPENT)
+    emptied = {"parts": "[]", "targets": None, "open": False, "waits": False}
+    outside = SPENT + turns.c.session + turns.c.message
+    answers = turns.update().where(theirs, turns.c.message.is_not(None), ~spent)
+    conn.execute(answers.values(session=outside, **emptied))
+    gone = turns.delete().where(theirs, ~spent).returning(turns.c.session, turns.c.number)
     for id, number in dict(sorted(conn.execute(gone))).items():
         mine = turns.c.session == id
         conn.execute(turns.delete().where(mine, turns.c.run.is_(None), turns.c.number < number))

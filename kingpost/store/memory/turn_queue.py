@@ -102,7 +102,10 @@ def answered(conn: Connection, record: RunRecord) -> str | None:
     """The run whose question this same message has answered before."""
     if (found := conn.execute(_ANSWER, {"id": record.id}).first()) is None:
         return None
-    if (found.session, loads(found.parts)[0]["content"]) != (session_of(record).id, record.input):
+    session = session_of(record).id
+    if found.session == sessions.SPENT + session + record.id:
+        return str(found.run)
+    if found.session != session or loads(found.parts)[0]["content"] != record.input:
         raise Conflict(f'The id "{record.id}" was given to another message. Use a new id.')
     return str(found.run)
 
