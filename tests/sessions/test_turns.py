@@ -120,7 +120,7 @@ async def test_an_approval_waits_for_a_message_that_came_before_it(chat, bank):
     second = asyncio.create_task(team.tell("Actually, don't"))
     await until(lambda: thinking)
     (ask,) = await team.approvals()
-    assert ask.messages == (await team.get(first.id)).approvals[0].messages == ["Actually, don't"]
+    assert ask.messages == (await team.get(first.id)).approvals[0].messages == ("Actually, don't",)
     await team.approve(ask.id, by="ops", wait=False)
     gate.set()
     await second
