@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import re
 from typing import Any, cast
 
 import httpx2
@@ -14,7 +15,7 @@ from pydantic import SecretStr
 
 from kingpost.core.errors import ModelError, ProviderRefused
 from kingpost.models.failures import BrokenReply
-from kingpost.models.model import LIMIT_FIELDS, Model
+from kingpost.models.model import LIMIT_FIELDS, Model, public_url
 from kingpost.models.provider_names import PROVIDERS
 from kingpost.models.providers.callbacks import listeners, want_tokens
 from kingpost.models.providers.connection import TIMEOUT, Connection, OnToken, new_pool
@@ -23,6 +24,8 @@ from kingpost.models.providers.messages import to_completion, to_langchain, to_o
 from kingpost.models.providers.replies import BROKEN_OFF, Completion
 from kingpost.models.tokens import files_of
 
+_MAKER = re.compile(r"([a-z][\w-]*)[./](?=[a-z])")
+"""As in "us.anthropic.claude-sonnet-5" and "google/gemini-3"."""
 _OWN_ARGUMENTS = ("model", "messages", "tools", "tool_choice", "response_format")
 
 
@@ -43,7 +46,12 @@ class LangChainChat(Connection[BaseChatModel]):
         return self._built and self.refused  # The key may have been corrected since.
 
     def origin(self, dialect: Dialect) -> str:
-        return super().origin(dialect) if self.compatible else type(self._chat).__name__
+        if self.compatible:
+            return super().origin(dialect)
+        # One class reaches several makers: through Bedrock, a router, or another's copy of an API.
+        makers = _MAKER.findall(self.model.id.removeprefix("models/"))[-1:]
+        address = getattr(self._chat, "anthropic_api_url", None) or ""
+        return " ".join([type(self._chat).__name__, *makers, public_url(address)]).strip()
 
     def first_dialect(self) -> Dialect:
         chat, usual = self._chat, super().first_dialect()

@@ -122,6 +122,17 @@ async def test_another_providers_turn_is_taken_over_without_its_signature(provid
     assert reply.calls[0].name == "refund"
 
 
+async def test_on_bedrock_a_signature_goes_only_to_its_own_maker(gateway):
+    claude = CASES["Bedrock"]
+    nova = Case("bedrock_converse:us.amazon.nova-pro-v1:0", claude.protocols, options=AWS)
+    async with claude.mock() as mock:
+        turn = (await gateway.complete(claude.model(mock), Request(MESSAGES, TOOLS))).message()
+        result = {"role": "tool", "tool_call_id": turn["tool_calls"][0]["id"], "content": "Kettle"}
+        for case in (claude, nova):
+            await gateway.complete(case.model(mock), Request([*MESSAGES, turn, result], TOOLS))
+    assert ["SIGNED" in json.dumps(body) for body in mock.requests] == [False, True, False]
+
+
 def test_each_rule_cites_its_source():
     served = [rules for case in CASES.values() for _, rules in case.protocols.values()]
     assert all(rule.__doc__ for rules in served for rule in rules)
