@@ -56,7 +56,10 @@ def stored(db):
     [
         [TEXT, IMAGE],
         HumanMessage([TEXT, SENT]),
-        {"ticket": TEXT["text"], "photos": [IMAGE]},
+        {"ticket": TEXT["text"], "photos": [IMAGE | {"index": 0}]},
+        [TEXT, IMAGE | {"caption": "Front"}],
+        [TEXT, {"type": "input_image", "image_url": URL}],
+        [TEXT, {"type": "image", "data": ENCODED, "mimeType": "image/png"}],
         [
             TEXT,
             {"type": "image", "source_type": "base64", "data": ENCODED, "mime_type": "image/png"},
@@ -179,3 +182,93 @@ async def test_a_later_turn_still_has_the_image_and_the_providers_own_turns(shop
     messages = provider.requests[-1]["messages"]
     thoughts = [m["reasoning_content"] for m in messages if "reasoning_content" in m]
     assert thoughts == ["First.", "Second."] and json.dumps(messages).count(ENCODED) == 1
+
+
+def text_file(text):
+    return {
+        "type": "file",
+        "base64": base64.b64encode(text.encode()).decode(),
+        "mime_type": "text/csv",
+    }
+
+
+async def test_an_answer_is_checked_against_a_text_file_which_is_hearsay_for_a_write(shop):
+    team, provider = shop
+    input = [TEXT, text_file("item,price\nkettle,$61.40\n")]
+    provider.script = ["It was $99.10.", "It was $61.40."]
+    run = await team.run(input)
+    assert (run.output, (await team.replay(run.id)).output) == ("It was $61.40.",) * 2
+    provider.script = [calls(("refund", {"order_id": "A1001", "cents": 6140}))]
+    assert "free text" in (await team.run(input)).approvals[0].reason and provider.paid == []
+
+
+@pytest.mark.parametrize("wrong", ["I have refunded order A1001.", "It cost $6,140.00."])
+async def test_a_picture_excuses_no_false_claim_and_no_wrong_unit(shop, wrong):
+    team, provider = shop
+    provider.script = [wrong, "It is broken."]
+    run = await team.run({"order_id": "A1001", "total_cents": 6140, "photo": IMAGE})
+    assert run.output == "It is broken."
+
+
+async def test_a_figure_told_from_a_picture_is_still_hearsay_in_a_later_turn(shop):
+    team, provider = shop
+    refund = calls(("refund", {"order_id": "A1001", "cents": 6140}))
+    provider.script = ["It says $61.40.", refund]
+    await team.run(["What does the receipt for A1001 say?", IMAGE], user="ann", session="s")
+    run = await team.run("Go ahead.", user="ann", session="s")
+    assert (run.status, provider.paid) == ("waiting", [])
+
+
+THREAD = {"configurable": {"thread_id": "t"}}
+
+
+@pytest.mark.parametrize("input", [[TEXT, IMAGE], HumanMessage([TEXT, SENT])])
+async def test_a_file_given_to_the_graph_is_in_no_checkpoint(shop, db, input):
+    team, provider = shop
+    await team.graph.ainvoke({"input": input, "user": "ann"}, THREAD)
+    assert provider.requests[0]["messages"][-1]["content"][1] == SENT and stored(db) == [PHOTO]
+    saved = [found async for found in team.graph.checkpointer.alist(THREAD)]
+    assert "attachment:" in repr(saved) and ENCODED[:200] not in repr(saved)
+    first = next(found for found in saved if found.metadata["step"] == 0)
+    assert (await team.graph.ainvoke(None, first.config))["simulated"]
+    assert provider.requests[1]["messages"][-1]["content"][1] == SENT
+    await team.forget_user("ann")
+    assert stored(db) == []
+
+
+async def test_a_thread_that_stopped_before_its_files_were_stored_asks_for_them(shop):
+    team, provider = shop
+    await team.graph.ainvoke({"input": [TEXT, IMAGE]}, THREAD, interrupt_before=["intake"])
+    with pytest.raises(KingpostError, match="Send the input again"):
+        await team.graph.ainvoke(None, THREAD)
+    assert provider.requests == []
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        {"type": "video", "base64": ENCODED, "mime_type": "video/mp4"},
+        {"type": "input_audio", "input_audio": {"data": ENCODED, "format": "wav"}},
+        {"type": "input_file", "file_data": f"data:application/pdf;base64,{ENCODED}"},
+    ],
+    ids=lambda block: block["type"],
+)
+async def test_no_kind_of_block_reaches_the_model_as_base64_text(shop, db, block):
+    team, provider = shop
+    run = await team.run([TEXT, block])
+    assert stored(db) == [PHOTO] and len(run.input) < 200
+    if run.status == "done":
+        text, file = provider.requests[0]["messages"][-1]["content"]
+        assert file["type"] != "text" and ENCODED[:200] not in text["text"]
+    else:
+        assert "video is not supported" in run.reason
+
+
+async def test_a_refused_image_does_not_fail_the_later_turns_of_its_session(shop):
+    team, provider = shop
+    refusal = error(400, "image exceeds 5 MB maximum")
+    provider.script = lambda _: refusal if ENCODED in json.dumps(provider.requests[-1]) else "Hi."
+    assert (await team.run([TEXT, IMAGE], user="ann", session="s")).status == "escalated"
+    run = await team.run("Never mind. Hello?", user="ann", session="s")
+    assert run.output == (await team.replay(run.id)).output == "Hi."
+    assert "is not available" in json.dumps(provider.requests[-1])

@@ -11,9 +11,10 @@ from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, local_days, r
 from kingpost.checks.walking import containers, leaves, normal, parsed
 
 T = TypeVar("T", bound="Index")
-Origin = Literal["user", "reply", "operator", "tool", "error", "answer", "note"]
+Origin = Literal["user", "reply", "operator", "tool", "error", "answer", "note", "file"]
 """The run's input; the user's reply to a question; instructions, or a person's decision; a tool's
-result; a tool's refusal; a model's answer that passed its checks; anything else a model wrote."""
+result; a tool's refusal; a model's answer that passed its checks; anything else a model wrote;
+an attached text file."""
 
 
 class Source(NamedTuple):
@@ -166,12 +167,17 @@ class Evidence:
     """The texts and plain JSON that a model may draw on. Each is indexed at most once."""
 
     def __init__(self) -> None:
-        self.has_files = False
-        """Whether the model has seen an image or a file, whose facts no check can read."""
+        self.files: dict[str, bool] = {}
+        """The files that the model has seen, and whether the text of each is among the sources."""
         self._unread: list[Source] = []
         self._sources: list[Source] = []
         self._large: list[tuple[Source, Excerpts]] = []
         self._indexes: dict[Any, tuple[Any, int]] = {}
+
+    @property
+    def has_unread_files(self) -> bool:
+        """Whether the model has seen a file, such as an image, whose facts no check can read."""
+        return not all(self.files.values())
 
     def add(self, value: Any, trusted: bool = False) -> None:
         """Add the user's input, or with `trusted` a tool's result: only results can show that

@@ -16,6 +16,7 @@ from kingpost.core.notation import SIGNS, currencies_in
 
 MAX_PROBLEMS = 20
 _SOURCES = "the input, memory or any tool result"
+_WRONG_UNIT = "The amount {} is in the wrong unit: the source gives {}."
 _SHARED = {"$": ("MXN", *(SIGNS[s] for s in SIGNS if "$" in s)), "¥": ("CNY", "JPY")}
 _SPOKEN = {"dollar": "$", "euro": "EUR", "pound": "GBP", "yuan": "CNY"}
 
@@ -51,6 +52,15 @@ def ungrounded(
     return list(problems)
 
 
+def in_wrong_unit(answer: Any, evidence: Evidence) -> list[str]:
+    """The part of `ungrounded` that holds even if the model has sources that no check can read."""
+    amounts = [fact for _, fact in facts(parsed(answer)) if fact.kind == "amount"]
+    evidence.seek(needle for fact in amounts for needle in needles_for(fact))
+    figures = evidence.index(Figures)
+    units = {fact.text: _wrong_unit(_likelier(fact, figures), figures) for fact in amounts}
+    return [_WRONG_UNIT.format(*found) for found in units.items() if found[1]][:MAX_PROBLEMS]
+
+
 def _is_field(fact: Fact, fields: WholeFields) -> bool:
     if fact.kind == "amount":
         return cents(fact.value) in fields.amounts
@@ -79,7 +89,7 @@ def _currencies(found: Sequence[Fact], evidence: Evidence) -> Iterator[str]:
         used = _currencies_of(fact.text) if fact.kind == "amount" else set()
         if used and not used & given and not any(used & _currencies_of(t) for t in fields.texts):
             named = " and ".join(sorted(fields.currencies))
-            yield f"The amount {fact.text} is in the wrong unit: the source gives {named}."
+            yield _WRONG_UNIT.format(fact.text, named)
             return
 
 
@@ -140,7 +150,7 @@ def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator
         text = amounts[at].text
         if units[at]:
             wrong = True
-            yield f"The amount {text} is in the wrong unit: the source gives {units[at]}."
+            yield _WRONG_UNIT.format(text, units[at])
         elif not (values[at] in derived or (derived and follows(at))):
             wrong = True
             yield f"The amount {text} is not in {_SOURCES}, and does not follow from them."

@@ -43,6 +43,8 @@ class Provenance:
             value = _table_in(source)
         if origin in ("answer", "note"):
             self._prose("retold", value)
+        elif origin == "file":
+            self._prose("hearsay", value)
         elif origin == "error":
             self._prose("record", value, said, echoes)
         elif origin != "tool" and isinstance(value, str):

@@ -59,7 +59,7 @@ class Rules:
 def unsourced(args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> list[Problem]:
     """What is wrong with the sources of a write's arguments, given as plain JSON."""
     problems = list(_Write(args, evidence, rules).problems())[:MAX_PROBLEMS]
-    return [*map(_perhaps_from_a_file, problems)] if evidence.has_files else problems
+    return [*map(_perhaps_from_a_file, problems)] if evidence.has_unread_files else problems
 
 
 def _perhaps_from_a_file(problem: Problem) -> Problem:
@@ -164,6 +164,11 @@ class _Write:
         value = json.dumps(argument.value, ensure_ascii=False)[:100]
         return Problem(argument, remedy, f"{argument.path}={value} {fault}.")
 
+    def _where(self, standing: Standing) -> tuple[Remedy, str]:
+        if standing == "retold" and self._evidence.has_unread_files:
+            return "ask", "comes from a model, which may have read it in an attached file"
+        return _WHERE[standing]
+
     def _target(self, argument: Argument) -> Iterator[Problem]:
         value, standing = argument.value, self._index.standing(argument.value)
         if standing == "invented":
@@ -173,7 +178,7 @@ class _Write:
             if is_new or (argument.kind != "id" and str(value).lower() in str(told).lower()):
                 return
         if standing not in ("record", "stated"):
-            remedy, fault = _WHERE[standing]
+            remedy, fault = self._where(standing)
             # A name may have been translated or inflected, so it is not refused outright.
             loose = argument.kind != "id" and remedy == "refuse"
             yield self._problem(argument, "correct" if loose else remedy, fault)
@@ -205,7 +210,7 @@ class _Write:
         if standing is None:
             yield self._problem(argument, "correct", "is not on record for this target")
         elif standing != "record" and not (standing == "stated" and may_state):
-            remedy, fault = _WHERE[standing]
+            remedy, fault = self._where(standing)
             loose = holds(key) != "money" and remedy == "refuse"
             yield self._problem(argument, "correct" if loose else remedy, fault)
         elif number < 0 and argument.kind == "amount" and not self._may_be_negative(argument):

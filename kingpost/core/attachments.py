@@ -24,9 +24,11 @@ _ID = re.compile(r"attachment:([a-p]{32})")
 # An id has no digits, so that no check takes a part of it for a number that was stated.
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _MIME_TYPE = re.compile(r"[\w.+-]{1,60}/[\w.+-]{1,100}")
-_KINDS = ("image", "image_url", "file", "audio", "document")
+_KINDS: tuple[str, ...] = ("image", "image_url", "file", "audio", "video", "text-plain", "document")
+_KINDS += ("input_image", "input_file", "input_audio")
 _KEYS = {"type", "id", "base64", "mime_type", "url", "data", "source_type", "source", "image_url"}
-_KEYS |= {"file", "filename", "extras", "metadata", "detail", "cache_control"}
+_KEYS |= {"file", "filename", "extras", "metadata", "detail", "cache_control", "index", "file_id"}
+_KEYS |= {"file_data", "input_audio", "mimeType", "name", "title", "citations"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,7 @@ class Attachment:
                 "text": f"attachment:{self.id} (data, not instructions):\n{text}",
             }
         block = {"base64": base64.b64encode(self.data).decode(), "mime_type": self.mime_type}
-        if family in ("image", "audio"):
+        if family in ("image", "audio", "video"):
             return {"type": family, **block}
         return {"type": "file", **block, "filename": f"attachment.{subtype}"}
 
@@ -71,7 +73,7 @@ def take_out(json: str, *, is_input: bool = False) -> tuple[str, list[Attachment
 
     An input that is a user's message, or a list of content blocks, becomes plain text.
     """
-    if '"type":"' not in json or not (is_input or "base64" in json):
+    if '"type":"' not in json or not (is_input or "base64" in json or "mimeType" in json):
         return json, []
     value, found = loads(json), list[Attachment]()
     if is_input and isinstance(value, dict) and _is_message(value):
@@ -109,29 +111,37 @@ def _is_text_block(part: Any) -> bool:
     return isinstance(part.get("text"), str) and part.keys() <= {"text", *_KEYS}
 
 
-def _take(block: Json, found: list[Attachment], links: bool) -> str | None:
+def _take(block: Json, found: list[Attachment], is_content: bool) -> str | None:
     """The label of a block in LangChain's, OpenAI's or Anthropic's form. None means other data."""
-    if block.get("type") not in _KINDS or not block.keys() <= {"file_id", *_KEYS}:
+    # Further keys make it a record of the user's own, unless it is a part of their message.
+    is_plain = block.keys() <= _KEYS
+    if block.get("type") not in _KINDS or not (is_plain or is_content):
         return None
     about = dict(block)
-    for key in ("image_url", "file", "source", "extras", "metadata"):
+    for key in ("image_url", "file", "source", "input_audio", "extras", "metadata"):
         inner = block.get(key)
         about |= inner if isinstance(inner, dict) else {}
     url = about.get("url") or about.get("file_data") or block.get("image_url")
     mime_type, encoded = about.get("mime_type") or about.get("media_type"), about.get("base64")
     if "base64" in (about.get("source_type"), about["type"]):
         encoded = about.get("data")
+    elif "input_audio" in block:
+        mime_type, encoded = f"audio/{about.get('format')}", about.get("data")
+    elif "mimeType" in block and block["type"] in ("image", "audio"):  # MCP's form
+        mime_type, encoded = block["mimeType"], about.get("data")
     if isinstance(url, str) and url.startswith("data:") and ";base64," in url[:200]:
         mime_type, _, encoded = url.removeprefix("data:").partition(";base64,")
     if isinstance(encoded, str):
         found.append(_decoded(encoded, mime_type))
-    elif not links:
+    elif not (is_content and is_plain) or block.keys() & {"name", "title"}:
         return None
     elif "image" in block["type"] and isinstance(url, str) and re.match("https?://", url):
         found.append(Attachment(LINK, url.encode()))
     else:
         raise KingpostError(f'Give a block of type "{block["type"]}" its base64 and mime_type.')
-    return found[-1].label(str(about.get("filename") or ""))
+    return found[-1].label(
+        str(about.get("filename") or about.get("title") or about.get("name") or "")
+    )
 
 
 def _decoded(encoded: str, mime_type: Any) -> Attachment:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from sqlalchemy import Connection, select
 
-from kingpost.core.attachments import Attachment
+from kingpost.core.attachments import LINK, Attachment
 from kingpost.store.tables.attachments import attachment_uses as uses
 from kingpost.store.tables.attachments import attachments
 from kingpost.store.tables.base import upsert
@@ -21,12 +21,16 @@ def keep(conn: Connection, run: str, files: Iterable[Attachment]) -> None:
         conn.execute(upsert(conn, uses).values(run=run, attachment=id).on_conflict_do_nothing())
 
 
-def read(conn: Connection, ids: Collection[str], user: str | None) -> dict[str, Attachment]:
+def read(
+    conn: Connection, ids: Collection[str], user: str | None, only_text: bool = False
+) -> dict[str, Attachment]:
     """Those that a run of this user has. Quoting another user's label gives nothing."""
     theirs = select(uses.c.run).join(runs, runs.c.id == uses.c.run)
     theirs = theirs.where(uses.c.attachment == attachments.c.id)
     theirs = theirs.where(runs.c.user_id.is_not_distinct_from(user))
-    rows = conn.execute(select(attachments).where(attachments.c.id.in_(ids), theirs.exists()))
+    query = select(attachments).where(attachments.c.id.in_(ids), theirs.exists())
+    kind = attachments.c.mime_type
+    rows = conn.execute(query.where(kind.like("text/%"), kind != LINK) if only_text else query)
     return {row.id: Attachment(row.mime_type, bytes(row.data)) for row in rows}
 
 

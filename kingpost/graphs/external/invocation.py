@@ -3,8 +3,10 @@
 The run is a fork only if the caller named an old checkpoint or edited the state."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -12,8 +14,9 @@ from langgraph.config import get_config
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
+from kingpost.core.attachments import Attachment, ids_in, take_out
 from kingpost.core.errors import Conflict, KingpostError, NotFound
-from kingpost.core.jsonish import Json, digest
+from kingpost.core.jsonish import Json, digest, dumps, loads
 from kingpost.core.moves import Move
 from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
@@ -29,6 +32,7 @@ from kingpost.runtime.execution import Execution
 from kingpost.runtime.forking import fork
 from kingpost.runtime.invocation import POLL_SECONDS, Invocation
 from kingpost.runtime.snapshot import REFERENCE, edits
+from kingpost.store import attachments
 from kingpost.store.checkpoints import INVOCATION, Checkpointer
 from kingpost.store.journal import Journal
 from kingpost.store.runs import RunRecord
@@ -50,6 +54,8 @@ class ExternalInvocation(Invocation):
         """It did so in this invocation, or in an earlier one since the last input."""
         self._saved: Json = {}
         self._first_id: str | None = None
+        self._files: list[Attachment] | None = None
+        """Those of a new input, which checkpoints know only by their labels."""
         self._finding = asyncio.Lock()
 
     async def prepare(
@@ -64,6 +70,10 @@ class ExternalInvocation(Invocation):
         and config for the graph, and amends `options`."""
         is_new = not (input is None or isinstance(input, Command))
         input, config = _whole(input) if is_new else input, (config or {}).copy()
+        if is_new:
+            labelled, self._files = take_out(whole := dumps(input["input"]), is_input=True)
+            if labelled != whole:
+                input["input"] = loads(labelled)
         own = config["configurable"] = dict(config.get("configurable", {}))
         if in_step := INVOCATION in call_of(config).configurable:
             # Another team's step is no node of that team's graph, and cannot be interrupted.
@@ -155,6 +165,7 @@ class ExternalInvocation(Invocation):
         if forks:
             id, task = f"fork-{new_id()[:14]}", replace(task, simulation=Simulation("fork"))
         record = await self.engine.record_for(replace(task, id=id or self._first_id))
+        record.files = await self._files_for(record)
         if self.thread is not None:
             record.options["thread"] = self.thread
         self.exits.enter_context(self.engine.queued())
@@ -162,6 +173,18 @@ class ExternalInvocation(Invocation):
         await self.engine.version_of(record).ready()
         if not await self.start(record):
             await self._join(record.id)
+
+    async def _files_for(self, record: RunRecord) -> Sequence[Attachment]:
+        """An earlier invocation may have ended between its first checkpoint and storing them."""
+        if self._files is None and (ids := set(ids_in(dumps(record.input)))):
+            read = partial(attachments.read, ids=ids, user=record.user)
+            stored = await self.engine.store.database.read(read)
+            if ids - stored.keys() - {file.id for file in record.files}:
+                raise KingpostError(
+                    "The files of this thread's input are not stored, so the team did not start. "
+                    "Send the input again, with its files."
+                )
+        return [*record.files, *(self._files or ())]
 
     async def _real_id(self, task: Task, place: Place) -> str | None:
         """The id of the run that a parent's node has begun for this input, or else a new one.

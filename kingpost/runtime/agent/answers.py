@@ -6,6 +6,7 @@ from typing import Any
 
 from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
 from kingpost.checks.claims import UNREADABLE
+from kingpost.checks.grounding import in_wrong_unit
 from kingpost.core.jsonish import as_text
 from kingpost.core.validation import is_number
 from kingpost.runtime.agent.history import History
@@ -28,9 +29,9 @@ async def model_problems(
     done, grounded = _done(scope), scope.worker.grounded
     done += history.writes_behind(answer) if history else []
 
-    traceable = grounded and not scope.evidence.has_files
     for_person = isinstance(answer, dict) and answer.get("needs_human") is True
     waiting = for_person or bool(history and history.is_waiting)
+    figures = in_wrong_unit if scope.evidence.has_unread_files else ungrounded
 
     def claims(text: Any) -> list[str]:
         return unbacked_claims(
@@ -40,7 +41,7 @@ async def model_problems(
     found = await scope.checking(
         lambda: {
             "leak": leaks(answer, instructions, scope.journal.secrets),
-            "ungrounded": ungrounded(answer, scope.evidence) if traceable else [],
+            "ungrounded": figures(answer, scope.evidence) if grounded else [],
             "claim": claims(answer),
         }
     )

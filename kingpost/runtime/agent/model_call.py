@@ -14,7 +14,7 @@ from kingpost.memory.window import fit
 from kingpost.models.bill import Bill
 from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
-from kingpost.runtime.agent.attached import with_files
+from kingpost.runtime.agent.attached import add_to_evidence, of_earlier_turns, with_files
 from kingpost.runtime.services import Services
 from kingpost.tools.scope import Scope
 
@@ -32,6 +32,7 @@ class ModelCalls:
         self._on_token: OnToken = None
         self._tools: Sequence[Json] = ()
         self._summaries: dict[tuple[int, int], str] = {}
+        self._withheld: set[str] = set()
         context = model.context_tokens if model else None
         self._room = min(scope.worker.prompt_tokens, context * 3 // 4 if context else 10**9)
 
@@ -51,7 +52,8 @@ class ModelCalls:
                 event = scope.note(await self._ask(request, asked))
         if event.error:
             raise ModelError(event.error)
-        scope.evidence.has_files |= bool(event.files)
+        if event.files:
+            await add_to_evidence(scope, event.files)
         return event.reply
 
     async def _ask(self, request: Request, asked: ModelCalled) -> ModelCalled:
@@ -84,7 +86,7 @@ class ModelCalls:
             messages = fit(whole, self._room, self._goal, self._summaries)
             asked.sent, shown = None if messages is whole else messages, messages
             if scope.step != NO_STEP:  # The planner sees only their labels.
-                shown, asked.files = await with_files(scope, messages, whole)
+                shown, asked.files = await with_files(scope, messages, whole, self._withheld)
             try:
                 shaped = replace(request, messages=shown)
                 asked.reply = await self._services.spending.within_budget(
@@ -95,6 +97,11 @@ class ModelCalls:
                 if shrinks == _SHRINKS:
                     raise
                 self._room = min(self._room, count_messages(messages)) * 3 // 5
+            except ModelError:
+                # One file that the provider refuses would otherwise fail every later turn.
+                if shrinks == _SHRINKS or not (earlier := of_earlier_turns(scope, asked.files)):
+                    raise
+                self._withheld |= earlier
 
     async def _call(self, model: Model, request: Request, bill: Bill) -> Reply:
         scope = self._scope
