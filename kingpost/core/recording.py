@@ -13,7 +13,16 @@ from kingpost.core.step_id import StepId
 
 _KEPT = ("done", "running")
 """The steps whose refused calls a retry does not make again."""
-_PROGRESS = (e.Decided, e.CallEnded, e.ModelCalled, e.Result, e.Failure, e.Retried, e.UndoRequested)
+_PROGRESS = (
+    e.Asked,
+    e.Decided,
+    e.OfCall,
+    e.ModelCalled,
+    e.Result,
+    e.Failure,
+    e.Retried,
+    e.UndoRequested,
+)
 
 
 @dataclass(slots=True, eq=False)

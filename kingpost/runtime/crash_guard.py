@@ -9,6 +9,9 @@ from kingpost.runtime.snapshot import end_run
 from kingpost.store.journal import Journal
 
 TRIES = 3
+_PAUSE = 1.0
+"""Seconds before a last try. A process that is being killed again and again for some other reason
+dies within it, and the try does not count."""
 
 
 class CrashGuard:
@@ -37,6 +40,7 @@ class CrashGuard:
             while not self._alone.acquire(blocking=False):
                 await asyncio.sleep(0.05)
             journal.on_release = self._alone.release
+            await asyncio.sleep(_PAUSE)
             journal.note(Isolated())
             await journal.flush()
         return True

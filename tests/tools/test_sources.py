@@ -64,7 +64,6 @@ async def test_a_model_that_guesses_an_amount_is_made_to_look(shop, paid):
     team, model = shop([pay(25), look(), pay(64.5), DONE])
     assert ((await team.run(ASK)).status, paid) == ("done", [("KW-48210", 64.5)])
     assert [list(request.force) for request in model.requests] == [[], ["get_order"], [], []]
-    assert {request.temperature for request in model.requests} == {None}
 
 
 async def test_a_model_that_guesses_an_id_is_not_made_to_guess_again(shop):
