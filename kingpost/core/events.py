@@ -237,7 +237,7 @@ class CallEnded(OfCall):
     settled: str | None = None
     ungrounded: bool = False
     disputed: Sequence[list[Any]] = ()
-    """The path, value and remedy of each argument that had no source."""
+    """The path and value of each argument that had no source."""
     proposal: Json | None = None
     expired: bool = False
 

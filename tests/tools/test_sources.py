@@ -56,8 +56,7 @@ async def test_a_write_sent_with_its_look_up_is_decided_afterwards(shop, paid, f
     team, model = shop([first, [look(), pay(64.5)], DONE])
     run = await team.run(ASK)
     assert (run.status, paid, len(model.requests)) == ("done", [("KW-48210", 64.5)], 3)
-    assert "refund has not been run" in told(model, 1)
-    assert len(model.requests[1].messages[2]["tool_calls"]) == 1, "it is not shown its guess"
+    assert "before the look-up's result" in str(model.requests[1].messages)
 
 
 async def test_a_model_that_guesses_an_amount_is_made_to_look(shop, paid):

@@ -133,18 +133,16 @@ class AgentLoop:
         invalid = next((o for o in outcomes if o.status == "invalid"), None)
         if invalid:
             self._correct("call", f"The model kept making invalid calls. {invalid.error}")
-        self._force = self._sent_back.look_up() if invalid else ()
-        looked = [o for o in outcomes if o.status == "ok" and o.tool in scope.worker.reads]
+        # A weak model copies its own mistakes, so one about to be steered is not shown them.
+        hide = invalid and not invalid.ungrounded and self._must_call.hides_mistakes()
         loop, answers, kept = "", [], []
         for sent, tool, outcome in zip(message["tool_calls"], known, outcomes, strict=True):
             if outcome.status != "invalid":
                 loop = self._loops.see(outcome, polling=bool(tool and not tool.cache)) or loop
-            elif self._hides(outcome, looking=bool(self._force or looked)):
-                continue
-            content = for_model(tool, outcome)
-            content += self._sent_back.footnote() if looked and outcome is looked[-1] else ""
-            answers.append({"role": "tool", "tool_call_id": sent["id"], "content": content})
-            kept.append(sent)
+            if outcome.status != "invalid" or not hide:
+                content = for_model(tool, outcome)
+                answers.append({"role": "tool", "tool_call_id": sent["id"], "content": content})
+                kept.append(sent)
         if kept:
             self._messages += [{**message, "tool_calls": kept}, *answers]
         if loop:
@@ -155,19 +153,10 @@ class AgentLoop:
             self._answer_only = any(outcome.repeat for outcome in outcomes)
         if (invalid or loop) and (nudge := self._must_call.nudge()):
             self._steer(nudge)
-        elif (
-            forced
-            and scope.context.step.must_call
-            and not (invalid or loop or missing_calls(scope))
-        ):
+        elif invalid:
+            self._force = self._sent_back.look_up()
+        elif forced and scope.context.step.must_call and not (loop or missing_calls(scope)):
             self._messages.append(prompts.turn("That is done. Now give your answer."))
-
-    def _hides(self, invalid: CallEnded, looking: bool) -> bool:
-        """Whether to leave a call out of the history. A weak model copies its own mistakes, so one
-        that is about to see the record, or to be steered, is not shown them."""
-        if invalid.ungrounded:
-            return looking and self._sent_back.is_guess(invalid)
-        return self._must_call.hides_mistakes()
 
     def _steer(self, nudge: Nudge) -> None:
         self._force, self._answer_only = nudge.tools, False

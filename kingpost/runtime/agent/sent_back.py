@@ -49,28 +49,15 @@ class SentBackWrites:
         self._made_to_look = True
         return [name for name in toolset.names if name in scope.worker.reads]
 
-    def is_guess(self, ended: CallEnded) -> bool:
-        """Whether a write was sent before its look-up, or only its amount was invented."""
-        invented = all(remedy == "refuse" for *_, remedy in ended.disputed)
-        return invented and ended in self._open and bool(_sure_targets(ended))
-
-    def footnote(self) -> str:
-        """What to add to a look-up's result while a write waits for it."""
-        waiting = next(filter(_sure_targets, self._open), None)
-        return f"\n{self._still_due(waiting)}" if waiting else ""
-
-    def _still_due(self, ended: CallEnded) -> str:
-        name = self._toolset.alias(ended.tool) if self._toolset else ended.tool
-        return f"{name} has not been run. If it is due, call it now, with the values on record."
-
     def reminder(self) -> Nudge | None:
         """What to tell a model, once, that answers with a write undone. The write is never forced:
         the record may have shown that it should not be made."""
         if self._toolset is None or not self._open or self._reminded:
             return None
-        self._reminded, first = True, self._open[0]
-        self._scope.note_once(CheckFailed(check="sent_back", problems=[first.tool]))
-        return Nudge(f"{self._still_due(first)} If it is not, say why.", ())
+        self._reminded, name = True, self._toolset.alias(self._open[0].tool)
+        self._scope.note_once(CheckFailed(check="sent_back", problems=[self._open[0].tool]))
+        text = f"{name} was not run, so nothing has been done. {self._open[0].error[:500]}"
+        return Nudge(f"{text} If it is due, call {name} now. If not, say why not.", ())
 
     def undone(self, answer: str) -> str:
         """Why a person has to see this answer. A question in a conversation goes to the user."""
@@ -85,7 +72,7 @@ class SentBackWrites:
 def _sure_targets(ended: CallEnded) -> set[str]:
     """The targets of a write that was sent back, unless something but an amount was at fault."""
     sums = {path.partition("[")[0] for path in amounts(ended.args)}
-    sure = ended.identity and all(path in sums for path, *_ in ended.disputed)
+    sure = ended.identity and all(path in sums for path, _ in ended.disputed)
     return set(targets(ended.args).values()) if sure else set()
 
 

@@ -22,7 +22,7 @@ _TOLD = 3
 
 class SentBack(KingpostError):
     """A model's call rests on something that the run has not seen. `disputed` are the arguments
-    at fault, each as its path, its value and its remedy. A write sent too early has none."""
+    at fault, each as its path and its value."""
 
     def __init__(self, message: str, disputed: Sequence[list[Any]] = ()) -> None:
         super().__init__(message)
@@ -82,7 +82,7 @@ def _as_proposed(valid: Any, given: Any) -> Any:
 
 
 def _disputed(problem: Problem) -> list[Any]:
-    return [problem.argument.path, problem.argument.value, problem.remedy]
+    return [problem.argument.path, problem.argument.value]
 
 
 def _is_for_a_person(scope: Scope, call: Call, problem: Problem) -> bool:
