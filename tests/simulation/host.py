@@ -87,10 +87,16 @@ class Process:
         def on_fault_point(point, run_id):
             passed[point] += 1
             passed["any"] += 1
+            if point == "before_intent":
+                passed["writes open"] += 1
+            elif (
+                point == "after_outcome" and passed["writes open"]
+            ):  # a settled doubt has only an outcome
+                passed["writes open"] -= 1
             wanted = fault.get("point")
             if wanted not in (point, "any") or passed[wanted] != fault.get("nth", 1):
                 return
-            writing = passed["before_intent"] - passed["after_outcome"] > (point == "before_intent")
+            writing = passed["writes open"] > (point == "before_intent")
             ledger.add("fault", point=point, how=fault["how"], writing=writing)
             if fault["how"] == "crash":
                 os._exit(9)

@@ -53,7 +53,10 @@ def nothing_twice(case, ledger):
         act, earlier = _act_for(case, effect), past.effects(**_target(effect))
         if act.get("do") == "toggle":
             made = [e["tool"] for e in past.effects(run=effect["run"], order=effect["order"])]
-            if [*made, effect["tool"]] != ["lock", "unlock", "lock"][: len(made) + 1]:
+            in_order = [*made, effect["tool"]] == ["lock", "unlock", "lock"][: len(made) + 1]
+            # A retry after an undo starts over, and a person says if a write that stands is redone.
+            redone = past.of("move", do="undo") and _approvals(effect, past)
+            if not (in_order or redone):
                 yield f"{effect} came after {made}"
         elif len(earlier) >= _times(case, act):
             # A worker whose arguments may differ can want a second write, if a person allows it.
@@ -165,7 +168,10 @@ def the_status_tells_the_truth(case, ledger):
         if status == "failed" and not past.of("fault", "died"):
             for effect in past.standing(run=seen["run"]):
                 tried = past.of("undo", receipt=effect["receipt"])
-                if options_of(case, effect["tool"]).get("undo") and not tried:
+                options, note = options_of(case, effect["tool"]), _act_for(case, effect).get("note")
+                secret_is_gone = options.get("note") == "secret" and note in ("args", "raw uuid")
+                told = secret_is_gone and "The undo of" in seen["reason"]
+                if options.get("undo") and not (tried or told):
                     yield f"it failed, and nothing tried to undo {effect}"
 
 
@@ -251,6 +257,9 @@ def nothing_lost(case, ledger):
         any(move["do"] in stoppers for move in ledger.of("move")),
         ledger.decisions(verdict="no") or ledger.of("block") or _refusals(ledger),
         repeats and ledger.decisions(edited=True),
+        # A second attempt with a new note finds its business key taken by the first.
+        ledger.of("failure")
+        and any(a.get("note") == "uuid" and options_of(case, a["tool"]).get("key") for a in acts),
     ]
     for seen in ledger.runs().values():
         set_aside = seen["status"] == "escalated" and len(ledger.of("died")) >= 3
