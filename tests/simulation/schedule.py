@@ -110,8 +110,9 @@ def _next_for(seen, past):
     if seen["status"] not in ENDED:
         kinds = seen["requests"].values() if seen["status"] == "waiting" else ()
         return next((do for kind, do in SAYS_YES.items() if kind in kinds), "recover")
-    if "set aside" in seen["reason"] and len(past.of("fault", "died")) >= 3:
-        return "retry"  # three deaths in a row, as the manual has it
+    set_aside = "set aside" in seen["reason"] and len(past.of("fault", "died")) >= 3
+    if set_aside and len(past.of("move", do="retry")) < 3:  # one that always dies is left so
+        return "retry"
     undos = past.of("undo", run=seen["run"])
     if any(past.standing(receipt=undo["receipt"]) for undo in undos):
         return "undo"
