@@ -89,7 +89,7 @@ class Provenance:
         texts = dict.fromkeys(str(leaf) for _, leaf, _ in leaves(value) if type(leaf) in kinds)
         keys = set(map(id_key, said))
         text = normal("\n".join(t for t in texts if len(t) > LONGEST_ID or id_key(t) not in keys))
-        for echo in said:
+        for echo in [echo for echo in said if echo in text]:  # a pattern is dear to compile
             text = re.sub(rf"(?<![A-Za-z0-9]){re.escape(echo)}(?![A-Za-z0-9]|\.\d)", " ", text)
         self._texts[standing].append(text.casefold())
         self._unread[standing].append((text, echoes))
