@@ -79,7 +79,7 @@ RULES = [
     Rule(
         "The same write gets the first result",
         "tools/gateway/write.py",
-        "await _first_result(scope, call) or ",
+        "await _first_result(scope, call, others) or ",
         "",
         WRITES + "test_the_same_write_twice_gets_the_first_result",
     ),
