@@ -6,8 +6,7 @@ from rich.text import Text
 from rich.tree import Tree
 
 from kingpost.cli.terminal import coloured, one_line, styled, when
-from kingpost.core.jsonish import as_text
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, as_text
 from kingpost.core.run import show_call
 from kingpost.reports.wording import count, duration, spent
 

@@ -9,9 +9,9 @@ from typing import Any, Literal
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import Ending, Evaluated, Event, Result, Unfinished
 from kingpost.core.expressions import evaluate, variables
-from kingpost.core.jsonish import digest
+from kingpost.core.jsonish import Json, digest
 from kingpost.core.plan import MAX_ITEMS, Plan, Step
-from kingpost.core.recording import Json, Recording, Track
+from kingpost.core.recording import Recording, Track
 from kingpost.core.step_id import StepId
 
 FAILED = ("failed", "escalated", "rejected")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from kingpost.core import events as e
 from kingpost.core.chat import Usage
-from kingpost.core.jsonish import Json as Json
+from kingpost.core.jsonish import Json
 from kingpost.core.run import Approval, Effect
 from kingpost.core.step_id import StepId
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from kingpost.core.jsonish import Json
 from kingpost.core.outputs import schema_of
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Json
 from kingpost.core.worker import Worker
 
 

@@ -5,8 +5,9 @@ from itertools import islice
 from typing import Any
 
 from kingpost.core.board import FAILED
+from kingpost.core.jsonish import Json
 from kingpost.core.plan import Plan
-from kingpost.core.recording import Json, Recording, Request
+from kingpost.core.recording import Recording, Request
 from kingpost.core.run import Approval, Message, Status, show_call
 
 _MOST_REASONS = 5

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from kingpost.checks import mask
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.events import CallEnded
-from kingpost.core.jsonish import digest, dumps
-from kingpost.core.recording import Json, Recording
+from kingpost.core.jsonish import Json, digest, dumps
+from kingpost.core.recording import Recording
 from kingpost.core.run import Approval, show_call
 from kingpost.evals.cases import Approvals, Suite, load_suite
 from kingpost.evals.matching import literal

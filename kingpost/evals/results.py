@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from kingpost.core.jsonish import plain
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, plain
 from kingpost.evals import gates as gating
 from kingpost.evals.comparison import Comparison, Counters, compare
 from kingpost.evals.gates import Gate

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from kingpost.checks.walking import leaves
-from kingpost.core.recording import Json, Recording
+from kingpost.core.jsonish import Json
+from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.evals.cases import Case, Expect, Suite
 from kingpost.evals.matching import holds, matches, mismatches, shown

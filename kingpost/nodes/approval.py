@@ -7,9 +7,8 @@ from langgraph.errors import GraphInterrupt
 from langgraph.types import interrupt
 
 from kingpost.core.errors import Halted, KingpostError, did_you_mean
-from kingpost.core.jsonish import plain
+from kingpost.core.jsonish import Json, plain
 from kingpost.core.moves import ToApproval, ToSupervisor, next_in
-from kingpost.core.recording import Json
 from kingpost.core.run import Approval
 from kingpost.runtime.decisions import decide
 from kingpost.runtime.execution import Execution

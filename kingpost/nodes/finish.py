@@ -3,9 +3,10 @@
 from functools import partial
 
 from kingpost.core.errors import Halted, KingpostError
+from kingpost.core.jsonish import Json
 from kingpost.core.moves import ToSupervisor
 from kingpost.core.plan import Step
-from kingpost.core.recording import Json, Write
+from kingpost.core.recording import Write
 from kingpost.core.verdict import Verdict, doubts_left
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation

@@ -9,11 +9,10 @@ from pydantic import BaseModel
 from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError, ModelError
 from kingpost.core.events import Cached, CheckFailed, Ending
-from kingpost.core.jsonish import as_text
+from kingpost.core.jsonish import Json, as_text
 from kingpost.core.moves import ToSupervisor
 from kingpost.core.outputs import parsed, schema_of
 from kingpost.core.plan import Plan, Step
-from kingpost.core.recording import Json
 from kingpost.core.replanning import expanded, kept_steps, revised
 from kingpost.core.shape import plan_changes
 from kingpost.core.signals import Diverged, Stop

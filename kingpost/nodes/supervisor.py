@@ -5,8 +5,9 @@ from itertools import islice
 
 from kingpost.core.board import Job
 from kingpost.core.events import Ending, Failure, Routed
+from kingpost.core.jsonish import Json
 from kingpost.core.moves import Move, ToApproval, ToPlanner, ToSupervisor, ToWorkers, next_in
-from kingpost.core.recording import Json, Track
+from kingpost.core.recording import Track
 from kingpost.core.routing import Route, Settle, next_move
 from kingpost.core.signals import Diverged
 from kingpost.core.verdict import why_waiting

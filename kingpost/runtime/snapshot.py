@@ -4,9 +4,9 @@ too large to store again at every checkpoint."""
 from dataclasses import asdict
 from typing import Any
 
-from kingpost.core.jsonish import dumps
+from kingpost.core.jsonish import Json, dumps
 from kingpost.core.moves import ToEnd, as_json
-from kingpost.core.recording import Json, Recording
+from kingpost.core.recording import Recording
 from kingpost.core.verdict import Verdict
 from kingpost.store.journal import Journal
 

@@ -9,9 +9,8 @@ from typing import Any
 from kingpost.core import validation
 from kingpost.core.budget import Budget, step_bounds
 from kingpost.core.errors import KingpostError, did_you_mean
-from kingpost.core.jsonish import digest
+from kingpost.core.jsonish import Json, digest
 from kingpost.core.plan import FUNCTION, Plan, Step
-from kingpost.core.recording import Json
 from kingpost.core.shape import shape_of
 from kingpost.core.task import Task
 from kingpost.core.worker import Worker

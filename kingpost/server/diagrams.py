@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from statistics import fmean
 
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.core.step_id import StepId
 
 MOST_DRAWN = 60

@@ -8,7 +8,8 @@ from typing import Any
 from kingpost.checks import mask
 from kingpost.core import verdict
 from kingpost.core.events import Called
-from kingpost.core.recording import Json, Recording
+from kingpost.core.jsonish import Json
+from kingpost.core.recording import Recording
 from kingpost.core.run import Approval, Status, show_call
 from kingpost.core.step_id import StepId
 from kingpost.server.editing import Field, fields_of

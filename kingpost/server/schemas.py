@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from kingpost.checks import mask
-from kingpost.core.jsonish import plain
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
 from kingpost.core.turns import Busy

@@ -8,8 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, select
 
 from kingpost.core.errors import NotFound
-from kingpost.core.jsonish import dumps, loads
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.store.database import Database
 from kingpost.store.tables.base import batches, put
 from kingpost.store.tables.evals import comparisons, evaluation_cases, evaluations, grades, outcomes

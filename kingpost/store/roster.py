@@ -6,8 +6,7 @@ from typing import Any
 
 from sqlalchemy import select, text
 
-from kingpost.core.jsonish import dumps, loads
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.store.database import Database
 from kingpost.store.tables.base import put
 from kingpost.store.tables.runs import versions, workers

@@ -15,8 +15,7 @@ from pydantic import BaseModel
 
 from kingpost.core.attachments import Attachment, ids_in
 from kingpost.core.errors import KingpostError, Rejected, ToolError
-from kingpost.core.jsonish import digest, plain
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, digest, plain
 from kingpost.core.signals import Stop
 from kingpost.core.tool import IN_WORKER, Tool
 from kingpost.core.worker import names

@@ -14,8 +14,8 @@ from kingpost.control.batching import in_order
 from kingpost.core.chat import Usage
 from kingpost.core.errors import Conflict, QueueFull
 from kingpost.core.events import Decided, Resolved
-from kingpost.core.jsonish import digest
-from kingpost.core.recording import Json, Recording
+from kingpost.core.jsonish import Json, digest
+from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN, Run
 from kingpost.store.queries.batches import Batches, Earlier, run_id
 from kingpost.store.runs import RunRecord

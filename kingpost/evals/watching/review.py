@@ -7,8 +7,7 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
-from kingpost.core.jsonish import plain
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, plain
 from kingpost.evals.comparison import Comparison, compare, compare_groups
 from kingpost.evals.measures import Measures, Values, measure, untimed
 from kingpost.evals.results import feedback

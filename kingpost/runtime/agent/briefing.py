@@ -5,9 +5,8 @@ from typing import Any
 
 from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import as_text
+from kingpost.core.jsonish import Json, as_text
 from kingpost.core.outputs import stored
-from kingpost.core.recording import Json
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.fan_in import condense
 from kingpost.runtime.agent.history import History

@@ -4,8 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from kingpost.core.errors import Escalate, ModelError
-from kingpost.core.jsonish import as_text, dumps
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json, as_text, dumps
 from kingpost.models.tokens import count_tokens
 
 LEFT_OUT = "left out"

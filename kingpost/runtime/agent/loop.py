@@ -11,9 +11,8 @@ from pydantic_core import from_json
 from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
 from kingpost.core.errors import Escalate
 from kingpost.core.events import Called, CallEnded, CheckFailed
-from kingpost.core.jsonish import as_text
+from kingpost.core.jsonish import Json, as_text
 from kingpost.core.outputs import InvalidOutput, parsed, schema_of, stored
-from kingpost.core.recording import Json
 from kingpost.models.providers.replies import CALL_MARK, broken_call
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.answers import Translate, model_problems, own_problems

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from kingpost.core.chat import ChatMessage
-from kingpost.core.jsonish import as_text, dumps
-from kingpost.core.recording import Json, Write
+from kingpost.core.jsonish import Json, as_text, dumps
+from kingpost.core.recording import Write
 from kingpost.tools.trimming import DATA_NOTICE, as_data
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from kingpost.core.chat import ToolCall
-from kingpost.core.recording import Json
+from kingpost.core.jsonish import Json
 from kingpost.core.tool import tool
 from kingpost.core.worker import Worker
 from kingpost.tools.scope import Scope

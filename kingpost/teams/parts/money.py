@@ -2,8 +2,8 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
+from kingpost.core.jsonish import Json
 from kingpost.core.notation import SHARED_SIGNS, currencies_in
-from kingpost.core.recording import Json
 
 
 def currency_of(*cells: object) -> str:
