@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from kingpost.reports.translation import gettext, ngettext
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -13,14 +15,17 @@ if TYPE_CHECKING:
 def environment(package: str) -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    return Environment(
+    found = Environment(
         loader=PackageLoader(package),
+        extensions=["jinja2.ext.i18n"],
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+    found.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
+    return found
 
 
 def render(template: str, **values: Any) -> Markup:

@@ -1,5 +1,7 @@
 """Counts, times and money as a person would say them."""
 
+from kingpost.reports.translation import _, ngettext
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     """1 row, or 1,200 rows."""
@@ -9,11 +11,15 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def duration(seconds: float) -> str:
     """12 ms, 3.4 s, 2 min 5 s or 1 h 30 min."""
     if seconds < 0.9995:
-        return f"{seconds * 1000:.0f} ms"
+        return _("%s ms") % f"{seconds * 1000:.0f}"
     if seconds < 59.95:
-        return f"{seconds:.1f} s"
+        return _("%s s") % f"{seconds:.1f}"
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+    return (
+        _("%s min %s s") % (minutes, rest)
+        if minutes < 60
+        else _("%s h %s min") % divmod(minutes, 60)
+    )
 
 
 def dollars(amount: float) -> str:
@@ -24,10 +30,10 @@ def price(cost: float, unpriced: bool) -> str:
     """A cost, which says so if it leaves out calls with no known price."""
     if not unpriced:
         return dollars(cost)
-    return f"{dollars(cost)} (part unpriced)" if cost else "unpriced"
+    return _("%s (part unpriced)") % dollars(cost) if cost else _("unpriced")
 
 
 def spent(tokens: int, cost: float, unpriced: bool = False) -> str:
     """The tokens, and their price."""
     priced = f", {price(cost, unpriced)}" if cost or unpriced else ""
-    return count(tokens, "token") + priced
+    return ngettext("%s token", "%s tokens", tokens) % f"{tokens:,}" + priced

@@ -10,7 +10,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kingpost.core.errors import Halted, KingpostError
+from kingpost.reports.translation import _, language
 from kingpost.server.errors import refusal
+from kingpost.server.language import language_of
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import cookie_name, form_key, is_api, own_path
 from kingpost.server.service import CALLER, COOKIE, Service
@@ -46,6 +48,7 @@ class Guard:
         keeps = "private, no-cache" if own_path(request).startswith("/static/") else "no-store"
 
         begun = False
+        before = language.set("en" if is_api(request) else language_of(request))
 
         async def answer(message: Message) -> None:
             nonlocal begun
@@ -65,6 +68,8 @@ class Guard:
                 raise
             cut = Halted("The server is shutting down. Look again to see whether this was done.")
             await (await refusal(request, cut))(scope, receive, answer)
+        finally:
+            language.reset(before)
 
     async def _pass_on(self, request: Request, answer: Send) -> None:
         scope, receive = request.scope, request.receive
@@ -99,7 +104,7 @@ class Guard:
 
     async def _identify(self, request: Request) -> None:
         tokens, who = self._service.tokens, None
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
         cookie = request.cookies.get(cookie_name(request))
         if scheme.lower() == "bearer":
             who = await tokens.find(secret.strip())
@@ -142,4 +147,4 @@ def _check_origin(request: Request, body: bytes) -> None:
     given = read_form(body).get("csrf", "").encode()
     forged = COOKIE in request.scope and not hmac.compare_digest(given, form_key(request).encode())
     if foreign or forged:
-        raise HTTPException(403, "This form is not from the console. Reload the page and retry.")
+        raise HTTPException(403, _("This form is not from the console. Reload the page and retry."))

@@ -11,7 +11,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from kingpost.core.jsonish import digest, dumps
 from kingpost.reports.rendering import environment
+from kingpost.reports.translation import LANGUAGES, language
 from kingpost.server import wording
+from kingpost.server.language import remember_switch
 from kingpost.server.service import CALLER, COOKIE
 
 
@@ -79,5 +81,21 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "team": request.app.state.service.team,
         "backlog": None,
         "notice": None,
+        "language": language.get(),
+        "switches": _switches(request),
     }
-    return HTMLResponse(templates().get_template(template).render(shared | values), status)
+    response = HTMLResponse(templates().get_template(template).render(shared | values), status)
+    remember_switch(request, response)
+    return response
+
+
+def _switches(request: Request) -> list[tuple[str, str, str]]:
+    """For each other language: its code, its name, and this page's address in it."""
+    path = quote(own_path(request).lstrip("/"), safe="/%") if request.method == "GET" else ""
+    page = f"{root(request)}/{path}"
+    kept = {name: value for name, value in request.query_params.items() if name != "token"}
+    return [
+        (code, name, f"{page}?{urlencode({**kept, 'lang': code})}")
+        for code, name in LANGUAGES.items()
+        if code != language.get()
+    ]

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 
+from kingpost.reports.translation import _
 from kingpost.server.parsing import read_form
 from kingpost.server.rendering import cookie_name, onward, own_path, render, root, templates
 from kingpost.server.service import COOKIE, Service, Serving
@@ -65,9 +66,11 @@ async def _enter(request: Request, service: Service, secret: str, next: str) -> 
     next = next if _OWN_PAGE.fullmatch(next) else "/"
     who = await service.tokens.find(secret)
     if who is None:
-        return page(request, 401, next, "That token is not known. It may have been revoked.")
+        return page(request, 401, next, _("That token is not known. It may have been revoked."))
     if not who.may("view"):
-        return page(request, 403, next, "The console needs a token with the role view or approve.")
+        return page(
+            request, 403, next, _("The console needs a token with the role view or approve.")
+        )
     response = RedirectResponse(root(request) + next, 303)
     response.set_cookie(
         cookie_name(request),

@@ -7,6 +7,7 @@ from typing import Any
 
 from kingpost.checks import mask
 from kingpost.core.jsonish import as_text, dumps
+from kingpost.reports.translation import N_, _, gettext, ngettext
 from kingpost.reports.wording import count, dollars, duration, spent
 
 LONGEST_SHOWN = 20_000
@@ -21,6 +22,43 @@ _TONES = {
     **dict.fromkeys(("rejected", "refused"), "bad"),
     "running": "busy",
 }
+WORDS = frozenset(
+    [
+        *(N_("running"), N_("waiting"), N_("sleeping"), N_("done"), N_("partial"), N_("escalated")),
+        *(
+            N_("failed"),
+            N_("cancelled"),
+            N_("pending"),
+            N_("skipped"),
+            N_("approved"),
+            N_("rejected"),
+        ),
+        *(N_("answered"), N_("expired"), N_("open"), N_("ok"), N_("error"), N_("invalid")),
+        *(
+            N_("refused"),
+            N_("up"),
+            N_("offline"),
+            N_("failing"),
+            N_("pass"),
+            N_("passed"),
+            N_("fail"),
+        ),
+        *(
+            N_("better"),
+            N_("worse"),
+            N_("same"),
+            N_("mixed"),
+            N_("view"),
+            N_("submit"),
+            N_("approve"),
+        ),
+    ]
+)
+"""The statuses, verdicts and roles that the console shows in the reader's language."""
+
+
+def word(name: Any) -> Any:
+    return gettext(name) if isinstance(name, str) and name in WORDS else name
 
 
 def tone(status: Any) -> str:
@@ -29,17 +67,19 @@ def tone(status: Any) -> str:
 
 def span(seconds: float) -> str:
     """A stretch of time, roughly: 40 s, 12 min, 1 h 59 min or 3 days."""
-    minutes = int(max(seconds, 0) // 60)
-    if minutes < 60:
-        return f"{minutes} min" if minutes else f"{max(seconds, 0):.0f} s"
-    if minutes < 48 * 60:
-        return f"{minutes // 60} h {minutes % 60} min".removesuffix(" 0 min")
-    return count(minutes // 1440, "day")
+    hours, minutes = divmod(int(max(seconds, 0) // 60), 60)
+    if not hours:
+        return _("%s min") % minutes if minutes else _("%s s") % round(max(seconds, 0))
+    if hours < 48:
+        return _("%s h %s min") % (hours, minutes) if minutes else _("%s h") % hours
+    return _("%s days") % (hours // 24)
 
 
 def ago(moment: float) -> str:
     past = time.time() - moment
-    return "just now" if past < 60 else f"{span(past if past < 3600 else past // 3600 * 3600)} ago"
+    if past < 60:
+        return _("just now")
+    return _("%s ago") % span(past if past < 3600 else past // 3600 * 3600)
 
 
 def gist(value: Any) -> str:
@@ -73,7 +113,8 @@ def pretty(value: Any) -> str:
 
 def cut(text: str) -> str:
     more = len(text) - LONGEST_SHOWN
-    return text if more <= 0 else f"{text[:LONGEST_SHOWN]}… and {count(more, 'more character')}"
+    rest = ngettext("… and %s more character", "… and %s more characters", more) % f"{more:,}"
+    return text if more <= 0 else text[:LONGEST_SHOWN] + rest
 
 
 def exact(text: str) -> str:
@@ -85,7 +126,7 @@ def exact(text: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    **{f.__name__: f for f in (ago, cut, exact, gist, is_small, pretty, span, tone)},
+    **{f.__name__: f for f in (ago, cut, exact, gist, is_small, pretty, span, tone, word)},
     **{f.__name__: f for f in (count, dollars, duration, spent)},
     "json": dumps,
     "thousands": "{:,}".format,
