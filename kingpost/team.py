@@ -34,6 +34,7 @@ from kingpost.core.validation import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
 from kingpost.events import RunEvent
 from kingpost.models.model import ModelLike, as_model
+from kingpost.runtime.decisions import Decision
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.services import Services
 from kingpost.runtime.spec import Spec
@@ -215,25 +216,45 @@ class Team:
         """What this team's runs are waiting for, oldest first."""
         return await self.store.approvals.pending(team=self.name, limit=limit)
 
-    async def approve(self, id: str, by: str, args: Any = None, *, wait: bool = True) -> Run:
-        """Allow a call or an answer, and continue. `args` changes arguments, or the answer."""
-        return await self.driver.decide(id, "approve", by, args, "", wait)
+    async def approve(
+        self,
+        id: str,
+        by: str,
+        args: Any = None,
+        *,
+        groups: Collection[str] | None = None,
+        revision: int | None = None,
+        wait: bool = True,
+    ) -> Run:
+        """Allow a call or an answer, and continue. `args` changes arguments, or the answer.
+        `groups` are the person's, by default those of their token. `revision` is the one that
+        they saw, of a request that another approver may have edited."""
+        decision = Decision("approve", by, args, groups=groups, revision=revision)
+        return await self.driver.decide(id, decision, wait)
 
     async def reject(self, id: str, by: str, reason: str = "", *, wait: bool = True) -> Run:
         """Refuse a call, an answer or a question, and continue without it."""
-        return await self.driver.decide(id, "reject", by, None, reason, wait)
+        return await self.driver.decide(id, Decision("reject", by, note=reason), wait)
 
-    async def answer(self, id: str, value: Any, by: str, *, wait: bool = True) -> Run:
+    async def answer(
+        self,
+        id: str,
+        value: Any,
+        by: str,
+        *,
+        groups: Collection[str] | None = None,
+        wait: bool = True,
+    ) -> Run:
         """Reply to a question, or say whether a write in doubt happened, and continue."""
-        return await self.driver.decide(id, "answer", by, value, "", wait)
+        return await self.driver.decide(id, Decision("answer", by, value, groups=groups), wait)
 
-    async def cancel(self, id: str) -> Run:
+    async def cancel(self, id: str, by: str | None = None) -> Run:
         """Stop a run. The writes that it has made stand."""
-        return await stopping.cancel(self.store, id)
+        return await stopping.cancel(self.store, id, by)
 
-    async def retry(self, id: str, *, wait: bool = True) -> Run:
+    async def retry(self, id: str, by: str | None = None, *, wait: bool = True) -> Run:
         """Do what is missing from a run that did not end `done`."""
-        await reopening.retry(await self.driver.engine.owner(id), id)
+        await reopening.retry(await self.driver.engine.owner(id), id, by)
         return await self.driver.go_on(id, wait)
 
     async def undo(self, id: str, by: str, *, by_hand: bool = False) -> Run:

@@ -69,13 +69,17 @@ def approve(
         str | None, typer.Option(metavar="JSON", help="Change several, as a JSON object.")
     ] = None,
     by: By = None,
+    revision: Annotated[
+        int, typer.Option(min=0, help="The one that you saw, if another approver has edited it.")
+    ] = 0,
 ) -> None:
     """Allow a call or an answer, as it is or edited, and continue its run."""
     typed, given = pairs(arg, "--arg"), {} if args is None else json_object(args, "--args")
 
     async def work(team: "Team") -> "Run":
         request = await _request(team, id)
-        return await team.approve(id, whoever(by), _edited(request, given, typed))
+        edit = _edited(request, given, typed)
+        return await team.approve(id, whoever(by), edit, revision=revision)
 
     exit_unless_sound(team_args.as_begun(id).on_run(work))
 

@@ -13,7 +13,7 @@ from kingpost.checks import mask
 from kingpost.cli.options import blaming, text_or_json, whoever
 from kingpost.cli.outcomes import tell_request
 from kingpost.cli.terminal import coloured, one_line, say
-from kingpost.core.errors import Conflict
+from kingpost.core.errors import Conflict, NotAllowed
 from kingpost.core.run import Approval, Run, show_call
 from kingpost.core.task import Task
 
@@ -38,7 +38,7 @@ async def attend(team: "Team", name: str, task: Task, by: str | None, quiet: boo
         left.add(request.id)
         try:
             await put_request(team, request, whoever(by))
-        except Conflict as error:
+        except (Conflict, NotAllowed) as error:
             say(one_line(str(error)), stderr=True)
 
 
@@ -54,7 +54,7 @@ async def put_request(team: "Team", request: Approval, by: str) -> None:
             await team.answer(request.id, answer.lower() in _YES, by, wait=False)
     elif (answer := await read_line("Approve? [y/N] ")) is not None:
         if answer.lower() in _YES:
-            await team.approve(request.id, by, wait=False)
+            await team.approve(request.id, by, revision=request.revision, wait=False)
         else:
             await team.reject(request.id, by, "Refused at the terminal.", wait=False)
 

@@ -140,14 +140,20 @@ def json_object(text: str, what: str) -> dict[str, Any]:
     return value
 
 
-def whoever(by: str | None) -> str:
-    """Who decides: the name given, or else the login name."""
+def login_name() -> str | None:
     import getpass
 
     try:
-        return getpass.getuser() if by is None else by
-    except (KeyError, OSError):
-        raise KingpostError("Say who decides, with --by.") from None
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return None
+
+
+def whoever(by: str | None) -> str:
+    """Who decides: the name given, or else the login name."""
+    if (name := login_name() if by is None else by) is None:
+        raise KingpostError("Say who decides, with --by.")
+    return name
 
 
 def with_team(team: "Team", work: Callable[["Team"], Awaitable[T]]) -> T:

@@ -24,6 +24,8 @@ def tell_request(request: "Approval", *, stderr: bool = True) -> None:
     say((one_line(request.summary), "bold"), stderr=stderr)
     if request.reason and request.kind != "question":
         say("  ", one_line(request.reason), stderr=stderr)
+    if request.signatures:
+        say("  ", one_line(request.signatures), stderr=stderr)
     for said in request.messages:
         say("  ", ("The user has since said: ", "yellow"), one_line(said), stderr=stderr)
     about = f"  approval {request.id}, run {request.run}, step {request.step}"
@@ -45,7 +47,8 @@ def tell_outcome(run: "Run", team: str, options: Sequence[str]) -> None:
     say(f"Run {run.id}: ", coloured(run.status), f"{cost}. {reason}".rstrip(), stderr=True)
     for request in run.approvals:
         tell_request(request)
-        for verb, *value in _WAYS.get(request.kind, [["approve"], ["reject"]]):
+        seen = ["--revision", str(request.revision)] if request.revision else []
+        for verb, *value in _WAYS.get(request.kind, [["approve", *seen], ["reject"]]):
             say("  ", command(verb, team, request.id, *value, *options), stderr=True)
     if run.status in ("failed", "escalated"):
         db = options[options.index("--db") :][:2] if "--db" in options else []

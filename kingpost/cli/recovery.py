@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_team
-from kingpost.cli.options import By, RunId, json_object, pairs, print_json, text_or_json, whoever
+from kingpost.cli.options import (
+    By,
+    RunId,
+    json_object,
+    login_name,
+    pairs,
+    print_json,
+    text_or_json,
+    whoever,
+)
 from kingpost.cli.outcomes import exit_unless_sound
 from kingpost.cli.terminal import one_line, print_table, say
 from kingpost.core.errors import KingpostError
@@ -92,9 +101,11 @@ def _difference(original: "Run", new: "Run") -> str:
 
 @app.command()
 @takes_team()
-def retry(team_args: TeamArgs, id: RunId) -> None:
+def retry(team_args: TeamArgs, id: RunId, by: By = None) -> None:
     """Do what is missing from a run that did not end done."""
-    exit_unless_sound(team_args.as_begun(id).on_run(lambda team: team.retry(id)))
+    exit_unless_sound(
+        team_args.as_begun(id).on_run(lambda team: team.retry(id, by or login_name()))
+    )
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from kingpost.cli.option_groups import Limit, OnlyTeam, takes_store
-from kingpost.cli.options import AsJson, RunId, print_json
+from kingpost.cli.options import AsJson, By, RunId, login_name, print_json
 from kingpost.cli.terminal import coloured, console, one_line, print_table, say, when
 
 if TYPE_CHECKING:
@@ -106,13 +106,13 @@ async def history(store: "Store", id: RunId, full: Full = False, as_json: AsJson
 
 @app.command()
 @takes_store()
-async def cancel(store: "Store", id: RunId, as_json: AsJson = False) -> None:
+async def cancel(store: "Store", id: RunId, by: By = None, as_json: AsJson = False) -> None:
     """Stop a run, in whichever process has it. Its writes stand."""
     from kingpost.checks import mask
     from kingpost.control import stopping
     from kingpost.core.run import show_call
 
-    run = await stopping.cancel(store, id)
+    run = await stopping.cancel(store, id, by or login_name())
     if as_json:
         return print_json(run)
     say(f"Run {run.id}: ", coloured(run.status), f". {one_line(mask(run.reason))}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_store, takes_team
-from kingpost.cli.options import AsJson, blaming, print_json, team_options, whoever, with_team
+from kingpost.cli.options import AsJson, blaming, login_name, print_json, team_options, with_team
 from kingpost.cli.terminal import command, print_table, say, when
 from kingpost.core.errors import KingpostError
 
@@ -67,7 +67,7 @@ def serve(
                 make = command("tokens", "create", "NAME", "--role", "approve", *where)
                 say(f"Sign in with a token. To make another: {make}")
             else:
-                secret = await known.create(_first_name())
+                secret = await known.create(login_name() or "owner")
                 say("Sign in with this link. Keep it: its token has every role, and is shown once.")
                 say((f"{url}/signin?token={secret}", "bold"))
             await serving.serve(web, listening, prepare(opened))
@@ -79,25 +79,23 @@ def serve(
     with_team(team_args.open(), work)
 
 
-def _first_name() -> str:
-    try:
-        return whoever(None)
-    except KingpostError:  # a container's user may have no name
-        return "owner"
-
-
 @tokens.command()
 @takes_store(create=True)
 async def create(
     store: "Store",
     name: Name,
     role: Annotated[list[str], typer.Option(help="submit, view or approve. Repeat it for more.")],
+    group: Annotated[
+        list[str] | None, typer.Option(help="A group that it approves for. Repeat it for more.")
+    ] = None,
 ) -> None:
     """Make a token and print it. It cannot be shown again."""
     from kingpost.store.tokens import Tokens
 
-    roles = [each.strip() for given in role for each in given.split(",")]
-    typer.echo(await Tokens(store.database).create(name, roles))
+    roles, groups = (
+        [x.strip() for each in given for x in each.split(",")] for given in (role, group or [])
+    )
+    typer.echo(await Tokens(store.database).create(name, roles, groups))
     say(f'Made the token "{name}" in {store.database.backend.name}.', stderr=True)
 
 
@@ -110,8 +108,8 @@ async def list_(store: "Store", json: AsJson = False) -> None:
     found = await Tokens(store.database).list()
     if json:
         return print_json(found)
-    rows = [[token.name, when(token.created), ", ".join(token.roles)] for token in found]
-    print_table(["Name", "Made", "Roles"], rows)
+    rows = [[t.name, when(t.created), ", ".join(t.roles), ", ".join(t.groups)] for t in found]
+    print_table(["Name", "Made", "Roles", "Groups"], rows)
 
 
 @tokens.command()

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kingpost.control.batching import in_order
 from kingpost.control.public_events import Describer
@@ -13,7 +13,7 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
-from kingpost.runtime.decisions import Action, decide
+from kingpost.runtime.decisions import Decision, decide
 from kingpost.runtime.engine import Engine, is_overdue
 from kingpost.runtime.invocation import Invocation
 from kingpost.runtime.unheld import end_unheld
@@ -103,13 +103,11 @@ class Driver:
         ours = run.team == self.services.spec.name
         return await self.proceed(id) if ours and is_overdue(run) else run
 
-    async def decide(
-        self, id: str, action: Action, by: str, value: Any, note: str, wait: bool
-    ) -> Run:
+    async def decide(self, id: str, decision: Decision, wait: bool) -> Run:
         """Store a person's decision on a request, and go on with its run."""
         run = (await self.store.approvals.get(id)).run
         try:
-            await decide(await self.engine.owner(run), id, action, by, value, note)
+            await decide(await self.engine.owner(run), id, decision)
         except Conflict:
             await self.get(run)  # acts on a passed deadline
             raise
@@ -150,4 +148,6 @@ class Driver:
             await end_unheld(self.store, invocation.journal.record.id)
             return None
         run = invocation.journal.run() if invocation.journal else None
+        if run and any(ask.approvers > 1 for ask in run.approvals):
+            run = await self.store.runs.get(run.id)  # the journal has no signature before the last
         return None if run is None or run.status == "running" else run

@@ -10,12 +10,12 @@ from kingpost.core.board import FAILED
 from kingpost.core.errors import Conflict, Halted
 from kingpost.core.events import Resolved, Retried, UndoRequested
 from kingpost.core.jsonish import plain
+from kingpost.core.people import named
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
 from kingpost.core.step_id import StepId
 from kingpost.core.turns import Part
 from kingpost.core.verdict import Verdict, approved_and_unmade
-from kingpost.runtime.decisions import named
 from kingpost.runtime.invocation import held
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
@@ -47,7 +47,7 @@ async def _ended(
             await journal.release()
 
 
-async def retry(services: Services, id: str) -> None:
+async def retry(services: Services, id: str, by: str | None = None) -> None:
     """Set a run going again, to do only what is missing."""
     statuses = ["partial", "escalated", "failed", "cancelled"]
     if (await services.store.runs.get(id)).doubts:
@@ -62,6 +62,7 @@ async def retry(services: Services, id: str) -> None:
                 raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
         plans = recording.plans
         stale = _stale(spec.restore(plans[-1].plan), recording) if plans else Retried()
+        stale.by = None if by is None else named(by)
         await journal.reopen(stale, spec.version)
 
 

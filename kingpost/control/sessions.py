@@ -11,10 +11,10 @@ from kingpost.control.stopping import cancel
 from kingpost.control.streaming import follow
 from kingpost.core.chat import ChatMessage
 from kingpost.core.errors import Conflict, KingpostError
+from kingpost.core.people import named
 from kingpost.core.task import MAX_INPUT, Task
 from kingpost.core.turns import Part
 from kingpost.events import RunEvent
-from kingpost.runtime.decisions import named
 from kingpost.store.memory import sessions, turn_queue
 from kingpost.store.memory.sessions import Session
 from kingpost.store.store import Store
@@ -48,7 +48,7 @@ async def take_over(store: Store, session: Session, by: str) -> None:
 
     for id in await store.database.write(job):
         with suppress(Conflict):  # it has just ended
-            await cancel(store, id)
+            await cancel(store, id, by)
 
 
 async def say(store: Store, session: Session, text: str, by: str) -> None:

@@ -236,5 +236,6 @@ def _ask(request: Approval) -> Json:
         "summary": replace(request, **private).summary,
         **{name: private[name] for name in ("reason", "value", "note")},
         **{name: getattr(request, name) for name in ("id", "status", "by", "deadline")},
+        "signed": list(request.signed),
         "decided": None,
     }

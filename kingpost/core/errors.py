@@ -17,6 +17,10 @@ class Conflict(KingpostError):
     """The request is sound but comes too late, twice, or against changed code."""
 
 
+class NotAllowed(KingpostError):
+    """This person may not approve this request. Someone else may."""
+
+
 class QueueFull(KingpostError):
     """More runs are waiting to start than the team allows."""
 

@@ -276,6 +276,9 @@ class Decided(Event, kind="decision"):
     identity: str = ""
     exact: Json | None = None
     """With `identity`, for arguments that a person edited."""
+    signed: Sequence[str] = ()
+    """Who had approved it, if it needs more than one person."""
+    revision: int = 0
 
 
 class Alerted(Event, kind="alert", about="kind"):
@@ -310,9 +313,12 @@ class Ended(Event, kind="end"):
     status: Status
     reason: str
     diverged: bool = False
+    by: str | None = None
+    """Who cancelled it."""
 
 
 class Retried(Event, kind="retry"):
+    by: str | None = None
     again: Sequence[str] = ()
     relisted: Sequence[str] = ()
     """The steps whose inputs may change, so that their expressions are worked out anew."""

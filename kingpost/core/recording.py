@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
 from typing import Any, Literal
 
 from kingpost.core import events as e
 from kingpost.core.chat import Usage
 from kingpost.core.jsonish import Json
-from kingpost.core.run import Approval, Effect
+from kingpost.core.run import OF_DECISION, Approval, Effect
 from kingpost.core.step_id import StepId
 
 _KEPT = ("done", "running")
@@ -150,6 +151,7 @@ class Recording:
         """The events behind each of those."""
         self.pending: dict[str, str] = {}
         """The subject of each undecided request, by its id."""
+        self._deadlines: list[tuple[float, str]] = []
         self.asked = 0
         self.overruled: dict[str, list[Request]] = {}
         """For each tool, its calls that a person rejected or edited, or that expired."""
@@ -178,6 +180,13 @@ class Recording:
     @property
     def doubts(self) -> list[Write]:
         return [write for write in self.writes.values() if write.status == "open"]
+
+    @property
+    def deadline(self) -> float | None:
+        """When the first of its open requests expires."""
+        while self._deadlines and self._deadlines[0][1] not in self.pending:
+            heappop(self._deadlines)
+        return self._deadlines[0][0] if self._deadlines else None
 
     def apply(self, event: e.Event) -> None:
         self.seq = max(self.seq, event.seq)
@@ -267,13 +276,15 @@ class Recording:
                 track.requests.append(request)
                 self.pending[event.request.id] = event.subject
                 self.asked += 1
+                if event.request.deadline is not None:
+                    heappush(self._deadlines, (event.request.deadline, event.request.id))
             case e.Decided():
                 self._decide(event, self.pending.pop(event.id))
 
     def _decide(self, event: e.Decided, subject: str) -> None:
         request = self.requests[subject]
         ask = self.asks[subject] = replace(
-            self.asks[subject], status=event.status, by=event.by, value=event.value, note=event.note
+            self.asks[subject], status=event.status, **{n: getattr(event, n) for n in OF_DECISION}
         )
         request.decided, self.changes = event, self.changes + 1
         for step in request.waiting:

@@ -12,6 +12,8 @@ Mode = Literal["live", "replay", "fork", "eval", "shadow"]
 RequestKind = Literal["call", "review", "question", "doubt"]
 Escalation = Literal["interim", "open", "resolved"]
 OPEN: tuple[Status, ...] = ("running", "waiting")
+OF_DECISION = ("by", "value", "note", "signed", "revision")
+"""The fields of an `Approval` that its decision gives, besides its status."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +68,29 @@ class Approval:
     note: str = ""
     messages: Sequence[str] = ()
     """What the user has said in the session since the message that led to this."""
+    approvers: int = 1
+    """How many different people have to approve."""
+    group: str | None = None
+    """The group whose members may approve."""
+    signed: Sequence[str] = ()
+    """Who has approved it since it was last edited."""
+    revision: int = 0
+    """How often it was edited while it went on waiting. `args` is then the latest edit."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "messages", tuple(self.messages))  # JSON gives a list
+        for name in ("messages", "signed"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))  # JSON gives a list
+
+    @property
+    def signatures(self) -> str:
+        """Who must approve and who has, in words. It is empty if any one person will do."""
+        if self.approvers == 1:
+            return f"It needs a member of {self.group}." if self.group else ""
+        needs = f"It needs {self.approvers} approvers{f' from {self.group}' if self.group else ''}."
+        if not self.signed:
+            return needs
+        edit = f" Edited by {self.signed[0]} (revision {self.revision})." if self.revision else ""
+        return f"{needs}{edit} Approved so far by {', '.join(self.signed)}."
 
     @property
     def summary(self) -> str:

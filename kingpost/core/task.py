@@ -28,6 +28,7 @@ class Extras(TypedDict, total=False):
     busy: Busy
     simulation: Simulation | None
     row: str | None
+    by: str | None
 
 
 class Options(Extras, total=False):
@@ -59,6 +60,8 @@ class Task:
     row: str | None = None
     """Names the row of a file that it came from. A write that an earlier run made for the same
     row goes to a person."""
+    by: str | None = None
+    """Who submits it, if that is not its `user`. They are not one of a tool's named approvers."""
 
     def checked_input(self) -> str:
         """The input as JSON, or an error that says why the task cannot be run."""
@@ -66,7 +69,7 @@ class Task:
 
     def checked(self) -> tuple[str, list[Attachment]]:
         """The same, with the images and files whose labels stand in that JSON."""
-        for name in ("id", "user", "session", "row"):
+        for name in ("id", "user", "session", "row", "by"):
             value = getattr(self, name)
             if value is not None and not (
                 isinstance(value, str) and 0 < len(value) <= MAX_NAME and value.isprintable()

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import EllipsisType
 from typing import Any, Generic, Literal, Protocol, TypedDict, Unpack, cast, overload
 
 from typing_extensions import ParamSpec, TypeVar
@@ -27,6 +28,12 @@ Risk = Literal["read", "write", "irreversible"]
 Hook = Callable[..., Any]
 """A function, sync or async, that takes by name whichever of the values on offer it wants."""
 
+Timeout = float | EllipsisType | None
+"""Seconds for a person to decide. None is no deadline, and `...` is the team's."""
+TIMEOUT = validation.Kind(
+    validation.SECONDS.words, lambda v: v is ... or validation.SECONDS.fits(v)
+)
+
 IN_WORKER = ContextVar("in_worker", default=False)
 """Set while a worker's code runs, where a write that passed no gateway would be a real one."""
 
@@ -37,6 +44,9 @@ _KINDS = {
     **dict.fromkeys(_HOOKS, validation.FUNCTION | validation.NONE),
     "approval": validation.FUNCTION | validation.FLAG,
     **dict.fromkeys(("idempotent", "repeatable"), validation.FLAG),
+    "approvers": validation.COUNT,
+    "group": validation.GROUP | validation.NONE,
+    "approval_timeout": TIMEOUT,
     "timeout": validation.POSITIVE,
     "retries": validation.WHOLE,
     "cache": validation.AMOUNT,
@@ -88,10 +98,16 @@ class Tool(Generic[P, R]):
     """An `Endpoint` whose limits and circuit breaker this tool shares."""
     local: bool = False
     """The function acts on `ctx` alone, so it is run again and not read from the journal."""
+    approvers: int = 1
+    """How many different people have to approve a call."""
+    group: str | None = None
+    """The group whose members may approve a call."""
+    approval_timeout: Timeout = ...
 
     def __post_init__(self) -> None:
-        if self.approval is None:
-            object.__setattr__(self, "approval", False)
+        if self.approval is None or self.approval is False:
+            # To name its approvers and give no rule is to want them for every call.
+            object.__setattr__(self, "approval", self.approvers != 1 or self.group is not None)
         if self.cache is False:
             object.__setattr__(self, "cache", 0)
         if not _NAME.fullmatch(self.name):
@@ -177,6 +193,9 @@ class ToolOptions(TypedDict, total=False):
     """The options of `tool`, which the fields of `Tool` describe."""
 
     approval: Hook | bool
+    approvers: int
+    group: str | None
+    approval_timeout: Timeout
     require: Hook | None
     stated: Collection[str]
     idempotent: bool

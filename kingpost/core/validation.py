@@ -29,6 +29,11 @@ LIST = Kind("a list", lambda v: isinstance(v, Collection) and not isinstance(v, 
 POSITIVE = Kind("a number above 0", lambda v: is_number(v) and v > 0)
 AMOUNT = Kind("a number of 0 or more", lambda v: is_number(v) and v >= 0)
 COUNT = Kind("a whole number of 1 or more", lambda v: POSITIVE.fits(v) and isinstance(v, int))
+SECONDS = Kind("seconds, above 0", POSITIVE.fits) | NONE
+GROUP = Kind(
+    "a group's name, which is one word",
+    lambda v: isinstance(v, str) and v.isprintable() and v.replace(",", " ").split() == [v],
+)
 WHOLE = Kind("a whole number of 0 or more", lambda v: AMOUNT.fits(v) and isinstance(v, int))
 
 

@@ -117,6 +117,10 @@ def doubts_left(recording: Recording) -> str:
     )
 
 
+def cancelled(by: str | None) -> Verdict:
+    return Verdict("cancelled", f"Cancelled by {by}." if by else "Cancelled.")
+
+
 def waiting_for(recording: Recording) -> list[Approval]:
     return [recording.asks[subject] for subject in recording.pending.values()]
 

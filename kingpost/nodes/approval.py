@@ -1,6 +1,7 @@
 """The approval node: it interrupts the graph with the open requests, and takes the answers."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from langgraph.errors import GraphInterrupt
@@ -10,19 +11,21 @@ from kingpost.core.errors import Halted, KingpostError, did_you_mean
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.moves import ToApproval, ToSupervisor, next_in
 from kingpost.core.run import Approval
-from kingpost.runtime.decisions import decide
+from kingpost.runtime.decisions import Decision, decide
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
+from kingpost.store.approvals import up_to_date
 
 HOW = (
     'Resume with "approve" or "reject", or with the answer to a question. To say more, or when '
     'several wait, give a list of {"id", "action": "approve" | "reject" | "answer", "args", '
-    '"value", "reason", "by"}.'
+    '"value", "reason", "by", "revision"}.'
 )
 REFRESH = {"action": "refresh"}
 """The answer that decides nothing, for going on after decisions that were stored another way."""
 _SHOWN = ("id", "kind", "step", "tool", "args", "draft", "reason", "deadline")
-_FIELDS = ("id", "action", "args", "value", "reason", "by")
+_SIGNING = ("approvers", "group", "signed", "revision")
+_FIELDS = ("id", "action", "args", "value", "reason", "by", "revision")
 _ACTIONS = {
     "call": ("approve", "reject"),
     "review": ("approve", "reject"),
@@ -59,6 +62,8 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
             while True:
                 interrupt(None)
         return ""
+    if any(ask.approvers > 1 for ask in shown):
+        shown = await run.journal.store.database.read(partial(up_to_date, requests=shown))
     asked: Json = {"mistake": mistake} if mistake else {}
     asked["approvals"] = [{"request": ask.summary, **_readable(ask)} for ask in shown]
     if len(wanted) > len(shown):
@@ -78,7 +83,8 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
 
 
 def _readable(ask: Approval) -> Json:
-    return {key: plain(value) for key in _SHOWN if (value := getattr(ask, key)) is not None}
+    keys = (*_SHOWN, *_SIGNING) if ask.signatures else _SHOWN
+    return {key: plain(value) for key in keys if (value := getattr(ask, key)) is not None}
 
 
 def _form(shown: list[Approval]) -> Json:
@@ -94,6 +100,8 @@ def _form(shown: list[Approval]) -> Json:
         fields["value"] = {"description": "The answer, or a rewritten draft."}
     fields["reason"] = {"type": "string", "description": "Why, for the record."}
     fields["by"] = {"type": "string", "description": "Who decides."}
+    if any(ask.revision for ask in shown):
+        fields["revision"] = {"type": "integer", "description": "That of an edited request."}
     one = {"type": "object", "properties": fields, "required": required}
     return one if len(shown) == 1 else {"type": "array", "items": one}
 
@@ -124,6 +132,9 @@ def _understood(given: Any, shown: list[Approval]) -> Json:
         raise KingpostError(f"{repr(decision['action'])[:80]} is not a decision.")
     if decision["id"] not in [ask.id for ask in shown]:
         raise KingpostError(f"No request shown here has the id {repr(decision['id'])[:80]}.")
+    ask = next(ask for ask in shown if ask.id == decision["id"])
+    if ask.signatures and decision["action"] != "reject" and not decision.get("by"):
+        raise KingpostError(f'{ask.signatures} Say who decides, with "by".')
     return decision
 
 
@@ -132,7 +143,8 @@ async def _apply(run: Execution, given: Json) -> str:
     value = given.get("value") if given.get("args") is None else given["args"]
     by, note = given.get("by", "graph"), str(given.get("reason", ""))
     try:
-        await decide(run.services, given["id"], given["action"], by, value, note)
+        decision = Decision(given["action"], by, value, note, revision=given.get("revision", 0))
+        await decide(run.services, given["id"], decision)
     except Halted:
         raise
     except KingpostError as error:

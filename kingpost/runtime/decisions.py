@@ -1,52 +1,106 @@
 """A person's decision: checked against what was asked, then stored if it is the first."""
 
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.events import Decided
-from kingpost.core.jsonish import dumps
+from kingpost.core.jsonish import Json, dumps
 from kingpost.core.outputs import stored, validated
+from kingpost.core.people import check_may_approve, is_among, named
 from kingpost.core.run import Approval
+from kingpost.core.validation import LIST, require
 from kingpost.runtime.edits import edited
 from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
 from kingpost.store.redaction import Redaction
+from kingpost.store.runs import RunRecord
+from kingpost.store.tokens import Tokens
 
 Action = Literal["approve", "reject", "answer"]
 _YES_NO = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
 
 
-async def decide(
-    services: Services, id: str, action: Action, by: str, value: Any = None, note: str = ""
-) -> Approval:
-    """Store a decision, or raise and leave the request as it was."""
-    store, by = services.store, named(by)
-    request = await store.approvals.get(id)
-    if request.status == "pending":
+@dataclass(frozen=True, slots=True)
+class Decision:
+    action: Action
+    by: str
+    value: Any = None
+    note: str = ""
+    groups: Collection[str] | None = None
+    """The person's groups. None means those of the token that has their name."""
+    revision: int | None = None
+    """The revision of the request that they saw. None means the present one."""
+
+
+async def decide(services: Services, id: str, decision: Decision) -> Approval:
+    """Store a decision or one signature of several, or raise and leave the request as it was."""
+    store = services.store
+    named(decision.by)
+    request, edit = await store.approvals.with_edit(id)
+    if decision.revision is None:
+        decision = replace(decision, revision=request.revision)
+    while request.status == "pending":
         check_reachable(record := await store.runs.record(request.run))
         await services.check_unchanged(record)
-        status: Literal["rejected", "approved"] = "rejected" if action == "reject" else "approved"
-        decided = Decided(id=id, status=status, by=by, note=note)
-        decided.value = _value(services, request, action, value)
-        if request.kind == "call" and decided.value is not None:
-            new = await edited(services, request, value)
-            decided.value = new and new.shown
-            if new:
-                decided.identity, decided.exact = new.identity, new.unless_shown()
-        decided, _ = Redaction(services.spec.secrets).strike(decided, dumps(decided.data))
-        if await store.approvals.decide(request, status, decided.data):
+        if decision.action != "reject" and request.kind != "question":
+            await _check_approver(services, request, record, decision)
+        status, data = await _outcome(services, request, edit, decision)
+        if await store.approvals.decide(request, status, data):
             store.leases.nudge(request.run)
             return request
-        request = await store.approvals.get(id)
+        request, edit = await store.approvals.with_edit(id)
     late = {"expired": "has passed its deadline", "cancelled": "was withdrawn when its run ended"}
     state = late.get(request.status, f"was already {request.status} by {request.by}")
     raise Conflict(f'Approval "{id}" {state}. This decision changes nothing.')
 
 
-def named(by: str) -> str:
-    if not isinstance(by, str) or not by.strip():
-        raise KingpostError("Say who decides, with by=.")
-    return by
+async def _check_approver(
+    services: Services, request: Approval, record: RunRecord, decision: Decision
+) -> None:
+    by, groups = decision.by, decision.groups
+    if groups is None:
+        groups = await Tokens(services.store.database).groups_of(by) if request.group else ()
+    require("A decision", {"groups": groups}, {"groups": LIST})
+    check_may_approve(request, by, groups, record.user, record.options.get("by"))
+    if decision.revision != request.revision:
+        raise Conflict(
+            f'Approval "{request.id}" is at revision {request.revision}, and now asks: '
+            f"{request.summary[:1000]} {request.signatures} To approve that, give its revision."
+        )
+
+
+async def _outcome(
+    services: Services, request: Approval, edit: Json | None, decision: Decision
+) -> tuple[str, Json]:
+    """The request's status after a decision, and what is stored with it."""
+    by, redaction = decision.by, Redaction(services.spec.secrets)
+    value = _value(services, request, decision.action, decision.value)
+    decided = Decided(id=request.id, status="approved", by=by, note=decision.note)
+    signed, revision = request.signed, request.revision
+    if decision.action == "reject":
+        decided.status = "rejected"
+    elif request.kind != "call":
+        decided.value = value
+    else:
+        before = redaction.restore(Decided.of(edit)).whole if edit else None
+        if new := value is not None and await edited(services, request, value, before):
+            decided.value, decided.identity = new.shown, new.identity
+            decided.exact = new.unless_shown()
+        elif is_among(by, signed):
+            raise Conflict(f'{by} has already approved "{request.id}". {request.signatures}')
+        elif before:
+            decided = replace(before, by=by, note=decision.note)
+        if request.approvers > 1:
+            signed, revision = ([by], revision + 1) if new else ([*signed, by], revision)
+    decided.signed, decided.revision = signed, revision
+    data = redaction.strike(decided, dumps(decided.data))[0].data
+    if decided.status == "rejected" or not 0 < len(signed) < request.approvers:
+        return decided.status, data
+    return "pending", {"signed": signed, "revision": revision} | (
+        {"edit": data} if revision else {}
+    )
 
 
 def _value(services: Services, request: Approval, action: Action, value: Any) -> Any:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from kingpost.checks.arguments import amounts
 from kingpost.core.board import Board
 from kingpost.core.errors import KingpostError
+from kingpost.core.events import Decided
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval
 from kingpost.runtime.agent.briefing import Briefing
@@ -18,8 +19,11 @@ from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.require import RuleBroken, require
 
 
-async def edited(services: Services, request: Approval, typed: Json) -> Arguments | None:
-    """The call's arguments with these changes, or None if they change nothing."""
+async def edited(
+    services: Services, request: Approval, typed: Json, before: Decided | None
+) -> Arguments | None:
+    """The call's arguments with these changes, or None if they change nothing. `before` is an
+    earlier approver's edit."""
     spec, (record, events) = services.spec, await services.store.runs.load(request.run)
     journal = ReadOnlyJournal(services.store, (Lease(record.id, 0), record, events), spec.secrets)
     recording, worker = journal.recording, spec.by_name[request.worker]
@@ -29,6 +33,7 @@ async def edited(services: Services, request: Approval, typed: Json) -> Argument
     # What they left alone may have been shown with a credential struck out.
     typed = {k: v for k, v in plain(typed).items() if (k, v) not in (request.args or {}).items()}
     old = stored(tool, args, asked.whole.exact, asked.identity)
+    old = stored(tool, before.value, before.exact, before.identity) if before else old
     new = edit(tool, old, typed)
     if new.shown == old.shown:
         return None

@@ -15,7 +15,7 @@ from kingpost.core.plan import Plan, Step
 from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged
 from kingpost.core.step_id import NO_STEP, StepId
-from kingpost.core.verdict import Verdict, verdict
+from kingpost.core.verdict import Verdict, cancelled, verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.attempt import GRACE, Attempt
@@ -89,9 +89,7 @@ class Execution:
     @property
     def deadline(self) -> float | None:
         """When the first of its open requests expires."""
-        asks = map(self.recording.asks.__getitem__, self.recording.pending.values())
-        # They all have the same timeout, so the oldest request has the first deadline.
-        return next((ask.deadline for ask in asks if ask.deadline), None)
+        return self.recording.deadline
 
     async def conclude(self) -> ToEnd | None:
         """The move to the end, if the run is stopped or has no work left. It sets `verdict`."""
@@ -99,7 +97,7 @@ class Execution:
         if self.verdict is None and (asked := self.recording.undo_request):
             self.verdict = Verdict("cancelled", f"Undone by {asked.by}.", self.record.output)
         elif self.verdict is None and self.journal.lease.cancelled:
-            self.verdict = Verdict("cancelled", "Cancelled.")
+            self.verdict = cancelled(self.journal.lease.cancelled_by)
         elif self.verdict is None:
             if self.wants_planner or self.tasks or self.assigned or self.parked or self.board.ready:
                 return None

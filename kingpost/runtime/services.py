@@ -74,7 +74,7 @@ class Services:
 
     def may_cache(self, record: RunRecord) -> bool:
         """Whether a run's answer depends on its input and user alone, and may be shared."""
-        special = record.session or record.options.keys() - {"row", "settings", "thread"}
+        special = record.session or record.options.keys() - {"row", "settings", "thread", "by"}
         return bool(self.spec.cache) and not special
 
     async def ready(self) -> None:
@@ -95,6 +95,7 @@ class Services:
         input, options = shallow(text), self.spec.options_for(task)
         task = nested(task, self.spec.name)
         options |= {"row": task.row} if task.row else {}
+        options |= {"by": task.by} if task.by else {}
         options |= {"settings": dict(self.settings)} if self.settings else {}
         record = RunRecord(
             task.id or new_id(),

@@ -19,10 +19,9 @@ from kingpost.models.model import Model, as_model
 ONLY_STEP = "main"
 _PUBLIC = ("user", "username", "host", "region")
 """Credentials that are no secret, and may be ordinary words."""
-_SECONDS = validation.Kind("seconds, above 0", validation.POSITIVE.fits) | validation.NONE
 _KINDS = {
     "name": validation.TEXT,
-    **dict.fromkeys(("approval_timeout", "cache"), _SECONDS),
+    **dict.fromkeys(("approval_timeout", "cache"), validation.SECONDS),
     **dict.fromkeys(("on_approval", "on_alert"), validation.FUNCTION | validation.NONE),
 }
 

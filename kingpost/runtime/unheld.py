@@ -1,6 +1,6 @@
 """Ending a run that no process is working on. It needs none of the team's code."""
 
-from kingpost.core.verdict import Verdict, advice, doubts_left
+from kingpost.core.verdict import Verdict, advice, cancelled, doubts_left
 from kingpost.runtime.snapshot import end_run
 from kingpost.store.journal import Journal
 from kingpost.store.store import Store
@@ -16,7 +16,7 @@ async def end_unheld(store: Store, id: str) -> bool:
         if journal.record.ended is None:
             await journal.collect()
             if journal.lease.cancelled:
-                verdict = Verdict("cancelled", "Cancelled.")
+                verdict = cancelled(journal.lease.cancelled_by)
             else:
                 reason = "Nobody decided before the deadline, and the team's code has changed."
                 verdict = Verdict("partial", reason, {"advice": advice(journal.recording)})

@@ -32,7 +32,7 @@ def _done(request: Request, form: Form, did: str, run: str) -> Response:
 
 
 @router.post("/new")
-async def submit(request: Request, service: Serving, _: Submitter, form: Form) -> Response:
+async def submit(request: Request, service: Serving, who: Submitter, form: Form) -> Response:
     team = service.team
     if team.required:
         names = dict.fromkeys([*team.required, *team.columns])
@@ -41,7 +41,7 @@ async def submit(request: Request, service: Serving, _: Submitter, form: Form) -
             raise KingpostError(f'"{missing[0]}" is empty.')
     else:
         input = text_or_object(form.get("input", ""), "The input")
-    run = await service.submit(input, id=form.get("id") or None)
+    run = await service.submit(input, id=form.get("id") or None, by=who.name)
     return onward(request, address("runs", run.id))
 
 
@@ -65,22 +65,24 @@ async def decide(
         await team.answer(id, value, who.name, wait=False)
     else:
         changed = edited(editable(ask), form) if action == "edit" else editable(ask)
-        await team.approve(id, who.name, None if changed == editable(ask) else changed, wait=False)
+        args = None if changed == editable(ask) else changed
+        seen = read_json(form.get("revision", "0"), "The revision")
+        await team.approve(id, who.name, args, revision=seen, wait=False)
     did = {"reject": "rejected", "answer": "answered"}.get(action, "approved")
     return _done(request, form, did, ask.run)
 
 
 @router.post("/runs/{id}/cancel")
-async def cancel(request: Request, service: Serving, _: Operator, id: Id, form: Form) -> Response:
+async def cancel(request: Request, service: Serving, who: Operator, id: Id, form: Form) -> Response:
     await service.record(id)
-    await service.team.cancel(id)
+    await service.team.cancel(id, who.name)
     return _done(request, form, "cancelled", id)
 
 
 @router.post("/runs/{id}/retry")
-async def retry(request: Request, service: Serving, _: Approver, id: Id, form: Form) -> Response:
+async def retry(request: Request, service: Serving, who: Approver, id: Id, form: Form) -> Response:
     await service.record(id)
-    await service.team.retry(id, wait=False)
+    await service.team.retry(id, who.name, wait=False)
     return _done(request, form, "retried", id)
 
 

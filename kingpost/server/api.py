@@ -29,7 +29,7 @@ from kingpost.server.sse import frames
 _REFUSALS = {
     400: "The address is malformed.",
     401: "The token is missing, unknown or revoked.",
-    403: "The token lacks the role.",
+    403: "The token lacks the role, or its holder may not approve this.",
     404: "There is no such run or approval.",
     409: "It comes too late, twice, or against changed code.",
     413: "The body is too large.",
@@ -67,10 +67,10 @@ async def _run(service: Service, run: Run, wait: float, exact: bool = True) -> R
 
 @guarded.post("/runs", status_code=202, response_model=Run, tags=["Runs"])
 async def submit(
-    request: Request, service: Serving, _: Submitter, task: schemas.Submission, wait: Wait = 0
+    request: Request, service: Serving, who: Submitter, task: schemas.Submission, wait: Wait = 0
 ) -> Response:
     """Store a run and start it. Once it is accepted, it survives a restart. Role: submit."""
-    run = await service.submit(**dict(task))
+    run = await service.submit(**dict(task), by=who.name)
     response = await _run(service, run, wait)
     response.status_code = 202
     response.headers["Location"] = root(request) + address("api", "runs", run.id)
@@ -124,17 +124,17 @@ async def events(
 
 
 @guarded.post("/runs/{id}/cancel", tags=["Runs"])
-async def cancel(service: Serving, _: Operator, id: Id) -> schemas.Standing:
+async def cancel(service: Serving, who: Operator, id: Id) -> schemas.Standing:
     """Stop a run. The writes that it has made stand. Role: submit or approve."""
     await service.record(id)
-    return schemas.Standing(id=id, status=(await service.team.cancel(id)).status)
+    return schemas.Standing(id=id, status=(await service.team.cancel(id, who.name)).status)
 
 
 @guarded.post("/runs/{id}/retry", response_model=Run, tags=["Runs"])
-async def retry(service: Serving, _: Approver, id: Id, wait: Wait = 0) -> Response:
+async def retry(service: Serving, who: Approver, id: Id, wait: Wait = 0) -> Response:
     """Do what is missing from a run that did not end done. Role: approve."""
     await service.record(id)
-    return await _run(service, await service.team.retry(id, wait=False), wait)
+    return await _run(service, await service.team.retry(id, who.name, wait=False), wait)
 
 
 @guarded.post("/runs/{id}/resolve", response_model=Run, tags=["Runs"])
@@ -168,7 +168,8 @@ async def approve(
 ) -> Response:
     """Allow a call or an answer, as it is or edited. Role: approve."""
     await service.request(id)
-    run = await service.team.approve(id, who.name, body and body.args, wait=False)
+    args, revision = (body.args, body.revision) if body else (None, 0)
+    run = await service.team.approve(id, who.name, args, revision=revision, wait=False)
     return await _run(service, run, wait)
 
 

@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Header, Query, Request, Response
 
 from kingpost.control.story import story_of
-from kingpost.core import verdict
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
 from kingpost.core.task import new_id
@@ -108,13 +107,12 @@ async def run_page(
     record, events = await service.team.store.runs.load(id)
     state = f"{standing}:{events[-1].seq if events else 0}"
 
-    asks = (await service.team.store.runs.get(id)).approvals[:CARDS] if record.session else None
+    asks = [] if record.ended else (await service.team.store.runs.get(id)).approvals[:CARDS]
 
     def lay_out() -> dict[str, Any]:
         story, recording = story_of(record, events), Recording(events)
         steps = story["steps"][(page - 1) * STEPS : page * STEPS]
-        waiting = verdict.waiting_for(recording)[:CARDS] if asks is None else asks
-        subjects = [None] if record.needs_person and record.mode == "live" else waiting
+        subjects = [None] if record.needs_person and record.mode == "live" else asks
         return {
             "run": story,
             "steps": steps,

@@ -4,11 +4,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from kingpost.core.errors import Conflict, Halted, KingpostError, NotFound, QueueFull
+from kingpost.core.errors import Conflict, Halted, KingpostError, NotAllowed, NotFound, QueueFull
 from kingpost.server import signin
 from kingpost.server.rendering import as_json, is_api, render, wants_json
 
-_STATUSES = ((NotFound, 404), (Conflict, 409), (QueueFull, 429), (Halted, 503))
+_STATUSES = ((NotAllowed, 403), (NotFound, 404), (Conflict, 409), (QueueFull, 429), (Halted, 503))
 
 
 def install(app: FastAPI) -> None:

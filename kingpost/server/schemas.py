@@ -48,6 +48,7 @@ class Words(_Body):
 
 class Allowance(_Body):
     args: Any = Field(None, description="The arguments to change, or for a review another answer.")
+    revision: int = Field(0, ge=0, description="The request's `revision` when you saw it.")
 
 
 class Refusal(_Body):

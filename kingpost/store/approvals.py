@@ -1,15 +1,19 @@
-"""Requests to people. A decision is a compare-and-set, so it needs no lease and has one winner."""
+"""Requests to people. A decision is a compare-and-set, so it needs no lease and has one winner.
+
+While a request waits for more approvers, its `decision` holds who has `signed`, its `revision`
+and the latest `edit`.
+"""
 
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import Json, dumps, loads
-from kingpost.core.run import OPEN, Approval
+from kingpost.core.run import OF_DECISION, OPEN, Approval
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import approvals, runs
 from kingpost.store.writer import Row
@@ -47,33 +51,45 @@ def signal(conn: Connection, run: str, **values: Any) -> bool:
     return bool(conn.execute(change.where(runs.c.id == run, runs.c.status.in_(OPEN))).rowcount)
 
 
+def cancel(conn: Connection, run: str, by: str | None) -> bool:
+    return signal(conn, run, cancelled=True, cancelled_by=func.coalesce(runs.c.cancelled_by, by))
+
+
 def decide(conn: Connection, request: Approval, status: str, decision: Json) -> bool:
-    """Say whether this decision was the first, and in time."""
+    """Store a decision, or with "pending" one more signature. False means that it is too late,
+    or that someone has signed or edited since `request` was read."""
     # The run's row is locked first, as in every transaction that takes both.
     conn.execute(select(runs.c.id).where(runs.c.id == request.run).with_for_update())
-    now = time.time()
+    now, this = time.time(), approvals.c.id == request.id
+    if request.approvers > 1:
+        stands = loads(conn.scalar(select(approvals.c.decision).where(this)) or "{}")
+        signed = stands.get("revision", 0), tuple(stands.get("signed", ()))
+        if signed != (request.revision, request.signed):
+            return False
     in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > now)
     change = approvals.update().values(status=status, decision=dumps(decision), decided=now)
-    won = conn.execute(change.where(approvals.c.id == request.id, _PENDING, in_time))
-    return bool(won.rowcount) and signal(conn, request.run)
+    won = conn.execute(change.where(this, _PENDING, in_time))
+    return bool(won.rowcount) and (status == "pending" or signal(conn, request.run))
 
 
 def of_runs(conn: Connection, ids: Sequence[str]) -> list[Approval]:
     """The requests of some runs, decided or not, oldest first."""
     query = select(approvals).where(approvals.c.run.in_(ids)).order_by(approvals.c.created)
-    return list(map(_approval, conn.execute(query))) if ids else []
+    return list(map(from_row, conn.execute(query))) if ids else []
 
 
 def show_messages(conn: Connection, request: Approval, messages: Sequence[str]) -> None:
     """Put what the user has said since before whoever decides on a request."""
-    shown = dumps(replace(request, messages=messages))
-    conn.execute(approvals.update().where(approvals.c.id == request.id).values(request=shown))
+    this = approvals.c.id == request.id
+    if asked := conn.scalar(select(approvals.c.request).where(this)):
+        shown = dumps({**loads(asked), "messages": messages})
+        conn.execute(approvals.update().where(this).values(request=shown))
 
 
-def with_messages(conn: Connection, requests: Sequence[Approval]) -> list[Approval]:
-    """Requests from a journal, with what the user has said since."""
-    said = {ask.id: ask.messages for ask in of_runs(conn, [ask.run for ask in requests[:1]])}
-    return [replace(ask, messages=said.get(ask.id, ())) for ask in requests]
+def up_to_date(conn: Connection, requests: Sequence[Approval]) -> list[Approval]:
+    """Open requests from a run's journal, with the messages, signatures and edits since."""
+    now = {ask.id: ask for ask in of_runs(conn, [ask.run for ask in requests[:1]])}
+    return [replace(now.get(ask.id, ask), status=ask.status) for ask in requests]
 
 
 def awaited(team: str | None) -> ColumnElement[bool]:
@@ -83,11 +99,13 @@ def awaited(team: str | None) -> ColumnElement[bool]:
     return _PENDING & in_time & (real if team is None else real.where(runs.c.team == team)).exists()
 
 
-def _approval(row: Any) -> Approval:
+def from_row(row: Any) -> Approval:
     overdue = row.status == "pending" and row.deadline is not None and row.deadline <= time.time()
     status = "expired" if overdue else row.status
-    decision = {k: v for k, v in loads(row.decision).items() if k in ("by", "value", "note")}
-    return Approval(**{**loads(row.request), "status": status, **decision})
+    decision = loads(row.decision)
+    shown = {name: decision[name] for name in OF_DECISION if name in decision}
+    shown |= {"args": decision["edit"]["value"]} if "edit" in decision else {}
+    return Approval(**{**loads(row.request), "status": status, **shown})
 
 
 class Approvals:
@@ -97,11 +115,15 @@ class Approvals:
         self._database = database
 
     async def get(self, id: str) -> Approval:
+        return (await self.with_edit(id))[0]
+
+    async def with_edit(self, id: str) -> tuple[Approval, Json | None]:
+        """A request, and the decision of whoever last edited it while it waits for others."""
         query = select(approvals).where(approvals.c.id == id)
         row = await self._database.read(lambda conn: conn.execute(query).first())
         if row is None:
             raise NotFound(f'There is no approval "{id[:100]}" in {self._database.backend.name}.')
-        return _approval(row)
+        return from_row(row), loads(row.decision).get("edit")
 
     async def pending(
         self, *, team: str | None = None, limit: int | None = None
@@ -109,7 +131,7 @@ class Approvals:
         """What real runs are waiting for, oldest first."""
         query = select(approvals).where(awaited(team))
         query = query.order_by(approvals.c.created).limit(limit)
-        return await self._database.read(lambda conn: list(map(_approval, conn.execute(query))))
+        return await self._database.read(lambda conn: list(map(from_row, conn.execute(query))))
 
     async def overdue_runs(self, team: str) -> Sequence[str]:
         ours = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.team == team).exists()

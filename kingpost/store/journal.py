@@ -133,16 +133,18 @@ class Journal:
         record.status, record.reason, record.ended, record.version = "running", "", None, version
         record.escalation = None
         values = {name: getattr(record, name) for name in _REOPENED}
-        self.note(event, (_UPDATE, {"run": record.id, "cancelled": False, **values}))
+        values |= {"run": record.id, "cancelled": False, "cancelled_by": None}
+        self.note(event, (_UPDATE, values))
         await self.flush()
-        self.lease.cancelled = False
+        self.lease.cancelled, self.lease.cancelled_by = False, None
 
     async def end(self, verdict: Verdict, *said: Part) -> None:
         """Finish the run and release it. In a session, `said` takes the place of its answer."""
         self.reach("before_end")
         await self.collect(withdraw=True)
+        by = self.lease.cancelled_by if verdict.status == "cancelled" else None
         event, row = self._stamped(
-            Ended(status=verdict.status, reason=verdict.reason, diverged=verdict.diverged)
+            Ended(status=verdict.status, reason=verdict.reason, diverged=verdict.diverged, by=by)
         )
         self.record.output, self.record.ended = verdict.output, event.time
         close = _CLOSE, self._standing(verdict.status, event.reason)

@@ -120,7 +120,7 @@ class Leases:
             mine = runs.update().values(holder=self.holder, epoch=row.epoch + 1)
             conn.execute(mine.where(runs.c.id == id))
             return (
-                Lease(id, row.epoch + 1, row.signal, row.cancelled, orphaned),
+                Lease(id, row.epoch + 1, row.signal, row.cancelled, row.cancelled_by, orphaned),
                 record,
                 read_events(conn, id),
             )

@@ -130,7 +130,7 @@ def _erase(
     # A new epoch fences off a process that has just taken the run to retry it.
     empty = {"input": "null", "output": "null", "options": "{}", "epoch": runs.c.epoch + 1}
     change = runs.update().where(runs.c.id.in_(ids), *only)
-    change = change.values(pruned=True, holder=None, **empty, **left)
+    change = change.values(pruned=True, holder=None, cancelled_by=None, **empty, **left)
     gone = conn.scalars(change.returning(runs.c.id)).all()
     for held in (events, approvals, handovers):
         conn.execute(held.delete().where(held.c.run.in_(gone)))

@@ -16,7 +16,7 @@ from kingpost.core.jsonish import Json, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Escalation, Mode, Run, Status
 from kingpost.core.turns import Busy
-from kingpost.store.approvals import with_messages
+from kingpost.store.approvals import up_to_date
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import events, runs
 
@@ -163,8 +163,8 @@ class Runs:
     async def get(self, id: str) -> Run:
         record, journal = await self.load(id)
         run = record.to_run(Recording(journal))
-        if run.session and run.approvals:
-            asks = await self._database.read(lambda conn: with_messages(conn, run.approvals))
+        if any(run.session or ask.approvers > 1 for ask in run.approvals):
+            asks = await self._database.read(lambda conn: up_to_date(conn, run.approvals))
             return replace(run, approvals=asks)
         return run
 

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from kingpost.core.errors import Conflict, KingpostError, NotFound, did_you_mean
+from kingpost.core.validation import GROUP, LIST, require
 from kingpost.store.database import Database
 from kingpost.store.tables.base import insert_new
 from kingpost.store.tables.tokens import sign_ins, tokens
@@ -33,6 +34,8 @@ class Token:
     name: str
     roles: Sequence[str]
     created: float
+    groups: Sequence[str] = ()
+    """Those that its holder approves for."""
 
     def may(self, *roles: str) -> bool:
         """Whether it has any of these roles. Nobody approves unseen, so approve includes view."""
@@ -46,7 +49,7 @@ def _hash(secret: str) -> str:
 
 
 def _token(row: Any) -> Token:
-    return Token(row.name, row.roles.split(), row.created)
+    return Token(row.name, row.roles.split(), row.created, row.member_of.split())
 
 
 class Tokens:
@@ -55,7 +58,9 @@ class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, name: str, roles: Collection[str] = ROLES) -> str:
+    async def create(
+        self, name: str, roles: Collection[str] = ROLES, groups: Collection[str] = ()
+    ) -> str:
         """Make a token and give its secret, which cannot be read again."""
         if not (0 < len(name) <= _LONGEST_NAME and name.isprintable() and name == name.strip()):
             raise KingpostError(
@@ -66,8 +71,12 @@ class Tokens:
             if role not in ROLES:
                 hint = did_you_mean(role, ROLES)
                 raise KingpostError(f'A role is submit, view or approve, not "{role}".{hint}')
+        require("A token", {"groups": groups}, {"groups": LIST})
+        for group in groups:
+            require("A token", {"group": group}, {"group": GROUP})
         secret, held = f"kp_{secrets.token_hex(32)}", " ".join(r for r in ROLES if r in roles)
         row = {"name": name, "hash": _hash(secret), "roles": held, "created": time.time()}
+        row["member_of"] = " ".join(dict.fromkeys(groups))
         if not await self._database.write(lambda conn: insert_new(conn, tokens, **row)):
             raise Conflict(f'There is already a token "{name}". Revoke it, or use another name.')
         return secret
@@ -86,6 +95,11 @@ class Tokens:
 
     async def find(self, secret: str) -> Token | None:
         return await self._one(_BY_SECRET, hash=_hash(secret))
+
+    async def groups_of(self, name: str) -> Sequence[str]:
+        """The groups of the token with this name, if there is one and it may approve."""
+        token = await self._one(select(tokens).where(tokens.c.name == name))
+        return token.groups if token and token.may("approve") else ()
 
     async def sign_in(self, secret: str) -> str:
         """A cookie that stands for a token, so that no browser has to keep the token itself."""

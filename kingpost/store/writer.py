@@ -23,7 +23,7 @@ log = logging.getLogger("kingpost")
 Row = tuple[Executable, dict[str, Any]]
 """A statement and one set of its parameters. Those of one statement are sent together."""
 
-LEASE_STATE = select(runs.c.id, runs.c.epoch, runs.c.signal, runs.c.cancelled)
+LEASE_STATE = select(runs.c.id, runs.c.epoch, runs.c.signal, runs.c.cancelled, runs.c.cancelled_by)
 _FENCE = (
     LEASE_STATE.where(runs.c.id.in_(bindparam("ids", expanding=True)))
     .order_by(runs.c.id)
@@ -39,6 +39,7 @@ class Lease:
     epoch: int
     signal: int = 0
     cancelled: bool = False
+    cancelled_by: str | None = None
     orphaned: bool = False
     """Its last holder never gave it up."""
     broken: Halted | None = None
@@ -50,6 +51,7 @@ class Lease:
         if row is None or row.epoch != self.epoch:
             self.break_off(LeaseLost(f'Another process has taken over run "{self.run}".'))
         elif row.signal > self.signal:
+            self.cancelled_by = row.cancelled_by
             self.cancelled, self.signal = row.cancelled, row.signal
             self.on_change()
 

@@ -4,11 +4,12 @@ import inspect
 import random
 import uuid
 from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Set
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import partial
 from pathlib import PurePath
-from typing import Any, NoReturn, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, Literal, NoReturn, ParamSpec, Protocol, TypeVar, overload
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -16,8 +17,10 @@ from pydantic import BaseModel
 from kingpost.core.attachments import Attachment, ids_in
 from kingpost.core.errors import KingpostError, Rejected, ToolError
 from kingpost.core.jsonish import Json, digest, plain
+from kingpost.core.run import Approval
 from kingpost.core.signals import Stop
-from kingpost.core.tool import IN_WORKER, Tool
+from kingpost.core.tool import IN_WORKER, TIMEOUT, Timeout, Tool
+from kingpost.core.validation import require
 from kingpost.core.worker import names
 from kingpost.store import attachments
 from kingpost.tools.gateway import call_tool, count_call
@@ -132,17 +135,26 @@ class Context(StepView):
         like any model's; one that fails twice raises `Escalate`."""
         return await self._services.generate(self._scope, prompt, plain(data), output)
 
-    async def ask(self, question: str) -> Any:
-        """Pause until a person answers. It raises `Rejected` if nobody does."""
+    @overload
+    async def ask(
+        self, question: str, *, timeout: Timeout = ..., full: Literal[True]
+    ) -> Approval: ...
+    @overload
+    async def ask(self, question: str, *, timeout: Timeout = ..., full: bool = False) -> Any: ...
+    async def ask(self, question: str, *, timeout: Timeout = ..., full: bool = False) -> Any:
+        """Pause until a person answers. It raises `Rejected` if nobody does in `timeout` seconds.
+        With `full` it gives the request, with the answer as its `value` and who gave it as `by`."""
+        require("A question", {"timeout": timeout}, {"timeout": TIMEOUT})
         count_call(self._scope)
         _, nth = self._scope.key("question", question)
         subject = digest("question", self._scope.step, question, nth)
-        ask = await decision(self._scope, subject, "question", question)
+        ask = await decision(self._scope, subject, "question", question, timeout=timeout)
         if ask.status != "approved":
             raise refusal(ask)
         self._scope.evidence.add_from("reply", ask.value)
         decided = self._scope.recording.requests[subject].decided
-        return plain(decided and decided.whole.value)
+        value = plain(decided and decided.whole.value)
+        return replace(ask, value=value) if full else value
 
     async def withdraw(self, request_id: str) -> bool:
         """Cancel the earlier run of this session that waits for a request, if it still does."""

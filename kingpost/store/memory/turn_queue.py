@@ -70,7 +70,7 @@ def accept(conn: Connection, record: RunRecord) -> None:
             f"{len(under_way) - 1:,} more wait. This message was not accepted; send it again later."
         )
     for id in under_way if busy == "interrupt" else ():
-        approvals.signal(conn, id, cancelled=True)
+        approvals.cancel(conn, id, record.user)
     said = [Part(kind="user", content=record.input)]
     sessions.append(conn, session, said, last, run=record.id, open=True)
     _tell_approvers(conn, session, sessions.waiting(conn, session) + under_way[:1])
@@ -115,7 +115,7 @@ def withdraw(conn: Connection, session: Session, request: str, by_run: str) -> s
     ask = next((a for a in sessions.requests(conn, session, by_run) if a.id == request), None)
     if ask is None or ask.kind == "doubt":
         return None
-    approvals.signal(conn, ask.run, cancelled=True)
+    approvals.cancel(conn, ask.run, session.user)
     approvals.collect(conn, ask.run, withdraw=True)
     return ask.run
 

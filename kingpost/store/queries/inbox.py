@@ -6,9 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Double, Select, Table, Text, column, func, select, text
 
-from kingpost.core.jsonish import loads
 from kingpost.core.run import Approval
-from kingpost.store.approvals import awaited
+from kingpost.store.approvals import awaited, from_row
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import HANDED_OVER, approvals, runs
 
@@ -30,11 +29,8 @@ class Inbox:
         self._ours = (column("team") == team) & (column("mode") == "live")
 
     async def requests(self, after: str | None, limit: int) -> list[Approval]:
-        query = _page(
-            select(approvals.c.request).where(awaited(self._team)), approvals, after, limit
-        )
-        found = await self._database.read(lambda conn: conn.scalars(query).all())
-        return [Approval(**loads(request)) for request in found]
+        query = _page(select(approvals).where(awaited(self._team)), approvals, after, limit)
+        return await self._database.read(lambda conn: [*map(from_row, conn.execute(query))])
 
     async def escalations(self, after: str | None, limit: int) -> Sequence[str]:
         """The ids of the runs that need a person."""

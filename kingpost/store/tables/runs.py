@@ -39,6 +39,7 @@ runs = Table(
     Column("input", Text, nullable=False),
     Column("output", Text, nullable=False, server_default="null"),
     Column("escalation", Text),
+    Column("cancelled_by", Text),
     Column("unpriced", Boolean, nullable=False, server_default=text("false")),
     Index("runs_by_time", "created"),
     # A run that waited for a person ends long after it began, and alerts go by its end.

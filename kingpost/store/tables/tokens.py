@@ -11,6 +11,7 @@ tokens = Table(
     Column("hash", Text, nullable=False, unique=True),
     Column("roles", Text, nullable=False),
     Column("created", Double, nullable=False),
+    Column("member_of", Text, nullable=False, server_default=""),
 )
 
 sign_ins = Table(

@@ -45,8 +45,10 @@ def by_precedent(scope: Scope, call: Call) -> str:
 async def approved(scope: Scope, call: Call, subject: str, *reasons: str) -> Call:
     """The call exactly as a person saw it or edited it. Otherwise this raises."""
     tool, reason = call.tool, " ".join(filter(None, reasons))
-    about = {"tool": tool.name, "args": call.args}
-    ask = await decision(scope, subject, "call", reason, call.arguments, **about)
+    about = {"tool": tool.name, "args": call.args, "approvers": tool.approvers, "group": tool.group}
+    ask = await decision(
+        scope, subject, "call", reason, call.arguments, tool.approval_timeout, **about
+    )
     asked, decided = (request := scope.recording.requests[subject]).asked.whole, request.decided
     if ask.status != "approved" or (ask.value is not None and call.nth and not tool.repeatable):
         raise refusal(ask)

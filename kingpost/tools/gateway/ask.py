@@ -9,6 +9,7 @@ from kingpost.core.events import Asked
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Approval, RequestKind, show_call
 from kingpost.core.signals import Pause, Stop
+from kingpost.core.tool import Timeout
 from kingpost.tools.gateway.arguments import Arguments
 from kingpost.tools.scope import Scope
 
@@ -19,6 +20,7 @@ async def decision(
     kind: RequestKind,
     reason: str,
     arguments: Arguments | None = None,
+    timeout: Timeout = ...,
     **about: Any,
 ) -> Approval:
     """The decision on `subject`. Until there is one, this asks once and raises `Pause`."""
@@ -26,8 +28,7 @@ async def decision(
     scope.met.add(subject)
     if subject not in recording.asks:
         run, now = site.journal.record.id, time.time()
-        # A write in doubt never expires, since that would settle it by a guess.
-        timeout = None if kind == "doubt" else site.approval_timeout
+        timeout = site.approval_timeout if timeout is ... else timeout
         deadline = None if timeout is None else now + timeout
         id = digest(run, subject, recording.asked, now)[:12]
         request = Approval(id, run, str(scope.step), scope.worker.name, kind, reason, now, deadline)

@@ -39,7 +39,10 @@ async def settle(
     cause = fault or write.outcome
     said = cause.error if cause else "The process stopped during the call."
     reason = f"{said} Nobody knows whether it took effect. Its key is {write.key}."
-    ask = await decision(scope, subject, "doubt", reason, tool=write.tool, args=write.args)
+    tool = scope.worker.toolbox.get(write.tool)
+    about = {"tool": write.tool, "args": write.args, "group": tool and tool.group}
+    # It never expires, since that would settle it by a guess.
+    ask = await decision(scope, subject, "doubt", reason, None, None, **about)
     if ask.value is False:
         await conclude(journal, write, "absent", settled=ask.by)
     else:
