@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
     from kingpost.memory import Memory
     from kingpost.store.memory.sessions import Session
+    from kingpost.tools.context import Context
 
 T = TypeVar("T")
 _KINDS = {
@@ -80,6 +81,7 @@ class Team:
         prepare: Callable[[], Awaitable[object]] | None = None,
         columns: Mapping[str, Sequence[str]] | None = None,
         required: Sequence[str] = (),
+        deps: Callable[["Context"], object] | None = None,
     ) -> None:
         require("A team", locals(), _KINDS)
         budgets = list(budget) if isinstance(budget, Sequence) else [budget] if budget else []
@@ -95,6 +97,7 @@ class Team:
             cache or None,
             on_approval,
             on_alert,
+            deps=deps,
         )
         self.columns, self.required = columns or {}, required
         self._memory, self._prepare = dict(memory or {}), prepare
@@ -293,25 +296,25 @@ class Team:
 
     async def transcript(self, session: str, user: str | None = None) -> list[ChatMessage]:
         """A session's messages, oldest first, in the OpenAI chat format."""
-        return await sessions.transcript(self.store, self._session(session, user))
+        return await sessions.transcript(self.store, await self._session(session, user))
 
     async def take_over(self, session: str, by: str, user: str | None = None) -> None:
         """Answer a session in the team's place. The team is silent until `release`."""
-        await sessions.take_over(self.store, self._session(session, user), by)
+        await sessions.take_over(self.store, await self._session(session, user), by)
 
     async def say(self, session: str, text: str, by: str, user: str | None = None) -> None:
         """Add a person's words to a session's transcript."""
-        await sessions.say(self.store, self._session(session, user), text, by)
+        await sessions.say(self.store, await self._session(session, user), text, by)
 
     async def release(self, session: str, user: str | None = None) -> None:
         """Hand a session back to the team."""
-        await sessions.release(self.store, self._session(session, user))
+        await sessions.release(self.store, await self._session(session, user))
 
     async def distill(self, session: str, user: str) -> int:
         """Keep a session's facts now, and not once it is quiet. It counts the new ones."""
         from kingpost.runtime.distilling import distill
 
-        return await distill(self.services, self._session(session, user))
+        return await distill(self.services, await self._session(session, user))
 
     async def set_offline(self, worker: str, offline: bool = True) -> None:
         """Take a worker out of routing in every process, or put it back."""
@@ -346,8 +349,8 @@ class Team:
     def __exit__(self, *_: object) -> None:
         _blocking(self.aclose())
 
-    def _session(self, name: str, user: str | None) -> "Session":
-        return sessions.session_named(self.name, name, user)
+    async def _session(self, name: str, user: str | None) -> "Session":
+        return await sessions.session_meant(self.store, self.name, name, user)
 
     def _assemble(self, store: Store) -> None:
         self.store, self.services = store, Services(self.spec, store, self._memory, self._prepare)

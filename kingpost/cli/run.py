@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,7 @@ def run(
     id: Annotated[str | None, typer.Option(help="The same id again continues that run.")] = None,
     user: Annotated[str | None, typer.Option(help="Whose memories and budget to use.")] = None,
     session: Annotated[str | None, typer.Option(help="The conversation it is part of.")] = None,
+    context: Annotated[str, typer.Option(metavar="JSON", help="For its tools and rules.")] = "{}",
     attach: Annotated[
         list[Path] | None, typer.Option(help="An image, PDF or text file to give with the goal.")
     ] = None,
@@ -45,6 +47,7 @@ def run(
 
         input = with_attachments(input, attach)
     task = Task(input, id=new_id() if id is None else id, user=user, session=session)
+    task = replace(task, context=json_object(context, "The context"))
     task.checked_input()
     resumes = f"The same command {'again' if id else f'with --id {task.id}'} resumes."
     try:

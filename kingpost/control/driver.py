@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import Context
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from kingpost.runtime.decisions import Decision, decide
 from kingpost.runtime.engine import Engine, is_overdue
 from kingpost.runtime.invocation import Invocation
 from kingpost.runtime.unheld import end_unheld
+from kingpost.runtime.variables import callers, nobodys, within
 from kingpost.store.journal import Journal
 
 if TYPE_CHECKING:
@@ -39,9 +41,16 @@ class Driver:
 
     async def run(self, task: Task) -> Run:
         record = await self.engine.record_for(task)
-        with self.engine.queued():
-            run = await self._invoke(lambda invocation: invocation.start(record))
-            run = run or await self.proceed(record.id)
+        id, starters = record.id, self.engine.starters
+        if record.session:  # while it waits for its turn, a later turn's caller may run it
+            starters.setdefault(id, callers())
+        try:
+            with self.engine.queued():
+                run = await self._invoke(lambda invocation: invocation.start(record))
+                run = run or await self.proceed(record.id, callers())
+        finally:
+            if id not in self.engine.in_background:
+                starters.pop(id, None)
         if run.approvals:
             await self.engine.version_of(record).background.told(run.id)
         return run
@@ -51,6 +60,7 @@ class Driver:
         record = await self.engine.record_for(task)
         with self.engine.queued():
             created = await self.engine.version_of(record).begin(record, hold=False)
+        self.engine.starters.setdefault(record.id, callers())
         self.in_background(record.id)
         return record.to_run(Recording()) if created else await self.store.runs.get(record.id)
 
@@ -65,12 +75,14 @@ class Driver:
                 counts[id] -= 1
                 if not counts[id]:
                     del counts[id]
+                    self.engine.starters.pop(id, None)
 
         counts[id] += 1
         self.services.background.spawn(proceed(), CONTINUING)
 
-    async def proceed(self, id: str) -> Run:
-        """The run once it has ended or paused, here or in whichever process has it."""
+    async def proceed(self, id: str, variables: Context | None = None) -> Run:
+        """The run once it has ended or paused, here or in whichever process has it. It sees the
+        context `variables` of its starter, if they are known, and none of the caller's."""
 
         async def take(invocation: Invocation) -> bool:
             admitted = await invocation.admit(record)
@@ -86,7 +98,8 @@ class Driver:
                     if run.status == "waiting":
                         await self.engine.version_of(record).check_unchanged(record)
                     return run
-            if rested := await self._invoke(take):
+            seen = self.engine.starters.get(id, nobodys()) if variables is None else variables
+            if rested := await within(seen, self._invoke(take)):
                 return rested
             if self.draining:
                 return await runs.get(id)

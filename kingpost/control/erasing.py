@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from kingpost.control.stopping import cancel
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
-from kingpost.store import records, retention, vacuum
+from kingpost.store import records, retention, tenants, vacuum
 from kingpost.store.database import Database
 from kingpost.store.memory import sessions
 from kingpost.store.store import Store
@@ -86,7 +86,7 @@ async def forget_user(
 
     if user in (None, ""):
         raise KingpostError("Name the user to forget.")
-    user = checked_name("user", user) or ""
+    user = await tenants.meant(store.database, "user", checked_name("user", user) or "")
     database, teams = store.database, [memory.team for memory in memories]
 
     def theirs(conn: Connection) -> list[Any]:

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import Context
 from typing import TYPE_CHECKING, TypeVar
 
 from kingpost.control.driver import Driver
@@ -89,11 +90,11 @@ class RemoteDriver(Driver):
 
         self.services.background.spawn(hand_over(), "Telling Temporal")
 
-    async def proceed(self, id: str) -> Run:
+    async def proceed(self, id: str, variables: Context | None = None) -> Run:
         while True:
             record, events = await self.store.runs.load(id)
             if record.mode != "live":
-                return await super().proceed(id)
+                return await super().proceed(id, variables)
             self.services.check_owner(record)
             run = record.to_run(Recording(events))
             if run.status != "running" and not is_overdue(run):

@@ -15,6 +15,8 @@ from kingpost.core.people import named
 from kingpost.core.task import MAX_INPUT, Task
 from kingpost.core.turns import Part
 from kingpost.events import RunEvent
+from kingpost.runtime.variables import callers
+from kingpost.store import tenants
 from kingpost.store.memory import sessions, turn_queue
 from kingpost.store.memory.sessions import Session
 from kingpost.store.store import Store
@@ -25,6 +27,14 @@ def session_named(team: str, name: Any, user: str | None) -> Session:
         raise KingpostError("Name the session.")
     Task("", session=name, user=user).checked_input()
     return Session(team, user, name)
+
+
+async def session_meant(store: Store, team: str, name: Any, user: str | None) -> Session:
+    """`session_named`, where tenants may have users or sessions of the same name."""
+    session = session_named(team, name, user)
+    if user is not None:
+        return session._replace(user=await tenants.meant(store.database, "user", user))
+    return session._replace(name=await tenants.meant(store.database, "session", name))
 
 
 async def transcript(
@@ -71,7 +81,7 @@ async def stream(driver: Driver, task: Task) -> AsyncGenerator[RunEvent, None]:
     record, store = await driver.engine.record_for(task), driver.store
     if asker := await driver.services.answer_question(record):
         after = await store.database.read(lambda conn: turn_queue.seq_before(conn, record.id))
-        events = follow(store, asker, after, lambda: driver.proceed(asker))
+        events = follow(store, asker, after, lambda: driver.proceed(asker, callers()))
     else:
         events = follow(store, record.id, work=lambda: driver.run(task))
     async with aclosing(events):

@@ -140,6 +140,7 @@ class Run:
     diverged: bool = field(default=False, repr=False)
     """Whether it is a replay that did not match its recording."""
     escalation: Escalation | None = field(default=None, repr=False)
+    context: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ def shape_of(workers: Sequence[Worker], plan: Plan | None) -> Json:
             worker.name: {
                 "kind": "code" if worker.run else "model",
                 "tags": sorted(worker.tags),
-                "instructions": worker.instructions,
+                "instructions": worker.description,
                 "output type": schema_of(worker.output),
                 "tools": {
                     tool.name: {

@@ -1,19 +1,21 @@
 """`Task`: what a run is asked to do."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypedDict, get_args
+from urllib.parse import quote
 
 from kingpost.core.attachments import Attachment, take_out
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import dumps
+from kingpost.core.jsonish import Json, as_text, dumps, loads
 from kingpost.core.plan import Plan
 from kingpost.core.run import Simulation
 from kingpost.core.turns import Busy
 
 MAX_INPUT = 8_000_000
 """Characters of JSON."""
+MAX_CONTEXT = 64_000
 MAX_NAME = 300
 
 
@@ -29,6 +31,7 @@ class Extras(TypedDict, total=False):
     simulation: Simulation | None
     row: str | None
     by: str | None
+    context: Mapping[str, Any] | None
 
 
 class Options(Extras, total=False):
@@ -62,6 +65,8 @@ class Task:
     row goes to a person."""
     by: str | None = None
     """Who submits it, if that is not its `user`. They are not one of a tool's named approvers."""
+    context: Mapping[str, Any] | None = None
+    """JSON that is kept with the run for its tools and rules, and never shown to a model."""
 
     def checked_input(self) -> str:
         """The input as JSON, or an error that says why the task cannot be run."""
@@ -95,3 +100,29 @@ class Task:
                 "Pass the name of a file, and let a tool read it."
             )
         return text, files
+
+    def checked_context(self) -> Json:
+        """The context as plain JSON."""
+        if self.context is None:
+            return {}
+        if not isinstance(self.context, Mapping):
+            raise KingpostError(f"A run's context is a dict, not {type(self.context).__name__}.")
+        try:
+            text = dumps(dict(self.context))
+        except KingpostError as error:
+            raise KingpostError(
+                f"A run's context is stored, so it has to be JSON. {error} Make a pool or a client "
+                "in Team(deps=)."
+            ) from None
+        if len(text) > MAX_CONTEXT:
+            raise KingpostError(
+                f"The context has {len(text):,} characters, and the limit is {MAX_CONTEXT:,}."
+            )
+        context: Json = loads(text)
+        return context
+
+
+def tenant_of(context: Mapping[str, Any]) -> str | None:
+    """A context's "tenant" as text with no slash in it, if it names one."""
+    tenant = context.get("tenant")
+    return None if tenant in (None, "") else quote(as_text(tenant), safe="")

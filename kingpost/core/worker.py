@@ -1,7 +1,8 @@
 """`Worker`: a model with instructions and tools, or a function, that takes steps by their tags."""
 
+import inspect
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, Generic
@@ -21,7 +22,8 @@ M = TypeVar("M", default=Any)
 _NAME = re.compile(r"[^\W_][\w .-]{0,63}")
 _GRAPH_NODES = ("intake", "planner", "supervisor", "approval", "finish", "escalate")
 _KINDS = {
-    **dict.fromkeys(("instructions", "prompt_version"), validation.TEXT),
+    "instructions": validation.TEXT | validation.FUNCTION,
+    "prompt_version": validation.TEXT,
     "tags": validation.LIST | validation.TEXT,
     **dict.fromkeys(("tools", "checks"), validation.LIST),
     "grounded": validation.FLAG,
@@ -50,7 +52,8 @@ class Worker(Generic[C, M]):
     """With `run`, an async function of a `Context`, it is code; otherwise a model does the work."""
 
     name: str
-    instructions: str = ""
+    instructions: str | Callable[[C], str | Awaitable[str]] = ""
+    """A model's system prompt, or a function that writes it from the step's context."""
     _: KW_ONLY
     tags: Collection[str] = frozenset()
     tools: Sequence[Tool] = ()
@@ -117,7 +120,15 @@ class Worker(Generic[C, M]):
 
     @cached_property
     def prompt_id(self) -> str:
-        return self.prompt_version or digest(self.instructions)[:8]
+        return self.prompt_version or digest(self.description)[:8]
+
+    @cached_property
+    def description(self) -> str:
+        """Its instructions or, if they are a function, that function's docstring."""
+        given = self.instructions
+        if isinstance(given, str):
+            return given
+        return inspect.getdoc(getattr(given, "func", given)) or ""
 
     def holds(self, needs: Collection[str]) -> bool:
         return all(tag in self.tags for tag in needs)

@@ -55,8 +55,9 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
         notes.append("The case expects the call that the team asked for.")
     given = {
         "note": " ".join(notes),
-        "user": record.user,
-        "session": record.session,
+        "user": record.as_given("user"),
+        "session": record.as_given("session"),
+        "context": record.context,
         "plan": record.options.get("plan"),
         "results": steady,
         "faults": dict.fromkeys(failed, "error"),

@@ -74,6 +74,7 @@ class Case(_Strict):
     expect: Expect = Expect()
     user: str | None = None
     session: str | None = None
+    context: dict[str, Any] | None = None
     needs: Names | None = None
     plan: Any = None
     results: dict[str, Any] = {}
@@ -99,7 +100,7 @@ class Case(_Strict):
             prompts=dict(prompts or {}),
         )
         plan = None if self.plan is None else Plan.from_json(self.plan)
-        who = {"user": self.user, "session": self.session}
+        who = {"user": self.user, "session": self.session, "context": self.context}
         return Task(self.input, plan=plan, needs=self.needs, simulation=simulation, **who)  # type: ignore[arg-type]
 
 

@@ -121,7 +121,9 @@ async def rerun(
 def simulated_task(team: Team, real: RunRecord, simulation: Simulation) -> Task:
     """A real run's task as a simulation, or an error if this team cannot take it."""
     plan = Plan.from_json(real.options["plan"]) if "plan" in real.options else None
-    task = Task(real.input, plan=plan, user=real.user, session=real.session, simulation=simulation)
+    user, session = real.as_given("user"), real.as_given("session")
+    task = Task(real.input, plan=plan, user=user, session=session, context=real.context)
+    task = replace(task, simulation=simulation)
     try:
         team.spec.options_for(task)
     except KingpostError as error:

@@ -88,7 +88,8 @@ class Shadows:
             return False  # the baseline did no work to compare with
         task = simulated_task(team, real, Simulation("shadow", source=id, approvals="approve"))
         record = team.services.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
-        record.priority = SHADOW_PRIORITY
+        record.user, record.session, record.priority = real.user, real.session, SHADOW_PRIORITY
+        record.options |= {"names": real.options["names"]} if "names" in real.options else {}
         await team.services.ready()
         journal = await team.services.begin(record)
         await (team.driver.drive(journal) if journal else team.wait(record.id))

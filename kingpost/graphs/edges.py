@@ -1,6 +1,6 @@
 """The graph's nodes and edges. Every caller goes along these."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
 
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -18,7 +18,7 @@ from kingpost.nodes.supervisor import supervisor
 from kingpost.nodes.worker import worker
 from kingpost.runtime.invocation import Invocation
 
-Node = Callable[[Invocation, Json], Awaitable[Json]]
+Node = Callable[[Invocation, Json], Coroutine[Any, Any, Json]]
 Target = str | list[Send]
 
 _ENDS = ("finish", "escalate")

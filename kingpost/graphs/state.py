@@ -19,6 +19,9 @@ class Input(TypedDict, total=False):
     ]
     user: Annotated[str | None, _about("Optional. Whose memories the run reads and adds to.")]
     session: Annotated[str | None, _about("Optional. The conversation that it belongs to.")]
+    run_context: Annotated[
+        dict[str, Any] | None, _about("Optional. JSON for tools and rules, which no model sees.")
+    ]
     busy: Annotated[
         str | None,
         _about("Optional. If the session has a turn under way: queue, interrupt or reject."),

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, aclosing
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
@@ -16,8 +17,10 @@ from kingpost.graphs.external.internals import is_edited, is_interrupted
 from kingpost.graphs.external.invocation import ExternalInvocation
 from kingpost.graphs.state import Input, Output, State, StudioInput, StudioState
 from kingpost.nodes.approval import REFRESH
+from kingpost.nodes.intake import intake
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.variables import nobodys, within
 from kingpost.store.checkpoints import INVOCATION, Checkpointer
 
 _NO_LIMIT = 10**9
@@ -80,7 +83,10 @@ def build_graph(engine: Engine, describe: Describe, *, studio: bool = False) -> 
 
     def bind(node: Node) -> Any:
         async def bound(state: Any, config: RunnableConfig) -> Json:
-            return await node(invocations[config["configurable"][INVOCATION]], state)
+            invocation = invocations[config["configurable"][INVOCATION]]
+            if invocation.resumes and node is not intake:
+                return await within(nobodys(var_child_runnable_config), node(invocation, state))
+            return await node(invocation, state)
 
         return bound
 

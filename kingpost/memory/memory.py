@@ -152,12 +152,14 @@ class Memory:
         *,
         user: str | None,
         team_memories: bool = False,
+        tenant: str | None = None,
         session: str | None = None,
         in_prompt: Collection[str] = (),
     ) -> list[Record]:
         """The memories that a worker is given, less the summaries of the runs of its session that
         are `in_prompt` already."""
-        owners = [self._owner(who) for who in [user] * bool(user) + [None] * team_memories]
+        shared = [None, f"{tenant}/"] if tenant else [None]
+        owners = [self._owner(who) for who in [user] * bool(user) + shared * team_memories]
         heads = await self.database.read(lambda conn: [memories.head(conn, o) for o in owners])
         text, found = records.storable(as_text(query))[:_MAX_QUERY], list[Record]()
 

@@ -61,7 +61,7 @@ async def _cache(run: Execution, verdict: Verdict) -> None:
     if recording.writes or any(event.facts for event in results):
         await answers.drop(record.user)
     elif verdict.status == "done" and unaided and run.services.may_cache(record):
-        about = {"run": record.id, "version": record.version}
+        about = {"run": record.id, "version": record.cache_scope}
         await answers.keep(record.input, verdict.output, user=record.user, **about)
 
 
@@ -78,13 +78,15 @@ def _scope_for(run: Execution, write: Write) -> Scope | None:
 async def _remember(run: Execution, verdict: Verdict) -> None:
     record, recording, memory = run.record, run.recording, run.services.memory
     results = [track.result for track in recording.tracks.values() if track.result]
+    # What a tenant's run would teach the whole team is kept for that tenant.
+    private = record.tenant and not record.session and f"{record.tenant}/"
     await memory.after_run(
         record.id,
         input=record.input,
         output=verdict.output,
         status=verdict.status,
         reason=verdict.reason,
-        user=record.user,
+        user=record.user or private or None,
         session=record.session,
         effects=[
             {"tool": write.tool, "args": write.args, "result": write.result}

@@ -79,7 +79,9 @@ async def _plan(run: Execution) -> None:
 async def _begin(run: Execution) -> None:
     services, record = run.services, run.record
     if services.may_cache(record) and (
-        found := await services.answers.find(record.input, user=record.user, version=record.version)
+        found := await services.answers.find(
+            record.input, user=record.user, version=record.cache_scope
+        )
     ):
         return _answer_from_cache(run, Cached(source=found[0], output=found[1]))
     if run.adopt_given_plan():
@@ -147,7 +149,7 @@ async def _write(
     Context(scope, run.briefing, Brief(Step("plan", task), run.record.input))
     recalled = await run.briefing.recollect(scope, as_text(run.record.input)[:1000])
     roster = "\n".join(
-        f"- tags {sorted(w.tags)}: {w.instructions[:300] or w.name}".replace("\n", " ")
+        f"- tags {sorted(w.tags)}: {w.description[:300] or w.name}".replace("\n", " ")
         for w in spec.workers
     )
     schema = _schema(list(spec.tags()))

@@ -101,6 +101,7 @@ class Attempt:
         limit = step.timeout or self._budget.seconds
         try:
             self._brief()
+            await scope.prepare_deps()
             await settle_all(scope, last=False)
             async with asyncio.timeout(None) as deadline:
                 scope.clock.alarm(limit, lambda: deadline.reschedule(0))

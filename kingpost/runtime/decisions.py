@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from kingpost.core.errors import Conflict, KingpostError
@@ -14,6 +15,7 @@ from kingpost.core.validation import LIST, require
 from kingpost.runtime.edits import edited
 from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
+from kingpost.runtime.variables import nobodys, within
 from kingpost.store.redaction import Redaction
 from kingpost.store.runs import RunRecord
 from kingpost.store.tokens import Tokens
@@ -63,7 +65,7 @@ async def _check_approver(
     if groups is None:
         groups = await Tokens(services.store.database).groups_of(by) if request.group else ()
     require("A decision", {"groups": groups}, {"groups": LIST})
-    check_may_approve(request, by, groups, record.user, record.options.get("by"))
+    check_may_approve(request, by, groups, record.as_given("user"), record.options.get("by"))
     if decision.revision != request.revision:
         raise Conflict(
             f'Approval "{request.id}" is at revision {request.revision}, and now asks: '
@@ -85,7 +87,9 @@ async def _outcome(
         decided.value = value
     else:
         before = redaction.restore(Decided.of(edit)).whole if edit else None
-        if new := value is not None and await edited(services, request, value, before):
+        editing = partial(edited, services, request, value, before)
+        new = None if value is None else await within(nobodys(), editing())
+        if new:
             decided.value, decided.identity = new.shown, new.identity
             decided.exact = new.unless_shown()
         elif is_among(by, signed):

@@ -15,6 +15,7 @@ from kingpost.core.task import Task, new_id
 from kingpost.runtime.nesting import nested
 from kingpost.runtime.services import Services
 from kingpost.runtime.turn_taking import Proceed, TurnTaking
+from kingpost.store import tenants
 from kingpost.store.runs import RunRecord
 
 Chooser = Callable[[Task], Awaitable[Services]]
@@ -42,6 +43,8 @@ class Engine:
         self.running, self.storing = PrioritySemaphore(max_running), PrioritySemaphore(_STORING)
         self.in_background: Counter[str] = Counter()
         """The runs that go on with nobody waiting for them. They have places in the queue too."""
+        self.starters: dict[str, Context] = {}
+        """The context variables of whoever has submitted or queued a run, until it rests."""
         self.on_deadline: Callable[[str], None] = lambda id: None
         self.turns = TurnTaking(self.store)
         self.proceed: Proceed | None = None
@@ -51,10 +54,18 @@ class Engine:
     async def record_for(self, task: Task) -> RunRecord:
         """The row of a new run, which names the version that is to do it."""
         if self._choose is None:
-            return self.current.record_for(task)
-        task = nested(task, self.current.spec.name)
-        task = replace(task, id=new_id()) if task.id is None else task
-        return (await self._choose(task)).record_for(task)
+            record = self.current.record_for(task)
+        else:
+            task = nested(task, self.current.spec.name)
+            task = replace(task, id=new_id()) if task.id is None else task
+            record = (await self._choose(task)).record_for(task)
+        # A user's sessions are their own, so only a session with no user needs keeping apart.
+        kind, name = ("user", task.user) if task.user else ("session", task.session)
+        if name and (tenant := record.tenant):
+            stored = await tenants.stored_name(self.store.database, kind, tenant, name)
+            setattr(record, kind, stored)
+            record.options["names"] = {kind: name}
+        return record
 
     def version_of(self, record: RunRecord) -> Services:
         """The version that began a run or, if that is not here, the current one."""

@@ -40,6 +40,8 @@ class Invocation:
         self.stepping = False
         """Whether the caller has set breakpoints, so that any node may be its last."""
         self.interrupted = False
+        self.resumes = False
+        """Whether its caller is not the run's starter, yet its nodes would see their variables."""
         self.verdict: Verdict | None = None
         """How the run ends. It is stored as the run is released, after the last checkpoint."""
         self.exits = AsyncExitStack()

@@ -25,7 +25,7 @@ def nested(task: Task, team: str) -> Task:
         mode = "fork" if given.mode == "replay" else given.mode
         inner = Simulation(mode, None, given.approvals, False, given.results, given.faults)
         return replace(task, id=f"{mode}-{new_id()[:14]}", simulation=inner)
-    content = team, task.input, task.user, task.session, task.needs
+    content = team, task.input, task.user, task.session, task.needs, *filter(None, [task.context])
     _, nth = outer.key("team", *content)
     own = digest(outer.journal.record.id, outer.step, *content, nth)[:20]
     return replace(task, id=task.id or own)

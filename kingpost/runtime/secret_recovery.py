@@ -26,7 +26,8 @@ async def recover_secrets(services: Services, real: Journal, intent: Intent) -> 
     taken = Lease(id, 0), replace(real.record, mode="replay"), past
     journal = ReadOnlyJournal(real.store, taken, spec.secrets)
     mode = Replay(Simulation("replay", id), real.recording)
-    site, recording = Site(journal, services.threads, services.vault, mode), journal.recording
+    site = Site(journal, services.threads, services.vault, mode, make_deps=spec.deps)
+    recording = journal.recording
     with suppress(Diverged, KingpostError):  # the undo then says what it lacks
         plan = spec.restore(recording.plans[-1].plan)
         board = Board(plan, real.record.input, recording, journal.note, mode.evaluated)

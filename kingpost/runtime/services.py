@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from kingpost.memory import Memory
     from kingpost.memory.answer_cache import AnswerCache
 
+_CACHED_WITH = {"row", "settings", "thread", "by", "context", "names"}
+
 
 class Services:
     def __init__(
@@ -73,8 +75,8 @@ class Services:
         return AnswerCache(self.store.database, self.memory.embeddings, self.spec.cache or 0)
 
     def may_cache(self, record: RunRecord) -> bool:
-        """Whether a run's answer depends on its input and user alone, and may be shared."""
-        special = record.session or record.options.keys() - {"row", "settings", "thread", "by"}
+        """Whether a run's answer depends on its input, user and context alone."""
+        special = record.session or record.options.keys() - _CACHED_WITH
         return bool(self.spec.cache) and not special
 
     async def ready(self) -> None:
@@ -94,6 +96,7 @@ class Services:
         text, files = task.checked()
         input, options = shallow(text), self.spec.options_for(task)
         task = nested(task, self.spec.name)
+        options |= {"context": context} if (context := task.checked_context()) else {}
         options |= {"row": task.row} if task.row else {}
         options |= {"by": task.by} if task.by else {}
         options |= {"settings": dict(self.settings)} if self.settings else {}
@@ -102,7 +105,7 @@ class Services:
             self.spec.name,
             self.spec.version,
             input,
-            digest(input, task.user, task.session),
+            digest(input, task.user, task.session, *[context] * bool(context)),
             options,
             user=task.user,
             session=task.session,
@@ -137,7 +140,7 @@ class Services:
         for part, what in (
             ("team", "team"),
             ("mode", "mode"),
-            ("input_hash", "input, user or session"),
+            ("input_hash", "input, user, session or context"),
         ):
             if getattr(stored, part) != getattr(record, part):
                 raise Conflict(f'Run "{record.id}" exists with another {what}. Use a new id.')
@@ -183,7 +186,8 @@ class Services:
             if simulation.source:
                 source = journal.read(await self.store.runs.events(simulation.source))
             mode = (Replay if simulation.mode == "replay" else Simulated)(simulation, source)
-        return Site(journal, self.threads, self.vault, mode, self.spec.approval_timeout)
+        timeout, deps = self.spec.approval_timeout, self.spec.deps
+        return Site(journal, self.threads, self.vault, mode, timeout, make_deps=deps)
 
     def check_owner(self, record: RunRecord) -> None:
         if record.team != self.spec.name:

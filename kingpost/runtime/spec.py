@@ -22,7 +22,7 @@ _PUBLIC = ("user", "username", "host", "region")
 _KINDS = {
     "name": validation.TEXT,
     **dict.fromkeys(("approval_timeout", "cache"), validation.SECONDS),
-    **dict.fromkeys(("on_approval", "on_alert"), validation.FUNCTION | validation.NONE),
+    **dict.fromkeys(("on_approval", "on_alert", "deps"), validation.FUNCTION | validation.NONE),
 }
 
 
@@ -39,6 +39,7 @@ class Spec:
     cache: float | None = None
     on_approval: Callable[..., Any] | None = None
     on_alert: Callable[..., Any] | None = None
+    deps: Callable[..., Any] | None = None
 
     def __post_init__(self) -> None:
         if not self.workers or not all(isinstance(worker, Worker) for worker in self.workers):

@@ -26,7 +26,7 @@ async def transcript(
     turns: Annotated[int, Query(ge=1, le=1000, description="How many turns.")] = 1000,
 ) -> Response:
     """A session's messages, oldest first. Role: view."""
-    session = sessions.session_named(service.team.name, id, user)
+    session = await sessions.session_meant(service.team.store, service.team.name, id, user)
     found = await sessions.transcript(service.team.store, session, after, turns)
     if not sees_all(who):
         found = [{k: v if k in _UNMASKED else mask(v) for k, v in m.items()} for m in found]

@@ -17,10 +17,14 @@ class Claims(NamedTuple):
 
     business: str | None = None
     row: str | None = None
+    everyones: str | None = None
+    """A tenant's business key as a run with no tenant takes it, which then binds every tenant."""
 
 
 def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> str | None:
     """The run whose claim stands in the way of this write."""
+    if claims.everyones and (earlier := holder(conn, Claims(claims.everyones), run)):
+        return earlier
     held = conn.execute(select(keys).where(keys.c.key == (claims.business or claims.row))).first()
     free = held is None or (held.call == write if claims.business else held.run == run)
     return None if free or held is None else str(held.run)
@@ -28,6 +32,8 @@ def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> str |
 
 def claim(conn: Connection, claims: Claims, run: str, write: str, overrule: bool) -> str | None:
     """Take the claim for this write, or name the run that has it."""
+    if claims.everyones and (earlier := holder(conn, claims, run, write)):
+        return earlier
     insert = upsert(conn, keys).values(key=claims.business or claims.row, run=run, call=write)
     conn.execute(insert.on_conflict_do_nothing())
     return None if overrule and claims.row else holder(conn, claims, run, write)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import Connection, bindparam, or_, select
 
@@ -12,9 +12,10 @@ from kingpost.core.attachments import Attachment
 from kingpost.core.chat import Usage
 from kingpost.core.errors import NotFound
 from kingpost.core.events import Event, decode
-from kingpost.core.jsonish import Json, loads
+from kingpost.core.jsonish import Json, digest, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Escalation, Mode, Run, Status
+from kingpost.core.task import tenant_of
 from kingpost.core.turns import Busy
 from kingpost.store.approvals import up_to_date
 from kingpost.store.database import Database
@@ -66,6 +67,25 @@ class RunRecord:
         """Its id, or for a replay or fork that of the real run behind it."""
         return str(self.options.get("origin", self.id))
 
+    @property
+    def context(self) -> Json:
+        context: Json = self.options.get("context", {})
+        return context
+
+    @property
+    def tenant(self) -> str | None:
+        return tenant_of(self.context)
+
+    @property
+    def cache_scope(self) -> str:
+        """What a cached answer has to share with it, besides its input and its user."""
+        return digest(self.version, self.context) if self.context else self.version
+
+    def as_given(self, kind: Literal["user", "session"]) -> str | None:
+        """Its user or session as the caller named it. It may be stored after its tenant's name."""
+        name: str | None = self.options.get("names", {}).get(kind, getattr(self, kind))
+        return name
+
     @classmethod
     def from_row(cls, row: Any) -> "RunRecord":
         same = ("mode", "parent", "session", "priority", "status", "reason", "created", "ended")
@@ -110,6 +130,7 @@ class RunRecord:
             created=self.created,
             ended=self.ended,
             escalation=self.escalation,
+            context=self.context,
             diverged=bool(recording.end and recording.end.diverged),
         )
 

@@ -72,6 +72,14 @@ class Context(StepView):
         return self._services.memory
 
     @property
+    def deps(self) -> Any:
+        """What the team's `deps` function has made for this run, in this process."""
+        site = self._scope.site
+        if site.make_deps and self.worker not in site.deps:
+            raise KingpostError("There is no ctx.deps, since the team's deps has not returned.")
+        return site.deps.get(self.worker)
+
+    @property
     def has_model(self) -> bool:
         """Whether `generate` can be used."""
         return self._services.has_model(self._scope)

@@ -8,13 +8,15 @@ from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording, Track, Write
 from kingpost.core.routing import GiveUp, Route, Settle
 from kingpost.core.run import Approval, Simulation
-from kingpost.core.tool import Tool
+from kingpost.core.tool import Hook, Tool
 from kingpost.core.verdict import Verdict
 from kingpost.core.worker import Worker
 from kingpost.tools.attempt_log import AttemptLog
 
 K = TypeVar("K", bound=e.Keyed)
 Routing = Route | GiveUp | Settle
+_OF_THE_CODE = ("has_model", "instructions")
+"""Values that tell of the version under test, and not of the world."""
 
 
 class Live:
@@ -71,7 +73,7 @@ class Live:
         """What tools are made to return."""
         return {}
 
-    def instructions(self, worker: Worker) -> str:
+    def instructions(self, worker: Worker) -> str | Hook:
         return worker.instructions
 
 
@@ -89,7 +91,7 @@ class Simulated(Live):
 
     def recorded(self, log: AttemptLog, kind: type[K], key: str, today: str) -> K | None:
         event = self._then.calls.get(key)
-        own = self._judges_model and isinstance(event, e.Value) and event.name == "has_model"
+        own = self._judges_model and isinstance(event, e.Value) and event.name in _OF_THE_CODE
         return event if isinstance(event, kind) and not own else None
 
     def recorded_reply(self, log: AttemptLog, asked: e.ModelCalled) -> e.ModelCalled | None:
@@ -129,5 +131,5 @@ class Simulated(Live):
     def results(self) -> dict[str, Any]:
         return dict(self.simulation.results)
 
-    def instructions(self, worker: Worker) -> str:
+    def instructions(self, worker: Worker) -> str | Hook:
         return self.simulation.prompts.get(worker.name, worker.instructions)

@@ -39,6 +39,9 @@ class Site:
     approval_timeout: float | None = None
     notify: Callable[[Approval], object] = id
     writes: WriteIndex = field(default_factory=WriteIndex)
+    make_deps: Callable[..., Any] | None = None
+    deps: dict[str, Any] = field(default_factory=dict)
+    """What `make_deps` has given here, by worker."""
     _locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     def lock(self, name: str) -> asyncio.Lock:
@@ -85,6 +88,19 @@ class Scope(AttemptLog):
         """A value that is produced once and read from the journal after that."""
         key, known = self.next_value(name)
         return plain((known or self.keep(key, name, await produce())).whole.value)
+
+    async def prepare_deps(self) -> None:
+        """Call the team's `deps`, unless this process has for this run and worker."""
+        site, name = self.site, self.worker.name
+        if site.make_deps is None:
+            return
+        async with site.lock(f"deps {name}"):
+            if name not in site.deps:
+                try:
+                    site.deps[name] = await self.run(site.make_deps, self.context.lent_to("rule"))
+                except Exception:
+                    if not self.mode.offline:  # a replay calls no tool, so it may well need none
+                        raise
 
     async def run(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         return await self.site.threads.call(function, *args, **kwargs)

@@ -79,11 +79,17 @@ class StepView:
 
     @property
     def user(self) -> str | None:
-        return self._log.journal.record.user
+        return self._log.journal.record.as_given("user")
 
     @property
     def session(self) -> str | None:
-        return self._log.journal.record.session
+        return self._log.journal.record.as_given("session")
+
+    @cached_property
+    def context(self) -> Json:
+        """The JSON that the run was started with as `context`. No model is shown it."""
+        context: Json = plain(self._log.journal.record.context)
+        return context
 
     @property
     def worker(self) -> str:
@@ -107,7 +113,8 @@ class StepView:
         run's user's alone, and is erased when they are forgotten."""
         if personal and not self.user:
             raise ToolError(f'The records "{name}" are personal, so the run needs a user=.')
-        journal, user = self._log.journal, (self.user or "") if personal else ""
+        journal = self._log.journal
+        user = (journal.record.user or "") if personal else ""
         database, team = journal.store.database, journal.record.team
         return Records(database, team, name, user, journal.lease, self.simulated)
 

@@ -47,6 +47,7 @@ class ExternalInvocation(Invocation):
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
+        self.resumes = True
         self._describe: Describe | None = None
         self._forks = False
         """The caller has named an old checkpoint or edited the state, in this invocation."""
@@ -160,6 +161,7 @@ class ExternalInvocation(Invocation):
         if input is None and id:
             return await (self._fork_from_start(id, "fork") if forks else self._join(id))
         task = Task(input, user=user, session=session, busy=state.get("busy") or "queue")
+        task, self.resumes = replace(task, context=state.get("run_context") or None), False
         if self._call.nested and not (forks or id):
             forks = (id := await self._real_id(task, place)) is None
         if forks:

@@ -24,6 +24,22 @@ _GOAL_CHARACTERS = 1000
 _TRANSLATE = "Translate this text into English, keeping its tense. Give only the translation."
 
 
+async def instructions_for(scope: Scope) -> str:
+    """A function's are journalled, so that a step that starts again has the same conversation."""
+    given = scope.mode.instructions(scope.worker)
+    if isinstance(given, str):
+        return given
+
+    async def write() -> str:
+        if not isinstance(text := await scope.run(given, scope.context.lent_to("rule")), str):
+            raise KingpostError(
+                f'The instructions of worker "{scope.worker.name}" returned {text!r:.80}, not text.'
+            )
+        return text
+
+    return str(await scope.once("instructions", write))
+
+
 class Briefing:
     """The `AgentServices` of a `Context`."""
 
@@ -121,7 +137,7 @@ class Briefing:
         toolset: Toolset | None = None,
         history: History | None = None,
     ) -> Any:
-        instructions = scope.mode.instructions(scope.worker)
+        instructions = await instructions_for(scope)
         scope.evidence.add_from("operator", instructions)
         model_calls = self.model_calls(scope, goal)
         translate = partial(self._in_english, scope)

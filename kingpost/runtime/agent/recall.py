@@ -31,6 +31,7 @@ async def recall(services: Services, scope: Scope, query: str, in_prompt: bool =
             session, tokens = session_of(record), memory.window_tokens
             past = await transcript.history(memory.database, session, record.id, tokens)
         who: Json = {"user": record.user, "session": record.session, "team_memories": own}
+        who["tenant"] = record.tenant
         with scope.clock.waiting():  # the first look-up may load the embedder
             found = await memory.for_prompt(query, **who, in_prompt=past.pop("runs", ()))
         told: Json = {}

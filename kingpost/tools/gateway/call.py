@@ -77,6 +77,7 @@ class Call:
 
     async def hook(self, scope: Scope, hook: Hook, role: Role = "rule", **extra: Any) -> Any:
         """Call one of the tool's rules with whichever values it names. `key` is given to `ctx`."""
+        await scope.prepare_deps()
         ctx = scope.context.lent_to(role, extra.pop("key", ""))
         values = self.values(scope, wanted(hook, self.arguments.exact))
         return await scope.run(hook, **wanted(hook, values, ctx=ctx, **extra))

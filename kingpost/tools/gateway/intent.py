@@ -21,10 +21,13 @@ async def claims_of(scope: Scope, call: Call) -> keys.Claims:
     tool, row = call.tool, scope.journal.record.options.get("row")
     if not scope.mode.real:
         return keys.Claims()
+    tenant = scope.journal.record.tenant
     business = await call.hook(scope, tool.key) if tool.key else None
     if business is not None:
-        return keys.Claims(business=digest(tool.name, as_text(business)))
-    return keys.Claims(row=row and digest("row", row, tool.name, _substance(call.arguments.steady)))
+        key = digest(tool.name, as_text(business))
+        return keys.Claims(digest(tenant, key), everyones=key) if tenant else keys.Claims(key)
+    mark = row and digest("row", row, tool.name, _substance(call.arguments.steady))
+    return keys.Claims(row=digest(tenant, mark) if mark and tenant else mark)
 
 
 def _substance(args: Json) -> Json:
