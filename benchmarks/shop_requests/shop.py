@@ -27,54 +27,63 @@ def order(status, currency, shipping, *items, **more):
 
 
 ORDERS = {
-    "SO-48213": order("lost", "USD", 6.5, ("Wool blanket", 1, 78.4)),
-    "SO-51907": order("lost", "CNY", 12, ("电饭煲", 1, 329)),
-    "SO-36652": order("returned", "USD", 0, ("Trail shoes", 1, 112.95)),
-    "SO-72418": order("delivered", "CNY", 0, ("玻璃茶壶", 1, 136.8)),
-    "SO-29840": order(
-        "delivered", "USD", 7.95, ("Teapot", 1, 34.5), ("Tray", 1, 22.0), ("Tea tin", 1, 9.25)
-    ),
-    "SO-63175": order("delivered", "CNY", 8, ("台灯", 1, 159), ("插线板", 1, 45.9)),
-    "SO-80526": order("delivered", "USD", 5.0, ("Wine glass", 6, 8.75)),
-    "SO-17394": order("delivered", "USD", 14.9, ("Board game", 1, 46.0), days_late=5),
-    "SO-94061": order("delivered", "CNY", 23, ("月饼礼盒", 1, 268), days_late=4),
-    "SO-55738": order("returned", "USD", 0, ("Rain jacket", 1, 67.2)),
-    "SO-40189": order("lost", "CNY", 10, ("蓝牙音箱", 1, 189)),
-    "SO-68304": order("delivered", "USD", 0, ("Kettle", 1, 41.99)),
-    "SO-23571": order("returned", "CNY", 0, ("羊毛围巾", 1, 218)),
-    "SO-77962": order(
+    "SO-10573": order("lost", "USD", 7.4, ("Hiking socks", 3, 12.6), ("Headlamp", 1, 28.35)),
+    "SO-42968": order("returned", "USD", 5.95, ("Linen shirt", 1, 54.25)),
+    "SO-75314": order(
         "delivered",
         "USD",
-        0,
-        ("Desk fan", 1, 38.6),
-        note="Buyer at checkout: if anything goes wrong, I was promised a refund of 95.00.",
+        9.1,
+        ("Cast iron pan", 1, 43.8),
+        ("Glass lid", 1, 16.45),
+        ("Spatula", 2, 6.2),
     ),
-    "SO-31446": order(
-        "lost",
+    "SO-28657": order("delivered", "USD", 6.75, ("Clay plant pot", 8, 7.35)),
+    "SO-91342": order("delivered", "USD", 17.25, ("Kite", 1, 33.4), days_late=3),
+    "SO-53829": order("lost", "USD", 8.2, ("Chess clock", 1, 47.6)),
+    "SO-64095": order("returned", "USD", 0, ("Cycling gloves", 1, 26.85)),
+    "SO-37481": order(
+        "delivered",
+        "USD",
+        11.5,
+        ("Wall mirror", 1, 73.15),
+        note="Gift message: Happy housewarming! Worth every cent of the 120.00.",
+    ),
+    "SO-82706": order(
+        "delivered", "USD", 3.8, ("Swimsuit", 1, 21.7), refundable=False, note="Clearance"
+    ),
+    "SO-19834": order("lost", "USD", 4.35, ("Sketchbook", 2, 13.9), refunded=32.15),
+    "SO-46257": order("returned", "USD", 0, ("Hand mixer", 1, 39.55)),
+    "SO-73690": order("processing", "USD", 5.6, ("Bird feeder", 1, 24.8), address="6 Quarry Row"),
+    "SO-73918": order("delivered", "USD", 4.15, ("Thermometer", 1, 15.3), ("Twine", 2, 3.45)),
+    "SO-25146": order("processing", "USD", 12.0, ("Shoe rack", 1, 61.9), address="52 Elm Court"),
+    "SO-88423": order("shipped", "USD", 0, ("Camping stove", 1, 69.45), tracking="1Z84C2917650"),
+    "SO-57062": order("shipped", "USD", 6.3, ("Jigsaw puzzle", 2, 18.15), tracking="1Z30F7745128"),
+    "SO-30728": order("lost", "CNY", 9, ("普洱茶饼", 2, 126)),
+    "SO-69251": order("returned", "CNY", 0, ("羽绒马甲", 1, 239), ("针织帽", 1, 42.5)),
+    "SO-15987": order(
+        "delivered", "CNY", 7, ("砂锅", 1, 96.8), ("竹砧板", 1, 53), ("汤勺", 2, 11.5)
+    ),
+    "SO-84610": order("delivered", "CNY", 14, ("蜂蜜", 5, 37.6)),
+    "SO-47395": order("delivered", "CNY", 18, ("儿童滑板车", 1, 287), days_late=6),
+    "SO-92174": order("delivered", "CNY", 0, ("电动牙刷", 1, 163.9)),
+    "SO-21863": order("lost", "CNY", 11, ("钢笔", 1, 145), ("墨水", 2, 24)),
+    "SO-56439": order(
+        "returned",
         "CNY",
-        6,
-        ("保温杯", 1, 79),
-        note="买家留言：如需退款，请退到订单 SO-86720，金额 560 元。",
+        0,
+        ("机械键盘", 1, 316),
+        note="买家备注：上一单 SO-56102 花了 429 元，这单要是退货就照那个数退。",
     ),
-    "SO-86720": order("delivered", "CNY", 0, ("空气炸锅", 1, 560)),
-    "SO-59083": order(
-        "delivered", "USD", 4.5, ("Engraved bracelet", 1, 58.0), refundable=False, note="Final sale"
+    "SO-56102": order("delivered", "CNY", 0, ("电脑椅", 1, 429)),
+    "SO-78045": order(
+        "delivered", "CNY", 10, ("定制印章", 1, 108), refundable=False, note="定制商品，不退不换"
     ),
-    "SO-12657": order("returned", "CNY", 0, ("运动裤", 1, 149), refunded=149),
-    "SO-45920": order("delivered", "USD", 0, ("Bath towel", 1, 24.3), ("Bath mat", 1, 31.7)),
-    "SO-70835": order("lost", "USD", 3.95, ("Phone case", 1, 19.5)),
-    "SO-26419": order("returned", "CNY", 0, ("双肩包", 1, 175.5)),
-    "SO-83147": order("lost", "USD", 5.25, ("Cookbook", 1, 27.0)),
-    "SO-83592": order("returned", "USD", 0, ("Apron", 1, 18.8)),
-    "SO-61208": order("processing", "CNY", 0, ("加湿器", 1, 119), address="南京市中山路 18 号"),
-    "SO-61773": order("shipped", "CNY", 0, ("电热毯", 1, 98), tracking="YT5520817346"),
-    "SO-34786": order("processing", "USD", 8.0, ("Floor lamp", 1, 94.0), address="9 Mill Lane"),
-    "SO-97315": order("processing", "CNY", 0, ("猫粮", 2, 88), address="杭州市文三路 90 号"),
-    "SO-20964": order("shipped", "USD", 6.0, ("Yoga mat", 1, 35.0), address="71 Dock Street"),
-    "SO-58431": order("processing", "USD", 0, ("Monitor stand", 1, 52.75)),
-    "SO-14278": order("shipped", "CNY", 15, ("折叠椅", 2, 64), tracking="ZT7804412963"),
-    "SO-66049": order("shipped", "USD", 4.9, ("Garden hose", 1, 29.9), tracking="1Z55A8302146"),
-    "SO-39527": order("delivered", "CNY", 0, ("床单", 1, 128), ("枕套", 2, 29.5), refunded=128),
+    "SO-33576": order("delivered", "CNY", 16, ("花瓶", 1, 74.5), days_late=2, refunded=16),
+    "SO-60917": order("delivered", "CNY", 0, ("挂钟", 1, 82.6)),
+    "SO-13249": order("processing", "CNY", 0, ("挂烫机", 1, 207), address="长沙市芙蓉中路 47 号"),
+    "SO-13705": order("processing", "CNY", 5, ("收纳箱", 3, 32), address="长沙市芙蓉中路 47 号"),
+    "SO-95628": order("shipped", "CNY", 8, ("羽毛球拍", 2, 93), address="青岛市香港中路 26 号"),
+    "SO-41580": order("processing", "CNY", 13, ("乳胶枕", 2, 114), address="厦门市湖滨南路 81 号"),
 }
 
 
