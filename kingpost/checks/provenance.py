@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Any, Literal
 
 from kingpost.checks.arguments import LONGEST_ID, arguments, holds, id_key
@@ -18,6 +19,7 @@ STANDINGS: tuple[Standing, ...] = ("record", "stated", "hearsay", "retold")
 _MISSING = re.compile(r"(?i:not.?found|no.such|unknown|invalid|missing|error)|不存在|未找到|错误")
 _ABOUT_THE_CALL = re.compile(r"(?i:status|message|result|error|detail|code|count|^total$)|状态")
 _FORMULA = re.compile(r"[\d\s.,()]+(?:[-+*/][\d\s.,()]+)+")
+_GAPS = re.compile(r"[-_ ./()#]")
 _LAST_DIGITS = re.compile(r"[0-9]{3,}$")
 
 
@@ -148,10 +150,26 @@ class Provenance:
         texts = self._texts[standing]
         if "@" in key[1:]:
             return any(key in emails(text) for text in texts if key in text)
-        gap = r"[-_ ./()#]{0,2}" if len(key) > 4 else "[-_ ]?"
-        before = r"(?<![0-9])0*" if key.isdigit() else r"(?<![a-z0-9])"
-        pattern = re.compile(rf"{before}{gap.join(map(re.escape, key))}(?![a-z0-9]|[-_.][0-9])")
-        return any(map(pattern.search, texts))
+        if not key.isalnum():
+            return any(key in text for text in texts)
+        key = key.lstrip("0") or "0" if key.isdigit() else key
+        spans = _spans_like(key[0], len(key), key.isdigit()).finditer
+        return any(
+            _GAPS.sub("", span[1]) == key
+            for text in texts
+            if key[-1] in text
+            for span in spans(text)
+        )
+
+
+@lru_cache(maxsize=1024)
+def _spans_like(first: str, length: int, is_number: bool) -> re.Pattern[str]:
+    """Finds what may be an id of that length, spelt with gaps. A pattern is dear to compile, so
+    one serves all ids of a shape."""
+    gap = f"{_GAPS.pattern}{{0,2}}" if length > 4 else "[-_ ]?"
+    before = r"(?<![0-9])0*" if is_number else r"(?<![a-z0-9])"
+    span = rf"{re.escape(first)}(?:{gap}[^\W_]){{{length - 1}}}"
+    return re.compile(rf"{before}(?=({span})(?![a-z0-9]|[-_.][0-9]))")
 
 
 def _kinds(text: str) -> Iterator[str]:

@@ -90,8 +90,14 @@ def build_graph(engine: Engine, describe: Describe, *, studio: bool = False) -> 
 
         return bound
 
+    def skips_intake(config: RunnableConfig) -> bool:
+        """Not for a caller with breakpoints, which may be counting on one there."""
+        invocation = invocations.get(config["configurable"].get(INVOCATION, ""))
+        return has_plan and invocation is not None and not invocation.stepping
+
+    has_plan = engine.current.spec.given_plan({}) is not None
     workers = dict.fromkeys(name for version in engine.versions for name in version.spec.by_name)
-    graph = lay_out(workers, bind, StudioState, StudioInput) if studio else lay_out(workers, bind)
+    graph = lay_out(workers, bind, skips_intake, *(StudioState, StudioInput) if studio else ())
     saver = None if studio else Checkpointer(engine.store.database)
     compiled = graph.compile(saver, name=engine.current.spec.name)
     parts = {key: value for key, value in vars(compiled).items() if not key.startswith("__")}

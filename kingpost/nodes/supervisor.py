@@ -20,6 +20,7 @@ MOST_SHOWN = 50
 
 async def supervisor(invocation: Invocation, state: Json) -> Json:
     run, last = await invocation.run_for(state), next_in(state)
+    run.plan_at_once()
     move = await _next_move(run)
     if not isinstance(move, ToApproval):
         return await invocation.update(move)

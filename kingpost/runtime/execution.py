@@ -122,6 +122,13 @@ class Execution:
         elif worker and worker.run is None and not spec.given_plan(self.record.options):
             self.adopt(Plan([Step("reply", needs=worker.tags)]), "session")
 
+    def plan_at_once(self) -> None:
+        """A run whose plan is given skips the planner, unless its answer may be in the cache."""
+        if self.plan is None and not (
+            self.is_stopped or self.mode.offline or self.services.may_cache(self.record)
+        ):
+            self.adopt_given_plan()
+
     def adopt_given_plan(self) -> bool:
         """Take the run's or the team's own plan, and say whether there is one."""
         if given := self.services.spec.given_plan(self.record.options):

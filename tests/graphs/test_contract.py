@@ -109,7 +109,7 @@ async def test_it_goes_along_the_same_edges_and_resumes_its_interrupt(way, books
     assert (run.status, (await thread.steps())[-1]) == ("waiting", (("approval",), True))
     assert await thread.decide(run.approvals[0].id, "approve") == run.id
     assert " ".join(node for nodes, _ in await thread.steps() for node in nodes) == (
-        "__start__ intake supervisor clerk supervisor cashier supervisor "
+        "__start__ supervisor clerk supervisor cashier supervisor "
         "approval supervisor cashier finish"
     )
     assert ((await thread.team.get(run.id)).status, books.of(order)) == ("done", ["hold", 5])

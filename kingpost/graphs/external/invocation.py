@@ -131,7 +131,7 @@ class ExternalInvocation(Invocation):
     async def run_for(self, state: Json) -> Execution:
         async with self._finding:
             if self.run is None:
-                await self._resume(state)
+                await (self._resume(state) if "run" in state else self._begin(state))
         return await super().run_for(state)
 
     async def run_for_worker(self) -> Execution | None:
@@ -158,6 +158,8 @@ class ExternalInvocation(Invocation):
         id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
         if forks and input == {REFERENCE: "input"} and "run" in state:
             return await self._fork_from_start(state["run"], "fork")
+        if "input" not in state and not id:
+            raise KingpostError('This thread has no run to go on with. Give it an "input".')
         if input is None and id:
             return await (self._fork_from_start(id, "fork") if forks else self._join(id))
         task = Task(input, user=user, session=session, busy=state.get("busy") or "queue")
@@ -219,8 +221,6 @@ class ExternalInvocation(Invocation):
         return place.id
 
     async def _resume(self, state: Json) -> None:
-        if "run" not in state:
-            raise KingpostError('This thread has no run to go on with. Give it an "input".')
         record, events = await self._load(state["run"])
         past = [event for event in events if event.seq <= state["at"]]
         changed = {} if record.pruned else edits(state, record.input, Recording(past))

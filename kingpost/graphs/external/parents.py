@@ -164,7 +164,7 @@ class Parent:
     async def _calls(self) -> list[tuple[str, set[str], str]]:
         """Each other call from this node: its namespace, its parents' checkpoints and its run."""
         found, path = {}, internals.node_path(self._ns)
-        for step in (0, 1):  # just before intake, and just after
+        for step in (0, 1):  # just before the first node, and just after
             async for saved in self._saver.alist(self._at(), filter={"step": step}):
                 ns = saved.config["configurable"]["checkpoint_ns"]
                 if ns != self._ns and internals.node_path(ns) == path:
