@@ -251,6 +251,20 @@ class Team:
         """Reply to a question, or say whether a write in doubt happened, and continue."""
         return await self.driver.decide(id, Decision("answer", by, value, groups=groups), wait)
 
+    async def signal(
+        self,
+        run_id: str,
+        name: str,
+        value: Any = None,
+        *,
+        id: str | None = None,
+        by: str | None = None,
+        wait: bool = True,
+    ) -> Run:
+        """Give a value to the run's `ctx.wait_for(name)`, now or once it gets there, and continue.
+        A repeat counts once: the same `id` or, without one, the same name and value."""
+        return await self.driver.signal(run_id, name, value, id, by, wait)
+
     async def cancel(self, id: str, by: str | None = None) -> Run:
         """Stop a run. The writes that it has made stand."""
         return await stopping.cancel(self.store, id, by)
@@ -272,7 +286,7 @@ class Team:
         return await self.get(id)
 
     async def recover(self) -> list[Run]:
-        """Continue the runs that a crash orphaned, and act on the deadlines that have passed."""
+        """Continue the runs that a crash orphaned, or that are past a deadline or a sleep."""
         return await self.driver.recover()
 
     async def history(self, id: str) -> list[replaying.Checkpoint]:
@@ -360,6 +374,7 @@ class Team:
     def _drive(self, engine: Engine) -> None:
         self.driver = RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
         engine.on_deadline, engine.proceed = self.driver.in_background, self.driver.proceed
+        engine.on_alarm = self.driver.on_alarm
 
 
 def _blocking(work: Coroutine[Any, Any, T]) -> T:

@@ -80,7 +80,8 @@ class _Spans:
 
     def _end(self, event: Event) -> None:
         visit = self._visits.pop(event.run)
-        status = event.status if isinstance(event, e.Ended) else "waiting"
+        slept = isinstance(event, e.Paused) and not event.approvals
+        status = event.status if isinstance(event, e.Ended) else "sleeping" if slept else "waiting"
         span, ended = visit.span, _nanoseconds(event.time)
         for step in visit.steps.values():
             step.end(ended)

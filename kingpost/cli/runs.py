@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Full = Annotated[bool, typer.Option("--full", help="Cut no long value short.")]
-_Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
+_Status = Literal[
+    "running", "waiting", "sleeping", "done", "partial", "escalated", "failed", "cancelled"
+]
 _WIDTH = 200
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_STATUSES = ("done", "partial", "waiting", "failed", "escalated", "cancelled")
+_STATUSES = ("done", "partial", "waiting", "sleeping", "failed", "escalated", "cancelled")
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 

@@ -18,6 +18,7 @@ from kingpost.control.driver import Driver
 from kingpost.control.remote import RemoteDriver
 from kingpost.control.temporal import Temporal
 from kingpost.core.errors import KingpostError, NotFound, StoreError
+from kingpost.core.run import PAUSED
 from kingpost.team import Team
 
 BEAT_SECONDS = 2.0
@@ -85,6 +86,7 @@ class _Activities:
         self._slots, self._driver = slots, Driver(team.driver.engine)
         self._handovers = temporal.handovers
         self._over = False
+        team.driver.engine.on_alarm = lambda: None  # sleeps are Temporal's to time
 
     def end(self) -> None:
         self._over = True
@@ -153,10 +155,10 @@ class _Activities:
             raise
         finally:
             driver.engine.watch_deadline(id, None)  # deadlines are Temporal's to watch
-        if run.status != "waiting":
+        if run.status not in PAUSED:
             return None
-        left = (ask.deadline - time.time() for ask in run.approvals if ask.deadline)
-        return min([LONGEST_WAIT, *left])
+        times = filter(None, [run.wake, *(ask.deadline for ask in run.approvals)])
+        return min([LONGEST_WAIT, *(at - time.time() for at in times)])
 
 
 async def _sweep(temporal: Temporal) -> None:

@@ -1,28 +1,34 @@
 """Starts runs and continues them, each to its end or its next pause."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kingpost.control.batching import in_order
 from kingpost.control.public_events import Describer
 from kingpost.core.errors import Conflict, LeaseLost
 from kingpost.core.recording import Recording
-from kingpost.core.run import Run
+from kingpost.core.run import PAUSED, Run
 from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.decisions import Decision, decide
-from kingpost.runtime.engine import Engine, is_overdue
+from kingpost.runtime.engine import Engine, is_overdue, needs_work
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.signalling import send
 from kingpost.runtime.unheld import end_unheld
 from kingpost.runtime.variables import callers, nobodys, within
+from kingpost.store import timers
 from kingpost.store.journal import Journal
 
 if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
+
+_WAKING_AT_ONCE, _WAKING_PAUSE = 50, 0.1
+"""A crowd that is due together is taken in parts, so that every process gets some."""
 
 
 class Driver:
@@ -94,7 +100,7 @@ class Driver:
             self.services.check_owner(record)
             if record.status != "running":
                 run = await runs.get(id)
-                if run.status != "running" and not is_overdue(run):
+                if not needs_work(run):
                     if run.status == "waiting":
                         await self.engine.version_of(record).check_unchanged(record)
                     return run
@@ -111,10 +117,10 @@ class Driver:
         return run or await self.proceed(journal.record.id)
 
     async def get(self, id: str) -> Run:
-        """Look a run up, after acting on its deadline if that has passed."""
+        """Look a run up, after acting on a deadline or the end of a sleep, if that has passed."""
         run = await self.store.runs.get(id)
-        ours = run.team == self.services.spec.name
-        return await self.proceed(id) if ours and is_overdue(run) else run
+        ours = run.team == self.services.spec.name and run.status in PAUSED
+        return await self.proceed(id) if ours and needs_work(run) else run
 
     async def decide(self, id: str, decision: Decision, wait: bool) -> Run:
         """Store a person's decision on a request, and go on with its run."""
@@ -125,6 +131,29 @@ class Driver:
             await self.get(run)  # acts on a passed deadline
             raise
         return await self.go_on(run, wait)
+
+    async def signal(
+        self, run: str, name: str, value: Any, id: str | None, by: str | None, wait: bool
+    ) -> Run:
+        """Store a signal. A run that was already at work is not waited for, since the sender may
+        be one of its own tools."""
+        before = await send(self.services, run, name, value, id, by)
+        return await self.go_on(run, wait and before in PAUSED)
+
+    async def wake_due(self) -> None:
+        """Go on with the sleeping runs that are due, as far as there are places for them, and
+        set the alarm for the next."""
+        engine, about = self.engine, (self.store.database, self.services.spec.name)
+        wake = await timers.next_wake(*about)
+        if wake is not None and wake <= time.time() and not self.draining:
+            room = min(engine.max_running - len(engine.in_background), _WAKING_AT_ONCE)
+            for id in await timers.rouse(*about, room) if room > 0 else ():
+                self.in_background(id)
+            wake = await timers.next_wake(*about)
+        engine.set_alarm(wake and max(wake, time.time() + _WAKING_PAUSE))
+
+    def on_alarm(self) -> None:
+        self.services.background.spawn(self.wake_due(), CONTINUING)
 
     async def go_on(self, id: str, wait: bool) -> Run:
         if wait:
@@ -144,6 +173,7 @@ class Driver:
                 return await self.proceed(id)
             return await self.store.runs.get(id)
 
+        await timers.rouse(self.store.database, self.services.spec.name, None)
         return [run async for run in in_order(await self.unattended(), continued, 256)]
 
     async def _invoke(self, hold: Callable[[Invocation], Awaitable[bool]]) -> Run | None:

@@ -16,7 +16,7 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
-from kingpost.runtime.engine import Engine, is_overdue
+from kingpost.runtime.engine import Engine, needs_work
 from kingpost.store.backends import needing_cluster
 from kingpost.store.cluster.handovers import Handovers, WorkItem
 from kingpost.store.runs import RunRecord
@@ -97,7 +97,7 @@ class RemoteDriver(Driver):
                 return await super().proceed(id, variables)
             self.services.check_owner(record)
             run = record.to_run(Recording(events))
-            if run.status != "running" and not is_overdue(run):
+            if not needs_work(run):
                 return run
             await self._tell(id)
             await self._rest(id)

@@ -53,8 +53,8 @@ async def history(store: Store, id: str) -> list[Checkpoint]:
         elif isinstance(event, Planned):
             move = ToSupervisor()
         elif isinstance(event, Paused):
-            move = ToApproval(list(recording.pending))
-            standing = {"status": "waiting", "reason": why_waiting(recording)}
+            move = ToApproval(list(recording.pending), waits=list(recording.waits.open))
+            standing = {"status": recording.paused_as, "reason": why_waiting(recording)}
         elif isinstance(event, Ended):
             move = ToEnd.of(event.status)
             standing = {"status": event.status, "reason": event.reason}

@@ -63,6 +63,10 @@ class Rejected(KingpostError):
         self.proposal, self.expired = proposal, expired
 
 
+class NoSignal(TimeoutError):
+    """`ctx.wait_for` has passed its timeout."""
+
+
 class Escalate(KingpostError):
     """Raised by a worker that cannot finish: another worker is tried, then a person."""
 

@@ -157,7 +157,7 @@ class Failure(OfAttempt, kind="failure", cause="kind"):
 
 class Waiting(OfAttempt, kind="wait"):
     on: Sequence[str] = ()
-    """The subjects of the requests that the step waits for."""
+    """The subjects of the requests, sleeps and signals that the step waits for."""
 
 
 class Keyed(OfAttempt):
@@ -279,6 +279,24 @@ class Decided(Event, kind="decision"):
     signed: Sequence[str] = ()
     """Who had approved it, if it needs more than one person."""
     revision: int = 0
+
+
+class Slept(OfAttempt, kind="sleep"):
+    """A step begins to wait `until` a time, for a signal of this `name`, or for the earlier."""
+
+    subject: str
+    name: str = ""
+    until: float | None = None
+
+
+class Woke(Event, kind="wake"):
+    """The end of that wait: by the signal with this `id`, or else by the clock."""
+
+    subject: str = ""
+    name: str = ""
+    id: str = ""
+    value: Any = None
+    by: str | None = None
 
 
 class Alerted(Event, kind="alert", about="kind"):

@@ -28,6 +28,8 @@ class ToWorkers:
 class ToApproval:
     approvals: Sequence[str] = ()
     mistake: str = ""
+    waits: Sequence[str] = ()
+    """The subjects of the sleeps and the waits for signals."""
     to: Literal["approval"] = "approval"
 
 
@@ -54,8 +56,9 @@ def next_in(state: Mapping[str, Any]) -> Move:
             return ToPlanner()
         case {"to": "workers", "steps": steps}:
             return ToWorkers(steps)
-        case {"to": "approval", "approvals": approvals}:
-            return ToApproval(approvals, next.get("mistake", ""))
+        case {"to": "approval"}:
+            mistake = next.get("mistake", "")
+            return ToApproval(next.get("approvals", ()), mistake, next.get("waits", ()))
         case {"to": "finish" | "escalate" as node}:
             return ToEnd(node)
     return ToSupervisor(next.get("mistake", ""))

@@ -11,12 +11,15 @@ from kingpost.core.chat import Usage
 from kingpost.core.jsonish import Json
 from kingpost.core.run import OF_DECISION, Approval, Effect
 from kingpost.core.step_id import StepId
+from kingpost.core.waits import Waits
 
 _KEPT = ("done", "running")
 """The steps whose refused calls a retry does not make again."""
 _PROGRESS = (
     e.Asked,
     e.Decided,
+    e.Slept,
+    e.Woke,
     e.OfCall,
     e.ModelCalled,
     e.Result,
@@ -95,6 +98,8 @@ class Track:
     calls: list[e.Keyed] = field(default_factory=list)
     writes: dict[str, Write] = field(default_factory=dict)
     requests: list[Request] = field(default_factory=list)
+    waits: list[str] = field(default_factory=list)
+    """The subjects of its sleeps and its waits for signals."""
     result: e.Result | None = None
     ending: e.Ending | None = None
     waiting: bool = False
@@ -153,6 +158,7 @@ class Recording:
         """The subject of each undecided request, by its id."""
         self._deadlines: list[tuple[float, str]] = []
         self.asked = 0
+        self.waits = Waits()
         self.overruled: dict[str, list[Request]] = {}
         """For each tool, its calls that a person rejected or edited, or that expired."""
         self.unheeded: dict[str, Request] = {}
@@ -187,6 +193,15 @@ class Recording:
         while self._deadlines and self._deadlines[0][1] not in self.pending:
             heappop(self._deadlines)
         return self._deadlines[0][0] if self._deadlines else None
+
+    @property
+    def paused_as(self) -> Literal["waiting", "sleeping"] | None:
+        """The run's status once it has nothing else to do, if anything is still to come."""
+        return "waiting" if self.pending else "sleeping" if self.waits.open else None
+
+    def is_awaited(self, subject: str) -> bool:
+        ask = self.asks.get(subject)
+        return ask.status == "pending" if ask else subject in self.waits.open
 
     def apply(self, event: e.Event) -> None:
         self.seq = max(self.seq, event.seq)
@@ -280,6 +295,14 @@ class Recording:
                     heappush(self._deadlines, (event.request.deadline, event.request.id))
             case e.Decided():
                 self._decide(event, self.pending.pop(event.id))
+            case e.Slept():
+                self.waits.begin(event)
+                track.waits.append(event.subject)
+            case e.Woke():
+                self.waits.end(event)
+                track.waiting, self.changes = False, self.changes + 1
+        if track.waits and track.settled:
+            self.waits.abandon(track.waits)
 
     def _decide(self, event: e.Decided, subject: str) -> None:
         request = self.requests[subject]
@@ -341,4 +364,11 @@ class Recording:
             for tool, requests in self.overruled.items()
         }
         self.unheeded.clear()
+        self.waits.forget_timeouts(self._may_wait_again)
         self.refusals = [r for r in self.refusals if self.tracks[r.step].status in _KEPT]
+
+    def _may_wait_again(self, timeout: e.Woke) -> bool:
+        """A timeout stands once its step has acted on it."""
+        track = self.tracks[timeout.step]
+        wrote = any(write.intent.seq > timeout.seq for write in track.writes.values())
+        return track.status not in _KEPT and not wrote

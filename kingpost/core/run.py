@@ -7,11 +7,15 @@ from typing import Any, Literal
 from kingpost.core.chat import Usage
 from kingpost.core.jsonish import dumps
 
-Status = Literal["running", "waiting", "done", "partial", "escalated", "failed", "cancelled"]
+Status = Literal[
+    "running", "waiting", "sleeping", "done", "partial", "escalated", "failed", "cancelled"
+]
 Mode = Literal["live", "replay", "fork", "eval", "shadow"]
 RequestKind = Literal["call", "review", "question", "doubt"]
 Escalation = Literal["interim", "open", "resolved"]
-OPEN: tuple[Status, ...] = ("running", "waiting")
+PAUSED: tuple[Status, ...] = ("waiting", "sleeping")
+"""A run is `waiting` if it needs a person, and `sleeping` if it needs only time or a signal."""
+OPEN: tuple[Status, ...] = ("running", *PAUSED)
 OF_DECISION = ("by", "value", "note", "signed", "revision")
 """The fields of an `Approval` that its decision gives, besides its status."""
 
@@ -110,6 +114,16 @@ class Approval:
 
 
 @dataclass(frozen=True, slots=True)
+class Wait:
+    """A step's sleep, or its wait for a `signal`. `until` is None if it has no timeout."""
+
+    step: str
+    signal: str | None
+    since: float
+    until: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Run:
     """A run as it stood when it was looked up."""
 
@@ -141,6 +155,13 @@ class Run:
     """Whether it is a replay that did not match its recording."""
     escalation: Escalation | None = field(default=None, repr=False)
     context: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    waits: Sequence[Wait] = field(default=(), repr=False)
+    """The times and signals that its steps wait for."""
+
+    @property
+    def wake(self) -> float | None:
+        """When the first of its waits runs out."""
+        return min((wait.until for wait in self.waits if wait.until is not None), default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +187,7 @@ def escalation_of(status: Status, output: Any) -> Escalation | None:
     """A run needs a person if it is escalated, or has ended with `needs_human` in its output. One
     that waits may have it in its interim output."""
     flagged = isinstance(output, dict) and output.get("needs_human") is True
-    if flagged and status == "waiting":
+    if flagged and status in PAUSED:
         return "interim"
     return "open" if status == "escalated" or (flagged and status in ("done", "partial")) else None
 

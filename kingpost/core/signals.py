@@ -17,7 +17,7 @@ Cause = Literal[
 
 
 class Pause(BaseException):
-    """The step waits for a person, and is entered again from its top when they have decided."""
+    """The step waits for a person, a time or a signal, and is then entered again from its top."""
 
 
 class Stop(BaseException):

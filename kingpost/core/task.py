@@ -23,6 +23,13 @@ def new_id() -> str:
     return os.urandom(10).hex()
 
 
+def require_name(what: str, value: Any) -> None:
+    if not (isinstance(value, str) and 0 < len(value) <= MAX_NAME and value.isprintable()):
+        raise KingpostError(
+            f"{what} is printable text of 1 to {MAX_NAME} characters, not {repr(value)[:80]}."
+        )
+
+
 class Extras(TypedDict, total=False):
     """The fields of `Task` that `Team.run` takes only by name."""
 
@@ -75,14 +82,8 @@ class Task:
     def checked(self) -> tuple[str, list[Attachment]]:
         """The same, with the images and files whose labels stand in that JSON."""
         for name in ("id", "user", "session", "row", "by"):
-            value = getattr(self, name)
-            if value is not None and not (
-                isinstance(value, str) and 0 < len(value) <= MAX_NAME and value.isprintable()
-            ):
-                raise KingpostError(
-                    f"A run's {name} is printable text of 1 to {MAX_NAME} characters, "
-                    f"not {repr(value)[:80]}."
-                )
+            if (value := getattr(self, name)) is not None:
+                require_name(f"A run's {name}", value)
         if not isinstance(self.priority, int) or abs(self.priority) > 1_000_000:
             raise KingpostError("A run's priority is a whole number within a million of 0.")
         if self.busy not in get_args(Busy):

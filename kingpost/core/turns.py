@@ -9,6 +9,7 @@ from kingpost.core.chat import ChatMessage
 from kingpost.core.jsonish import Json, as_text
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval, Status, show_call
+from kingpost.core.waits import in_words
 
 Busy = Literal["queue", "interrupt", "reject"]
 RECALL = "memory"
@@ -79,6 +80,9 @@ def ending(recording: Recording, seq: int, status: Status, output: Any) -> Itera
         yield _answer(recording, output)
     waiting = (recording.requests[subject].asked for subject in recording.pending.values())
     yield from [_waiting(asked.request) for asked in waiting if asked.seq > seq][:_MOST_WAITING]
+    if status == "sleeping":
+        waits = [wait for wait in recording.waits.open.values() if wait.seq > seq][:_MOST_WAITING]
+        yield from (Part(kind="note", content=f"(This waits {in_words(w)}.)") for w in waits)
     if recording.undo_request or recording.undone:
         undone = [show_call(w.tool, w.args) for w in recording.writes.values() if w.undone]
         told = f"(Undone: {'; '.join(undone)[:2000] or 'nothing'}.)"

@@ -9,6 +9,7 @@ from kingpost.core.jsonish import Json
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording, Request
 from kingpost.core.run import Approval, Message, Status, show_call
+from kingpost.core.waits import in_words
 
 _MOST_REASONS = 5
 
@@ -132,6 +133,9 @@ def interim_output(recording: Recording) -> Any:
 
 
 def why_waiting(recording: Recording) -> str:
+    if not recording.pending:
+        waits = recording.waits.open.values()
+        return _some([f'Step "{wait.step}" waits {in_words(wait)}.' for wait in waits])
     first = [
         recording.asks[subject] for subject in islice(recording.pending.values(), _MOST_REASONS)
     ]

@@ -13,7 +13,7 @@ from kingpost.core.events import Event
 from kingpost.core.jsonish import digest
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
-from kingpost.core.run import Simulation
+from kingpost.core.run import PAUSED, Simulation
 from kingpost.core.task import Task, new_id
 from kingpost.evals.cases import Case, SuiteLike, as_suite
 from kingpost.evals.gates import gates_for
@@ -149,7 +149,7 @@ async def _play(team: Team, task: Task) -> tuple[RunRecord, list[Event]]:
 async def collect(team: Team, id: str) -> tuple[RunRecord, list[Event]]:
     """A simulated run as it came to rest. One that waits is then cancelled, as nobody will come."""
     record, events = await team.store.runs.load(id)
-    if record.status == "waiting":
+    if record.status in PAUSED:
         with suppress(Conflict):  # its deadline has ended it meanwhile
             await team.cancel(id)
     return record, events

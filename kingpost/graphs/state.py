@@ -41,7 +41,9 @@ class Output(TypedDict, total=False):
     """How the run stands."""
 
     output: Annotated[Any, _about("The last step's result.")]
-    status: Annotated[str, _about("waiting, done, partial, escalated, failed or cancelled.")]
+    status: Annotated[
+        str, _about("waiting, sleeping, done, partial, escalated, failed or cancelled.")
+    ]
     reason: Annotated[str, _about("Why it has that status.")]
     run: Annotated[str, _about("The run's id.")]
     simulated: Annotated[bool, _about("True for a fork or a replay, which makes no real write.")]

@@ -1,5 +1,6 @@
-"""The approval node: it interrupts the graph with the open requests, and takes the answers."""
+"""The approval node: it interrupts the graph with what the run waits for, and takes the answers."""
 
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from kingpost.core.run import Approval
 from kingpost.runtime.decisions import Decision, decide
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.signalling import send
 from kingpost.store.approvals import up_to_date
 
 HOW = (
@@ -21,11 +23,22 @@ HOW = (
     'several wait, give a list of {"id", "action": "approve" | "reject" | "answer", "args", '
     '"value", "reason", "by", "revision"}.'
 )
+HOW_TO_SIGNAL = (
+    'Send a signal with {"action": "signal", "name", "value", "id"}. Once a time has come, or a '
+    'signal was sent another way, resume with {"action": "refresh"}.'
+)
 REFRESH = {"action": "refresh"}
 """The answer that decides nothing, for going on after decisions that were stored another way."""
 _SHOWN = ("id", "kind", "step", "tool", "args", "draft", "reason", "deadline")
 _SIGNING = ("approvers", "group", "signed", "revision")
 _FIELDS = ("id", "action", "args", "value", "reason", "by", "revision")
+_SIGNAL_FIELDS = {
+    "action": {"type": "string", "enum": ["signal", "refresh"]},
+    "name": {"type": "string", "description": "The signal's name."},
+    "value": {"description": "What the step is given."},
+    "id": {"type": "string", "description": "Optional. The same id counts once."},
+}
+_SIGNAL_FORM = {"type": "object", "properties": _SIGNAL_FIELDS, "required": ["action"]}
 _ACTIONS = {
     "call": ("approve", "reject"),
     "review": ("approve", "reject"),
@@ -56,11 +69,14 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
     It returns what was wrong with the answer, if anything was."""
     wanted, mistake = set(sent.approvals), sent.mistake
     shown = [ask for ask in run.recording.asks.values() if ask.id in wanted]
-    if run.is_stopped or not any(ask.status == "pending" for ask in shown):
+    asks = any(ask.status == "pending" for ask in shown)
+    waits = [wait for subject in sent.waits if (wait := run.recording.waits.open.get(subject))]
+    if run.is_stopped or not (asks or waits):
         # Use the answer up, or a parent graph would hand it to the next request.
         with suppress(GraphInterrupt):
             while True:
-                interrupt(None)
+                for given in filter(_is_signal, _each(interrupt(None))):
+                    await _signal(run, given)  # it is kept, for a later wait
         return ""
     if any(ask.approvers > 1 for ask in shown):
         shown = await run.journal.store.database.read(partial(up_to_date, requests=shown))
@@ -69,15 +85,21 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
     if len(wanted) > len(shown):
         asked["more"] = len(wanted) - len(shown)
     simulated = not run.mode.real
-    asked |= {"how": HOW, "run": run.record.id, "simulated": simulated}
-    answer = interrupt(asked, response_schema=_form(shown))
-    if answer == REFRESH:
+    if waits:
+        asked["waits"] = [
+            {"step": str(w.step), "signal": w.name or None, "until": w.until} for w in waits
+        ]
+    how = " ".join([HOW] * bool(shown) + [HOW_TO_SIGNAL] * bool(waits))
+    asked |= {"how": how, "run": run.record.id, "simulated": simulated}
+    answer = interrupt(asked, response_schema=_form(shown) if shown else _SIGNAL_FORM)
+    if _is_decision(answer) and answer["action"] == REFRESH["action"]:
         return ""
     try:
-        decisions = [_understood(given, shown) for given in _each(answer)]
+        decisions = [_understood(given, shown) for given in _each(answer) if not _is_signal(given)]
     except KingpostError as error:
         return str(error)
     mistakes = [await _apply(run, decision) for decision in decisions]
+    mistakes += [await _signal(run, given) for given in filter(_is_signal, _each(answer))]
     await run.journal.flush()  # which brings the lease up to date with the decisions
     return " ".join(filter(None, mistakes))
 
@@ -110,12 +132,25 @@ def _is_decision(given: Any) -> bool:
     return isinstance(given, dict) and "action" in given
 
 
+def _is_signal(given: Any) -> bool:
+    return _is_decision(given) and given["action"] == "signal"
+
+
+async def _signal(run: Execution, given: Json) -> str:
+    if unknown := given.keys() - _SIGNAL_FIELDS:
+        return f'A signal has no "{str(unknown.pop())[:80]}". {HOW_TO_SIGNAL}'
+    about = given.get("name", ""), given.get("value"), given.get("id") or None
+    return await _mistake_in(send(run.services, run.record.id, *about, "graph"))
+
+
 def _each(answer: Any) -> list[Any]:
     """A list that holds no decision is itself the answer to a question."""
     return answer if isinstance(answer, list) and any(map(_is_decision, answer)) else [answer]
 
 
 def _understood(given: Any, shown: list[Approval]) -> Json:
+    if not shown:
+        raise KingpostError(f"No request waits for a decision. {HOW_TO_SIGNAL}")
     if len(shown) > 1 and not (_is_decision(given) and "id" in given):
         raise KingpostError(f"{len(shown)} requests are waiting, so name each one's id.")
     if not _is_decision(given):
@@ -142,9 +177,13 @@ async def _apply(run: Execution, given: Json) -> str:
     given = {key: value for key, value in given.items() if value != ""}  # a form's empty fields
     value = given.get("value") if given.get("args") is None else given["args"]
     by, note = given.get("by", "graph"), str(given.get("reason", ""))
+    decision = Decision(given["action"], by, value, note, revision=given.get("revision", 0))
+    return await _mistake_in(decide(run.services, given["id"], decision))
+
+
+async def _mistake_in(storing: Awaitable[object]) -> str:
     try:
-        decision = Decision(given["action"], by, value, note, revision=given.get("revision", 0))
-        await decide(run.services, given["id"], decision)
+        await storing
     except Halted:
         raise
     except KingpostError as error:

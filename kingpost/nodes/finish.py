@@ -57,7 +57,7 @@ async def _cache(run: Execution, verdict: Verdict) -> None:
     """Keep the answer of a run that changed nothing. One that did outdates its user's answers."""
     record, recording, answers = run.record, run.recording, run.services.answers
     results = (track.result for track in recording.tracks.values() if track.result)
-    unaided = not (recording.asked or recording.cached)
+    unaided = not (recording.asked or recording.waits.begun or recording.cached)
     if recording.writes or any(event.facts for event in results):
         await answers.drop(record.user)
     elif verdict.status == "done" and unaided and run.services.may_cache(record):

@@ -26,7 +26,8 @@ async def supervisor(invocation: Invocation, state: Json) -> Json:
         return await invocation.update(move)
     mistake = last.mistake if isinstance(last, ToSupervisor) else ""
     reason = f"{mistake} {why_waiting(run.recording)}".strip()
-    return await invocation.update(replace(move, mistake=mistake), status="waiting", reason=reason)
+    status = run.recording.paused_as
+    return await invocation.update(replace(move, mistake=mistake), status=status, reason=reason)
 
 
 async def _next_move(run: Execution) -> Move:
@@ -44,7 +45,8 @@ async def _next_move(run: Execution) -> Move:
         elif run.tasks:
             await run.until_news()
         else:
-            return ToApproval([*islice(run.recording.pending, MOST_SHOWN)])
+            waits = [*islice(run.recording.waits.open, MOST_SHOWN)]
+            return ToApproval([*islice(run.recording.pending, MOST_SHOWN)], waits=waits)
     return end
 
 

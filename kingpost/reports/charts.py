@@ -18,6 +18,7 @@ STATUS_COLOURS = {
     "done": GOOD,
     "running": PALETTE[0],
     "waiting": WARNING,
+    "sleeping": PALETTE[3],
     "partial": WARNING,
     "escalated": PALETTE[1],
     "failed": BAD,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kingpost.core.board import Board, Job
-from kingpost.core.errors import Escalate, Halted, KingpostError, ModelError, Rejected
+from kingpost.core.errors import Escalate, Halted, KingpostError, ModelError, NoSignal, Rejected
 from kingpost.core.events import CheckFailed, Failure, Result, Waiting
 from kingpost.core.jsonish import digest, dumps, plain
 from kingpost.core.outputs import InvalidOutput, stored, validated
@@ -147,6 +147,7 @@ class Attempt:
 
     async def _code(self, run: Callable[..., Any]) -> Any:
         ctx, inside = self._context, IN_WORKER.set(True)
+        self.scope.task = asyncio.current_task()
         try:
             answer = await self.scope.run(run, ctx)
         except (TypeError, AttributeError):
@@ -154,6 +155,7 @@ class Attempt:
             raise
         finally:
             IN_WORKER.reset(inside)
+            self.scope.task = None
         ctx.require_awaited()
         return answer
 
@@ -226,7 +228,7 @@ def _failure(error: BaseException) -> Failure:
             return Failure(cause="check", reason=reason, work=storable(error.work, written=True))
         case InvalidOutput():
             return Failure(cause="check", reason=reason, misfit=True)
-        case Rejected():
+        case Rejected() | NoSignal():
             return Failure(cause="rejected", reason=reason)
         case ModelError():
             return Failure(cause="model", reason=reason)

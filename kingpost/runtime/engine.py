@@ -20,8 +20,8 @@ from kingpost.store.runs import RunRecord
 
 Chooser = Callable[[Task], Awaitable[Services]]
 
-_DISTILLING = ""
-"""The key of a timer, which is no run's id."""
+_DISTILLING, _ALARM = "", "\0"
+"""The keys of timers, which are no run's id."""
 _STORING = 32
 """Runs that are being stored at once. Hundreds would go through their first moves in lockstep,
 and leave the provider idle until the last of them had."""
@@ -46,6 +46,7 @@ class Engine:
         self.starters: dict[str, Context] = {}
         """The context variables of whoever has submitted or queued a run, until it rests."""
         self.on_deadline: Callable[[str], None] = lambda id: None
+        self.on_alarm: Callable[[], None] = lambda: None
         self.turns = TurnTaking(self.store)
         self.proceed: Proceed | None = None
         self._callers = 0
@@ -98,6 +99,23 @@ class Engine:
             timer = loop.call_later(deadline - time.time() + 0.01, self._reached, id)
             self._timers.setdefault(loop, {})[id] = timer
 
+    def set_alarm(self, wake: float | None) -> None:
+        """Call `on_alarm` by that time. One timer serves all the runs that sleep."""
+        if wake is None:
+            return
+        loop = asyncio.get_running_loop()
+        timers, at = self._timers.setdefault(loop, {}), loop.time() + wake - time.time() + 0.01
+
+        def ring() -> None:
+            del timers[_ALARM]
+            self.on_alarm()
+
+        if earlier := timers.get(_ALARM):
+            if earlier.when() <= at + 0.01:
+                return
+            earlier.cancel()
+        timers[_ALARM] = loop.call_at(at, ring, context=Context())
+
     def distill_later(self) -> None:
         """Have the sessions that go quiet distilled. One timer serves them all."""
         services, loop = self.current, asyncio.get_running_loop()
@@ -133,3 +151,9 @@ class Engine:
 def is_overdue(run: Run) -> bool:
     now = time.time()
     return run.status == "waiting" and any(a.deadline and a.deadline <= now for a in run.approvals)
+
+
+def needs_work(run: Run) -> bool:
+    """Whether it is running, or is paused past a deadline or the end of a wait."""
+    due = run.wake is not None and run.wake <= time.time()
+    return run.status == "running" or due or is_overdue(run)

@@ -224,7 +224,9 @@ class Execution:
             ready.cancel()
 
     def _time_to_decide(self) -> float | None:
-        first = self.deadline if self.recording.pending else None
+        if not self.recording.paused_as:
+            return None
+        first = min(filter(None, (self.deadline, self.recording.waits.wake)), default=None)
         return first and max(first - time.time(), 0)
 
     async def _see_to(self, job: Job, worker: Worker) -> None:
@@ -241,7 +243,7 @@ class Execution:
 
     def _take_in(self, job: Job, outcome: Result | Failure | Waiting) -> None:
         if isinstance(outcome, Waiting):
-            if any(self.recording.asks[subject].status != "pending" for subject in outcome.on):
+            if not all(map(self.recording.is_awaited, outcome.on)):
                 self.board.ready.append(job)  # decided while the step was stopping
             else:
                 self.journal.note(outcome)

@@ -72,13 +72,15 @@ async def fork(
 
 
 def _finished(past: Sequence[Event]) -> list[Event]:
-    """The events less the requests that nobody had decided yet, which the child makes afresh."""
+    """The events less the requests and waits that were still open, which the child makes afresh."""
     decided = {event.id for event in past if isinstance(event, e.Decided)}
+    woken = {event.subject for event in past if isinstance(event, e.Woke)}
     return [
         event
         for event in past
         if not isinstance(event, _NOT_COPIED)
         and (not isinstance(event, e.Asked) or event.request.id in decided)
+        and (not isinstance(event, e.Slept) or event.subject in woken)
     ]
 
 

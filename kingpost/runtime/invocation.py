@@ -129,7 +129,7 @@ class Invocation:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self.run is None or not (self.run.tasks or self.run.recording.pending):
+        if self.run is None or not (self.run.tasks or self.run.recording.paused_as):
             return await self._close()
         # It goes on though the caller is cancelled, since it is what stops the run's tasks.
         closing = asyncio.ensure_future(self._close())
@@ -149,13 +149,14 @@ class Invocation:
                     await self.run.stop_tasks()
                 if self.verdict is not None and journal.record.ended is None:
                     await end_run(journal, self.verdict, but=self.thread)
-                elif self.interrupted and journal.recording.pending:
+                elif self.interrupted and journal.recording.paused_as:
                     await journal.park()
             finally:
                 with suppress(Halted):
                     await journal.release()
             if self.run is not None:
                 self.engine.watch_deadline(journal.record.id, self.run.deadline)
+                self.engine.set_alarm(journal.record.wake)
                 if journal.record.user and takes_turns(journal.record):
                     self.engine.distill_later()
 

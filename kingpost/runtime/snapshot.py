@@ -53,7 +53,8 @@ def edits(state: Json, input: Any, recording: Recording) -> Json:
 async def end_run(journal: Journal, verdict: Verdict, but: str | None = None) -> None:
     """End a run, and with it each of its threads that may stand at an interrupt, `but` one."""
     record, recording = journal.record, journal.recording
-    if recording.asked and (threads := {record.id, record.options.get("thread")} - {but, None}):
+    paused = recording.asked or recording.waits.begun
+    if paused and (threads := {record.id, record.options.get("thread")} - {but, None}):
         from kingpost.store.checkpoints import Checkpointer  # which imports LangGraph
 
         state = {**snapshot(recording), **asdict(verdict), "at": recording.seq}

@@ -1,4 +1,4 @@
-"""The server's background work: continuing orphaned and overdue runs, and draining."""
+"""The server's background work: continuing orphaned, overdue and due runs, and draining."""
 
 import asyncio
 import logging
@@ -85,6 +85,8 @@ class Sweeper:
             await asyncio.sleep(SWEEP_SECONDS)
 
     async def _sweep(self) -> None:
+        if not self._team.temporal:
+            await self._team.driver.wake_due()
         ids, now = await self._team.driver.unattended(), time.monotonic()
         for id in ids:
             if (backoff := self._backoffs.get(id)) is None:

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import Json, dumps, loads
-from kingpost.core.run import OF_DECISION, OPEN, Approval
+from kingpost.core.run import OF_DECISION, OPEN, PAUSED, Approval
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import approvals, runs
 from kingpost.store.writer import Row
@@ -38,7 +38,7 @@ def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
         closed += conn.execute(close.values(status="cancelled")).rowcount
     if closed:  # in the same commit, or a crash would leave it waiting for nobody
         waiting = runs.update().where(runs.c.id == run, runs.c.status == "waiting")
-        conn.execute(waiting.values(status="running", reason=""))
+        conn.execute(waiting.values(status="running", reason="", wake=None))
     decided = select(approvals.c.id, approvals.c.status, approvals.c.decision)
     query = decided.where(approvals.c.run == run, ~_PENDING).order_by(approvals.c.decided)
     return [{"id": id, "status": end, **loads(how)} for id, end, how in conn.execute(query).all()]
@@ -46,8 +46,8 @@ def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
 
 def signal(conn: Connection, run: str, **values: Any) -> bool:
     """Tell an unfinished run's holder, now or next, to look at what has changed."""
-    woken = case((runs.c.status == "waiting", "running"), else_=runs.c.status)
-    change = runs.update().values(signal=runs.c.signal + 1, status=woken, **values)
+    woken = case((runs.c.status.in_(PAUSED), "running"), else_=runs.c.status)
+    change = runs.update().values(signal=runs.c.signal + 1, status=woken, wake=None, **values)
     return bool(conn.execute(change.where(runs.c.id == run, runs.c.status.in_(OPEN))).rowcount)
 
 

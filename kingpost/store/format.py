@@ -38,6 +38,8 @@ def _to_format_2(conn: Connection) -> None:
     conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN cancelled_by TEXT")
     conn.exec_driver_sql("ALTER TABLE tokens ADD COLUMN member_of TEXT DEFAULT '' NOT NULL")
     _add_unpriced(conn)
+    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN wake DOUBLE PRECISION")
+    _create_index(conn, "runs_by_wake")
     _create_index(conn, "runs_by_session")
     format_1_sessions.migrate(conn)
 

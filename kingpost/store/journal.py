@@ -1,24 +1,36 @@
 """The journal of one run, in the hands of the process that holds its lease."""
 
 import logging
+import math
 import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, select
 
 from kingpost.core.errors import LeaseLost
-from kingpost.core.events import Asked, Decided, Ended, Event, Paused, Retried, UndoRequested
+from kingpost.core.events import (
+    Asked,
+    Decided,
+    Ended,
+    Event,
+    Paused,
+    Retried,
+    Slept,
+    UndoRequested,
+    Woke,
+)
 from kingpost.core.fault_points import FaultPoint
-from kingpost.core.jsonish import Json, dumps
+from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.core.recording import Recording
-from kingpost.core.run import Run, Status, escalation_of
+from kingpost.core.run import PAUSED, Run, Status, escalation_of
 from kingpost.core.turns import Part
 from kingpost.core.verdict import Verdict, interim_output, why_waiting
-from kingpost.store import approvals
+from kingpost.store import approvals, signals, timers
 from kingpost.store.leases import Taken
 from kingpost.store.memory import turn_queue
 from kingpost.store.redaction import Redaction
@@ -50,7 +62,7 @@ class Journal:
         self.lease, self.record, past = taken
         self._redaction = Redaction(secrets) if secrets else None
         self.recording = self.read(past)
-        self.signals_seen = self._heard = -1 if self.recording.pending else self.lease.signal
+        self.signals_seen = self._heard = -1 if self.recording.paused_as else self.lease.signal
         self.on_release: Callable[[], object] = lambda: None
         self._released = False
         self._seq = self.recording.seq
@@ -102,7 +114,30 @@ class Journal:
 
     async def collect(self, *, withdraw: bool = False) -> None:
         """Copy in the decisions made since, and expire what is overdue, or `withdraw` it all."""
-        self.signals_seen = await self._collect(withdraw)
+        seen = await self._collect(withdraw)
+        if self.recording.waits.open and not withdraw:
+            await self.end_waits([*self.recording.waits.open.values()])
+        self.signals_seen = seen
+
+    async def end_waits(self, among: Sequence[Slept]) -> None:
+        """End those of the waits whose signal or time has come. A signal ends one wait, and only
+        if it came before the timeout, however long ago both were."""
+        run, waits, now = self.record.id, self.recording.waits, time.time()
+        queues = defaultdict[str, deque[Any]](deque)
+        if names := {wait.name for wait in among if wait.name}:
+            for row in await self.store.database.read(lambda c: signals.named(c, run, names)):
+                if row.id not in waits.taken:
+                    queues[row.name].append(row)
+        for wait in (wait for wait in among if wait.subject in waits.open):
+            queue, until = queues[wait.name], math.inf if wait.until is None else wait.until
+            if queue and queue[0].created <= until:
+                data = loads(queue.popleft().data)
+            elif until <= now:
+                data = {"name": wait.name}
+            else:
+                continue
+            woke = Woke.of({**data, "subject": wait.subject}, step=wait.step)
+            self.note(self.restored(woke), (timers.AWAKE, {"run": run}))
 
     async def hear_decisions(self) -> None:
         """`collect` if a decision has been signalled, and leave it as news for the supervisor."""
@@ -153,22 +188,22 @@ class Journal:
         self._applied(event)
 
     async def park(self) -> None:
-        """Release the run to wait for a person. If one has just decided, it stays `running`."""
+        """Release the run to wait or sleep. If news has just come, it stays `running`."""
         event, row = self._stamped(Paused(approvals=len(self.recording.pending)))
         self.record.output = interim_output(self.recording)
 
         def job(conn: Connection) -> Status:
             signal = conn.execute(select(runs.c.signal).where(_THIS), {"run": event.run}).scalar()
-            if signal == self.signals_seen:
+            if signal == self.signals_seen and (status := self.recording.paused_as):
                 conn.execute(*row)
-                conn.execute(_CLOSE, self._standing("waiting", why_waiting(self.recording)))
+                conn.execute(_CLOSE, self._standing(status, why_waiting(self.recording)))
                 if turn_queue.takes_turns(self.record):
                     self._close_turn((), conn)
             else:
                 conn.execute(_CLOSE, self._standing("running", ""))
             return self.record.status
 
-        if await self._release(job=job) == "waiting":
+        if await self._release(job=job) in PAUSED:
             self._applied(event)
 
     async def release(self) -> None:
@@ -199,6 +234,7 @@ class Journal:
     def _standing(self, status: Status, reason: str) -> Json:
         record, usage = self.record, self.recording.usage
         record.status, record.reason = status, reason.replace("\0", "")
+        record.wake = self.recording.waits.wake if status in PAUSED else None
         if record.escalation != "resolved":
             record.escalation = escalation_of(status, record.output)
         return {
@@ -208,6 +244,7 @@ class Journal:
             "reason": record.reason,
             "output": dumps(record.output),
             "ended": record.ended,
+            "wake": record.wake,
             "input_tokens": usage.input_tokens,
             "output_tokens": usage.output_tokens,
             "cost": usage.cost,

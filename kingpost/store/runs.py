@@ -53,6 +53,8 @@ class RunRecord:
     usage: Usage = field(default_factory=Usage)
     pruned: bool = False
     escalation: Escalation | None = None
+    wake: float | None = None
+    """If it is paused, when the first of its sleeps and timeouts runs out."""
     busy: Busy = field(default="queue", compare=False)
     """It matters only as the run is accepted, and is not stored."""
     files: Sequence[Attachment] = field(default=(), repr=False, compare=False)
@@ -101,6 +103,7 @@ class RunRecord:
             usage=Usage(row.input_tokens, row.output_tokens, row.cost, unpriced=row.unpriced),
             pruned=row.pruned,
             escalation=row.escalation,
+            wake=row.wake,
             **{name: getattr(row, name) for name in same},
         )
 
@@ -131,6 +134,7 @@ class RunRecord:
             ended=self.ended,
             escalation=self.escalation,
             context=self.context,
+            waits=[] if recording.end else recording.waits.shown(),
             diverged=bool(recording.end and recording.end.diverged),
         )
 

@@ -23,6 +23,7 @@ from kingpost.core.tool import IN_WORKER, TIMEOUT, Timeout, Tool
 from kingpost.core.validation import require
 from kingpost.core.worker import names
 from kingpost.store import attachments
+from kingpost.tools import waiting
 from kingpost.tools.gateway import call_tool, count_call
 from kingpost.tools.gateway.ask import decision, refusal
 from kingpost.tools.gateway.pipeline import read_for_rule
@@ -111,7 +112,7 @@ class Context(StepView):
         if len(args) > len(known) or kwargs.keys() & known[: len(args)]:
             raise KingpostError("Give a tool's arguments by name: ctx.call(tool, name=value).")
         call = self._call(tool, dict(zip(known, args, strict=False)) | kwargs)
-        self._calls.append((getattr(tool, "name", str(tool)), call))
+        self._calls.append((f"ctx.call({getattr(tool, 'name', tool)}, ...)", call))
         return call
 
     def require_awaited(self) -> None:
@@ -121,8 +122,8 @@ class Context(StepView):
             call.close()
         if left:
             raise KingpostError(
-                f"ctx.call({left[0][0]}, ...) was never awaited, so the call was not made. Write "
-                "`await ctx.call(...)`, in an `async def`."
+                f"{left[0][0]} was never awaited, so the call was not made. Write "
+                f"`await {left[0][0]}`, in an `async def`."
             )
 
     async def _call(self, tool: Tool | str, args: Json) -> Any:
@@ -163,6 +164,23 @@ class Context(StepView):
         decided = self._scope.recording.requests[subject].decided
         value = plain(decided and decided.whole.value)
         return replace(ask, value=value) if full else value
+
+    def sleep(
+        self, seconds: waiting.Duration | None = None, *, until: waiting.Moment | None = None
+    ) -> _Gives[None]:
+        """Pause this step for so long, or until then. The run holds no process meanwhile."""
+        return self._waiting("sleep", waiting.sleep, seconds, until)
+
+    def wait_for(self, name: str, timeout: waiting.Duration | None = None) -> _Gives[Any]:
+        """Pause this step until the run has a signal of this name, and get its value. It raises
+        `TimeoutError` if none comes within `timeout`."""
+        return self._waiting("wait_for", waiting.wait_for, name, timeout)
+
+    def _waiting(self, method: str, begin: Callable[..., _Gives[Any]], *args: Any) -> _Gives[Any]:
+        if self._role != "worker":
+            raise KingpostError(f"A {self._role} cannot wait. Call ctx.{method} in the worker.")
+        self._calls.append((f"ctx.{method}(...)", wait := begin(self._scope, *args)))
+        return wait
 
     async def withdraw(self, request_id: str) -> bool:
         """Cancel the earlier run of this session that waits for a request, if it still does."""

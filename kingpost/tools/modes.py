@@ -1,6 +1,7 @@
 """How a run meets the world: for real, or with its writes simulated. `replay.py` has a third."""
 
 from collections.abc import Set
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from kingpost.core import events as e
@@ -47,6 +48,10 @@ class Live:
 
     def decision(self, log: AttemptLog, subject: str, request: Approval) -> e.Decided | None:
         """What is decided with nobody there."""
+        return None
+
+    def wake(self, log: AttemptLog, wait: e.Slept) -> e.Woke | None:
+        """What ends a wait at once."""
         return None
 
     def evaluated(self, step: str, name: str) -> e.Evaluated | None:
@@ -121,6 +126,14 @@ class Simulated(Live):
         approved = self.simulation.approvals == "approve" and request.kind != "question"
         by = self.simulation.mode
         return e.Decided(id=request.id, status="approved" if approved else "rejected", by=by)
+
+    def wake(self, log: AttemptLog, wait: e.Slept) -> e.Woke | None:
+        if before := self._then.waits.ended.get(wait.subject):
+            return replace(before.whole, subject=wait.subject)
+        return self._unwoken(log, wait)
+
+    def _unwoken(self, log: AttemptLog, wait: e.Slept) -> e.Woke | None:
+        return None if wait.name else e.Woke(step=wait.step, subject=wait.subject)
 
     def out_of_service(self, offline: Set[str], failing: Set[str]) -> tuple[Set[str], Set[str]]:
         return set(self.simulation.offline), set()

@@ -13,6 +13,7 @@ from kingpost.core.run import Approval, show_call
 from kingpost.core.signals import Diverged, Stop
 from kingpost.core.tool import Tool
 from kingpost.core.verdict import Verdict
+from kingpost.core.waits import in_words
 from kingpost.core.worker import Worker
 from kingpost.tools.attempt_log import AttemptLog
 from kingpost.tools.modes import K, Routing, Simulated
@@ -40,6 +41,9 @@ class Replay(Simulated):
 
     def _undecided(self, log: AttemptLog, request: Approval, asked: bool) -> NoReturn:
         self.diverge(log, f"asks a person ({request.summary[:300]})", asked)
+
+    def _unwoken(self, log: AttemptLog, wait: e.Slept) -> NoReturn:
+        self.diverge(log, f"waits {in_words(wait)}", wait.subject in self.source.waits.begun)
 
     def evaluated(self, step: str, name: str) -> e.Evaluated | None:
         return self.source.tracks[step].evaluated.get(name)

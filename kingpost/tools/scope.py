@@ -54,6 +54,8 @@ class Scope(AttemptLog):
     def __init__(self, site: Site, step: StepId, attempt: int, worker: Worker, calls: int) -> None:
         super().__init__(site.journal, step, attempt, worker)
         self.site, self.mode = site, site.mode
+        self.task: asyncio.Task[Any] | None = None
+        """The task in which the worker's own code runs, while it does."""
         self.max_calls, self.calls_made = calls, 0
         self.input: Any = site.journal.record.input
         """What this step sees of the run's input."""

@@ -45,6 +45,10 @@ def build(folder, model=None, after_hold=None, cents=5, cashier="cashier", **opt
             await asyncio.sleep(0.4)
             books.enter(ctx.input, "out")
             return held
+        if ctx.input.startswith("overnight"):
+            await ctx.sleep(0.5)
+        if ctx.input.startswith("parcel"):
+            books.enter(ctx.input, await ctx.wait_for("parcel"))
         if after_hold:
             await after_hold()
         if ctx.input.startswith("broken"):

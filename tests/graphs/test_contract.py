@@ -11,6 +11,7 @@ from langgraph_sdk import get_client
 
 from tests.graphs import shop
 from tests.graphs.external.test_parents import around
+from tests.shop import until
 
 
 class ByGraph:
@@ -25,6 +26,12 @@ class ByGraph:
 
     async def decide(self, request, action):
         return await self.send(Command(resume={"id": request, "action": action, "by": "ann"}))
+
+    async def signal(self, run, name, value):
+        return await self.send(Command(resume={"action": "signal", "name": name, "value": value}))
+
+    async def refresh(self, run):
+        return await self.send(Command(resume={"action": "refresh"}))
 
     async def send(self, input):
         result = await self.graph.ainvoke(input, self.thread)
@@ -48,6 +55,12 @@ class ByTeam(ByGraph):
 
     async def decide(self, request, action):
         return (await getattr(self.team, action)(request, by="ann")).id
+
+    async def signal(self, run, name, value):
+        return (await self.team.signal(run, name, value)).id
+
+    async def refresh(self, run):
+        return (await self.team.wait(run)).id
 
 
 class ByParent(ByGraph):
@@ -155,6 +168,39 @@ async def test_a_deadline_passes_with_nobody_looking(way, books, order):
         while (record := await thread.team.store.runs.record(id)).ended is None:
             await asyncio.sleep(0.1)
     assert (record.status, books.of(order)) == ("partial", ["hold"])
+
+
+async def test_a_sleep_ends_with_nobody_looking(way, books, order):
+    thread = way()
+    id = await thread.start(input=f"overnight {order}")
+    run = await until(lambda: asked(thread.team, id))
+    assert await thread.refresh(id) == id
+    await thread.decide(run.approvals[0].id, "approve")
+    assert books.of(f"overnight {order}") == ["hold", 5]
+
+
+async def asked(team, id):
+    run = await team.store.runs.get(id)
+    return run.status == "waiting" and run
+
+
+async def test_it_sleeps_at_an_interrupt_until_its_signal(way, books, order):
+    run = await waiting(thread := way(), order := f"parcel {order}")
+    assert (run.status, (await thread.steps())[-1]) == ("sleeping", (("approval",), True))
+    await thread.refresh(run.id)
+    await thread.signal(run.id, "letter", "not this")
+    assert ((await thread.team.get(run.id)).status, books.of(order)) == ("sleeping", ["hold"])
+    await thread.signal(run.id, "parcel", "whole")
+    await thread.decide((await thread.team.get(run.id)).approvals[0].id, "approve")
+    assert books.of(order) == ["hold", "whole", 5]
+
+
+async def test_a_signal_from_outside_is_found_on_resuming(way, books, order):
+    run = await waiting(thread := way(), order := f"parcel {order}")
+    run = await thread.team.signal(run.id, "parcel", "whole")
+    await thread.refresh(run.id)
+    await thread.decide(run.approvals[0].id, "approve")
+    assert books.of(order) == ["hold", "whole", 5]
 
 
 async def test_a_promoted_version_takes_new_runs_and_keeps_them(way, books, order):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, text
+from sqlalchemy import Connection, bindparam, or_, select, text
 
 from kingpost.core.task import new_id
 from kingpost.store.database import Database
@@ -25,8 +25,11 @@ _JOINED = runs.outerjoin(handovers, handovers.c.run == runs.c.id)
 _OVERDUE = select(approvals.c.run).where(
     approvals.c.status == "pending", approvals.c.deadline <= bindparam("now")
 )
-_BUSY: ColumnElement[bool] = (runs.c.status == "running") | (
-    (runs.c.status == "waiting") & _OVERDUE.where(approvals.c.run == runs.c.id).exists()
+_DUE = runs.c.wake <= bindparam("now")
+_BUSY = or_(
+    runs.c.status == "running",
+    (runs.c.status == "waiting") & _OVERDUE.where(approvals.c.run == runs.c.id).exists(),
+    _DUE,
 )
 _WORK_ITEM = select(runs.c.id, runs.c.priority, runs.c.signal)
 
@@ -74,14 +77,15 @@ class Handovers:
             handovers.c.run.is_(None) | ~known,
             ~held,
         )
-        # Two queries, so that each has an index and neither reads the runs that merely wait.
+        # Three queries, so that each has an index and none reads the runs that merely wait.
         running = query.where(runs.c.status == "running").order_by(runs.c.priority.desc())
         overdue = query.where(runs.c.status == "waiting", runs.c.id.in_(_OVERDUE))
 
         def find(conn: Connection) -> list[WorkItem]:
             late = conn.execute(overdue.limit(limit), {"now": now - grace}).all()
+            due = conn.execute(query.where(_DUE).limit(limit), {"now": now - grace}).all()
             rest = conn.execute(running.order_by(runs.c.created).limit(limit)).all()
-            return [WorkItem(*row) for row in (*late, *rest)]
+            return [WorkItem(*row) for row in (*late, *due, *rest)]
 
         return await self._database.read(find)
 

@@ -41,6 +41,8 @@ runs = Table(
     Column("escalation", Text),
     Column("cancelled_by", Text),
     Column("unpriced", Boolean, nullable=False, server_default=text("false")),
+    # Set only while the run is paused: when the first of its sleeps and timeouts runs out.
+    Column("wake", Double),
     Index("runs_by_time", "created"),
     # A run that waited for a person ends long after it began, and alerts go by its end.
     Index("runs_by_end", "team", "ended"),
@@ -48,6 +50,7 @@ runs = Table(
     Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER),
     Index("runs_unpriced", *_COUNTED, sqlite_where=UNPRICED),
     Index("runs_by_status", "status", "created"),
+    Index("runs_by_wake", "team", "mode", "wake", sqlite_where=text("wake IS NOT NULL")),
     Index("runs_by_holder", "holder", sqlite_where=_HELD),
     Index("runs_by_session", "session", *_COUNTED, sqlite_where=text("session IS NOT NULL")),
     Index("runs_by_user", "user_id", sqlite_where=_HAS_USER),
@@ -77,6 +80,20 @@ approvals = Table(
     Column("decision", Text, nullable=False, server_default="{}"),
     Index("approvals_by_run", "run"),
     Index("approvals_by_status", "status", "created"),
+)
+
+# `content` is a hash of the name and value, and `data` is that of the event which takes it.
+signals = Table(
+    "signals",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("content", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Index("signals_by_name", "run", "name", "number"),
 )
 
 holders = Table(

@@ -1,0 +1,277 @@
+import asyncio
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from kingpost import KingpostError, Plan, Step, Team, Worker, tool
+from kingpost.core.errors import Conflict, NotFound
+from kingpost.core.run import Simulation
+from tests.shop import ORDER, kinds, over_500, paying, solo, until
+
+DAY = 86_400
+
+
+@pytest.fixture
+def skip(monkeypatch):
+    """Moves the clock on."""
+    real, ahead = time.time, [0.0]
+    monkeypatch.setattr(time, "time", lambda: real() + sum(ahead))
+    return ahead.append
+
+
+async def parcel(ctx):
+    return await ctx.wait_for("parcel")
+
+
+async def parcel_or_lost(ctx):
+    try:
+        return await ctx.wait_for("parcel", timeout=timedelta(days=1))
+    except TimeoutError:
+        return "lost"
+
+
+async def ended(team, id):
+    async def over():
+        run = await team.store.runs.get(id)
+        return run.ended and run
+
+    return await until(over)
+
+
+def side_by_side(db, *tools, **steps):
+    workers = [Worker(name, tags={name}, run=run, tools=tools) for name, run in steps.items()]
+    return Team(workers, plan=Plan([Step(name, needs={name}) for name in steps]), db=db)
+
+
+async def test_a_sleep_outlasts_its_process_and_repeats_no_write(db, bank, skip):
+    async def twice(ctx):
+        await paying(100, "A")(ctx)
+        await ctx.sleep(DAY)
+        return await paying(200, "B")(ctx)
+
+    async with solo(db, twice, bank.refund()) as team:
+        run = await team.run("go")
+        assert (run.status, run.waits[0].signal) == ("sleeping", None)
+        assert run.wake == pytest.approx(time.time() + DAY, abs=30)
+    async with solo(db, twice, bank.refund()) as team:
+        skip(DAY - 60)
+        assert (await team.recover(), (await team.wait(run.id)).status) == ([], "sleeping")
+        skip(60)
+        assert [run.status for run in await team.recover()] == ["done"]
+    assert bank.refunds == [("A", 100), ("B", 200)]
+
+
+async def test_sleepers_wake_by_themselves_on_one_timer(db):
+    async def nap(ctx):
+        await ctx.sleep(until=datetime.now(UTC) + timedelta(seconds=ctx.input["seconds"]))
+
+    async with solo(db, nap) as team:
+        runs = [await team.run({"seconds": seconds}) for seconds in (DAY, 0.6, 0.3, DAY)]
+        assert [len(timers) for timers in team.driver.engine._timers.values()] == [1]
+        for run in runs[1:3]:
+            assert (await ended(team, run.id)).ended >= run.created + run.input["seconds"]
+        assert (await team.get(runs[0].id)).status == "sleeping"
+
+
+async def test_a_branch_wakes_while_another_works(db):
+    woke = asyncio.Event()
+
+    async def nap(ctx):
+        await ctx.sleep(0.1)
+        await ctx.wait_for("parcel")
+        woke.set()
+
+    async def work(ctx):
+        await team.signal(ctx.run_id, "parcel")
+        await woke.wait()
+
+    async with side_by_side(db, nap=nap, work=work) as team, asyncio.timeout(30):
+        assert (await team.run("go")).status == "done"
+
+
+async def test_it_is_waiting_while_it_needs_a_person_too(db, bank):
+    async with side_by_side(db, bank.refund(approval=over_500), pay=paying(), post=parcel) as team:
+        run = await team.run("go")
+        assert (run.status, [wait.signal for wait in run.waits]) == ("waiting", ["parcel"])
+        run = await team.approve(run.approvals[0].id, by="ann")
+        assert (run.status, bank.refunds) == ("sleeping", [(ORDER, 1200)])
+        assert run.reason == 'Step "post" waits for the signal "parcel".'
+        run = await team.signal(run.id, "parcel", {"公斤": 2})
+        assert (run.status, run.results["post"], run.waits) == ("done", {"公斤": 2}, [])
+
+
+async def test_early_signals_are_kept_in_order_and_a_repeat_counts_once(db):
+    async def gather(ctx):
+        await ctx.wait_for("go")
+        return [await ctx.wait_for("part") for _ in range(4)]
+
+    async with solo(db, gather) as team:
+        run = await team.run("go")
+        for value, id in [("b", None), ("b", None), ("a", "1"), ("a", "1"), ("a", "2")]:
+            await team.signal(run.id, "part", value, id=id)
+        with pytest.raises(Conflict, match="another signal"):
+            await team.signal(run.id, "part", "z", id="1")
+        assert (await team.signal(run.id, "go")).status == "sleeping"
+        for _ in range(2):
+            assert (await team.signal(run.id, "part", "c")).output == ["b", "a", "a", "c"]
+        with pytest.raises(Conflict, match="already done"):
+            await team.signal(run.id, "part", "d")
+
+
+async def test_one_signal_wakes_one_of_two_steps(db):
+    async with side_by_side(db, one=parcel, two=parcel) as team:
+        run = await team.run("go")
+        await asyncio.gather(*(team.signal(run.id, "parcel", "x") for _ in range(5)))
+        run = await team.wait(run.id)
+        assert (run.status, list(run.results.values())) == ("sleeping", ["x"])
+
+
+@pytest.mark.parametrize(("sent", "output"), [(DAY - 60, "here"), (DAY + 60, "lost")])
+async def test_a_signal_counts_by_when_it_came_and_not_when_it_is_read(db, skip, sent, output):
+    async with solo(db, parcel_or_lost) as team:
+        run = await team.run("go")
+        skip(sent)
+        team.driver.draining = True
+        await team.signal(run.id, "parcel", "here", wait=False)
+    skip(DAY)
+    async with solo(db, parcel_or_lost) as team:
+        assert (await team.wait(run.id)).output == output
+
+
+async def test_a_timeout_that_is_not_caught_blames_no_worker_and_a_retry_waits_again(db, skip):
+    async def strict(ctx):
+        return await ctx.wait_for("parcel", timeout=DAY)
+
+    async with solo(db, strict) as team:
+        run = await team.run("go")
+        skip(DAY)
+        run = await team.get(run.id)
+        assert (run.status, len(await kinds(team, run, "route"))) == ("partial", 1)
+        assert "none came" in run.reason
+        assert (await team.retry(run.id)).status == "sleeping"
+        assert (await team.signal(run.id, "parcel", 1)).output == 1
+
+
+async def test_a_timeout_that_was_paid_for_stands_through_a_retry(db, bank, skip):
+    async def compensate(ctx):
+        await paying(100, await parcel_or_lost(ctx))(ctx)
+        await ctx.ask("Close it?")
+
+    async with solo(db, compensate, bank.refund()) as team:
+        run = await team.run("go")
+        skip(DAY)
+        await team.get(run.id)
+        skip(DAY)
+        assert (await team.get(run.id)).status == "partial"
+        assert (await team.retry(run.id)).status == "waiting"
+    assert bank.refunds == [("lost", 100)]
+
+
+async def test_another_attempt_has_the_same_signal(db):
+    async def broken(ctx):
+        raise ValueError(await parcel(ctx))
+
+    workers = [Worker("a", run=broken, cost=1), Worker("b", run=parcel, cost=2)]
+    async with Team(workers, plan=Plan([Step("post")]), db=db) as team:
+        run = await team.run("go")
+        assert (await team.signal(run.id, "parcel", "x")).output == "x"
+
+
+async def test_sleeps_in_tasks_that_come_in_another_order_keep_their_lengths(db, skip):
+    order = [DAY, 2 * DAY]
+
+    async def both(ctx):
+        async def nap(seconds):
+            await ctx.sleep(seconds)
+            woken.append(seconds)
+
+        await asyncio.gather(*map(nap, order))
+
+    async with solo(db, both) as team:
+        woken, run = [], await team.run("go")
+        order.reverse()
+        skip(DAY)
+        assert ((await team.get(run.id)).status, woken) == ("sleeping", [DAY])
+
+
+async def test_a_replay_waits_for_nothing_and_a_fork_only_for_a_new_signal(db, skip):
+    async def slow(ctx):
+        await ctx.sleep(DAY)
+        return [await parcel_or_lost(ctx), await parcel_or_lost(ctx)]
+
+    async with solo(db, slow) as team:
+        run = await team.run("go")
+        assert "as far as the recording goes" in (await team.replay(run.id)).reason
+        await team.signal(run.id, "parcel", "here")
+        for _ in range(2):
+            skip(DAY)
+            run = await team.get(run.id)
+        again = await team.replay(run.id)
+        assert (again.status, again.output) == ("done", ["here", "lost"])
+        paused = [
+            entry for entry in await team.history(run.id) if entry.state["status"] == "sleeping"
+        ]
+        assert (await team.replay(run.id, paused[0].id)).output == ["here", "lost"]
+        fresh = await team.run("go", simulation=Simulation("fork"))
+        assert [wait.signal for wait in fresh.waits] == ["parcel"]
+
+
+async def test_a_cancelled_sleeper_stays_cancelled_and_is_forgotten_whole(db, skip):
+    async with solo(db, parcel_or_lost) as team:
+        run = await team.run("go", user="ann")
+        await team.signal(run.id, "letter", "private words")
+        assert (await team.cancel(run.id)).waits == []
+        skip(2 * DAY)
+        assert await team.recover() == []
+        await team.forget_user("ann")
+        with team.store.database.connection() as conn:
+            assert conn.exec_driver_sql("SELECT * FROM signals").all() == []
+
+
+async def test_a_session_goes_on_while_one_of_its_turns_sleeps(db):
+    async def talk(ctx):
+        return await parcel(ctx) if ctx.input == "return" else "hello"
+
+    async with solo(db, talk) as team:
+        first = await team.run("return", session="s")
+        assert (await team.run("hi", session="s")).output == "hello"
+        await team.signal(first.id, "parcel", "It has come.")
+        assert (await team.transcript("s"))[-1]["content"] == "It has come."
+
+
+@tool(risk="read")
+async def dawdle(ctx) -> None:
+    """Sleep in a tool."""
+    await ctx.sleep(1)
+
+
+@pytest.mark.parametrize(
+    ("work", "words"),
+    [
+        (lambda ctx: ctx.sleep(), "either"),
+        (lambda ctx: ctx.sleep("soon"), "seconds='soon'"),
+        (lambda ctx: ctx.sleep(float("nan")), "seconds=nan"),
+        (lambda ctx: ctx.sleep(until=datetime(2040, 1, 1)), "time zone"),
+        (lambda ctx: ctx.wait_for(""), "name"),
+        (lambda ctx: bool(ctx.sleep(5)), "never awaited"),
+        (lambda ctx: ctx.call(dawdle), "in the worker"),
+    ],
+)
+async def test_a_wait_that_makes_no_sense_is_named(db, work, words):
+    async with solo(db, work, dawdle) as team:
+        run = await team.run("go")
+        assert run.status == "failed" and words in run.reason
+
+
+async def test_a_bad_signal_is_refused_and_the_run_sleeps_on(db):
+    async with solo(db, parcel) as team, solo(db, parcel, name="other") as other:
+        run = await team.run("go")
+        with pytest.raises(NotFound):
+            await team.signal("nobody", "parcel")
+        with pytest.raises(Conflict, match="belongs to"):
+            await other.signal(run.id, "parcel")
+        for name, value in [("a\0b", 1), ("parcel", "x" * 1_000_001), ("parcel", object())]:
+            with pytest.raises(KingpostError):
+                await team.signal(run.id, name, value)
+        assert (await team.get(run.id)).status == "sleeping"
