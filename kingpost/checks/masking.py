@@ -4,38 +4,64 @@ import json
 import logging
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from kingpost.checks.facts import EMAIL
+from kingpost.checks.phones import LONGEST, SHORTEST, is_phone
 from kingpost.checks.walking import name_words
 
 SHORTEST_SECRET = 4
 STRUCK = "[secret]"
 
-_EMAIL = re.compile(EMAIL.replace("{1,64}", "{1,64}+", 1))
-_WIDE = str.maketrans("０１２３４５６７８９＠＋－（）．\u00a0\u3000", "0123456789@+-().  ")
-_NUMBERS = re.compile(
-    r"""(?<![A-Za-z0-9_#$€£¥￥])(?<![A-Za-z0-9][-.])(?:
-      (?P<card>[2-6]\d{3}(?:\d{9,15}|[ -]\d{6}[ -]\d{4,5}|(?:[ -]\d{4}){3}(?:[ -]\d{3})?))
-      |(?P<phone>\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}
-        |(?:1[ .-])?(?:\(\d{3}\)\ ?\d{3}[ .-]|\d{3}-\d{3}-|\d{3}\.\d{3}\.|[2-9]\d\d\ \d{3}\ )\d{4}
-        |(?:(?:00)?86[ -]?)?1[3-9]\d(?:\d{8}|[ -]\d{4}[ -]\d{4})
-        |(?:0\d{2,3}[ -]|\(0\d{2,3}\)\ ?)\d{3,4}[ -]?\d{4}|0\d{4}\ \d{6})
-      |(?P<bare>\d{3,4}-\d{4}|\d{7,15})
-    )(?![A-Za-z0-9_]|[-.]\d|-[A-Za-z0-9]{4})""",
+Span = tuple[int, int, str]
+Mask = Callable[[Any], Any]
+
+# Chinese has no spaces, so the words beside an address are kept apart from it by their script.
+_HAN = r"\u2e80-\u9fff"
+_EMAIL = re.compile(
+    rf"(?:(?:[^\W{_HAN}]|[.%+-]|(?<=\w)'){{1,64}}+|[{_HAN}]{{1,16}}+)"
+    r"@(?:[\w-]{1,63}\.){1,7}(?:xn--[a-z0-9]+|[A-Za-z]{2,24}|[^\W\d_]{2,24})"
+)
+_WIDE = str.maketrans(
+    "０１２３４５６７８９＠＋－（）．\u00a0\u3000\u202f\u2009‐‑‒–", "0123456789@+-().    ----"
+)
+_START, _END = r"(?<![A-Za-z0-9_#$€£¥￥])(?<![A-Za-z0-9][-.])", r"(?![A-Za-z0-9_]|[-.]\d|-\w{4})"
+_CARDS = re.compile(
+    _START + r"[2-6]\d{3}(?:\d{9,15}|[ -]\d{6}[ -]\d{4,5}|(?:[ -]\d{4}){3}(?:[ -]\d{3})?)" + _END,
+    re.ASCII,
+)
+_YEAR, _DAY = r"(?:19|20)\d\d", r"(?:3[01]|[12]\d|0?[1-9])"
+_NO_PHONE = re.compile(
+    rf"""(?<![\d+])(?<!\d[-.])(?:
+      {_YEAR}[-./]{_DAY}[-./]{_DAY} | {_DAY}[-./]{_DAY}[-./]{_YEAR} | {_YEAR}-{_YEAR}
+      | {_YEAR}(?:0[1-9]|1[0-2])[0-3]\d | \d\d?:\d\d(?::\d\d)?(?:\.\d+)?
+      | \d+\.\d\d? | \d{{1,2}}\.\d+ | \d+\.\d{{5,}} | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?
+    )(?![-.]?\d) | \+\d+\.\d\d?(?![-.]?\d)""",
     re.VERBOSE | re.ASCII,
 )
+_DIGITS = re.compile(
+    r"(?:(?<=(?i:tel|mob|fax))|(?<=(?i:tel|mob|fax)[-.])|(?<=(?i:phone))|(?=\+)"
+    rf"|(?<=[a-z]{{2}}\.)|{_START})"
+    r"\(?\+?\d+(?:(?:\ ?[-/]\ ?|[.]|\ ?\(|\)[ .-]?|\ {1,2})\d+){0,30}"
+    rf"(?:(?=(?:x|ext\.?)\d)|{_END})",
+    re.ASCII,
+)
 _ESCAPE = re.compile(r"\\(?:[nrtbf]|u[0-9a-fA-F]{4})")
-_ENOUGH = re.compile(r"[0-9][0-9 ().-]{5}[0-9]")
-_GAP = r"(?: ?(?:number|no|id|is|me|us|at|on|号码|号|码|是|为)){0,3}[\s\"':：=.]{0,5}$"
-_PHONE = re.compile(rf"(?:phone|mobile|\btel|\bcell|\bfax|\bcall|whatsapp|电话|手机|致电){_GAP}")
+_ENOUGH = re.compile(r"[0-9][0-9 ()./-]{5}[0-9]")
+_NAMED = r"s?(?: ?(?:number|no\.?|id|is|号码|号|码|是|为)){0,3}"
+_GAP = _NAMED + r"(?: (?:me|us|at|on)){0,2}[\s\"':：=.\[]{0,5}$"
+_PHONE = re.compile(
+    rf"(?:phone|mobile|\b(?:tel|mob|cell|fax|call|ring)|whatsapp|电话|手机|致电|拨打){_GAP}"
+)
 _CARD = re.compile(rf"(?:(?<!gift )card|\bpan|visa|amex|卡){_GAP}")
 _OTHER = re.compile(
-    r"(?:\b(?:order|tracking|invoice|ticket|sku|item|product|id|ref|reference|timestamp|time|at"
-    rf"|amount|total|cents)|订单|运单|单号|编号|流水|金额){_GAP}"
+    r"(?:\b(?:order|tracking|invoice|ticket|run|sku|item|product|id|ref\.?|reference|timestamp"
+    r"|time|(?:created|updated) at|amount|total|cents|version)|订单|运单|单号|编号|流水|金额)"
+    rf"{_NAMED}[ \"':：=\[]{{0,5}}$"
 )
+_OWN_ID = re.compile(r"(?:ticket |run )?id|ticket (?:number|no)|工单编?号|编号")
 
 
 def _luhn(digits: str) -> bool:
@@ -43,35 +69,63 @@ def _luhn(digits: str) -> bool:
     return (sum(map(int, digits[::-2])) + sum(doubled)) % 10 == 0
 
 
-def _label(match: re.Match[str], key: str) -> str | None:
+def _label(match: re.Match[str], key: str) -> str:
+    """The words before a number, or the name of the field that it begins."""
     start = match.start()
     before = match.string[max(0, start - 32) : start].lower().replace("_", " ")
-    before = before or " ".join(name_words(key))
-    digits = re.sub(r"\D", "", match[0])
-    if _PHONE.search(before) and 7 <= len(digits) <= 15:
-        return "[phone]"
-    if match["card"] and _CARD.search(before):
-        return "[card]"
-    # Only its label tells an unbroken order number from a phone or card number.
-    if match["bare"] or (match[0].isdigit() and _OTHER.search(before)):
-        return None
-    if match["card"]:
-        grouped = not match[0].isdigit() and not _OTHER.search(before)
+    return before or " ".join(name_words(key))
+
+
+def _cards(text: str, key: str) -> Iterator[Span]:
+    for match in _CARDS.finditer(text):
+        label, digits = _label(match, key), re.sub(r"\D", "", match[0])
         issued = digits[0] != "2" or "2221" <= digits[:4] <= "2720"
-        return "[card]" if issued and (grouped or _luhn(digits)) else None
-    signed_amount = re.fullmatch(r"\+\d+\.\d+", match[0])
-    return "[phone]" if 8 <= len(digits) <= 15 and not signed_amount else None
+        unbroken = match[0].isdigit()
+        # Only its label tells an order number from a card number.
+        if _OTHER.search(label):
+            likely = issued and not unbroken and _luhn(digits)
+        else:
+            likely = issued and (not unbroken or _luhn(digits))
+        if likely or _CARD.search(label):
+            yield *match.span(), "[card]"
 
 
-def _mask_text(text: str, key: str = "") -> str:
+def _phones(text: str, key: str) -> Iterator[Span]:
+    """Numbers that follow one another are one row of digits, so each stretch of it is tried."""
+    text = _NO_PHONE.sub(lambda known: "~" * len(known[0]), text)
+    for row in _DIGITS.finditer(text):
+        if len(row[0]) < SHORTEST:
+            continue
+        words = [word.span() for word in re.compile("[^ /]+").finditer(text, *row.span())]
+        label, end = _label(row, key), 0
+        called = _PHONE.search(label)
+        # A label covers only the number right after it.
+        other = not called and _OTHER.search(label) and not row[0].startswith(("+", "("))
+        for first, (start, _) in enumerate(words):
+            if start < end or (other and first == 0 and words[0][1] - start >= SHORTEST):
+                continue
+            for last in reversed(range(first, min(first + 7, len(words)))):
+                written = text[start : words[last][1]]
+                digits = re.sub(r"\D", "", written)
+                # Single digits are a list, and not groups.
+                fits = max(SHORTEST, 2 * (last - first)) <= len(digits) <= LONGEST + 2
+                if fits and ((called and first == 0) or is_phone(written, digits)):
+                    yield start, (end := words[last][1]), "[phone]"
+                    break
+
+
+def _mask_text(text: str, key: str, keep: Collection[str]) -> str:
     plain = text if text.isascii() else text.translate(_WIDE)
     if "\\" in plain:  # text that quotes JSON, where "\n" would be glued to the next word
-        plain = _ESCAPE.sub(lambda escape: " " * len(escape[0]), plain)
-    spans = []
+        plain = _ESCAPE.sub(lambda escape: "\n" * len(escape[0]), plain)
+    for id in (id for id in keep if id in plain):
+        whole = rf"(?<![A-Za-z0-9@.+]){re.escape(id)}(?![A-Za-z0-9@]|\.[A-Za-z0-9])"
+        plain = re.sub(whole, "~" * len(id), plain)
+    spans: list[Span] = []
     if "@" in plain:
         spans += [(*match.span(), "[email]") for match in _EMAIL.finditer(plain)]
     if _ENOUGH.search(plain):
-        spans += [(*m.span(), label) for m in _NUMBERS.finditer(plain) if (label := _label(m, key))]
+        spans += [*_cards(plain, key), *_phones(plain, key)]
     parts: list[str] = []
     at = 0
     for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
@@ -94,20 +148,35 @@ def _rewrite(value: Any, change: Callable[[Any, str], Any], key: str = "") -> An
     return change(value, key)
 
 
-def _mask_leaf(leaf: Any, key: str) -> Any:
-    if isinstance(leaf, str):
-        return _mask_text(leaf, key)
-    if type(leaf) is int and 10**6 <= leaf < 10**19:
-        name = " ".join(name_words(key))
-        named = _PHONE.search(name) or _CARD.search(name)
-        if named and (masked := _mask_text(str(leaf), key)) != str(leaf):
-            return masked
-    return leaf
+def mask(value: Any, keep: Collection[str] = ()) -> Any:
+    """A copy of text or plain JSON with email addresses, phone and card numbers masked. The ids
+    in `keep` are left, whatever they look like."""
+
+    def change(leaf: Any, key: str) -> Any:
+        if isinstance(leaf, str):
+            return _mask_text(leaf, key, keep)
+        if type(leaf) in (int, float) and 10**6 <= leaf < 10**19 and leaf == int(leaf):
+            name, text = " ".join(name_words(key)), str(int(leaf))
+            named = _PHONE.search(name) or _CARD.search(name) or "contact" in name
+            if named and (masked := _mask_text(text, key, keep)) != text:
+                return masked
+        return leaf
+
+    return _rewrite(value, change)
 
 
-def mask(value: Any) -> Any:
-    """A copy of text or plain JSON with email addresses, phone and card numbers masked."""
-    return _rewrite(value, _mask_leaf)
+def input_id(input: Any) -> str:
+    """The id that a ticket or a row gives itself, if it has one."""
+    for name, id in input.items() if isinstance(input, dict) else ():
+        fits = type(id) in (str, int) and 0 < len(str(id).strip()) <= 100
+        if fits and _OWN_ID.fullmatch(" ".join(name_words(name)) or name):
+            return str(id).strip()
+    return ""
+
+
+def masker(run: str, input: Any) -> Mask:
+    """`mask` for what belongs to a run. It leaves the run's id, and its input's own."""
+    return partial(mask, keep=[id for id in {run, input_id(input)} if mask(id) != id])
 
 
 def _in_base64(secret: str) -> list[str]:

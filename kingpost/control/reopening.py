@@ -19,26 +19,19 @@ from kingpost.core.verdict import Verdict, approved_and_unmade
 from kingpost.runtime.invocation import held
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
+from kingpost.store.runs import RunRecord
+
+UNFINISHED = ("partial", "escalated", "failed", "cancelled")
 
 
 @asynccontextmanager
 async def _ended(
     services: Services, id: str, statuses: Collection[str], verb: str
 ) -> AsyncIterator[Journal]:
-    def check(record: Any) -> None:
-        services.check_owner(record)
-        if record.pruned:
-            raise Conflict(f'Run "{id}" was pruned, so it cannot be {verb}.')
-        if record.status not in statuses:
-            allowed = " or ".join(statuses)
-            raise Conflict(
-                f'Run "{id}" is {record.status}. Only one that is {allowed} can be {verb}.'
-            )
-
-    check(await services.store.runs.record(id))
+    _check(services, await services.store.runs.record(id), statuses, verb)
     journal = await held(services, id)
     try:
-        check(journal.record)
+        _check(services, journal.record, statuses, verb)
         if rows := services.version_rows():
             await services.store.database.write(None, *rows)
         yield journal
@@ -47,19 +40,44 @@ async def _ended(
             await journal.release()
 
 
+def _check(services: Services, record: RunRecord, statuses: Collection[str], verb: str) -> None:
+    id = record.id
+    services.check_owner(record)
+    if record.pruned:
+        raise Conflict(f'Run "{id}" was pruned, so it cannot be {verb}.')
+    if record.mode not in ("live", "fork"):
+        raise Conflict(
+            f'Run "{id}" is the record of one {record.mode}, so it cannot be {verb}. '
+            "Make a new one instead."
+        )
+    if record.status not in statuses:
+        allowed = " or ".join(statuses)
+        raise Conflict(f'Run "{id}" is {record.status}. Only one that is {allowed} can be {verb}.')
+
+
+def check_retry(services: Services, record: RunRecord, recording: Recording) -> None:
+    """Raise `Conflict` if `retry` would."""
+    id = record.id
+    # Format 1 let a run end done with a write in doubt.
+    _check(services, record, (*UNFINISHED, "done") if recording.doubts else UNFINISHED, "retried")
+    services.check_settings(record)
+    if recording.undone or recording.undo_request:
+        raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
+    for write in recording.doubts:
+        worker = services.spec.by_name.get(write.intent.worker)
+        if worker is None or write.tool not in worker.toolbox:
+            raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
+    if recording.plans:
+        services.spec.restore(recording.plans[-1].plan)
+
+
 async def retry(services: Services, id: str, by: str | None = None) -> None:
     """Set a run going again, to do only what is missing."""
-    statuses = ["partial", "escalated", "failed", "cancelled"]
-    if (await services.store.runs.get(id)).doubts:
-        statuses.append("done")  # as format 1 allowed
-    async with _ended(services, id, statuses, "retried") as journal:
+    record, events = await services.store.runs.load(id)
+    check_retry(services, record, Recording(events))
+    async with _ended(services, id, (*UNFINISHED, "done"), "retried") as journal:
         recording, spec = journal.recording, services.spec
-        if recording.undone or recording.undo_request:
-            raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
-        for write in recording.doubts:
-            worker = spec.by_name.get(write.intent.worker)
-            if worker is None or write.tool not in worker.toolbox:
-                raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
+        check_retry(services, journal.record, recording)
         plans = recording.plans
         stale = _stale(spec.restore(plans[-1].plan), recording) if plans else Retried()
         stale.by = None if by is None else named(by)

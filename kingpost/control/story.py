@@ -1,7 +1,8 @@
 """A run's story as plain, masked data, for a terminal or a page to show. It needs no team.
 
-The story has the run's own facts, `steps` and `events`. A step has `attempts`, and an attempt has
-`entries`. Each entry, and each of the run's own events, has `kind`, `seq` and `time`:
+The story has the run's own facts, `steps` and `events`. A step has `attempts`, and in `when` the
+condition that skipped it. An attempt has `entries`.
+Each entry, and each of the run's own events, has `kind`, `seq` and `time`:
 
 model    prompt, settings, model, saw, files, tools, said, calls, finish, error, recorded, retries,
          seconds, tokens, cost, unpriced
@@ -18,8 +19,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from kingpost.checks import mask
+from kingpost.checks.masking import Mask, masker
 from kingpost.core import events as e
+from kingpost.core import verdict
 from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.recording import Recording
@@ -42,6 +44,7 @@ def facts_of(record: "RunRecord") -> Json:
     """The facts that are in a run's row, so that no journal has to be read."""
     same = ("id", "team", "version", "mode", "parent", "status", "created", "ended", "pruned")
     private = ("user", "session", "input", "output", "reason")
+    mask = masker(record.id, record.input)
     return {
         **{name: getattr(record, name) for name in same},
         **{name: mask(getattr(record, name)) for name in private},
@@ -53,13 +56,15 @@ def facts_of(record: "RunRecord") -> Json:
 
 def story_of(record: "RunRecord", events: Iterable[Event]) -> Json:
     """The story told by a run's row and its journal."""
-    builder = _StoryBuilder()
+    builder = _StoryBuilder(masker(record.id, record.input))
     for event in events:
         builder.add(event)
     recording = builder.recording
-    usage = record.usage if record.pruned else recording.usage
+    usage, facts = record.usage if record.pruned else recording.usage, facts_of(record)
+    if record.status == "waiting":
+        facts["reason"] = builder.why_waiting()
     return {
-        **facts_of(record),
+        **facts,
         "seconds": record.ended and record.ended - record.created,
         "tokens": usage.tokens,
         "cost": usage.cost,
@@ -74,26 +79,30 @@ class _StoryBuilder:
     """Sorts a run's events into steps and attempts. It masks only what came from users, tools
     and models, since a time or an id of Kingpost's own could pass for a phone number."""
 
-    def __init__(self) -> None:
-        self.recording = Recording()
+    def __init__(self, mask: Mask) -> None:
+        self.recording, self._mask = Recording(), mask
         self.run_events: list[Json] = []
         self._attempts: dict[str, list[Json]] = {}
         self._writes: dict[str, Json] = {}
+        self._undoing: dict[str, Json] = {}
         self._asks: dict[str, tuple[str, Json]] = {}
 
     def add(self, event: Event) -> None:
         self.recording.apply(event)
-        attempts = self._attempts.get(event.step, [])
+        attempts, mask = self._attempts.get(event.step, []), self._mask
         if isinstance(event, e.Routed):
-            self._attempts.setdefault(event.step, []).append(_attempt(event))
+            self._attempts.setdefault(event.step, []).append(_attempt(event, mask))
         elif isinstance(event, e.Result | e.Failure | e.Ending):
             if attempts and attempts[-1]["status"] == "running":
-                _close(attempts[-1], event)
+                _close(attempts[-1], event, mask)
         elif isinstance(event, e.Outcome):
-            self._writes[event.write].update(_tool(event))
+            self._writes[event.write].update(_tool(event, mask))
+        elif isinstance(event, e.Undo) and event.write in self._undoing:
+            begun = self._undoing.pop(event.write)
+            begun.update(self._entry(event, begun))
         elif isinstance(event, e.Decided):
             subject, entry = self._asks[event.id]
-            entry.update(_ask(self.recording.asks[subject]), decided=event.time)
+            entry.update(_ask(self.recording.asks[subject], mask), decided=event.time)
         elif not isinstance(event, _LEFT_OUT):
             entry = {"kind": event.kind, "seq": event.seq, "time": event.time}
             entry.update(self._entry(event, entry))
@@ -102,31 +111,39 @@ class _StoryBuilder:
             (self.run_events if own else attempts[-1]["entries"]).append(entry)
 
     def _entry(self, event: Event, entry: Json) -> Json:
+        mask = self._mask
         match event:
             case e.ModelCalled():
-                return _model(event)
+                return _model(event, mask)
             case e.Called():
-                return {**_tool(event), "simulated": False}
+                return {**_tool(event, mask), "simulated": False}
             case e.Intent():
                 self._writes[event.write] = entry
                 begun = e.Called(tool=event.tool, args=event.args, edited=event.edited, status="ok")
                 return {
-                    **_tool(begun),
+                    **_tool(begun, mask),
                     "status": "open",
                     "write": True,
                     "simulated": event.simulated,
                 }
             case e.Asked():
                 self._asks[event.request.id] = event.subject, entry
-                return _ask(event.request)
+                return _ask(event.request, mask)
             case e.Value():
                 return {"name": event.name, "value": mask(event.value)}
             case e.Undo():
+                if event.status == "open":
+                    self._undoing[event.write] = entry
                 told = {"args": event.args, "error": event.error}
                 return {"tool": event.tool, "status": event.status, **mask(told)}
             case e.Planned():
                 return {"source": event.source, "steps": [s["id"] for s in event.plan["steps"]]}
         return {"data": mask({k: v for k, v in event.data.items() if k not in _BOOKKEEPING})}
+
+    def why_waiting(self) -> str:
+        """Worded from masked values, since a stored sentence may have cut one short."""
+        asks = (self._asks[id][1]["summary"] for id in self.recording.pending)
+        return verdict.awaiting(asks, len(self.recording.pending))
 
     def steps(self) -> list[Json]:
         """In the plan's order, with a fan-out's items after it, and dropped steps last."""
@@ -139,19 +156,21 @@ class _StoryBuilder:
             return places.get(name, len(places)), name, -1 if position is None else position
 
         ids = sorted({*planned, *filter(None, tracks)}, key=place)
-        return [self._step(id, planned.get(id, {})) for id in ids]
+        return [self._step(id, planned.get(tracks[id].id.name, {})) for id in ids]
 
     def _step(self, id: str, planned: Json) -> Json:
         track, attempts = self.recording.tracks[id], self._attempts.get(id, [])
-        result, status = track.result or e.Result(value=None), track.status
+        result, status, mask = track.result or e.Result(value=None), track.status, self._mask
         if self.recording.end and not track.settled:
             status = "stopped" if attempts else "not started"
         if attempts and attempts[-1]["status"] == "running":
             attempts[-1]["status"] = status
+        ruled_out = status == "skipped" and "when" in track.evaluated
         return {
             "id": str(id),
-            "task": mask(planned.get("task", "")),
-            "after": planned.get("after", []),
+            "task": "" if track.id.is_item else mask(planned.get("task", "")),
+            "after": [] if track.id.is_item else planned.get("after", []),
+            "when": mask(planned.get("when")) if ruled_out else None,
             "status": status,
             "worker": result.worker or (attempts[-1]["worker"] if attempts else None),
             "result": mask(result.value),
@@ -170,7 +189,7 @@ def _spent(entries: list[Json]) -> Json:
     return {**totals, "unpriced": any(entry["unpriced"] for entry in paid)}
 
 
-def _attempt(route: e.Routed) -> Json:
+def _attempt(route: e.Routed, mask: Mask) -> Json:
     return {
         "number": route.attempt,
         "worker": route.worker,
@@ -185,7 +204,7 @@ def _attempt(route: e.Routed) -> Json:
     }
 
 
-def _close(attempt: Json, event: e.Result | e.Failure | e.Ending) -> None:
+def _close(attempt: Json, event: e.Result | e.Failure | e.Ending, mask: Mask) -> None:
     attempt["ended"] = event.time
     match event:
         case e.Result():
@@ -197,7 +216,7 @@ def _close(attempt: Json, event: e.Result | e.Failure | e.Ending) -> None:
             attempt.update(status=event.status, reason=mask(event.reason))
 
 
-def _model(event: e.ModelCalled) -> Json:
+def _model(event: e.ModelCalled, mask: Mask) -> Json:
     reply = event.reply
     return {
         "prompt": event.prompt,
@@ -216,7 +235,7 @@ def _model(event: e.ModelCalled) -> Json:
     }
 
 
-def _tool(event: e.CallEnded) -> Json:
+def _tool(event: e.CallEnded, mask: Mask) -> Json:
     same = ("tool", "status", "settled", "retries", "seconds", "repeat", "cached", "edited")
     return {
         "kind": "tool",
@@ -226,7 +245,7 @@ def _tool(event: e.CallEnded) -> Json:
     }
 
 
-def _ask(request: Approval) -> Json:
+def _ask(request: Approval, mask: Mask) -> Json:
     private: dict[str, Any] = {
         name: mask(plain(getattr(request, name)))
         for name in ("args", "draft", "reason", "value", "note")

@@ -1,5 +1,6 @@
 """How a run ends, and what a caller is told of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -136,11 +137,15 @@ def why_waiting(recording: Recording) -> str:
     if not recording.pending:
         waits = recording.waits.open.values()
         return _some([f'Step "{wait.step}" waits {in_words(wait)}.' for wait in waits])
-    first = [
-        recording.asks[subject] for subject in islice(recording.pending.values(), _MOST_REASONS)
-    ]
-    more = f" (And {left} more.)" if (left := len(recording.pending) - len(first)) else ""
-    return "Waiting for a person. " + _some([a.summary[:300] for a in first]) + more
+    asks = (recording.asks[subject].summary for subject in recording.pending.values())
+    return awaiting(asks, len(recording.pending))
+
+
+def awaiting(summaries: Iterable[str], count: int) -> str:
+    """The reason of a run that waits for these requests."""
+    first = [summary[:300] for summary in islice(summaries, _MOST_REASONS)]
+    more = f" (And {left} more.)" if (left := count - len(first)) else ""
+    return "Waiting for a person. " + _some(first) + more
 
 
 def messages(run: str, version: str, recording: Recording) -> dict[str, Message]:

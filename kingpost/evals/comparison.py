@@ -40,6 +40,8 @@ class Comparison:
     broken: Sequence[str] = ()
     changed: Sequence[str] = ()
     """The cases whose status, output or writes differ, where that is known."""
+    missed: Sequence[str] = ()
+    """The gates that the candidate fails, if the baseline passes its own."""
 
     def having(self, *verdicts: str) -> list[Difference]:
         return [found for found in self.differences if found.verdict in verdicts]
@@ -48,13 +50,18 @@ class Comparison:
     def verdict(self) -> Verdict:
         """The word "same" means that no difference was shown, not that there is none."""
         better, worse = self.having("better"), self.having("worse")
-        if any(found.metric == "success" for found in worse) or (worse and not better):
+        # A small suite shows nothing significant, however badly the candidate does on it.
+        if self.missed or any(d.metric == "success" for d in worse) or (worse and not better):
             return "worse"
         return "mixed" if worse or self.having("offset") else "better" if better else "same"
 
     @property
     def reason(self) -> str:
         """The verdict's grounds, in a sentence or two."""
+        gates = ["Only the baseline passes its gates. For the candidate,"] * bool(self.missed)
+        return " ".join([*gates, *self.missed, self._shown()])
+
+    def _shown(self) -> str:
         parts = [
             f"{word.capitalize()}: {', '.join(found.metric for found in having)}."
             for word in ("worse", "better", "changed")

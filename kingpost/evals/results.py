@@ -146,7 +146,9 @@ def compare_evaluations(baseline: Evaluation, candidate: Evaluation) -> Comparis
         {new.id: new.values for _, new in pairs},
         candidate.counters,
     )
-    return replace(found, changed=[new.id for old, new in pairs if old.answer != new.answer])
+    changed = [new.id for old, new in pairs if old.answer != new.answer]
+    missed = [str(gate) for gate in candidate.gates if baseline.passed and not gate.passed]
+    return replace(found, changed=changed, missed=missed)
 
 
 async def record_comparison(

@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from kingpost.checks import mask
+from kingpost.checks.masking import Mask, mask, masker
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval, Run, Status
 from kingpost.core.task import MAX_NAME
 from kingpost.core.turns import Busy
+from kingpost.core.verdict import awaiting
 from kingpost.events import ApprovalNeeded, Finished, RunEvent
+from kingpost.reports.translation import _
 from kingpost.server.wording import gist
 from kingpost.store.runs import RunRecord
 
@@ -97,11 +99,16 @@ class Listed(Standing):
         same = {
             name: getattr(run, name) for name in ("id", "status", "version", "created", "ended")
         }
-        about = "Pruned" if run.pruned else gist(run.input)
+        hide = masker(run.id, run.input)
+        about = _("Pruned") if run.pruned else gist(run.input, hide)
         spent: Json = {"tokens": run.usage.tokens, "cost": run.usage.cost}
         spent["unpriced"] = run.usage.unpriced
         return cls(
-            about=about, needs_human=run.needs_person, reason=gist(run.reason), **same, **spent
+            about=about,
+            needs_human=run.needs_person,
+            reason=gist(run.reason, hide),
+            **same,
+            **spent,
         )
 
 
@@ -110,27 +117,32 @@ class RunPage(BaseModel):
     next: str | None = Field(description="Pass it as `cursor` for more, until it is null.")
 
 
-def hidden(value: T) -> T:
+def hidden(value: T, hide: Mask = mask) -> T:
     """A dataclass with what came from users, tools and models masked. Its ids and times are left
     alone, since they could pass for phone numbers."""
     record: Any = value
     private = _PRIVATE & record.__dataclass_fields__.keys()
     private |= {"messages"} if isinstance(value, Approval) else set()
-    masked: T = replace(record, **{name: mask(plain(getattr(record, name))) for name in private})
+    masked: T = replace(record, **{name: hide(plain(getattr(record, name))) for name in private})
     return masked
 
 
-def approval_json(request: Approval, exact: bool) -> Json:
-    request = request if exact else hidden(request)
+def approval_json(request: Approval, exact: bool, hide: Mask | None = None) -> Json:
+    request = request if exact else hidden(request, hide or masker(request.run, None))
     return {**plain(request), "summary": request.summary}
 
 
 def run_json(run: Run, exact: bool) -> Json:
+    hide = mask if exact else masker(run.id, run.input)
+    asks = [approval_json(ask, exact, hide) for ask in run.approvals]
     if not exact:
-        writes = {n: [*map(hidden, getattr(run, n))] for n in ("effects", "simulated", "doubts")}
-        messages = {step: hidden(message) for step, message in run.messages.items()}
-        run = replace(hidden(run), messages=messages, **writes)  # type: ignore[arg-type]
-    return {**plain(run), "approvals": [approval_json(ask, exact) for ask in run.approvals]}
+        kinds = "effects", "simulated", "doubts"
+        writes = {kind: [hidden(write, hide) for write in getattr(run, kind)] for kind in kinds}
+        messages = {step: hidden(message, hide) for step, message in run.messages.items()}
+        run = replace(hidden(run, hide), messages=messages, **writes)  # type: ignore[arg-type]
+        if run.status == "waiting":
+            run = replace(run, reason=awaiting((ask["summary"] for ask in asks), len(asks)))
+    return {**plain(run), "approvals": asks}
 
 
 def event_json(event: RunEvent, exact: bool) -> Json:

@@ -1,7 +1,6 @@
 """What the API and the console share: one team, and who is asking."""
 
 import asyncio
-import time
 from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -11,13 +10,13 @@ from pydantic import AfterValidator
 
 from kingpost.checks import mask
 from kingpost.core.errors import Halted, KingpostError, NotFound
-from kingpost.core.jsonish import dumps
 from kingpost.core.run import Approval, Run
 from kingpost.server.metrics import Metrics
 from kingpost.server.reviews import Reviews
 from kingpost.server.sweeper import Sweeper
-from kingpost.store.queries.figures import SEARCH_SECONDS, Figures, Page
+from kingpost.store.queries.figures import Figures
 from kingpost.store.queries.inbox import Inbox
+from kingpost.store.queries.search import SEARCH_SECONDS, Page, Search
 from kingpost.store.runs import RunRecord
 from kingpost.store.tokens import Token, Tokens
 from kingpost.team import Team
@@ -33,6 +32,7 @@ class Service:
         self.team = team
         self.tokens = Tokens(team.store.database)
         self.figures = Figures(team.store.database, team.name)
+        self._search = Search(team.store.database, team.name)
         self.inbox = Inbox(team.store.database, team.name)
         self.sweeper = Sweeper(team, drain)
         self.reviews = Reviews(team.store)
@@ -88,21 +88,16 @@ class Service:
         limit: int,
         **equal: Any,
     ) -> Page:
-        if not (text := text.strip()) or sees_all(who):
-            return await self.figures.search(text, status, cursor, limit, **equal)
-
-        # A masked address could be spelt out, one search a letter, from the runs that match or
-        # from the cursor after them.
-        def shows(run: RunRecord) -> bool:
-            shown = dumps([run.id, mask(run.user), mask(run.input)])
-            return dumps(text)[1:-1].lower() in shown.lower()
-
-        stop = time.monotonic() + SEARCH_SECONDS
-        while True:
-            page = await self.figures.search(text, status, cursor, limit, **equal)
-            found = await asyncio.to_thread(list[RunRecord], filter(shows, page.runs))
-            if found or (cursor := page.next) is None or time.monotonic() > stop:
-                return Page(found, page.next)
+        """A token that sees runs masked could otherwise spell out an address, a letter at a time,
+        from what matches or from how long that takes."""
+        text, masked = text.strip(), not sees_all(who)
+        if masked and any(mask(value) != value for value in equal.values()):
+            raise HTTPException(403, f'The token "{who.name}" cannot search for masked values.')
+        page, _ = await asyncio.gather(
+            self._search.page(text, status, cursor, limit, masked, **equal),
+            asyncio.sleep(SEARCH_SECONDS if masked and text else 0),
+        )
+        return page
 
 
 def sees_all(who: Token) -> bool:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from kingpost.checks import mask
+from kingpost.checks.masking import Mask, mask
 from kingpost.core.jsonish import as_text, dumps
 from kingpost.reports.translation import N_, _, gettext, ngettext
 from kingpost.reports.wording import count, dollars, duration, spent
@@ -82,15 +82,23 @@ def ago(moment: float) -> str:
     return _("%s ago") % span(past if past < 3600 else past // 3600 * 3600)
 
 
-def gist(value: Any) -> str:
+def gist(value: Any, hide: Mask = mask) -> str:
     """A masked line that says what a value is about: of a dict, its longest text."""
     if isinstance(value, dict):
-        longest = max((v for v in value.values() if isinstance(v, str)), key=_prose, default="")
-        short = {name: item for name, item in [*value.items()][:6] if is_small(item, _GIST)}
-        pairs = " · ".join(f"{name}: {as_text(item)}" for name, item in mask(short).items())
-        value = longest if _prose(longest) > 1 else pairs or ", ".join(value)
-    # It is cut last, since half an address would not be recognised.
-    line = " ".join(mask(as_text(value)[: _GIST + 400]).split())
+        texts = {name: item for name, item in value.items() if isinstance(item, str)}
+        longest = max(texts, key=lambda name: _prose(texts[name]), default=None)
+        if longest is not None and _prose(texts[longest]) > 1:
+            # It is cut to its length last, since half an address would not be recognised.
+            [value] = hide({longest: texts[longest][: 10 * _GIST]}).values()
+        else:
+            short = {name: item for name, item in [*value.items()][:6] if is_small(item, _GIST)}
+            pairs = (f"{name}: {as_text(item)}" for name, item in hide(short).items())
+            value = " · ".join(pairs) or ", ".join(hide([*value][:50]))
+    elif isinstance(value, list):
+        value = hide(value[:20]) if is_small(value[:20]) else hide(dumps(value)[: 10 * _GIST])
+    else:
+        value = hide(as_text(value)[: 10 * _GIST])
+    line = " ".join(as_text(value).split())
     return line if len(line) <= _GIST else f"{line[: _GIST - 1]}…"
 
 
@@ -128,6 +136,7 @@ def exact(text: str) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (ago, cut, exact, gist, is_small, pretty, span, tone, word)},
     **{f.__name__: f for f in (count, dollars, duration, spent)},
+    "brief": lambda masked: gist(masked, lambda same: same),
     "json": dumps,
     "thousands": "{:,}".format,
     "up_to_many": lambda number: f"{MANY}+" if number > MANY else str(number),

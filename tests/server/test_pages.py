@@ -3,11 +3,9 @@ import random
 import re
 
 from kingpost import Plan, Step, Team, Worker
-from kingpost.core.task import Task
 from kingpost.evals import Case, Suite, evaluate
 from kingpost.evals.rollout import Rollout
 from kingpost.server import diagrams
-from kingpost.store.queries import figures
 from kingpost.testing import ScriptedModel, call
 from tests.server.serving import serving, shop
 from tests.shop import ORDER, over_500, until
@@ -47,28 +45,6 @@ async def test_waiting_runs_that_ask_for_a_person_are_at_most_all_of_the_runs(db
 async def test_a_long_letter_is_approved_as_text_and_not_as_json(site):
     await site.run(do="review", text="Dear Ana,\n" + "Thank you. " * 1000)
     assert "reply Dear Ana, Thank you." in (await words(site, "/")).partition("Approve")[0]
-
-
-async def test_a_search_gives_each_match_once_however_it_is_cut_up(db, bank, monkeypatch):
-    monkeypatch.setattr(figures, "_STRETCH", 3)
-    monkeypatch.setattr(figures, "SEARCH_SECONDS", 0)
-    chance, texts = random.Random(8), {}
-    async with shop(db, bank) as team:
-        for n in range(60):
-            texts[f"r{n}"] = text = chance.choice(["100% cotton", 'a "mug"', "退款", "100 mugs"])
-            record = team.services.record_for(Task({"text": text}, id=f"r{n}"))
-            record.created = chance.randrange(1, 20)
-            await team.services.begin(record, hold=False)
-        search = figures.Figures(team.store.database, team.name).search
-        for wanted in ("", "100%", '"MUG"', "退", "r1", "nowhere"):
-            for limit in (1, 4, 100):
-                page = await search(wanted, limit=limit)
-                found = [run.id for run in page.runs]
-                while page.next:
-                    page = await search(wanted, cursor=page.next, limit=limit)
-                    found += [run.id for run in page.runs]
-                matches = [id for id, text in texts.items() if wanted.lower() in f"{id} {text}"]
-                assert sorted(found) == sorted(matches)
 
 
 def test_the_picture_of_any_plan_joins_each_step_to_all_that_it_waits_for():
@@ -116,6 +92,21 @@ async def test_evaluations_and_a_canary_are_compared(db, bank):
         assert "success 100.0%" in await words(site, f"/evals/{new.id}")
         compared = await words(site, f"/evals/compare?baseline={old.id}&candidate={new.id}")
         assert "No significant difference" in compared
+
+
+async def test_a_candidate_that_alone_fails_its_gates_is_worse_and_its_runs_stay_as_they_were(site):
+    def suite(do):
+        case = Case(id="one", input={"cents": 1}, expect={"status": "done"})
+        return Suite(cases=[case, Case(id=do, input={"do": do}, expect=case.expect)])
+
+    old, new = [await evaluate(site.team, suite(do)) for do in ("none", "fail")]
+    compared = await words(site, f"/evals/compare?baseline={old.id}&candidate={new.id}")
+    assert ": worse" in compared and "Only the baseline passes its gates" in compared
+    [failed] = new.failures
+    before = await site.team.store.runs.load(failed.run)
+    refused = await site.api.post(f"/api/runs/{failed.run}/retry")
+    assert refused.status_code == 409 and "the record of one eval" in refused.text
+    assert await site.team.store.runs.load(failed.run) == before
 
 
 async def test_an_item_of_a_fan_out_is_approved_beside_its_own_evidence(db, bank):

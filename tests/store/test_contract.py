@@ -21,6 +21,7 @@ from kingpost.store.cluster.slots import Slots
 from kingpost.store.evals import Evals, EvaluationRow
 from kingpost.store.queries import watching
 from kingpost.store.queries.figures import Figures
+from kingpost.store.queries.search import Search
 from kingpost.store.rollouts import Change, Rollouts, RolloutState
 from kingpost.store.tables import metadata
 from kingpost.store.tables.cluster import slots
@@ -323,7 +324,9 @@ async def test_runs_are_counted_and_searched(process):
     database, figures = team.store.database, Figures(team.store.database, team.name)
     (totals,) = await figures.totals(0, time.time() + 1)
     assert (totals.runs, totals.handed_over, totals.tokens) == (2, 1, 0)
-    assert [run.id for run in (await figures.search("100% of ord")).runs] == ["a"]
+    for masked in (False, True):
+        found = await Search(database, team.name).page("ÓRD 100% of", masked=masked)
+        assert [run.id for run in found.runs] == ["a"]
     assert [run.id for run in await team.store.runs.list(containing="refund")] == ["a"]
     rows = await database.read(lambda conn: [*watching.run_rows(conn, watching.Selection("team"))])
     assert sorted(row[0] for row in rows) == ["a", "b"]

@@ -72,9 +72,7 @@ def comparison(
 
     if report is not None:
         reporting.comparison_report(baseline, candidate, found).write(report)
-    # A small suite shows nothing significant, however badly the candidate does on it.
-    fell = baseline.passed and not candidate.passed
-    sound = found.verdict in ("better", "same") and not fell
+    sound = found.verdict in ("better", "same")
     if json:
         sides = {"baseline": baseline.to_json(), "candidate": candidate.to_json()}
         print_json({"verdict": found.verdict, "reason": found.reason, **plain(found), **sides})
@@ -85,9 +83,6 @@ def comparison(
     print_section(*reporting.changes_table(baseline, candidate, found), _MOST_ROWS)
     colour = "red" if not sound else "yellow" if found.broken else "green"
     say((f"Verdict: {found.verdict}. {found.reason}", colour))
-    if fell:
-        missed = " ".join(str(gate) for gate in candidate.gates if not gate.passed)
-        say((f"Only the baseline passes its gates. For the candidate, {missed}", "red"))
     return sound
 
 
