@@ -72,6 +72,7 @@ class _Team(_Section):
     version: str | None = None
     budget: _Budget | list[_Budget] | None = None
     approval_timeout: float | None = None
+    console_url: str | None = None
     max_running: int = 0
     max_queued: int = 0
     cache: float | None = None

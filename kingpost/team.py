@@ -30,7 +30,7 @@ from kingpost.core.errors import KingpostError
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
 from kingpost.core.task import Extras, Options, Task, new_id
-from kingpost.core.validation import COUNT, FUNCTION, NONE, TEXT, WHOLE, require
+from kingpost.core.validation import COUNT, FUNCTION, LIST, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
 from kingpost.events import RunEvent
 from kingpost.models.model import ModelLike, as_model
@@ -50,6 +50,7 @@ T = TypeVar("T")
 _KINDS = {
     "max_running": COUNT,
     "max_queued": WHOLE,
+    "notify": LIST | TEXT | NONE,
     "prepare": FUNCTION | NONE,
     **dict.fromkeys(("temporal", "version"), TEXT | NONE),
 }
@@ -73,6 +74,8 @@ class Team:
         version: str | None = None,
         on_approval: Callable[[Approval], object] | None = None,
         on_alert: Callable[[Alert], object] | None = None,
+        notify: str | Sequence[str] = (),
+        console_url: str | None = None,
         max_running: int = 1000,
         max_queued: int = 10_000,
         cache: float | None = None,
@@ -98,6 +101,8 @@ class Team:
             on_approval,
             on_alert,
             deps=deps,
+            notify=[notify] if isinstance(notify, str) else notify or (),
+            console_url=console_url,
         )
         self.columns, self.required = columns or {}, required
         self._memory, self._prepare = dict(memory or {}), prepare

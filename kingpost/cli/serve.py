@@ -59,6 +59,8 @@ def serve(
         with serving.listen(host, port) as listening:
             place = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"http://{f'[{place}]' if ':' in place else place}:{listening.getsockname()[1]}"
+            for version in opened.driver.engine.versions:
+                version.courier.served_at = url
             known = Tokens(opened.store.database)
             existing = await known.list()  # before any word of serving, since it may fail
             say(f"Serving {opened.name} at {url}")

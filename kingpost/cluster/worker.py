@@ -69,6 +69,7 @@ async def work(
     )
     async with worker:
         chores = asyncio.create_task(_sweep(temporal)), asyncio.create_task(activities.pick_up())
+        team.services.courier.keep_watch()
         on_ready()
         try:
             await stop.wait()

@@ -58,7 +58,7 @@ class Driver:
             if id not in self.engine.in_background:
                 starters.pop(id, None)
         if run.approvals:
-            await self.engine.version_of(record).background.told(run.id)
+            await self.engine.version_of(record).courier.told(run.id)
         return run
 
     async def submit(self, task: Task) -> Run:
@@ -174,7 +174,9 @@ class Driver:
             return await self.store.runs.get(id)
 
         await timers.rouse(self.store.database, self.services.spec.name, None)
-        return [run async for run in in_order(await self.unattended(), continued, 256)]
+        runs = [run async for run in in_order(await self.unattended(), continued, 256)]
+        await self.services.courier.told(None, patience=30)
+        return runs
 
     async def _invoke(self, hold: Callable[[Invocation], Awaitable[bool]]) -> Run | None:
         """Invoke the graph once, if `hold` gets the run. None means that it is not yet at rest."""
@@ -191,6 +193,7 @@ class Driver:
             await end_unheld(self.store, invocation.journal.record.id)
             return None
         run = invocation.journal.run() if invocation.journal else None
-        if run and any(ask.approvers > 1 for ask in run.approvals):
-            run = await self.store.runs.get(run.id)  # the journal has no signature before the last
-        return None if run is None or run.status == "running" else run
+        if run is None or run.status == "running":
+            return None
+        signed = any(ask.approvers > 1 for ask in run.approvals)
+        return await self.store.runs.up_to_date(run) if signed else run

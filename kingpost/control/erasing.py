@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from kingpost.control.stopping import cancel
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
-from kingpost.store import records, retention, tenants, vacuum
+from kingpost.store import outbox, records, retention, tenants, vacuum
 from kingpost.store.database import Database
 from kingpost.store.memory import sessions
 from kingpost.store.store import Store
@@ -70,6 +70,7 @@ async def prune(
         if runs:
             await database.write(partial(retention.drop_thread, thread=id, unless_kept=[*runs]))
     await database.write(lambda conn: sessions.forget_spoken(conn, team, before))
+    await database.write(lambda conn: outbox.prune(conn, team, before))
     summaries = await database.read(lambda conn: retention.summaries_left(conn, team))
     for some in batches(summaries, retention.RUNS_AT_ONCE):
         await _taking_turns(database, partial(retention.forget_summaries, found=some))

@@ -98,7 +98,7 @@ class RemoteDriver(Driver):
             self.services.check_owner(record)
             run = record.to_run(Recording(events))
             if not needs_work(run):
-                return run
+                return await self.store.runs.up_to_date(run)
             await self._tell(id)
             await self._rest(id)
 

@@ -80,6 +80,8 @@ class Approval:
     """Who has approved it since it was last edited."""
     revision: int = 0
     """How often it was edited while it went on waiting. `args` is then the latest edit."""
+    reminder: bool = False
+    """Set when `on_approval` is called again, as the deadline nears."""
 
     def __post_init__(self) -> None:
         for name in ("messages", "signed"):

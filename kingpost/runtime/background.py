@@ -1,9 +1,8 @@
 """Work that goes on beside the callers: a team's hooks, and runs that nobody waits for."""
 
 import asyncio
-import inspect
 import logging
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Coroutine, Sequence
 from contextvars import Context
 from typing import Any
 
@@ -11,7 +10,6 @@ from kingpost.checks import redact
 
 CONTINUING = "Continuing a run"
 """Names work that is stored, and so can be cancelled when the team closes."""
-_HOOK_SECONDS = 3.0
 _CLOSING_SECONDS = 10.0
 
 log = logging.getLogger("kingpost")
@@ -35,23 +33,6 @@ class Background:
         task.add_done_callback(done)
         return task
 
-    def tell(self, hook: Callable[..., Any] | None, news: Any, about: str = "") -> None:
-        """Call one of the team's hooks. It cannot hold up or fail a run."""
-
-        async def call(hook: Callable[..., Any]) -> None:
-            if inspect.iscoroutinefunction(hook):
-                await hook(news)
-            elif inspect.isawaitable(result := await asyncio.to_thread(hook, news)):
-                await result
-
-        if hook is not None:
-            self.spawn(call(hook), _hook(about))
-
-    async def told(self, run: str) -> None:
-        """Give the hooks about a run time to finish, in case the caller's program ends next."""
-        if hooks := self.named(_hook(run)) - {asyncio.current_task()}:
-            await asyncio.wait(hooks, timeout=_HOOK_SECONDS)
-
     def named(self, what: str) -> set[asyncio.Task[Any]]:
         return {task for task in self._here() if task.get_name() == what}
 
@@ -67,7 +48,3 @@ class Background:
     def _here(self) -> set[asyncio.Task[Any]]:
         loop = asyncio.get_running_loop()
         return {task for task in self.tasks.copy() if task.get_loop() is loop}
-
-
-def _hook(run: str) -> str:
-    return f'A hook about run "{run}"' if run else "A hook"

@@ -49,8 +49,17 @@ async def decide(services: Services, id: str, decision: Decision) -> Approval:
         if decision.action != "reject" and request.kind != "question":
             await _check_approver(services, request, record, decision)
         status, data = await _outcome(services, request, edit, decision)
-        if await store.approvals.decide(request, status, data):
+        # After an edit the others have to sign again, so they are told again.
+        again = (
+            status == "pending" and data["revision"] > request.revision and record.mode == "live"
+        )
+        notices = (
+            services.courier.notices(replace(request, revision=data["revision"])) if again else []
+        )
+        if await store.approvals.decide(request, status, data, *notices):
             store.leases.nudge(request.run)
+            if notices:
+                services.courier.wake()
             return request
         request, edit = await store.approvals.with_edit(id)
     late = {"expired": "has passed its deadline", "cancelled": "was withdrawn when its run ended"}

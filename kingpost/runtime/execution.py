@@ -49,14 +49,17 @@ class Execution:
         def notify(request: Approval) -> None:
             news.set()
             if site.mode.real:
-                services.background.tell(services.spec.on_approval, request, about=request.run)
+                services.courier.wake()
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(news.set)
 
         journal.lease.on_change = wake
-        self.site = replace(site, notify=notify)
+        notices = services.courier.notices if site.mode.real else site.notices
+        self.site = replace(site, notices=notices, notify=notify)
+        if self.recording.pending and site.mode.real:
+            services.courier.wake()  # the process that asked may have died before it told anyone
 
     @classmethod
     async def of(cls, services: Services, journal: Journal) -> "Execution":
@@ -160,11 +163,11 @@ class Execution:
             self.tasks[id] = asyncio.create_task(self._see_to(*pair))
 
     def alert(self, kind: str, worker: str, message: str, step: StepId = NO_STEP) -> None:
-        self.journal.note(Alerted(step=step, about=kind, worker=worker, message=message))
-        if self.mode.real:
-            self.services.background.tell(
-                self.services.spec.on_alert, Alert(kind, message, worker, self.record.id)
-            )
+        courier, alert = self.services.courier, Alert(kind, message, worker, self.record.id)
+        notices = courier.notices(alert) if self.mode.real else []
+        self.journal.note(Alerted(step=step, about=kind, worker=worker, message=message), *notices)
+        if notices:
+            courier.wake()
 
     async def until_news(self) -> None:
         """Wait until the supervisor has something to do."""

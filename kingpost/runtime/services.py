@@ -20,6 +20,7 @@ from kingpost.models.gateway import ModelGateway
 from kingpost.runtime.background import Background
 from kingpost.runtime.crash_guard import CrashGuard
 from kingpost.runtime.nesting import check_reachable, nested
+from kingpost.runtime.notifying.courier import Courier
 from kingpost.runtime.spec import Spec
 from kingpost.runtime.spending import Spending
 from kingpost.runtime.worker_pool import WorkerPool
@@ -55,6 +56,7 @@ class Services:
         self.pool = WorkerPool(spec, store)
         self.threads, self.vault, self._crashes = Threads(), Vault(), CrashGuard()
         self.background = Background(spec.secrets)
+        self.courier = Courier(spec, store, self.background)
         self._memory_options = memory_options
         self.settings: Mapping[str, str | None] | None = None
         """What the team's `build` was given, if that is known."""
@@ -237,5 +239,6 @@ class Services:
     async def settle_down(self) -> None:
         """Leave nothing behind on this event loop."""
         await self.background.stop()
+        self.courier.close()
         await self.pool.give_back()
         await self.gateway.aclose()

@@ -1,8 +1,9 @@
 """A team as it is declared, checked before anything runs."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,11 @@ _KINDS = {
     "name": validation.TEXT,
     **dict.fromkeys(("approval_timeout", "cache"), validation.SECONDS),
     **dict.fromkeys(("on_approval", "on_alert", "deps"), validation.FUNCTION | validation.NONE),
+    "console_url": validation.NONE
+    | validation.Kind(
+        "the console's address, such as https://ops.example.com",
+        lambda v: isinstance(v, str) and bool(re.fullmatch(r"https?://[^\s?#]+", v)),
+    ),
 }
 
 
@@ -40,6 +46,8 @@ class Spec:
     on_approval: Callable[..., Any] | None = None
     on_alert: Callable[..., Any] | None = None
     deps: Callable[..., Any] | None = None
+    notify: Sequence[str] = field(default=(), repr=False)
+    console_url: str | None = None
 
     def __post_init__(self) -> None:
         if not self.workers or not all(isinstance(worker, Worker) for worker in self.workers):

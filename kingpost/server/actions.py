@@ -11,7 +11,7 @@ from kingpost.server.editing import edited, text_or_object
 from kingpost.server.inbox import draft_of, editable
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import address, onward
-from kingpost.server.service import Approver, Id, Operator, Serving, Submitter
+from kingpost.server.service import Approver, Id, Operator, Serving, Submitter, Viewer
 
 router = APIRouter(include_in_schema=False)
 
@@ -43,6 +43,13 @@ async def submit(request: Request, service: Serving, who: Submitter, form: Form)
         input = text_or_object(form.get("input", ""), "The input")
     run = await service.submit(input, id=form.get("id") or None, by=who.name)
     return onward(request, address("runs", run.id))
+
+
+@router.get("/approvals/{id}")
+async def card(request: Request, service: Serving, _: Viewer, id: Id) -> Response:
+    """Where a notification's link leads. It holds no run's id, which may be personal."""
+    ask = await service.request(id)
+    return onward(request, f"{address('runs', ask.run)}#ask-{ask.id}")
 
 
 @router.post("/approvals/{id}/{action}")

@@ -46,6 +46,7 @@ class Sweeper:
         """Begin sweeping, unless that has begun or is over."""
         if (self._task is None or self._task.done()) and not self.closing.is_set():
             self._task = asyncio.create_task(self._keep_sweeping(), context=Context())
+            self._team.services.courier.keep_watch()
 
     def close(self) -> None:
         """Take no more runs, and start none of those that are queued."""

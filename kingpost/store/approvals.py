@@ -138,5 +138,5 @@ class Approvals:
         query = select(approvals.c.run).where(_PENDING, approvals.c.deadline <= time.time(), ours)
         return await self._database.read(lambda conn: conn.scalars(query.distinct()).all())
 
-    async def decide(self, request: Approval, status: str, decision: Json) -> bool:
-        return await self._database.write(lambda conn: decide(conn, request, status, decision))
+    async def decide(self, request: Approval, status: str, decision: Json, *rows: Row) -> bool:
+        return await self._database.write_if(lambda c: decide(c, request, status, decision), *rows)

@@ -65,6 +65,17 @@ class Database:
         result: T = await done
         return result
 
+    async def write_if(self, job: Job[bool], *rows: Row) -> bool:
+        """Run `job`, and only if it gives True write `rows`, in the same commit."""
+
+        def both(conn: Connection) -> bool:
+            won = job(conn)
+            for row in rows if won else ():
+                conn.execute(*row)
+            return won
+
+        return await self.write(both)
+
     def defer(self, job: Job[Any] | None, *rows: Row, lease: Lease | None = None) -> None:
         """Write in order with everything else, within moments, and do not wait for it."""
         self._writer.put(Change(lease, rows, job, None))

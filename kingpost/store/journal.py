@@ -103,11 +103,11 @@ class Journal:
         """Wait until every event so far is on disk, which also proves that the lease holds."""
         await self.store.database.write(None, lease=self.lease)
 
-    def ask(self, asked: Asked, decided: Decided | None = None) -> None:
+    def ask(self, asked: Asked, decided: Decided | None = None, *notices: Row) -> None:
         """Put a request to people, or only record it if a simulation has `decided` it."""
         asked, row = self._stamped(asked)
         rows = [] if decided else [approvals.new_row(asked.request, dumps(asked.request))]
-        self.store.database.defer(None, row, *rows, lease=self.lease)
+        self.store.database.defer(None, row, *rows, *notices, lease=self.lease)
         self._applied(asked)
         if decided:
             self.note(replace(decided, id=asked.request.id, step=asked.step))
@@ -276,7 +276,7 @@ class ReadOnlyJournal(Journal):
         self.recording.apply(event)
         return event
 
-    def ask(self, asked: Asked, decided: Decided | None = None) -> None:
+    def ask(self, asked: Asked, decided: Decided | None = None, *notices: Row) -> None:
         self.note(asked)
         if decided:
             self.note(replace(decided, id=asked.request.id, step=asked.step))

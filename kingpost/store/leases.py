@@ -44,7 +44,7 @@ _BEATING = select(holders).where(holders.c.until >= NOW)
 
 
 @cache
-def _host() -> str:
+def this_host() -> str:
     """Names the set of processes whose ids this one can see: containers may share a host name."""
     namespace = Path("/proc/self/ns/pid")
     return f"{socket.gethostname()} {namespace.readlink() if namespace.is_symlink() else ''}"
@@ -53,14 +53,17 @@ def _host() -> str:
 def live_holders(conn: Connection, only: str | None = None) -> list[str]:
     """The processes whose heartbeat lasts, less those on this machine that are seen to be dead."""
     query = _BEATING if only is None else _BEATING.where(holders.c.id == only)
-    return [holder.id for holder in conn.execute(query) if _running(holder)]
+    return [holder.id for holder in conn.execute(query) if is_running(holder)]
 
 
-def _running(holder: Any) -> bool:
+def is_running(holder: Any) -> bool:
     import psutil
 
     try:
-        return holder.host != _host() or psutil.Process(holder.pid).status() != psutil.STATUS_ZOMBIE
+        return (
+            holder.host != this_host()
+            or psutil.Process(holder.pid).status() != psutil.STATUS_ZOMBIE
+        )
     except psutil.Error as error:
         return not isinstance(error, psutil.NoSuchProcess)
 
@@ -196,7 +199,7 @@ class Leases:
         self._next_beat = time.monotonic() + LEASE_SECONDS / 5
 
         def beat(conn: Connection) -> None:
-            me = {"id": self.holder, "host": _host(), "pid": os.getpid()}
+            me = {"id": self.holder, "host": this_host(), "pid": os.getpid()}
             put(conn, holders, **me, until=NOW + LEASE_SECONDS)
             conn.execute(holders.delete().where(holders.c.until < NOW - 3600))
             # Runs whose release was lost in an outage would be held for as long as this beats.

@@ -17,6 +17,7 @@ from kingpost.store.tables.base import batches
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
 from kingpost.store.tables.memories import memories, scopes
+from kingpost.store.tables.outbox import outbox
 from kingpost.store.tables.runs import approvals, events, runs, signals, spend
 
 PRUNED = "This run was pruned, so its input, output and journal are gone. It is not run again."
@@ -132,7 +133,7 @@ def _erase(
     change = runs.update().where(runs.c.id.in_(ids), *only)
     change = change.values(pruned=True, holder=None, cancelled_by=None, **empty, **left)
     gone = conn.scalars(change.returning(runs.c.id)).all()
-    for held in (events, approvals, signals, handovers):
+    for held in (events, approvals, signals, outbox, handovers):
         conn.execute(held.delete().where(held.c.run.in_(gone)))
     sessions.forget_runs(conn, gone)
     attachments.erase(conn, gone)

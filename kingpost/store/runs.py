@@ -187,7 +187,10 @@ class Runs:
 
     async def get(self, id: str) -> Run:
         record, journal = await self.load(id)
-        run = record.to_run(Recording(journal))
+        return await self.up_to_date(record.to_run(Recording(journal)))
+
+    async def up_to_date(self, run: Run) -> Run:
+        """A run with what no journal has: its open requests' later messages and signatures."""
         if any(run.session or ask.approvers > 1 for ask in run.approvals):
             asks = await self._database.read(lambda conn: up_to_date(conn, run.approvals))
             return replace(run, approvals=asks)

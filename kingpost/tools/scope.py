@@ -17,6 +17,7 @@ from kingpost.core.run import Approval
 from kingpost.core.step_id import StepId
 from kingpost.core.worker import Worker
 from kingpost.store.journal import Journal
+from kingpost.store.writer import Row
 from kingpost.tools.attempt_log import AttemptLog
 from kingpost.tools.clock import WorkClock
 from kingpost.tools.modes import Live
@@ -37,6 +38,8 @@ class Site:
     vault: Vault
     mode: Live
     approval_timeout: float | None = None
+    notices: Callable[[Approval], Sequence[Row]] = lambda request: ()
+    """The outbox's rows for a new request. `notify` is called once they are stored."""
     notify: Callable[[Approval], object] = id
     writes: WriteIndex = field(default_factory=WriteIndex)
     make_deps: Callable[..., Any] | None = None

@@ -1,7 +1,6 @@
 """`Watch`: checks a team's alert rules, and calls its hook once when one of them trips."""
 
 import asyncio
-import inspect
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ from kingpost.core.errors import KingpostError
 from kingpost.core.events import Ended, Event
 from kingpost.evals.measures import Values, measure
 from kingpost.evals.watching.rules import DEFAULT_RULES, Reading, Rule
+from kingpost.runtime.notifying.channels import Hook
 from kingpost.store.queries.watching import Alerts, last_ended, load_many
 from kingpost.team import Team
 
@@ -26,7 +26,7 @@ _MOST_RUNS = 10_000
 
 class Watch:
     """Rules over the `window` real runs that ended last, in any process. The hook is `on_alert`,
-    or else the team's own, or else a warning in the log."""
+    or else the team's own. The team's addresses hear too, and if nobody does, the log."""
 
     def __init__(
         self,
@@ -45,6 +45,8 @@ class Watch:
         self._measured: dict[tuple[str, float], Values] = {}
         self._checking: asyncio.Task[None] | None = None
         self._news = False
+        self._untold = True
+        """Whether an alert may be in the outbox, as at first one of another process may."""
 
     async def check(self) -> list[Reading]:
         """Read every rule now, and alert for those that have tripped since any process looked."""
@@ -52,21 +54,23 @@ class Watch:
         alerts = Alerts(database)
         # Read first, so that an alert which is raised meanwhile is not cleared on older runs.
         firing = await alerts.firing(name)
-        readings, errors = await database.read(self._read), []
+        readings, courier = await database.read(self._read), self.team.services.courier
         for rule, reading in zip(self.rules, readings, strict=True):
+            alert, own = Alert(rule.metric, reading.message), f"on_alert:{rule.name}"
+            to = courier.takers(alert)
+            if self.on_alert:
+                courier.channels[own] = Hook(self.on_alert, takes=())
+                to = [own, *(channel for channel in to if channel != "on_alert")]
             if reading.state == "ok" and rule.name in firing:
                 await alerts.clear(name, rule.name)
-            new = reading.state == "firing" and rule.name not in firing
-            if new and await alerts.trip(name, rule.name, reading.message):
-                try:
-                    await self._tell(Alert(rule.metric, reading.message))
-                except BaseException as error:
-                    await alerts.clear(name, rule.name)  # so that the next check tries again
-                    errors.append(error)
-                    if not isinstance(error, Exception):
-                        raise
-        if errors:
-            raise errors[0]
+            elif reading.state == "firing" and rule.name not in firing:
+                new = await alerts.trip(name, rule.name, alert.message, *courier.notices(alert, to))
+                self._untold |= new
+                if new and not to:
+                    log.warning("%s", alert.message)
+        if self._untold:
+            self._untold = False
+            await courier.told("", patience=30)
         return readings
 
     def __call__(self, event: Event) -> None:
@@ -93,13 +97,6 @@ class Watch:
             known[record.id, record.ended or 0] = measure(record, events, facts=False).values
         self._measured, runs = known, [known[key] for key in wanted if key in known]
         return [rule.read(runs[: self.window], runs[self.window :]) for rule in self.rules]
-
-    async def _tell(self, alert: Alert) -> None:
-        hook = self.on_alert or self.team.spec.on_alert
-        if hook is None:
-            log.warning("%s", alert.message)
-        elif inspect.isawaitable(result := await asyncio.to_thread(hook, alert)):
-            await result
 
 
 def watch(

@@ -16,6 +16,7 @@ from kingpost.store.tables.base import batches, insert_new, upsert
 from kingpost.store.tables.evals import outcomes
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.watching import alerts, samples
+from kingpost.store.writer import Row
 
 Loaded = tuple[RunRecord, list[Event]]
 
@@ -117,10 +118,11 @@ class Alerts:
         query = select(alerts).where(alerts.c.team == team)
         return await self._database.read(lambda c: {r.rule: r.message for r in c.execute(query)})
 
-    async def trip(self, team: str, rule: str, message: str) -> bool:
-        """Say whether this caller is the first, of all processes, to see the rule trip."""
+    async def trip(self, team: str, rule: str, message: str, *notices: Row) -> bool:
+        """Say whether this caller is the first, of all processes, to see the rule trip. Only
+        then are the `notices` stored."""
         row = {"team": team, "rule": rule, "since": time.time(), "message": message}
-        return await self._database.write(lambda conn: insert_new(conn, alerts, **row))
+        return await self._database.write_if(lambda conn: insert_new(conn, alerts, **row), *notices)
 
     async def clear(self, team: str, rule: str) -> None:
         gone = alerts.delete().where(alerts.c.team == team, alerts.c.rule == rule)

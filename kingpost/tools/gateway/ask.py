@@ -38,7 +38,7 @@ async def decision(
         if arguments is not None:
             asked.identity, asked.exact = arguments.identity, arguments.unless_shown()
         standing = scope.mode.decision(scope, subject, request)
-        site.journal.ask(asked, standing)
+        site.journal.ask(asked, standing, *site.notices(request))
         if standing is None:
             scope.paused_on.append(subject)
             await site.journal.flush()

@@ -165,8 +165,8 @@ async def test_an_alert_that_the_hook_dropped_is_sent_again(db):
     heard, rules = [], [Rule("escalation", limit=0, least=1)]
     async with solo(db, work, look) as team:
         await team.run("hard")
-        with pytest.raises(ZeroDivisionError):
-            await Watch(team, rules, on_alert=lambda alert: 1 / 0).check()
+        await Watch(team, rules, on_alert=lambda alert: 1 / 0).check()
+    async with solo(db, work, look) as team:
         await Watch(team, rules, on_alert=heard.append).check()
     assert len(heard) == 1
 
