@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tests.simulation.cases import APPROVAL_TIMEOUT, options_of
+from tests.simulation.cases import APPROVAL_TIMEOUT, NAP, options_of
 from tests.simulation.ledger import order_id, order_number, total
 
 ENDED = ("done", "partial", "escalated", "failed", "cancelled")
@@ -14,7 +14,7 @@ UNFINISHED = ENDED[1:]
 class Action:
     act: Callable
     weights: dict[str, float]
-    """How often it is drawn: by the run's status, or by the kind of a request that is open."""
+    """How often it is drawn: by the run's status, or by the kind of an open request or wait."""
     takes: float
     """Seconds that pass before it."""
 
@@ -71,7 +71,7 @@ async def start(turn):
     await turn.team.run({"ticket": f"ticket-{turn.run}", "orders": orders}, id=turn.id)
 
 
-@action(running=5, waiting=0.3)
+@action(running=5, waiting=0.3, sleeping=0.5)
 async def recover(turn):
     await turn.team.recover()
 
@@ -166,26 +166,52 @@ async def settle(turn):
     await turn.team.answer(ask.id, value, by="ops", wait=turn.wait)
 
 
-@action(running=1, waiting=0.6)
+@action(signal=4, timer=1)
+async def signal(turn):
+    await _signal(turn, f"parcel {turn.move['number']}")
+
+
+@action(signal=2, timer=0.5)
+async def signal_again(turn):
+    """The sender has had no answer to its last delivery."""
+    if not (sent := turn.ledger.read().of("signal", run=turn.run)):
+        raise NothingToDo
+    await _signal(turn, sent[-1]["value"])
+
+
+async def _signal(turn, value):
+    turn.ledger.add("signal", run=turn.run, value=value)
+    await turn.team.signal(turn.id, "parcel", value, wait=turn.wait)
+    turn.ledger.add("delivered", run=turn.run, value=value)
+    if turn.wait:
+        await turn.team.wait(turn.id)
+
+
+@action(takes=NAP, timer=5, signal=2)
+async def let_time_pass(turn):
+    await (turn.team.get(turn.id) if turn.move.get("pick") else turn.team.recover())
+
+
+@action(running=1, waiting=0.6, sleeping=0.6)
 async def cancel(turn):
     await turn.team.cancel(turn.id)
 
 
-@action(waiting=0.2, done=0.2, **dict.fromkeys(UNFINISHED, 4))
+@action(waiting=0.2, sleeping=0.2, done=0.2, **dict.fromkeys(UNFINISHED, 4))
 async def retry(turn):
     await turn.team.retry(turn.id)
 
 
-@action(waiting=0.2, **dict.fromkeys(ENDED, 2))
+@action(waiting=0.2, sleeping=0.2, **dict.fromkeys(ENDED, 2))
 async def undo(turn):
     await turn.team.undo(turn.id, by="ops")
 
 
-@action(waiting=0.2, **dict.fromkeys(ENDED, 0.7))
+@action(waiting=0.2, sleeping=0.2, **dict.fromkeys(ENDED, 0.7))
 async def prune(turn):
     await turn.team.prune(days=0)
 
 
-@action(waiting=0.2, **dict.fromkeys(ENDED, 0.7))
+@action(waiting=0.2, sleeping=0.2, **dict.fromkeys(ENDED, 0.7))
 async def replay(turn):
     await turn.team.replay(turn.id, live=bool(turn.move.get("pick")))

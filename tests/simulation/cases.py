@@ -11,6 +11,8 @@ from tests.simulation.service import REFUSALS, UNCLEAR
 from tests.simulation.signatures import AMOUNTS, NOTES
 
 APPROVAL_TIMEOUT = 86_400
+NAP = 8_000
+"""Seconds of a sleep, and of a signal's timeout."""
 REQUIRED = {"steps", "moves", "id", "do", "order", "tool", "on", "how", "point"}
 MISBEHAVIOURS = [
     *("pay", "pay twice at once", "respell", "reword", "invent id", "invent amount"),
@@ -28,7 +30,18 @@ def items_of(step):
 
 
 def generate(seed):
-    return _Generator(random.Random(seed)).case()
+    case = _Generator(random.Random(seed)).case()
+    _add_waits(case, random.Random(f"waits {seed}"))
+    return case
+
+
+def _add_waits(case, rng):
+    """Put sleeps and waits for a signal among the acts of a third of the programs."""
+    steps = [s for s in case["steps"] if "acts" in s and s.get("each", "fixed") == "fixed"]
+    for number in range(rng.choice([1, 2, 3]) if steps and rng.random() < 0.35 else 0):
+        acts = rng.choice(steps)["acts"]
+        act = rng.choice([{"do": "sleep"}, {"do": "wait"}, {"do": "wait", "timeout": True}])
+        acts.insert(rng.randint(0, len(acts)), {**act, "id": number})
 
 
 class _Generator:

@@ -146,6 +146,7 @@ class Process:
                 pruned=run.input is None,
                 results=dict(run.results),
                 requests={ask.id: ask.kind for ask in run.approvals},
+                waits=["timer" if wait.signal is None else "signal" for wait in run.waits],
                 effects=writes(run.effects),
                 doubts=writes(run.doubts),
             )

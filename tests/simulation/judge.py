@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tests.simulation.actions import ENDED
-from tests.simulation.cases import items_of, options_of
+from tests.simulation.cases import NAP, items_of, options_of
 from tests.simulation.ledger import LARGE, total
+from tests.simulation.schedule import SKEW
 from tests.simulation.service import REFUSALS, receipt_in
 
 PROMISES = []
@@ -235,6 +236,38 @@ def undo_and_prune_wait(case, ledger):
         for before, seen in pairwise(ledger.of("seen", run=run)):
             if seen["pruned"] and (before["doubts"] or before["status"] not in ENDED):
                 yield f"{before} was pruned"
+
+
+@promise
+def a_signal_counts_once(case, ledger):
+    for got in ledger.of("received"):
+        past = ledger.before(got)
+        if not past.of("signal", run=got["run"], value=got["value"]):
+            yield f"{got} was never sent"
+        for earlier in past.of("received", run=got["run"]):
+            if (earlier["wait"] == got["wait"]) != (earlier["value"] == got["value"]):
+                yield f"{got} came after {earlier}"
+
+
+@promise
+def no_signal_is_lost(case, ledger):
+    for seen in ledger.of("seen", status="sleeping"):
+        past = ledger.before(seen)
+        if not seen["waits"]:
+            yield f"it sleeps, and waits for nothing: {seen}"
+        # A step that starts afresh, or asks for something new, may not be back at its wait yet.
+        if "signal" in seen["waits"] and not past.of("move", do="retry") and "raw" not in str(case):
+            for sent in past.of("delivered", run=seen["run"]):
+                if not past.of("received", run=seen["run"], value=sent["value"]):
+                    yield f"it sleeps for a signal though it was sent {sent}"
+
+
+@promise
+def no_sleep_is_cut_short(case, ledger):
+    for awake in ledger.of("awake"):
+        first = ledger.of("asleep", run=awake["run"], wait=awake["wait"])[0]
+        if awake["time"] < first["time"] + NAP - SKEW:
+            yield f"{awake} came too soon after {first}"
 
 
 @promise

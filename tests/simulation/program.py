@@ -3,13 +3,14 @@
 import asyncio
 import os
 import re
+import time
 import uuid
 
 from kingpost import Budget, Plan, Step, Team, Worker, tool
 from kingpost.core.errors import Rejected
 from kingpost.testing import ScriptedModel, call
 from tests.simulation import clock
-from tests.simulation.cases import APPROVAL_TIMEOUT, items_of, options_of
+from tests.simulation.cases import APPROVAL_TIMEOUT, NAP, items_of, options_of
 from tests.simulation.ledger import LARGE, order_id, order_number, total
 from tests.simulation.service import Hang, Service
 from tests.simulation.signatures import NOTES, Signature
@@ -119,6 +120,25 @@ class Program:
 
     async def act_ask(self, ctx, act):
         await ctx.ask("Which account?")
+
+    async def act_sleep(self, ctx, act):
+        self.note_wait("asleep", ctx, act)
+        await ctx.sleep(NAP)
+        self.note_wait("awake", ctx, act)
+
+    async def act_wait(self, ctx, act):
+        self.note_wait("asleep", ctx, act)
+        try:
+            value = await ctx.wait_for("parcel", timeout=NAP if act.get("timeout") else None)
+        except TimeoutError:
+            self.note_wait("awake", ctx, act)
+        else:
+            self.note_wait("received", ctx, act, value=value)
+
+    def note_wait(self, kind, ctx, act, **facts):
+        if not ctx.simulated:
+            wait = [act["id"], ctx.item]
+            self.ledger.add(kind, run=_run_of(ctx), wait=wait, time=time.time(), **facts)
 
     async def act_fail(self, ctx, act):
         failures = self.ledger.read().of("failure", step=ctx.step.id, run=_run_of(ctx))

@@ -26,6 +26,7 @@ def _contents(ledger):
     yield "schedules"
     yield from ("writes" for _ in ledger.effects())
     yield from ("undos" for _ in ledger.of("undo", changed=True))
+    yield from (entry["kind"] for entry in ledger.of("received", "awake"))
     yield from ("deaths" for _ in ledger.of("died"))
     yield from ("service faults" for entry in ledger.of("call", "undo") if entry["fault"])
     yield from (f"{fault['how']} {fault['point']}" for fault in ledger.of("fault"))

@@ -75,7 +75,7 @@ class Schedule:
                 0.6 if seen["status"] == "done" else 0.2
             ):
                 return
-            states = {seen["status"], *seen["requests"].values()}
+            states = {seen["status"], *seen["requests"].values(), *seen.get("waits", ())}
             weights = [max(a.weights.get(s, 0) for s in states) for a in ACTIONS.values()]
             do = rng.choices([*ACTIONS], weights)[0]
             move = {"do": do, "run": name, "host": rng.randrange(2), "pick": rng.randrange(3)}
@@ -107,6 +107,8 @@ def _fault(rng, do):
 
 
 def _next_for(seen, past):
+    if seen["status"] == "sleeping":
+        return "signal" if "signal" in seen["waits"] else "let_time_pass"
     if seen["status"] not in ENDED:
         kinds = seen["requests"].values() if seen["status"] == "waiting" else ()
         return next((do for kind, do in SAYS_YES.items() if kind in kinds), "recover")
