@@ -11,6 +11,7 @@ from kingpost.cli import (
     chat,
     cluster,
     evals,
+    mcp,
     memory,
     records,
     recovery,
@@ -41,6 +42,7 @@ app.add_typer(approvals.app)
 app.add_typer(recovery.app)
 app.add_typer(records.app)
 app.add_typer(serve.app)
+app.add_typer(mcp.app)
 app.add_typer(cluster.app)
 app.add_typer(watch.app)
 app.add_typer(try_model.app)

@@ -2,7 +2,10 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,6 +22,7 @@ app = typer.Typer()
 tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_is_help=True)
 app.add_typer(tokens, name="tokens")
 
+Host = Annotated[str, typer.Option(help="Beyond loopback, put TLS in front.")]
 Name = Annotated[str, typer.Argument(help="Whose it is. Decisions are recorded under this name.")]
 
 
@@ -27,20 +31,41 @@ Name = Annotated[str, typer.Argument(help="Whose it is. Decisions are recorded u
 def serve(
     team_args: TeamArgs,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
-    host: Annotated[str, typer.Option(help="Beyond loopback, put TLS in front.")] = "127.0.0.1",
+    host: Host = "127.0.0.1",
     max_body: Annotated[int, typer.Option(min=1, help="The most bytes in a request.")] = 2_000_000,
     drain: Annotated[float, typer.Option(min=0, help="Seconds for runs at shutdown.")] = 25,
 ) -> None:
     """Serve the operator's console, and the API under /api."""
-    import logging
+    with needing("server"):
+        from kingpost.server import create_app
+    serve_team(team_args, host, port, partial(create_app, max_body=max_body, drain=drain))
 
+
+@contextmanager
+def needing(extras: str) -> Iterator[None]:
     try:
-        from kingpost.server import Tokens, create_app, serving
+        yield
     except ModuleNotFoundError as error:
         raise KingpostError(
-            f'The server needs {error.name}. In Kingpost\'s folder, run: pip install ".[server]"'
+            f'The server needs {error.name}. In Kingpost\'s folder, run: pip install ".[{extras}]"'
         ) from None
+
+
+def log_masked(team: "Team") -> None:
+    import logging
+
     from kingpost.checks import MaskingFilter
+
+    handler = logging.StreamHandler()
+    handler.addFilter(MaskingFilter(team.spec.secrets))
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
+
+
+def serve_team(
+    team_args: TeamArgs, host: str, port: int, make_app: Callable[["Team"], Any]
+) -> None:
+    with needing("server"):
+        from kingpost.server import Tokens, serving
 
     async def prepare(opened: "Team") -> None:
         slow = opened.services.prepare is not None
@@ -52,10 +77,8 @@ def serve(
             say("Ready.", stderr=True)
 
     async def work(opened: "Team") -> None:
-        handler = logging.StreamHandler()
-        handler.addFilter(MaskingFilter(opened.spec.secrets))
-        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=[handler])
-        web = create_app(opened, max_body=max_body, drain=drain)
+        log_masked(opened)
+        web = make_app(opened)
         with serving.listen(host, port) as listening:
             place = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"http://{f'[{place}]' if ':' in place else place}:{listening.getsockname()[1]}"

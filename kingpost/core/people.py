@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from unicodedata import normalize
 
 from kingpost.core.errors import KingpostError, NotAllowed
+from kingpost.core.jsonish import Json
 from kingpost.core.run import Approval
 from kingpost.core.task import MAX_NAME
 
@@ -24,12 +25,12 @@ def is_among(name: str, names: Iterable[str | None]) -> bool:
 
 
 def check_may_approve(
-    request: Approval, by: str, groups: Collection[str], user: str | None, sender: str | None
+    request: Approval, by: str, groups: Collection[str], user: str | None, options: Json
 ) -> None:
-    """`user` is whom the run is for, and `sender` who submitted it. The sender is left out only
-    where the tool names its approvers, so that one operator can still work alone."""
-    strict = request.approvers > 1 or request.group is not None
-    if is_among(by, [user, sender if strict else None]):
+    """`user` is whom the run is for. Whoever submitted it is left out too if they are a model, or
+    the tool names its approvers. Otherwise one operator can still work alone."""
+    strict = request.approvers > 1 or request.group is not None or "proposed" in options
+    if is_among(by, [user, options.get("by") if strict else None]):
         raise NotAllowed(f'{by} asked for run "{request.run}", so someone else has to decide this.')
     if request.group is not None and request.group not in groups:
         raise NotAllowed(

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 from urllib.parse import quote
 
 from kingpost.core.attachments import Attachment, take_out
@@ -30,6 +30,9 @@ def require_name(what: str, value: Any) -> None:
         )
 
 
+Proposal = Literal["input", "call"]
+
+
 class Extras(TypedDict, total=False):
     """The fields of `Task` that `Team.run` takes only by name."""
 
@@ -38,6 +41,7 @@ class Extras(TypedDict, total=False):
     simulation: Simulation | None
     row: str | None
     by: str | None
+    proposed: Proposal | None
     context: Mapping[str, Any] | None
 
 
@@ -72,6 +76,9 @@ class Task:
     row goes to a person."""
     by: str | None = None
     """Who submits it, if that is not its `user`. They are not one of a tool's named approvers."""
+    proposed: Proposal | None = None
+    """Says that a model outside the team wrote the input, so that it puts nothing on record and
+    its sender cannot approve. With "call", the input is a tool call to make."""
     context: Mapping[str, Any] | None = None
     """JSON that is kept with the run for its tools and rules, and never shown to a model."""
 

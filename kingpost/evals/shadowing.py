@@ -89,7 +89,7 @@ class Shadows:
         task = simulated_task(team, real, Simulation("shadow", source=id, approvals="approve"))
         record = team.services.record_for(replace(task, id=_PREFIX + digest(id, team.version)[:20]))
         record.user, record.session, record.priority = real.user, real.session, SHADOW_PRIORITY
-        record.options |= {"names": real.options["names"]} if "names" in real.options else {}
+        record.options |= {k: v for k, v in real.options.items() if k in ("names", "proposed")}
         await team.services.ready()
         journal = await team.services.begin(record)
         await (team.driver.drive(journal) if journal else team.wait(record.id))

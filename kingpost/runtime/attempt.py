@@ -18,6 +18,7 @@ from kingpost.core.worker import Worker
 from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.agent.must_call import missing_calls
+from kingpost.runtime.direct_call import make_call
 from kingpost.runtime.nesting import OUTER_STEP
 from kingpost.runtime.services import Services
 from kingpost.runtime.step_evidence import add_brief
@@ -128,6 +129,8 @@ class Attempt:
 
     async def _work(self) -> Result:
         scope, worker = self.scope, self._worker
+        if scope.is_direct:
+            return self._result(await make_call(scope))
         if worker.run is None:
             answer = await self._briefing.work(scope)
         else:

@@ -46,7 +46,9 @@ async def decide(services: Services, id: str, decision: Decision) -> Approval:
     while request.status == "pending":
         check_reachable(record := await store.runs.record(request.run))
         await services.check_unchanged(record)
-        if decision.action != "reject" and request.kind != "question":
+        # A user may answer a question, but a model's answer could be its own go-ahead.
+        is_open = request.kind == "question" and not is_among(decision.by, [record.proposer])
+        if decision.action != "reject" and not is_open:
             await _check_approver(services, request, record, decision)
         status, data = await _outcome(services, request, edit, decision)
         # After an edit the others have to sign again, so they are told again.
@@ -74,7 +76,7 @@ async def _check_approver(
     if groups is None:
         groups = await Tokens(services.store.database).groups_of(by) if request.group else ()
     require("A decision", {"groups": groups}, {"groups": LIST})
-    check_may_approve(request, by, groups, record.as_given("user"), record.options.get("by"))
+    check_may_approve(request, by, groups, record.as_given("user"), record.options)
     if decision.revision != request.revision:
         raise Conflict(
             f'Approval "{request.id}" is at revision {request.revision}, and now asks: '

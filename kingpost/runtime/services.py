@@ -101,6 +101,7 @@ class Services:
         options |= {"context": context} if (context := task.checked_context()) else {}
         options |= {"row": task.row} if task.row else {}
         options |= {"by": task.by} if task.by else {}
+        options |= {"proposed": task.proposed} if task.proposed else {}
         options |= {"settings": dict(self.settings)} if self.settings else {}
         record = RunRecord(
             task.id or new_id(),

@@ -1,10 +1,12 @@
 """What a step's model may draw on before it has called anything."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from kingpost.checks.evidence import Origin
 from kingpost.core.events import CallEnded, ModelCalled
 from kingpost.core.expressions import Expression, variables
+from kingpost.core.jsonish import as_text
 from kingpost.core.recording import Track
 from kingpost.core.step_id import StepId
 from kingpost.tools.scope import Scope
@@ -15,6 +17,8 @@ def add_brief(scope: Scope, brief: Brief) -> None:
     """Add a step's brief to its evidence. What a model wrote in an earlier step or in the plan is
     no record, or a customer's figure would become one by being repeated."""
     evidence, step = scope.evidence, brief.step
+    if (proposed := scope.journal.record.options.get("proposed")) == "call":
+        return  # or the call's arguments would be their own source
     # The difference matters only to a model's writes.
     writes = scope.worker.run is None and any(tool.writes for tool in scope.worker.tools)
     by_model = _add_model_steps(scope, {*step.after, *brief.results}) if writes else set()
@@ -25,12 +29,16 @@ def add_brief(scope: Scope, brief: Brief) -> None:
             names |= variables(step.each)
         return "answer" if names & {*by_model, "results"} else otherwise
 
-    evidence.add_from("user", brief.input)
+    def said(value: Any) -> Any:
+        """The fields of an input are on record, unless a model wrote them."""
+        return as_text(value) if proposed and value is not None else value
+
+    evidence.add_from("user", said(brief.input))
     evidence.add_from(
         "note" if writes and _planned_by_model(scope, step.task) else "operator", step.task
     )
-    evidence.add_from(origin(step.args.values(), "user"), brief.args or None)
-    evidence.add_from(origin([step.each], "user"), brief.item)
+    evidence.add_from(origin(step.args.values(), "user"), said(brief.args or None))
+    evidence.add_from(origin([step.each], "user"), said(brief.item))
     evidence.add_from("note", dict(brief.scratchpad) or None)
     for name, result in brief.results.items():
         made = "answer" if name in by_model else origin([step.select.get(name)], "tool")

@@ -4,14 +4,13 @@ import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
-from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from kingpost.control.story import story_of
 from kingpost.core.errors import Halted, NotFound
 from kingpost.core.run import Approval, Run
-from kingpost.server import schemas, sessions
+from kingpost.server import schemas, sessions, sse
 from kingpost.server.rendering import address, as_json, root
 from kingpost.server.schemas import approval_json, run_json
 from kingpost.server.service import (
@@ -24,7 +23,6 @@ from kingpost.server.service import (
     Viewer,
     sees_all,
 )
-from kingpost.server.sse import frames
 
 _REFUSALS = {
     400: "The address is malformed.",
@@ -119,8 +117,18 @@ async def events(
     withdrawn, tool_called, approval_needed, step_finished, and last finished. Role: view."""
     if (await service.record(id)).pruned:
         raise NotFound(f'Run "{id}" was pruned, and its events with it.')
-    stream = frames(service, who, id, max(after, last_event_id))
-    return StreamingResponse(stream, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+    return sse.response(service, who, sse.frames(service, who, id, max(after, last_event_id)))
+
+
+@router.post("/api/ag-ui", include_in_schema=False)
+async def ag_ui(
+    request: Request, service: Serving, who: Submitter, _: Viewer, user: sessions.User = None
+) -> Response:
+    from kingpost.server.ag_ui import Turn  # the protocol's models are slow to import
+
+    turn = Turn(service, await request.body(), user)
+    await turn.accept(who.name)
+    return sse.response(service, who, turn.frames())
 
 
 @guarded.post("/runs/{id}/cancel", tags=["Runs"])

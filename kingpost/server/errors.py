@@ -19,9 +19,7 @@ def install(app: FastAPI) -> None:
 async def refusal(request: Request, error: Exception) -> Response:
     status = next((code for kind, code in _STATUSES if isinstance(error, kind)), 422)
     headers = {"Retry-After": "5"} if status in (429, 503) else {}
-    # Where the database lies is the operator's business, and not a client's.
-    place = request.app.state.service.team.store.database.backend.name
-    detail = str(error).replace(f" in {place}", "").replace(f" {place}", "")
+    detail = request.app.state.service.told(error)
     if isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
     elif isinstance(error, RequestValidationError):

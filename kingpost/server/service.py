@@ -61,6 +61,11 @@ class Service:
             raise KingpostError('An address cannot hold the id "." or "..". Use another.')
         return await self.team.submit(input, **options)
 
+    def told(self, error: Exception) -> str:
+        """An error for a client. Where the database lies is the operator's business."""
+        place = self.team.store.database.backend.name
+        return str(error).replace(f" in {place}", "").replace(f" {place}", "")
+
     async def rested(self, run: Run, seconds: float) -> Run:
         """The run once it has ended or paused, or as it stands after `seconds` or at shutdown."""
         if not seconds or run.status != "running":

@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from anyio import CancelScope
+from fastapi.responses import Response, StreamingResponse
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import dumps
@@ -17,11 +18,24 @@ from kingpost.store.tokens import Token
 HEARTBEAT_SECONDS = 15.0
 
 
-async def frames(service: Service, who: Token, id: str, after: int) -> AsyncIterator[str]:
-    """Until the run is at rest, the server shuts down or the token is revoked."""
-    loop, exact = asyncio.get_running_loop(), sees_all(who)
-    closing = asyncio.ensure_future(service.sweeper.closing.wait())
+async def frames(service: Service, who: Token, id: str, after: int) -> AsyncGenerator[str, None]:
     async with aclosing(service.team.events(id, after)) as events:
+        async for event in events:
+            yield _frame(event, sees_all(who))
+
+
+def response(service: Service, who: Token, frames: AsyncGenerator[str, None]) -> Response:
+    stream = _kept_alive(service, who, frames)
+    return StreamingResponse(stream, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+
+
+async def _kept_alive(
+    service: Service, who: Token, frames: AsyncGenerator[str, None]
+) -> AsyncIterator[str]:
+    """Until the frames end, the server shuts down or the token is revoked."""
+    loop = asyncio.get_running_loop()
+    closing = asyncio.ensure_future(service.sweeper.closing.wait())
+    async with aclosing(frames) as events:
         coming, beat = asyncio.ensure_future(anext(events, None)), loop.time() + HEARTBEAT_SECONDS
         try:
             while not closing.done():
@@ -37,7 +51,7 @@ async def frames(service: Service, who: Token, id: str, after: int) -> AsyncIter
                     if (event := coming.result()) is None:
                         return
                     coming = asyncio.ensure_future(anext(events, None))
-                    yield _frame(event, exact)
+                    yield event
         except KingpostError:
             # The status is sent already. The client connects again, and is told then.
             return

@@ -65,6 +65,11 @@ class RunRecord:
         return self.escalation == "open" and not self.pruned
 
     @property
+    def proposer(self) -> str | None:
+        """Who sent its input, if that is a model outside the team."""
+        return self.options.get("by") if "proposed" in self.options else None
+
+    @property
     def origin(self) -> str:
         """Its id, or for a replay or fork that of the real run behind it."""
         return str(self.options.get("origin", self.id))

@@ -78,6 +78,11 @@ class Scope(AttemptLog):
         self.abandoned = False
         """The run is stopping, so a write that has not begun must not."""
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether the run is one call of a model whose conversation is elsewhere."""
+        return self.journal.record.options.get("proposed") == "call"
+
     def next_value(self, name: str) -> tuple[str, Value | None]:
         """The key of the next value of this name, and its event if it is recorded."""
         key, _ = self.key("value", name)

@@ -78,6 +78,8 @@ def accept(conn: Connection, record: RunRecord) -> None:
 
 def question(conn: Connection, record: RunRecord) -> Approval | None:
     """The question that a new message would answer: the last thing said in its session."""
+    if "proposed" in record.options:
+        return None
     session = session_of(record)
     last = conn.execute(_LAST, {"key": session.id}).first()
     if last is None or not last.waits or last.person or read_record(conn, record.id):

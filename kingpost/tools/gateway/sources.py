@@ -48,7 +48,7 @@ def add_evidence(scope: Scope, call: Call, ended: CallEnded) -> None:
 
 def _check_read(scope: Scope, call: Call) -> str:
     """A model that is bound to write may look up an id that it made up, only to comply."""
-    if scope.context.step.must_call and not call.tool.correct:
+    if scope.context.step.must_call and not (call.tool.correct or scope.is_direct):
         problems = ungrounded_arguments(call.arguments.steady, scope.evidence)
         if problems:
             raise SentBack(" ".join(problems[:_TOLD]))
@@ -63,7 +63,7 @@ def _check_write(scope: Scope, call: Call) -> str:
     stated = tool.stated if worker.reads else None
     rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded, tool.name)
     problems = unsourced(_as_proposed(call.arguments.steady, call.given), scope.evidence, rules)
-    back = [p for p in problems if p.remedy == "refuse" or not _is_for_a_person(scope, call, p)]
+    back = [problem for problem in problems if not _is_for_a_person(scope, call, problem)]
     if not back:
         found = " ".join(problem.text for problem in problems[:_TOLD])
         return found and f"{found}{_shown(scope, call)}"
@@ -87,7 +87,9 @@ def _disputed(problem: Problem) -> list[Any]:
 
 def _is_for_a_person(scope: Scope, call: Call, problem: Problem) -> bool:
     """Whether it is hearsay, or the model was told of it and insists."""
-    return problem.remedy == "ask" or any(
+    if scope.is_direct or problem.remedy == "ask":  # a direct call's user may have said it, unheard
+        return True
+    return problem.remedy != "refuse" and any(
         isinstance(event, Called)
         and (event.tool, event.attempt) == (call.tool.name, scope.attempt)
         and _disputed(problem) in event.disputed
