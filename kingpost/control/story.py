@@ -9,10 +9,11 @@ model    prompt, settings, model, saw, files, tools, said, calls, finish, error,
 tool     tool, args, status, result, error, write, simulated, repeat, cached, edited, settled,
          retries, seconds; a write with no outcome has the status "open"
 ask      id, about, summary, reason, status, by, value, note, deadline, decided
+sleep    name, until, woke, and `data`
 value    name, value
 undo     tool, args, status, error
 plan     source, steps
-others   `data`, as it was journalled: alert, check, edit, crash, retry, recall, resolve, end
+others   `data`, as it was journalled, such as alert, check, outage, crash, retry and end
 """
 
 from collections.abc import Iterable
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from kingpost.store.store import Store
 
 _LEFT_OUT = (e.Waiting, e.Paused, e.Evaluated, e.Isolated)
-_BOOKKEEPING = ("key", "attempt", "struck")
+_BOOKKEEPING = ("key", "attempt", "struck", "subject")
 
 
 async def story(store: "Store", id: str) -> Json:
@@ -84,12 +85,15 @@ class _StoryBuilder:
         self.run_events: list[Json] = []
         self._attempts: dict[str, list[Json]] = {}
         self._writes: dict[str, Json] = {}
+        self._sleeps: dict[str, Json] = {}
         self._undoing: dict[str, Json] = {}
         self._asks: dict[str, tuple[str, Json]] = {}
 
     def add(self, event: Event) -> None:
         self.recording.apply(event)
         attempts, mask = self._attempts.get(event.step, []), self._mask
+        if attempts and isinstance(event, e.Result | e.Failure | e.Waiting):
+            attempts[-1]["worked"] += event.seconds or 0
         if isinstance(event, e.Routed):
             self._attempts.setdefault(event.step, []).append(_attempt(event, mask))
         elif isinstance(event, e.Result | e.Failure | e.Ending):
@@ -138,6 +142,11 @@ class _StoryBuilder:
                 return {"tool": event.tool, "status": event.status, **mask(told)}
             case e.Planned():
                 return {"source": event.source, "steps": [s["id"] for s in event.plan["steps"]]}
+            case e.Slept():
+                self._sleeps[event.subject] = entry
+                entry.update(name=mask(event.name), until=event.until, woke=None)
+            case e.Woke() if event.subject in self._sleeps:
+                self._sleeps.pop(event.subject)["woke"] = event.time
         return {"data": mask({k: v for k, v in event.data.items() if k not in _BOOKKEEPING})}
 
     def why_waiting(self) -> str:
@@ -149,6 +158,10 @@ class _StoryBuilder:
         """In the plan's order, with a fan-out's items after it, and dropped steps last."""
         plans, tracks = self.recording.plans, self.recording.tracks
         planned = {step["id"]: step for step in plans[-1].plan["steps"]} if plans else {}
+        asked = (self.recording.requests[subject] for subject in self.recording.pending.values())
+        self._asleep = {wait.step for wait in self.recording.waits.open.values()}.difference(
+            *(request.waiting for request in asked)
+        )
         places = {id: place for place, id in enumerate(planned)}
 
         def place(id: str) -> tuple[int, str, int]:
@@ -161,6 +174,8 @@ class _StoryBuilder:
     def _step(self, id: str, planned: Json) -> Json:
         track, attempts = self.recording.tracks[id], self._attempts.get(id, [])
         result, status, mask = track.result or e.Result(value=None), track.status, self._mask
+        if status == "waiting" and id in self._asleep:
+            status = "sleeping"
         if self.recording.end and not track.settled:
             status = "stopped" if attempts else "not started"
         if attempts and attempts[-1]["status"] == "running":
@@ -177,7 +192,7 @@ class _StoryBuilder:
             "confidence": result.confidence,
             "reason": mask(track.ending.reason) if track.ending else "",
             "work": mask(track.ending.work) if track.ending else None,
-            "seconds": sum(attempt["seconds"] or 0 for attempt in attempts),
+            "seconds": sum(attempt["worked"] for attempt in attempts),
             **_spent([entry for attempt in attempts for entry in attempt["entries"]]),
             "attempts": attempts,
         }
@@ -200,6 +215,7 @@ def _attempt(route: e.Routed, mask: Mask) -> Json:
         "started": route.time,
         "ended": None,
         "seconds": None,
+        "worked": 0.0,
         "entries": [],
     }
 

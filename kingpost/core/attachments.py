@@ -68,6 +68,11 @@ def ids_in(text: str) -> list[str]:
     return _ID.findall(text) if "attachment:" in text else []
 
 
+def without_ids(text: str) -> str:
+    """A text for people, whose labels give only each file's type and name."""
+    return re.sub(f", {_ID.pattern}", "", text)
+
+
 def take_out(json: str, *, is_input: bool = False) -> tuple[str, list[Attachment]]:
     """The JSON with labels in place of its files, and those files.
 

@@ -158,6 +158,7 @@ class Failure(OfAttempt, kind="failure", cause="kind"):
 class Waiting(OfAttempt, kind="wait"):
     on: Sequence[str] = ()
     """The subjects of the requests, sleeps and signals that the step waits for."""
+    seconds: float | None = None
 
 
 class Keyed(OfAttempt):
@@ -202,6 +203,13 @@ class Billed(OfAttempt, kind="billed"):
     """What was paid for a model call that was stopped before it had a usable reply."""
 
     usage: Usage
+
+
+class ProviderFailed(OfAttempt, kind="outage"):
+    """A model call met its first error that may pass, and waits to be tried again."""
+
+    provider: str
+    error: str
 
 
 class OfCall(Keyed):

@@ -197,10 +197,10 @@ def attempts_of(events: Sequence[Event]) -> list[AttemptMeasures]:
 
 
 def working_time(record: RunRecord, events: Sequence[Event]) -> float:
-    """Seconds from the run's start to its end or pause, less those spent waiting for a person."""
+    """Seconds from the run's start to its end or pause, less those spent paused or down."""
     total, last = 0.0, record.created
     for event in events:
-        if not isinstance(event, BY_A_PERSON):
+        if not isinstance(event, (*BY_A_PERSON, e.Crashed, e.Woke)):
             total += max(event.time - last, 0.0)
         last = event.time
     return total

@@ -11,6 +11,7 @@ from kingpost.evals.statistics import Estimate
 from kingpost.reports import Report, bar_chart, line_chart
 from kingpost.reports.charts import BAD, GOOD, QUIET, Format, number
 from kingpost.reports.page import Tone
+from kingpost.reports.translation import N_, _
 from kingpost.reports.wording import count, duration
 
 _MOST_ROWS = 500
@@ -30,10 +31,10 @@ class Table(NamedTuple):
 def interval(name: str, estimate: Estimate) -> str:
     show = metric(name).show
     if estimate.low is None:
-        return "too few" if estimate.high is None else f"up to {show(estimate.high)}"
+        return _("too few") if estimate.high is None else _("up to %s") % show(estimate.high)
     if estimate.high is None:
-        return f"from {show(estimate.low)}"
-    return f"{show(estimate.low)} to {show(estimate.high)}"
+        return _("from %s") % show(estimate.low)
+    return _("%s to %s") % (show(estimate.low), show(estimate.high))
 
 
 def metrics_table(evaluation: Evaluation) -> Table:
@@ -45,7 +46,9 @@ def metrics_table(evaluation: Evaluation) -> Table:
         limits = " and ".join(gate.wording for gate in gates)
         value = metric(name).show(found.value)
         rows.append([name, value, tally, interval(name, found), limits, verdict])
-    return Table(["Metric", "Value", "Count", "95% interval", "Gate", "Result"], rows)
+    return Table(
+        [N_("Metric"), N_("Value"), N_("Count"), N_("95% interval"), N_("Gate"), N_("Result")], rows
+    )
 
 
 def cases_table(evaluation: Evaluation) -> Table:
@@ -60,13 +63,13 @@ def cases_table(evaluation: Evaluation) -> Table:
         ]
         for case in (*evaluation.failures, *noted)
     ]
-    return Table(["Case", "Run", "Result", "Why"], rows)
+    return Table([N_("Case"), N_("Run"), N_("Result"), N_("Why")], rows)
 
 
 def verdict_of(evaluation: Evaluation) -> str:
     missed = [str(gate) for gate in evaluation.gates if not gate.passed]
-    passed = "It passes its gates." if evaluation.gates else "It has no gates."
-    text = " ".join(["It fails its gates:", *missed]) if missed else passed
+    passed = _("It passes its gates.") if evaluation.gates else _("It has no gates.")
+    text = " ".join([_("It fails its gates:"), *missed]) if missed else passed
     falling = " Format compliance fell over the course of the batch."
     return text + (falling if evaluation.compliance.worsening else "")
 
@@ -87,7 +90,9 @@ def differences_table(comparison: Comparison) -> Table:
         ]
         for found in comparison.differences
     ]
-    return Table(["Metric", "Baseline", "Candidate", "Count", "p", "Verdict"], rows)
+    return Table(
+        [N_("Metric"), N_("Baseline"), N_("Candidate"), N_("Count"), "p", N_("Verdict")], rows
+    )
 
 
 def _judgement(found: Difference) -> str:
@@ -103,12 +108,14 @@ def changes_table(baseline: Evaluation, candidate: Evaluation, comparison: Compa
     rows = []
     for id, verdict in verdicts.items():
         statuses = f"It was {old[id].status}, and is {new[id].status}."
-        other = "Its output or writes differ." if old[id].status == new[id].status else statuses
-        was = " ".join(["Before:", *old[id].problems]) if old[id].problems else ""
+        other = _("Its output or writes differ.") if old[id].status == new[id].status else statuses
+        was = " ".join([_("Before:"), *old[id].problems]) if old[id].problems else ""
         rows.append(
             [id, verdict, old[id].run, new[id].run, " ".join(new[id].problems) or was or other]
         )
-    return Table(["Case", "Verdict", "Baseline's run", "Candidate's run", "Why"], rows)
+    return Table(
+        [N_("Case"), N_("Verdict"), N_("Baseline's run"), N_("Candidate's run"), N_("Why")], rows
+    )
 
 
 def outcomes_table(outcomes: Mapping[str, Mapping[str, Estimate]]) -> Table:
@@ -117,7 +124,7 @@ def outcomes_table(outcomes: Mapping[str, Mapping[str, Estimate]]) -> Table:
         for name, versions in outcomes.items()
         for version, found in versions.items()
     ]
-    return Table(["Outcome", "Version", "Mean", "Count", "95% interval"], rows)
+    return Table(["Outcome", N_("Version"), "Mean", N_("Count"), N_("95% interval")], rows)
 
 
 def levels_table(sweep: Sweep) -> Table:
@@ -149,25 +156,35 @@ def evaluation_report(evaluation: Evaluation) -> Report:
         }
     )
     shares = {name: metrics[name].value for name in _QUALITY if name in metrics}
-    report.chart("Quality", bar_chart(shares, format="{:.1%}".format, maximum=1))
+    report.chart(N_("Quality"), bar_chart(shares, format="{:.1%}".format, maximum=1))
     course = [(n, part.value) for n, part in enumerate(evaluation.compliance.parts, 1)]
-    chart = line_chart({"Compliance": course}, x_label="Part of the batch", y_format=_percent)
-    report.chart("Format compliance over the batch", chart)
-    _add(report, "Metrics", metrics_table(evaluation))
-    _add(report, "Cases to look at", cases_table(evaluation))
-    _add(report, "Prompts", Table(["Worker", "Version"], list(evaluation.prompts.items())))
+    chart = line_chart({"Compliance": course}, x_label=_("Part of the batch"), y_format=_percent)
+    report.chart(N_("Format compliance over the batch"), chart)
+    _add(report, N_("Metrics"), metrics_table(evaluation))
+    _add(report, N_("Cases to look at"), cases_table(evaluation))
+    _add(
+        report,
+        N_("Prompts"),
+        Table([N_("Worker"), N_("Version")], list(evaluation.prompts.items())),
+    )
     return report
 
 
 def comparison_report(baseline: Evaluation, candidate: Evaluation, found: Comparison) -> Report:
     sides = f"Baseline: {describe(baseline)}. Candidate: {describe(candidate)}."
-    report = Report(f"{candidate.team} on {candidate.suite}: {found.verdict}", sides)
+    report = Report(f"{candidate.team} on {candidate.suite}: {_(found.verdict)}", sides)
     report.note(found.reason, _TONES[found.verdict])
-    counts = {"Fixed": found.fixed, "Broken": found.broken, "Answers changed": found.changed}
-    report.figures({"Cases": f"{found.cases:,}"} | {k: f"{len(v):,}" for k, v in counts.items()})
+    counts = {
+        N_("Fixed"): found.fixed,
+        N_("Broken"): found.broken,
+        N_("Answers changed"): found.changed,
+    }
+    report.figures(
+        {N_("Cases"): f"{found.cases:,}"} | {k: f"{len(v):,}" for k, v in counts.items()}
+    )
     for title, names in (
-        ("Quality", ("success", "completion", "tool_precision", "graded")),
-        ("Trouble", ("escalation", "wasted_steps", "ungrounded", "rework")),
+        (N_("Quality"), ("success", "completion", "tool_precision", "graded")),
+        (N_("Trouble"), ("escalation", "wasted_steps", "ungrounded", "rework")),
     ):
         bars, colours = dict[str, float](), dict[str, str]()
         for each in (d for d in found.differences if d.metric in names):
@@ -177,11 +194,11 @@ def comparison_report(baseline: Evaluation, candidate: Evaluation, found: Compar
             if colour := {"better": GOOD, "worse": BAD}.get(each.verdict):
                 colours[now] = colour
         report.chart(title, bar_chart(bars, format="{:.1%}".format, colours=colours, maximum=1))
-    _add(report, "Metrics", differences_table(found))
-    _add(report, "Cases that differ", changes_table(baseline, candidate, found))
+    _add(report, N_("Metrics"), differences_table(found))
+    _add(report, N_("Cases that differ"), changes_table(baseline, candidate, found))
     workers = sorted({*baseline.prompts, *candidate.prompts})
     prompts = [[w, baseline.prompts.get(w, ""), candidate.prompts.get(w, "")] for w in workers]
-    _add(report, "Prompts", Table(["Worker", "Baseline", "Candidate"], prompts))
+    _add(report, N_("Prompts"), Table([N_("Worker"), N_("Baseline"), N_("Candidate")], prompts))
     return report
 
 

@@ -29,7 +29,11 @@ if TYPE_CHECKING:
 LimiterFactory = Callable[[str, float | None, float | None], RateLimiter]
 """Makes a limiter from an endpoint's name, its requests a minute and its tokens a minute."""
 
+OnFailure = Callable[[str, str], object]
+"""Is told a provider's name and its error."""
+
 _ATTEMPTS = 10
+_USUAL_THROTTLES = 5
 _BILLED_FAILURES = 5
 # About how long a refusal takes to come back, from this machine and from another.
 _SETTLE_LOCAL, _SETTLE_REMOTE = 0.004, 0.05
@@ -54,6 +58,7 @@ class _Turn:
     on_token: Callable[[str], None] | None
     priority: int
     bill: Bill
+    on_failure: OnFailure | None
     billed: bool = False
     wasted: int = 0
     corrected: bool = False
@@ -95,18 +100,20 @@ class ModelGateway:
         on_token: Callable[[str], None] | None = None,
         priority: int = 0,
         bill: Bill | None = None,
+        on_failure: OnFailure | None = None,
     ) -> Reply:
         """One turn of a model, or of its fallback while it is down.
 
         Raises `ProviderRefused` when no request can succeed, `ContextOverflow` for a prompt that is
         too long, and `ModelError` for any other bad request. A higher `priority` is sent first.
         Every billed request is added to `bill`, whose total is the reply's usage.
+        `on_failure` hears of the first error that is waited out.
         """
         if request.force and not set(request.force) <= {
             tool["function"]["name"] for tool in request.tools
         }:
             raise ModelError(f"The tools {list(request.force)} are forced but not all offered.")
-        turn = _Turn(request, waiting, on_token, priority, bill or Bill())
+        turn = _Turn(request, waiting, on_token, priority, bill or Bill(), on_failure)
         reply = await self._complete(model, turn)
         if on_token and reply.text and not turn.streamed:
             on_token(reply.text)
@@ -213,6 +220,7 @@ class ModelGateway:
             except Exception as error:
                 if (instead := errors.as_completion(error, request)) is None:
                     _count_failure(route, turn, error)
+                    _report_failure(route, turn, error)
                     raise
                 completion = instead
             turn.seconds += time.monotonic() - started
@@ -280,6 +288,14 @@ def _count_failure(route: _Route, turn: _Turn, error: Exception) -> None:
     elif isinstance(error, TimeoutError) or (turn.streamed and status_of(error) is None):
         prompt = count_request(turn.request)
         turn.charge(route.model, Usage(prompt, model_calls=1, estimated=True, unpriced=True))
+
+
+def _report_failure(route: _Route, turn: _Turn, error: Exception) -> None:
+    failure = errors.classify_model(error, route.connection.key)
+    held_back = failure.kind == "throttled" and turn.requests > _USUAL_THROTTLES
+    if turn.on_failure and (held_back or failure.kind in ("failed", "timeout", "unreachable")):
+        tell, turn.on_failure = turn.on_failure, None
+        tell(route.connection.name, failure.detail)
 
 
 def _final(name: str, failure: Failure, said: str) -> ModelError:

@@ -1,5 +1,5 @@
 """Bar and line charts as inline SVG. They need no style sheet and no script, and their text takes
-the colour of the page around them."""
+the colour of the page around them. They stretch to any width, and their text does not."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -25,10 +25,11 @@ STATUS_COLOURS = {
     "cancelled": QUIET,
 }
 
-_WIDTH, _HEIGHT = 440, 240
-_ROW = 26
-_CHARACTER = 7.6
-_LONGEST_LABEL = 28
+_WIDTH, _HEIGHT = 290, 220
+"""They are laid out for a phone, and then given in percentages across."""
+_ROW = 36
+_CHARACTER = 6.8
+_LONGEST_LABEL = 32
 _MOST_DOTS = 60
 
 
@@ -48,23 +49,19 @@ def bar_chart(
     """A horizontal bar from zero for each value, in the order given. `label` is read aloud, and
     `maximum` fixes the scale, as 1 does for shares."""
     values = {name: value for name, value in values.items() if math.isfinite(value)}
-    names = {name: _cut(name) for name in values}
-    left = max(map(_length, names.values()), default=0) + 12
-    room = _WIDTH - left - max((_length(format(v)) for v in values.values()), default=0) - 10
     top = max([maximum or 0, *values.values()]) or 1
     bars = [
         {
             "name": name,
-            "short": names[name],
+            "short": _cut(name),
             "value": format(value),
             "y": row * _ROW,
-            "length": round(max(room * value / top, 2), 1) if value > 0 else 0,
+            "length": round(max(100 * value / top, 0.6), 2) if value > 0 else 0,
             "colour": (colours or {}).get(name, PALETTE[0]),
         }
         for row, (name, value) in enumerate(values.items())
     ]
-    size = {"width": _WIDTH, "height": max(len(bars), 1) * _ROW}
-    return render("bars.svg", bars=bars, left=round(left), label=label, **size)
+    return render("bars.svg", bars=bars, label=label, height=max(len(bars), 1) * _ROW)
 
 
 def line_chart(
@@ -75,9 +72,11 @@ def line_chart(
     x_format: Format = number,
     y_format: Format = number,
     log_x: bool = False,
+    x_marks: Sequence[float] = (),
 ) -> Markup:
     """A line through the (x, y) points of each series. The y axis includes zero. `log_x` suits a
-    sweep such as 1, 4, 16, 64, and leaves out points at or below zero."""
+    sweep such as 1, 4, 16, 64, and leaves out points at or below zero. `x_marks` are the
+    places to label, if not every point's."""
     scale: Callable[[float], float] = math.log if log_x else float
     series = {
         name: sorted(p for p in points if all(map(math.isfinite, p)) and (p[0] > 0 or not log_x))
@@ -88,7 +87,7 @@ def line_chart(
     ticks = _round_numbers(min(ys), max(ys))
     left = max(_length(y_format(y)) for y in ticks) + 10
     right = _WIDTH - max(_length(x_format(xs[-1])) / 2, 8)
-    legend = _legend(list(series), left) if len(series) > 1 else []
+    legend = _legend(list(series), 0) if len(series) > 1 else []
     top = legend[-1]["y"] + 20 if legend else 10
     bottom = top + _HEIGHT - 50
 
@@ -100,11 +99,13 @@ def line_chart(
         return round(bottom - (bottom - top) * (y - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
     marks, free = [], math.inf
-    for x in reversed(xs):  # so that the latest, or the largest, always has its label
+    for x in sorted(
+        x_marks or xs, reverse=True
+    ):  # so that the latest, or the largest, always has its label
         half = _length(text := x_format(x)) / 2
         if across(x) + half <= free:
             marks.append((across(x), text))
-            free = across(x) - half - 24
+            free = across(x) - half - 10
     lines = [
         {
             "colour": PALETTE[index % len(PALETTE)],
@@ -126,6 +127,7 @@ def line_chart(
         right=round(right),
         bottom=bottom,
         width=_WIDTH,
+        share=lambda x: f"{100 * x / _WIDTH:.2f}%",
         height=bottom + (42 if x_label else 24),
         label=label,
         x_label=x_label,

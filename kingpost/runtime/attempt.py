@@ -80,7 +80,7 @@ class Attempt:
             scope.writing.clear()  # each task's context refers to the scope
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
         if scope.paused_on:
-            return scope.signed(Waiting(on=scope.paused_on))
+            return scope.signed(Waiting(on=scope.paused_on, seconds=scope.clock.worked))
         scope.mode.check_attempt(scope, outcome)
         outcome.seconds = scope.clock.worked
         return scope.signed(outcome)

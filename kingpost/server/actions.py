@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Request, Response
 
 from kingpost.checks import mask
+from kingpost.checks.masking import input_id
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.recording import Recording
 from kingpost.server.editing import edited, text_or_object
@@ -41,7 +42,8 @@ async def submit(request: Request, service: Serving, who: Submitter, form: Form)
             raise KingpostError(f'"{missing[0]}" is empty.')
     else:
         input = text_or_object(form.get("input", ""), "The input")
-    run = await service.submit(input, id=form.get("id") or None, by=who.name)
+    # An input's own id is its run's, so that a ticket that is entered twice is worked on once.
+    run = await service.submit(input, id=input_id(input) or form.get("id") or None, by=who.name)
     return onward(request, address("runs", run.id))
 
 

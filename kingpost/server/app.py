@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from kingpost.core.errors import KingpostError
-from kingpost.server import actions, api, console, errors, eval_pages, signin
+from kingpost.server import actions, api, console, conversations, errors, eval_pages, files, signin
 from kingpost.server.guard import Guard
 from kingpost.server.service import Service
 from kingpost.team import Team
@@ -35,6 +35,8 @@ def create_app(team: Team, *, max_body: int = MAX_BODY, drain: float = DRAIN_SEC
     )
     app.state.service = service = Service(team, drain)
     for router in (api.router, signin.router, console.router, actions.router, eval_pages.router):
+        app.include_router(router)
+    for router in (conversations.router, files.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     errors.install(app)

@@ -11,11 +11,14 @@ from kingpost.control.story import story_of
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
 from kingpost.core.task import new_id
+from kingpost.reports.translation import N_, _
 from kingpost.server import dashboard, diagrams, inbox
 from kingpost.server.api import Cursor, Text
 from kingpost.server.rendering import render
+from kingpost.server.run_facts import beside_story
 from kingpost.server.schemas import Filter, Listed
 from kingpost.server.service import Id, Service, Serving, Submitter, Viewer
+from kingpost.server.timeline import timeline
 from kingpost.server.wording import MANY
 from kingpost.store.queries.figures import STATUSES
 
@@ -23,12 +26,12 @@ router = APIRouter(include_in_schema=False)
 
 CARDS, RUNS, STEPS = 20, 50, 50
 NOTICES = {
-    "approved": "Approved.",
-    "rejected": "Rejected.",
-    "answered": "Answered.",
-    "resolved": "Resolved.",
-    "retried": "The team is trying again.",
-    "cancelled": "Cancelled.",
+    "approved": N_("Approved."),
+    "rejected": N_("Rejected."),
+    "answered": N_("Answered."),
+    "resolved": N_("Resolved."),
+    "retried": N_("The team is trying again."),
+    "cancelled": N_("Cancelled."),
 }
 PageNumber = Annotated[int, Query(ge=1, le=50_000)]
 
@@ -37,7 +40,7 @@ async def show(request: Request, service: Service, template: str, /, **values: A
     """A page in the console's frame, with word of what the last form did."""
     shared = {
         "backlog": await service.inbox.backlog(MANY + 1),
-        "notice": NOTICES.get(request.query_params.get("did", "")),
+        "notice": _(NOTICES.get(request.query_params.get("did", ""), "")),
         "notice_run": request.query_params.get("run"),
     }
     return await asyncio.to_thread(render, request, template, **shared, **values)
@@ -80,6 +83,7 @@ async def runs_page(
         service,
         "runs.html",
         runs=[*map(Listed.of, found.runs)],
+        wakes={run.id: run.wake for run in found.runs},
         next=found.next,
         size=RUNS,
         statuses=STATUSES,
@@ -100,7 +104,7 @@ async def run_page(
 ) -> Response:
     record, trouble = await service.record(id), service.sweeper.troubles().get(id)
     # The clock counts too, since the page tells how much time is left.
-    standing = digest(record.status, trouble, time.time() // 20)
+    standing = digest(record.status, trouble, time.time() // (5 if record.ended is None else 20))
     seen = re.fullmatch(rf"{standing}:([0-9]{{1,9}})", x_seen)
     if seen and not await service.team.store.runs.events(id, int(seen[1])):
         return Response(status_code=204)
@@ -117,12 +121,13 @@ async def run_page(
             "run": story,
             "steps": steps,
             "columns": diagrams.columns(story["steps"]),
-            "timeline": diagrams.timeline(steps, story["ended"]),
+            "timeline": timeline(story, steps, facts["is_held"]),
             "cards": [inbox.card(record, recording, ask, who.may("approve")) for ask in subjects],
         }
 
     values = {"state": state, "trouble": trouble, "page": page, "size": STEPS}
-    values["drawn"] = diagrams.MOST_DRAWN
+    facts = await beside_story(service, record, events)
+    values |= {"drawn": diagrams.MOST_DRAWN, **facts}
     return await show(request, service, "run.html", **values, **await asyncio.to_thread(lay_out))
 
 

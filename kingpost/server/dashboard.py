@@ -14,9 +14,11 @@ from kingpost.core.run import OPEN
 from kingpost.evals.measures import BLAMELESS, AttemptMeasures, attempts_of, working_time
 from kingpost.reports import bar_chart, line_chart
 from kingpost.reports.charts import STATUS_COLOURS, number
+from kingpost.reports.translation import N_, _
 from kingpost.reports.wording import dollars
-from kingpost.server.metrics import worker_states
 from kingpost.server.service import Service
+from kingpost.server.wording import span, word
+from kingpost.server.workers import only_it_does, worker_states, workers_of
 from kingpost.store.queries.figures import STATUSES, Totals
 from kingpost.store.runs import RunRecord
 
@@ -28,21 +30,19 @@ _SAMPLE, _SAMPLE_CHARACTERS = 100, 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """`steps` stretches of `seconds`, whose age is told in `unit`s of `unit_seconds`."""
+    """`steps` stretches of `seconds`, with a mark on the axis at `every` so many."""
 
     title: str
     steps: int
     seconds: int
-    each: str
-    unit: str
-    unit_seconds: int
+    every: int
 
 
 WINDOWS: dict[Period, Window] = {
-    "hour": Window("Hour", 30, 120, "2 minutes", "min", 60),
-    "day": Window("24 hours", 24, 3600, "hour", "h", 3600),
-    "week": Window("7 days", 28, 6 * 3600, "6 hours", "h", 3600),
-    "month": Window("30 days", 30, 86400, "day", "d", 86400),
+    "hour": Window(N_("Hour"), 30, 120, 10),
+    "day": Window(N_("24 hours"), 24, 3600, 8),
+    "week": Window(N_("7 days"), 28, 6 * 3600, 12),
+    "month": Window(N_("30 days"), 30, 86400, 14),
 }
 
 
@@ -55,6 +55,7 @@ class WorkerRow:
     failures: int
     seconds: float | None
     tokens: int
+    only_it_does: Sequence[str]
 
 
 async def figures(service: Service, period: Period) -> dict[str, Any]:
@@ -78,6 +79,7 @@ async def figures(service: Service, period: Period) -> dict[str, Any]:
         "latency": median(times) if times else None,
         "sampled": len(sample),
         "charts": _charts(window, parts, total),
+        "outages": await service.figures.outages(edges[0]),
         "workers": await _workers(service, sample),
     }
 
@@ -85,44 +87,50 @@ async def figures(service: Service, period: Period) -> dict[str, Any]:
 def _charts(
     window: Window, parts: Sequence[Totals], total: Totals
 ) -> list[tuple[str, str, Markup]]:
-    ages = [(n + 1 - len(parts)) * window.seconds / window.unit_seconds for n in range(len(parts))]
+    times = [(n + 1 - len(parts)) * window.seconds for n in range(len(parts))]
 
-    def over_time(label: str, show: Callable[[float], str], **series: Any) -> Markup:
-        points = {
-            name.capitalize(): [(age, of(part)) for age, part in zip(ages, parts, strict=True)]
-            for name, of in series.items()
-        }
+    def over_time(show: Callable[[float], str], series: dict[str, list[float]]) -> Markup:
         return line_chart(
-            points,
-            label=label,
-            x_format=lambda age: f"−{-age:g} {window.unit}" if age else "now",
+            {name: [*zip(times, values, strict=True)] for name, values in series.items()},
+            label=", ".join(series),
+            x_marks=times[:: -window.every],
+            x_format=lambda time: _("%s ago") % span(-time) if time else _("now"),
             y_format=show,
         )
 
-    runs = over_time("Runs", number, runs=lambda p: p.runs, escalations=lambda p: p.handed_over)
-    spend = over_time("Spend", dollars, spend=lambda part: part.cost)
-    if not total.cost:
-        spend = over_time("Tokens", number, tokens=lambda part: part.tokens)
-    outcomes = bar_chart(total.statuses, label="Runs by status", colours=STATUS_COLOURS)
+    begun: dict[str, list[float]] = {_("Runs"): [part.runs for part in parts]}
+    begun[_("Escalations")] = [part.handed_over for part in parts]
+    outcomes = bar_chart(
+        {word(status): runs for status, runs in total.statuses.items() if runs},
+        label=_("Outcomes"),
+        colours={word(status): colour for status, colour in STATUS_COLOURS.items()},
+    )
+    each = span(window.seconds)
     charts = [
-        ("Throughput", f"Runs begun each {window.each}", runs),
-        ("Outcomes", "Where those runs stand now", outcomes),
-        ("Spend", f"{'Dollars' if total.cost else 'Tokens'} each {window.each}", spend),
+        (_("Throughput"), _("Runs begun in each %s") % each, over_time(number, begun)),
+        (_("Outcomes"), _("Where those runs stand now"), outcomes),
     ]
-    return charts if total.tokens else charts[:2]
+    if total.cost:
+        spend = over_time(dollars, {_("Spend"): [part.cost for part in parts]})
+        charts.append((_("Spend"), _("Dollars in each %s") % each, spend))
+    elif total.tokens:
+        spend = over_time(number, {_("Tokens"): [part.tokens for part in parts]})
+        charts.append((_("Spend"), _("Tokens in each %s") % each, spend))
+    return charts
 
 
 async def _workers(
     service: Service, sample: Sequence[tuple[RunRecord, list[Event]]]
 ) -> list[WorkerRow]:
     attempts: defaultdict[str, list[AttemptMeasures]] = defaultdict(list)
-    for attempt in (attempt for _, events in sample for attempt in attempts_of(events)):
+    for attempt in (attempt for _record, events in sample for attempt in attempts_of(events)):
         attempts[attempt.worker].append(attempt)
-    rows = []
-    for name, state in (await worker_states(service.team)).items():
-        own, tags = attempts[name], sorted(service.team.spec.by_name[name].tags)
+    rows, states = [], await worker_states(service.team)
+    for name, worker in workers_of(service.team).items():
+        own, tags = attempts[name], sorted(worker.tags)
         failures = sum(attempt.ending not in BLAMELESS for attempt in own)
         seconds = median(attempt.seconds for attempt in own) if own else None
         tokens = sum(attempt.tokens for attempt in own)
-        rows.append(WorkerRow(name, state, tags, len(own), failures, seconds, tokens))
+        alone = only_it_does(service.team, name, states)
+        rows.append(WorkerRow(name, states[name], tags, len(own), failures, seconds, tokens, alone))
     return rows

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from kingpost.core.errors import NotFound
 from kingpost.evals import Evaluation, compare_evaluations, load_evaluation
 from kingpost.evals.reporting import comparison_report, evaluation_report
+from kingpost.reports.translation import _
 from kingpost.server.console import show
 from kingpost.server.reviews import heading
 from kingpost.server.service import Id, Service, Serving, Viewer
@@ -24,7 +25,7 @@ async def _evaluation(service: Service, id: str) -> Evaluation:
 
 
 @router.get("")
-async def overview(request: Request, service: Serving, _: Viewer) -> Response:
+async def overview(request: Request, service: Serving, who: Viewer) -> Response:
     evals, team = Evals(service.team.store.database), service.team.name
     return await show(
         request,
@@ -38,7 +39,7 @@ async def overview(request: Request, service: Serving, _: Viewer) -> Response:
 
 @router.get("/compare")
 async def comparison(
-    request: Request, service: Serving, _: Viewer, baseline: str, candidate: str
+    request: Request, service: Serving, who: Viewer, baseline: str, candidate: str
 ) -> Response:
     old, new = await _evaluation(service, baseline), await _evaluation(service, candidate)
     report = await asyncio.to_thread(
@@ -48,15 +49,15 @@ async def comparison(
 
 
 @router.get("/rollouts/{id}")
-async def rollout(request: Request, service: Serving, _: Viewer, id: Id) -> Response:
+async def rollout(request: Request, service: Serving, who: Viewer, id: Id) -> Response:
     state = await Rollouts(service.team.store.database).get(service.team.name, id)
     if report := await service.reviews.report(state):
         return await show(request, service, "report.html", report=report)
-    report = heading(state).note("Comparing the two versions…")
+    report = heading(state).note(_("Comparing the two versions…"))
     return await show(request, service, "report.html", report=report, unfinished=True)
 
 
 @router.get("/{id}")
-async def evaluation(request: Request, service: Serving, _: Viewer, id: Id) -> Response:
+async def evaluation(request: Request, service: Serving, who: Viewer, id: Id) -> Response:
     report = await asyncio.to_thread(evaluation_report, await _evaluation(service, id))
     return await show(request, service, "report.html", report=report)

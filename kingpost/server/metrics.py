@@ -5,18 +5,12 @@ import time
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
 from kingpost.core.events import CallEnded, Event, Failure, Result
+from kingpost.server.workers import worker_states, workers_of
 from kingpost.store.queries.figures import Figures
 from kingpost.store.queries.inbox import Inbox
 from kingpost.team import Team
 
 _STEP_SECONDS = (0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300)
-
-
-async def worker_states(team: Team) -> dict[str, str]:
-    """For each worker: up, failing or offline."""
-    rows = await team.store.roster.workers(team.name)
-    out = {r.name: "offline" if r.offline else "failing" for r in rows if r.offline or r.failing}
-    return {name: out.get(name, "up") for name in team.spec.by_name}
 
 
 class Metrics:
@@ -48,7 +42,7 @@ class Metrics:
             buckets=_STEP_SECONDS,
             registry=registry,
         )
-        self._tools = {tool.name for worker in team.spec.workers for tool in worker.tools}
+        self._tools = {tool.name for worker in workers_of(team).values() for tool in worker.tools}
         team.store.listeners.append(self._hear)
 
     def answered(self, status: int) -> None:

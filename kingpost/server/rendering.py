@@ -9,12 +9,17 @@ from jinja2 import Environment
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from kingpost.core.board import FAILED
 from kingpost.core.jsonish import digest, dumps
+from kingpost.core.plan import FUNCTION
 from kingpost.reports.rendering import environment
 from kingpost.reports.translation import LANGUAGES, language
 from kingpost.server import wording
 from kingpost.server.language import remember_switch
 from kingpost.server.service import CALLER, COOKIE
+
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+"""The types of file that a browser may show. Another could run a script, so it is only saved."""
 
 
 @cache
@@ -22,6 +27,7 @@ def templates() -> Environment:
     """Every value is escaped, unless it is a chart that was itself rendered so."""
     found = environment("kingpost.server")
     found.filters.update(wording.FILTERS)
+    found.globals.update(PICTURES=PICTURES, FAILED=FAILED, FUNCTION=FUNCTION)
     return found
 
 

@@ -7,6 +7,7 @@ from kingpost.evals.reporting import differences_table
 from kingpost.evals.watching.review import Review, review
 from kingpost.reports import Report
 from kingpost.reports.page import Tone
+from kingpost.reports.translation import N_, _
 from kingpost.store.rollouts import RolloutState
 from kingpost.store.store import Store
 
@@ -31,19 +32,19 @@ class Reviews:
         was, began, task = self._made.get(state.candidate, (None, 0.0, None))
         if task is None or was != state or (task.done() and time.time() > began + _FRESH_SECONDS):
             task = asyncio.create_task(review(self._store, state))
-            task.add_done_callback(lambda _: self._stamp(state))
+            task.add_done_callback(lambda _task: self._stamp(state))
             self._made[state.candidate] = state, time.time(), task
         await asyncio.wait([task], timeout=_PATIENCE)
         return _report(task.result()) if task.done() else None
 
     def _stamp(self, state: RolloutState) -> None:
         """A review's minute starts when it is ready, however long it took."""
-        was, _, task = self._made[state.candidate]
+        was, _began, task = self._made[state.candidate]
         self._made[state.candidate] = was, time.time(), task
 
 
 def heading(state: RolloutState) -> Report:
-    about = f"Candidate {state.candidate} against {state.baseline}"
+    about = _("Candidate %s against %s") % (state.candidate, state.baseline)
     return Report(f"{state.team}: {state.stage.replace('_', ' ')}", about)
 
 
@@ -53,15 +54,19 @@ def _report(found: Review) -> Report:
     report.note(f"Advice: {advice}. {found.reason}", _TONES.get(found.advice, "plain"))
     report.figures(
         {
-            "Share": f"{state.share * 100:g}%",
-            "Current runs": f"{found.runs[0]:,}",
-            "Candidate's runs": (f"{found.runs[1]:,}", f"As a {found.basis}"),
-            "Verdict": found.comparison.verdict if found.comparison else "–",
+            N_("Share"): f"{state.share * 100:g}%",
+            N_("Current runs"): f"{found.runs[0]:,}",
+            N_("Candidate's runs"): (f"{found.runs[1]:,}", f"As a {found.basis}"),
+            N_("Verdict"): found.comparison.verdict if found.comparison else "–",
         }
     )
     if found.comparison:
-        report.table("Metrics", *differences_table(found.comparison))
+        report.table(N_("Metrics"), *differences_table(found.comparison))
     if found.other_writes:
-        report.table("Other writes", ["Real run", "Shadow run"], found.other_writes[:_MOST_ROWS])
+        report.table(
+            N_("Other writes"), [N_("Real run"), N_("Shadow run")], found.other_writes[:_MOST_ROWS]
+        )
     stages = [[c.stage, f"{c.share * 100:g}%", c.by, c.note] for c in reversed(state.changes)]
-    return report.table("Stages", ["Stage", "Share", "By", "Note"], stages, "Latest first")
+    return report.table(
+        N_("Stages"), [N_("Stage"), N_("Share"), N_("By"), N_("Note")], stages, _("Newest first")
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -102,7 +103,7 @@ class Service:
             self._search.page(text, status, cursor, limit, masked, **equal),
             asyncio.sleep(SEARCH_SECONDS if masked and text else 0),
         )
-        return page
+        return replace(page, runs=await self.figures.with_spend(page.runs))
 
 
 def sees_all(who: Token) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kingpost.checks.masking import Mask, mask
+from kingpost.core.attachments import without_ids
 from kingpost.core.jsonish import as_text, dumps
 from kingpost.reports.translation import N_, _, gettext, ngettext
 from kingpost.reports.wording import count, dollars, duration, spent
@@ -22,38 +23,18 @@ _TONES = {
     **dict.fromkeys(("rejected", "refused"), "bad"),
     "running": "busy",
 }
-WORDS = frozenset(
-    [
-        *(N_("running"), N_("waiting"), N_("sleeping"), N_("done"), N_("partial"), N_("escalated")),
-        *(
-            N_("failed"),
-            N_("cancelled"),
-            N_("pending"),
-            N_("skipped"),
-            N_("approved"),
-            N_("rejected"),
-        ),
-        *(N_("answered"), N_("expired"), N_("open"), N_("ok"), N_("error"), N_("invalid")),
-        *(
-            N_("refused"),
-            N_("up"),
-            N_("offline"),
-            N_("failing"),
-            N_("pass"),
-            N_("passed"),
-            N_("fail"),
-        ),
-        *(
-            N_("better"),
-            N_("worse"),
-            N_("same"),
-            N_("mixed"),
-            N_("view"),
-            N_("submit"),
-            N_("approve"),
-        ),
-    ]
-)
+WORDS = {
+    N_("running"), N_("waiting"), N_("sleeping"), N_("done"), N_("partial"), N_("escalated"),
+    N_("failed"), N_("cancelled"), N_("pending"), N_("skipped"), N_("approved"), N_("rejected"),
+    N_("answered"), N_("expired"), N_("open"), N_("ok"), N_("error"), N_("invalid"), N_("refused"),
+    N_("up"), N_("offline"), N_("failing"), N_("pass"), N_("passed"), N_("fail"), N_("better"),
+    N_("worse"), N_("same"), N_("mixed"), N_("view"), N_("submit"), N_("approve"), N_("blocked"),
+    N_("stopped"), N_("not started"), N_("idle"), N_("absent"), N_("shadow"), N_("replay"),
+    N_("fork"), N_("eval"), N_("simulated"), N_("repeat"), N_("cached"), N_("edited"),
+    N_("recorded"), N_("canary"), N_("promoted"), N_("rolled back"), N_("changed"),
+    N_("not significant"), N_("alert"), N_("check"), N_("crash"), N_("retry"), N_("recall"),
+    N_("resolve"), N_("end"), N_("wake"), N_("said"), N_("edit"),
+}  # fmt: skip
 """The statuses, verdicts and roles that the console shows in the reader's language."""
 
 
@@ -70,6 +51,8 @@ def span(seconds: float) -> str:
     hours, minutes = divmod(int(max(seconds, 0) // 60), 60)
     if not hours:
         return _("%s min") % minutes if minutes else _("%s s") % round(max(seconds, 0))
+    if hours == 24 and not minutes:
+        return _("1 day")
     if hours < 48:
         return _("%s h %s min") % (hours, minutes) if minutes else _("%s h") % hours
     return _("%s days") % (hours // 24)
@@ -98,7 +81,7 @@ def gist(value: Any, hide: Mask = mask) -> str:
         value = hide(value[:20]) if is_small(value[:20]) else hide(dumps(value)[: 10 * _GIST])
     else:
         value = hide(as_text(value)[: 10 * _GIST])
-    line = " ".join(as_text(value).split())
+    line = " ".join(without_ids(as_text(value)).split())
     return line if len(line) <= _GIST else f"{line[: _GIST - 1]}…"
 
 
@@ -138,6 +121,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (count, dollars, duration, spent)},
     "brief": lambda masked: gist(masked, lambda same: same),
     "json": dumps,
+    "translated": gettext,
+    "unlabelled": without_ids,
     "thousands": "{:,}".format,
     "up_to_many": lambda number: f"{MANY}+" if number > MANY else str(number),
     "percent": "{:.1%}".format,

@@ -1,8 +1,9 @@
 """Keeping a run's images and files, for as long as some run that has them is kept."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from kingpost.core.attachments import LINK, Attachment
 from kingpost.store.tables.attachments import attachment_uses as uses
@@ -32,6 +33,19 @@ def read(
     kind = attachments.c.mime_type
     rows = conn.execute(query.where(kind.like("text/%"), kind != LINK) if only_text else query)
     return {row.id: Attachment(row.mime_type, bytes(row.data)) for row in rows}
+
+
+def listed(conn: Connection, of_runs: Collection[str], most: int = 100) -> Sequence[Any]:
+    """Rows of `run`, `id`, `mime_type` and `size`, with no file read."""
+    about = attachments.c.id, attachments.c.mime_type, func.length(attachments.c.data).label("size")
+    query = select(uses.c.run, *about).join(attachments).where(uses.c.run.in_(of_runs))
+    return conn.execute(query.limit(most)).all()
+
+
+def of_run(conn: Connection, run: str, id: str) -> Attachment | None:
+    query = select(attachments).join(uses).where(uses.c.run == run, attachments.c.id == id)
+    row = conn.execute(query).first()
+    return None if row is None else Attachment(row.mime_type, bytes(row.data))
 
 
 def erase(conn: Connection, of_runs: Collection[str]) -> None:

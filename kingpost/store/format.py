@@ -41,6 +41,7 @@ def _to_format_2(conn: Connection) -> None:
     conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN wake DOUBLE PRECISION")
     _create_index(conn, "runs_by_wake")
     _create_index(conn, "runs_by_session")
+    _create_index(conn, "events_of_outages")
     format_1_sessions.migrate(conn)
 
 
@@ -57,7 +58,7 @@ def _add_escalation(conn: Connection) -> None:
 
 
 def _create_index(conn: Connection, name: str) -> None:
-    next(index for index in runs.indexes if index.name == name).create(conn)
+    next(i for t in metadata.tables.values() for i in t.indexes if i.name == name).create(conn)
 
 
 def _add_unpriced(conn: Connection) -> None:

@@ -56,6 +56,12 @@ def live_holders(conn: Connection, only: str | None = None) -> list[str]:
     return [holder.id for holder in conn.execute(query) if is_running(holder)]
 
 
+def is_held(conn: Connection, run: str) -> bool:
+    """Whether a live process is working on a run."""
+    holder = conn.scalar(select(runs.c.holder).where(runs.c.id == run))
+    return bool(holder and live_holders(conn, holder))
+
+
 def is_running(holder: Any) -> bool:
     import psutil
 

@@ -10,7 +10,7 @@ MARKUP = '"><script>alert(1)</script>'
 
 def test_bars_are_as_long_as_their_values():
     svg = ElementTree.fromstring(bar_chart({"a": 10, "退款": 5, "c": 0}))
-    first, second, third = (float(bar.get("width")) for bar in svg.iter("rect"))
+    first, second, third = (float(bar.get("width")[:-1]) for bar in svg.iter("rect"))
     assert first == pytest.approx(2 * second, abs=0.2) and third == 0
 
 
@@ -21,9 +21,9 @@ def test_bars_are_as_long_as_their_values():
 )
 def test_a_line_stays_inside_its_chart(points, log_x):
     svg = ElementTree.fromstring(line_chart({"a": points, "b": []}, log_x=log_x))
-    _, _, width, height = map(float, svg.get("viewBox").split())
+    height = float(svg.get("height"))
     for dot in svg.iter("circle"):
-        assert 0 <= float(dot.get("cx")) <= width and 0 <= float(dot.get("cy")) <= height
+        assert 0 <= float(dot.get("cx").rstrip("%")) <= 100 and 0 <= float(dot.get("cy")) <= height
 
 
 def test_text_is_never_markup_and_nothing_is_loaded():

@@ -1,6 +1,8 @@
 """A team that can ask for everything, and a real server for it on loopback."""
 
 import asyncio
+import html
+import re
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -102,3 +104,8 @@ async def serving(team, name="ana", **options):
         finally:
             server.should_exit = True
             await task
+
+
+async def words(site, path, headers=None):
+    page = (await site.api.get(path, headers=headers)).raise_for_status().text
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())

@@ -15,9 +15,6 @@ TEMPLATES = sorted((PACKAGE / "server/templates").glob("*.html"))
 # The API's reference is in English, like the OpenAPI document that it shows.
 IN_ENGLISH = {"docs.html"}
 IN_ENGLISH |= {"card.html", "inbox.html"}
-
-IN_ENGLISH |= {"run.html", "runs.html", "entry.html", "evals.html", "new.html", "report.html"}
-IN_ENGLISH |= {"dashboard.html"}
 SPOKEN = {"title", "aria-label", "placeholder", "alt", "data-confirm"}
 
 
@@ -38,7 +35,7 @@ def messages():
 
 
 def slots(text):
-    return sorted(re.findall(r"%(?:\(\w+\))?.|<[^>]+>", text))
+    return sorted(re.findall(r"%(?:\(\w+\))?[sd%]|<[^>]+>", text))
 
 
 @pytest.mark.parametrize("code", LANGUAGES.keys() - {"en"})
@@ -55,7 +52,9 @@ class Words(HTMLParser):
     def __init__(self, source):
         super().__init__()
         self.found, self.in_code = [], False
-        source = re.sub(r"(?s){%-? trans\b.*?endtrans -?%}", "", source)
+        source = re.sub(
+            r"(?s){%-? trans\b.*?endtrans -?%}|{% block live %}.*?endblock %}", "", source
+        )
         self.feed("".join(text for _, kind, text in templates().lex(source) if kind == "data"))
 
     def handle_starttag(self, tag, attrs):

@@ -1,19 +1,12 @@
-import html
 import random
-import re
 
 from kingpost import Plan, Step, Team, Worker
 from kingpost.evals import Case, Suite, evaluate
 from kingpost.evals.rollout import Rollout
 from kingpost.server import diagrams
 from kingpost.testing import ScriptedModel, call
-from tests.server.serving import serving, shop
+from tests.server.serving import serving, shop, words
 from tests.shop import ORDER, over_500, until
-
-
-async def words(site, path):
-    page = (await site.api.get(path)).raise_for_status().text
-    return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())
 
 
 async def test_the_dashboard_counts_what_happened(site):
@@ -24,7 +17,7 @@ async def test_the_dashboard_counts_what_happened(site):
         shown = await words(site, f"/dashboard?period={period}")
         assert "Runs 5 0 running, 1 waiting Success 50.0% 2 done of 4 ended" in shown
         assert "Escalations 20.0% 1 handed to a person" in shown
-        assert "clerk orders offline 5 0" in shown
+        assert "clerk orders · No stand-in offline 5 0" in shown
         assert " now " in shown.partition("Runs Escalations")[2].partition("Runs:")[0]
 
 
@@ -132,4 +125,4 @@ async def test_a_model_call_is_shown_with_what_it_saw_and_said_and_so_is_its_rep
             assert "Find the order." in shown and "Asked for lookup_order" in shown
             assert "Said It was <b>delivered</b>." in shown
         assert "with no real writes" in shown
-        assert "Tokens each hour" in await words(site, "/dashboard")
+        assert "Tokens in each 1 h" in await words(site, "/dashboard")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kingpost.checks import redact
 from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import ContextOverflow, ModelError, ProviderRefused
-from kingpost.core.events import Billed, ModelCalled
+from kingpost.core.events import Billed, ModelCalled, ProviderFailed
 from kingpost.core.jsonish import Json
 from kingpost.core.signals import Stop
 from kingpost.core.step_id import NO_STEP
@@ -112,4 +112,5 @@ class ModelCalls:
             on_token=self._on_token,
             priority=scope.journal.record.priority,
             bill=bill,
+            on_failure=lambda name, error: scope.note(ProviderFailed(provider=name, error=error)),
         )

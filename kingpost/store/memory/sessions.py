@@ -93,6 +93,12 @@ def read(
     return _turns(conn, query, session, after=after)
 
 
+def latest(conn: Connection, session: Session, last: int, limit: int) -> list[Turn]:
+    """The latest turns up to `last`, oldest first."""
+    query = _TURN.where(turns.c.number <= last).order_by(turns.c.number.desc()).limit(limit)
+    return _turns(conn, query, session)[::-1]
+
+
 def mentioning(
     conn: Connection, session: Session, words: Collection[str], last: int, each: int
 ) -> list[Turn]:

@@ -1,17 +1,23 @@
 """Counting a team's real runs, quickly however many are stored."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import get_args
+from typing import Any, get_args
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, and_, bindparam, func, select
 
-from kingpost.core.events import Event
+from kingpost.core.chat import Usage
+from kingpost.core.events import Billed, Event, ModelCalled
+from kingpost.core.recording import Recording
 from kingpost.core.run import Status
 from kingpost.store.database import Database
+from kingpost.store.queries.outages import Outage, outages
+from kingpost.store.queries.watching import event_of
 from kingpost.store.runs import RunRecord, read_events
-from kingpost.store.tables.runs import HANDED_OVER, UNPRICED, runs
+from kingpost.store.tables.base import batches
+from kingpost.store.tables.runs import HANDED_OVER, UNPRICED, events, runs
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 
@@ -52,8 +58,31 @@ class Figures:
             statuses: dict[str, int] = dict(zip(STATUSES, found, strict=True))
             return Totals(statuses, over, int(tokens or 0), cost or 0.0, bool(no_price))
 
-        spans = list(pairwise(edges))
-        return await self._database.read(lambda conn: [one(conn, *span) for span in spans])
+        def job(conn: Connection) -> list[Totals]:
+            parts = [one(conn, *span) for span in pairwise(edges)]
+            within = runs.c.created >= edges[0], runs.c.created < edges[-1]
+            for row, used in _spent_by_running(conn, self._ours, *within):
+                part = parts[place := bisect_right(edges, row.created) - 1]
+                parts[place] = replace(
+                    part,
+                    tokens=part.tokens + used.tokens - row.input_tokens - row.output_tokens,
+                    cost=part.cost + used.cost - row.cost,
+                    unpriced=part.unpriced or used.unpriced,
+                )
+            return parts
+
+        return await self._database.read(job)
+
+    async def with_spend(self, records: Sequence[RunRecord]) -> Sequence[RunRecord]:
+        """The same runs, with what those that are running have spent so far."""
+        if not (ids := [record.id for record in records if record.status == "running"]):
+            return records
+        found = await self._database.read(lambda c: _spent_by_running(c, runs.c.id.in_(ids)))
+        spent = {row.id: used for row, used in found}
+        return [replace(record, usage=spent.get(record.id, record.usage)) for record in records]
+
+    async def outages(self, since: float) -> list[Outage]:
+        return await self._database.read(lambda conn: outages(conn, self._team, since))
 
     async def latest(
         self, since: float, most: int, characters: int
@@ -65,9 +94,23 @@ class Figures:
         def job(conn: Connection) -> list[tuple[RunRecord, list[Event]]]:
             found, room = [], characters
             for row in conn.execute(query).all():
-                found.append((RunRecord.from_row(row), events := read_events(conn, row.id)))
-                if (room := room - sum(event.size for event in events)) < 0:
+                found.append((RunRecord.from_row(row), journal := read_events(conn, row.id)))
+                if (room := room - sum(event.size for event in journal)) < 0:
                     break
             return found
 
         return await self._database.read(job)
+
+
+def _spent_by_running(conn: Connection, *which: Any) -> list[tuple[Any, Usage]]:
+    """A run's row has its spend only as of its last pause, so the rest is in its journal."""
+    counted = runs.c.id, runs.c.created, runs.c.input_tokens, runs.c.output_tokens, runs.c.cost
+    # Given a team as well, SQLite would choose the index that holds all the team's runs.
+    query = select(*counted, and_(*which).label("wanted")).where(runs.c.status == "running")
+    rows = {row.id: row for row in conn.execute(query) if row.wanted}
+    paid = select(events).where(events.c.kind.in_([ModelCalled.kind, Billed.kind]))
+    spent: dict[str, Recording] = {}
+    for ids in batches([*rows]):
+        for event in map(event_of, conn.execute(paid.where(events.c.run.in_(ids)))):
+            spent.setdefault(event.run, Recording()).apply(event)
+    return [(rows[id], recording.usage) for id, recording in spent.items()]

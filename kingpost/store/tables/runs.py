@@ -9,6 +9,7 @@ _HAS_USER = text("user_id IS NOT NULL")
 HANDED_OVER = text("escalation IS NOT NULL")
 """A run that went to a person. A query must use these very words for its index to serve."""
 UNPRICED = text("unpriced")
+OUTAGE = text("events.kind = 'outage'")
 _COUNTED = ("team", "mode", "created")
 
 runs = Table(
@@ -65,6 +66,7 @@ events = Table(
     Column("step", Text, nullable=False),
     Column("at", Double, nullable=False),
     Column("data", Text, nullable=False),
+    Index("events_of_outages", "at", sqlite_where=OUTAGE),
 )
 
 approvals = Table(

@@ -72,7 +72,7 @@ def test_a_real_run_is_captured_rerun_graded_and_given_an_outcome(kingpost):
 def test_load_plots_its_sweep(kingpost):
     found = kingpost("load team.py words --concurrency 1,2 --runs 4 --report l.html --json")
     assert found["bottleneck"] == "shouter" and found["best"] in (1, 2)
-    assert Path("l.html").read_text(encoding="utf-8").count("<svg") == 4
+    assert Path("l.html").read_text(encoding="utf-8").count('class="chart"') == 4
 
 
 @pytest.mark.parametrize(
