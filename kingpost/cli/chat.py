@@ -9,7 +9,7 @@ import typer
 from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import By, blaming, whoever, with_team
 from kingpost.cli.terminal import one_line, say, visible
-from kingpost.core.errors import Conflict
+from kingpost.core.errors import Conflict, NotAllowed
 
 if TYPE_CHECKING:
     from kingpost.core.run import Run
@@ -78,7 +78,7 @@ async def _turn(team: "Team", task: "Task", by: str | None, out: TextIO | None) 
             break
         try:
             await put_request(team, request, whoever(by))
-        except Conflict as error:
+        except (Conflict, NotAllowed) as error:
             say(one_line(str(error)), stderr=True)
         if (await team.store.approvals.get(request.id)).status == "pending":
             break
