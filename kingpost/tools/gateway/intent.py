@@ -7,7 +7,6 @@ from functools import partial
 from kingpost.checks.arguments import amounts, targets
 from kingpost.core.errors import Rejected
 from kingpost.core.events import Intent
-from kingpost.core.exact_values import trimmed
 from kingpost.core.jsonish import Json, as_text, digest
 from kingpost.core.recording import Write
 from kingpost.store import keys
@@ -31,10 +30,8 @@ async def claims_of(scope: Scope, call: Call) -> keys.Claims:
 
 
 def _substance(args: Json) -> Json:
-    """A payment is the same if its ids and amounts are, whatever its note says."""
-    sums = {path: trimmed(amount) for path, amount in amounts(args).items()}
-    ids = targets(args)
-    return {**ids, **sums} if ids and sums else args
+    """A payment to the same ids may be the same one, whatever its note or its amount says."""
+    return (amounts(args) and targets(args)) or args
 
 
 async def by_claim(scope: Scope, call: Call, claims: keys.Claims) -> str:
@@ -48,7 +45,7 @@ async def by_claim(scope: Scope, call: Call, claims: keys.Claims) -> str:
 def _objection(call: Call, claims: keys.Claims, holder: str | None) -> str:
     if holder and claims.business:
         raise Rejected(f'{call} was not made: run "{holder}" already has its business key.')
-    return f'Run "{holder}" made the same write for a row with the same id.' if holder else ""
+    return f'Run "{holder}" made this write, or paid the same ids, for a row with this id.' if holder else ""
 
 
 async def intend(scope: Scope, call: Call, key: str, claims: keys.Claims) -> Write | str:

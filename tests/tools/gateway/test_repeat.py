@@ -135,6 +135,15 @@ async def test_a_row_is_not_paid_again_for_a_new_note(db):
     assert ([run.status for run in runs], made) == (["done", "waiting"], ["refund"])
 
 
+async def test_a_row_is_not_paid_again_for_a_corrected_amount(db):
+    async def work(ctx):
+        await ctx.call("refund", order_id="A1001", money={"amount": ctx.input})
+
+    team = solo(db, work, *tools_of(made := []))
+    runs = [await team.run(cents, row="T-1") for cents in (1250, 1520)]
+    assert ([run.status for run in runs], made) == (["done", "waiting"], ["refund"])
+
+
 async def test_the_same_write_for_the_same_row_goes_to_a_person(db):
     async def work(ctx):
         await ctx.call("refund", **PAY)
