@@ -204,7 +204,14 @@ async def retry(turn):
 
 @action(waiting=0.2, sleeping=0.2, **dict.fromkeys(ENDED, 2))
 async def undo(turn):
-    await turn.team.undo(turn.id, by="ops")
+    """If the reason says that an undo lacks its secret, the person reverses the writes."""
+    run = await turn.team.store.runs.get(turn.id)
+    by_hand = run.status in ENDED and not run.doubts and "secret argument" in run.reason
+    for made in turn.ledger.read().standing(run=turn.run) if by_hand else ():
+        if options_of(turn.program.case, made["tool"]).get("undo"):
+            same = {name: made[name] for name in ("run", "tool", "order", "values", "receipt")}
+            turn.ledger.add("undo", **same, changed=True, fault="by hand")
+    await turn.team.undo(turn.id, by="ops", by_hand=by_hand)
 
 
 @action(waiting=0.2, sleeping=0.2, **dict.fromkeys(ENDED, 0.7))

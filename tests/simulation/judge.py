@@ -55,8 +55,9 @@ def nothing_twice(case, ledger):
         if act.get("do") == "toggle":
             made = [e["tool"] for e in past.effects(run=effect["run"], order=effect["order"])]
             in_order = [*made, effect["tool"]] == ["lock", "unlock", "lock"][: len(made) + 1]
-            # A retry after an undo starts over, and a person says if a write that stands is redone.
-            redone = past.of("move", do="undo") and _approvals(effect, past)
+            # A retry starts a step over, and a person says if a write that stands is redone.
+            again = past.of("move", do="undo") or past.of("move", do="retry")
+            redone = again and _approvals(effect, past)
             if not (in_order or redone):
                 yield f"{effect} came after {made}"
         elif len(earlier) >= _times(case, act):
@@ -330,7 +331,9 @@ def _surely_undone(effect, past):
     """Whether an undo answered, in a process that lived to record it."""
     for undo in past.of("undo", receipt=effect["receipt"], fault=None):
         since_move = past.after(past.before(undo).of("move")[-1])
-        if not since_move.of("died", "fault") and not past.of("fault", how="freeze"):
+        # A frozen process, or the thread of an interrupted undo, may answer during a later move.
+        late = past.of("fault", how="freeze") or past.of("fault", how="interrupt")
+        if not since_move.of("died", "fault") and not late:
             return True
     return False
 
