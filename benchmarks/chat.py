@@ -123,20 +123,22 @@ async def order(db: str, count: int) -> None:
 
 CONVERSATIONS = {
     "en": (
-        "You answer the customers of a kitchen shop. Look an order up before you speak of it. "
-        "Refund it only after the customer confirms.",
+        "You are a kitchen shop's support agent, and act by calling tools. Call get_order before "
+        "you speak of an order. If an item is damaged, ask the customer to confirm a refund. "
+        "When they confirm, call refund.",
         "Hello, what is the status of order A1001?",
         "How much did it cost?",
         "The mug arrived cracked. Can it be refunded?",
-        "Yes, I confirm. Please refund it in full.",
+        "Yes, I confirm. Refund order A1001 in full now.",
         "Did that go through?",
     ),
     "zh": (
-        "你是一家厨具店的客服。谈到订单前先查询。客户确认后才能退款。请用中文回答。",
+        "你是厨具店的客服，通过调用工具办事。谈到订单前先调用 get_order。"
+        "商品损坏时，先请客户确认是否退款；客户确认后，调用 refund。请用中文回答。",
         "你好，订单 A1001 现在是什么状态？",
         "这个订单多少钱？",
         "杯子收到时是裂的，可以退款吗？",
-        "是的，我确认，请全额退款。",
+        "是的，我确认。请现在给订单 A1001 全额退款。",
         "退款成功了吗？",
     ),
 }
@@ -148,12 +150,12 @@ async def real(db: str, model: Model, language: str) -> None:
     @tool(risk="read")
     async def get_order(order_id: str) -> dict[str, Any]:
         """Return an order's status and total."""
-        return {"order_id": order_id, "status": "delivered", "item": "mug", "cents": 8000}
+        return {"order_id": order_id, "status": "delivered", "item": "mug", "total": 79.5}
 
     @tool(risk="write")
-    async def refund(order_id: str, cents: int) -> dict[str, Any]:
+    async def refund(order_id: str, amount: float) -> dict[str, Any]:
         """Return money to the customer."""
-        return {"refunded_cents": cents}
+        return {"refunded": amount}
 
     instructions, *messages = CONVERSATIONS[language]
     async with Team(
@@ -184,7 +186,7 @@ def main() -> None:
         if args.what == "send":
             asyncio.run(send(db, args.name, args.messages))
         elif args.what == "real":
-            model = Model(args.model, base_url=args.base_url, temperature=0)
+            model = Model(args.model, base_url=args.base_url, temperature=0, max_tokens=300)
             asyncio.run(real(db, model, args.language))
         else:
             asyncio.run(
