@@ -21,6 +21,7 @@ _WORK = frozenset(map(stem, ("process", "proceed", "handle", "submit", "initiate
 _WORK_ON = re.compile(r" (?:care of|(?:on |out )?(?:that|it|this)\b(?! (?:is|clear)))")
 _HELPERS = frozenset(map(stem, ("do", "take", "get", "work", "sort", "put", "issue")))
 _OBJECT = re.compile(r"\W*$| (?:your|the|that|this|it|an?|order|with|to|now)\b(?! question)")
+_FINITE = re.compile(r"\b(?:are|were|will|may|might|should|[a-z]*[a-rt-z]s)\b|[:,]")
 _GOING_ON = re.compile(
     r"(?:\bis|\bare|'s)(?: now| currently| still)? "
     r"(?:being (?:processed|handled|taken care of)|in progress|under ?way|processing(?! \w))"
@@ -83,6 +84,8 @@ def _is_ours(sentence: str, acts: Collection[str]) -> bool:
         rest = sentence[found.end() :]
         # "Processing your refund now", but not "Cancelling the order costs $5".
         headline = _OBJECT.match(rest) and re.search(r"(?:\bnow\W*|\.\.\.)$", rest)
+        if found["bare"] is not None and _is_verbless_work(found["verb"], rest):
+            return True
         if (found["bare"] is None or headline) and _is_work(found["verb"], rest, acts):
             return True
     return any(
@@ -91,6 +94,12 @@ def _is_ours(sentence: str, acts: Collection[str]) -> bool:
         for clause in sentence.split(",")
         for found in _ZH_SOON.finditer(clause)
     )
+
+
+def _is_verbless_work(word: str, rest: str) -> bool:
+    """As in "Initiating refund for order A1", but not "Processing refunds takes a day"."""
+    on = [stem(w) for w in rest.split()[:2]]
+    return stem(word) in _WORK and any(w in NOUNS for w in on) and not _FINITE.search(rest)
 
 
 def _is_work(word: str, rest: str, acts: Collection[str]) -> bool:

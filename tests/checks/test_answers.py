@@ -38,6 +38,7 @@ def test_only_invented_facts_are_named(seen):
         "Refund successful",
         "The order ORD000001 has been refunded",
         "已为您退款",
+        "根据您的订单信息，已进行全额退款操作。",
         "退款成功",
         "已改价",
         "I restarted the service.",

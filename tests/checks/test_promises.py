@@ -24,6 +24,7 @@ def problems(text, record=None, done=(), tools=TOOLS, **options):
         "I'll go ahead and cancel it.",
         "I'm working on it.",
         "Processing your cancellation now.",
+        "Understood. Initiating refund for order A1001 with $80.00.",
         "It is being processed.",
         "Your request is being processed.",
         "I'll submit the cancellation for you.",
@@ -70,6 +71,7 @@ def test_work_said_to_be_under_way_needs_a_write(text):
         "回复“是”，我马上为您办理。",
         "While an order is being processed, you may change its address.",
         "We are processing more orders than usual.",
+        "Processing refunds takes three days.",
     ],
 )
 def test_an_offer_or_a_condition_passes(text):

@@ -29,6 +29,7 @@ from kingpost.tools.trimming import for_model
 
 CORRECTIONS = {"format": 1, "check": 1, "loop": 1, "cut": 2, "call": 3}
 """How often a model is set right for each kind of mistake before the step is escalated."""
+_UNSEEN = "The user saw neither it nor this note, so do not mention them or apologise."
 
 
 class AgentLoop:
@@ -232,7 +233,7 @@ class AgentLoop:
         # Otherwise a model may "put right" a misquoted amount by writing again.
         wrote = any(tool.writes and tool.name in scope.succeeded for tool in scope.worker.tools)
         self._answer_only = wrote and "ungrounded" in found
-        rewrite = f"Your answer was not accepted. {summary} {self._remedy(found, wrote)}"
+        rewrite = f"Your answer was not accepted. {summary} {self._remedy(found, wrote)} {_UNSEEN}"
         self._messages += [reply.message(), prompts.turn(rewrite)]
         return None
 

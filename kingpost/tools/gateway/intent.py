@@ -45,7 +45,11 @@ async def by_claim(scope: Scope, call: Call, claims: keys.Claims) -> str:
 def _objection(call: Call, claims: keys.Claims, holder: str | None) -> str:
     if holder and claims.business:
         raise Rejected(f'{call} was not made: run "{holder}" already has its business key.')
-    return f'Run "{holder}" made this write, or paid the same ids, for a row with this id.' if holder else ""
+    return (
+        f'Run "{holder}" made this write, or paid the same ids, for a row with this id.'
+        if holder
+        else ""
+    )
 
 
 async def intend(scope: Scope, call: Call, key: str, claims: keys.Claims) -> Write | str:
