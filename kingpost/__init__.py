@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kingpost.core.run import Approval as Approval
     from kingpost.core.run import Message as Message
     from kingpost.core.run import Run as Run
+    from kingpost.core.schedule import Schedule as Schedule
     from kingpost.core.task import Task as Task
     from kingpost.core.tool import Tool as Tool
     from kingpost.core.tool import tool as tool
@@ -40,6 +41,7 @@ _HOMES = {
     "Plan": "core.plan",
     "Rejected": "core.errors",
     "Run": "core.run",
+    "Schedule": "core.schedule",
     "Step": "core.plan",
     "Task": "core.task",
     "Team": "team",

@@ -22,6 +22,7 @@ from kingpost.control import erasing, reopening, replaying, sessions, stopping
 from kingpost.control.batching import in_order
 from kingpost.control.driver import Driver
 from kingpost.control.remote import RemoteDriver
+from kingpost.control.scheduling import Scheduled, Scheduler
 from kingpost.control.streaming import follow
 from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
@@ -29,6 +30,7 @@ from kingpost.core.chat import ChatMessage
 from kingpost.core.errors import KingpostError
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
+from kingpost.core.schedule import Schedule
 from kingpost.core.task import Extras, Options, Task, new_id
 from kingpost.core.validation import COUNT, FUNCTION, LIST, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
@@ -51,6 +53,7 @@ _KINDS = {
     "max_running": COUNT,
     "max_queued": WHOLE,
     "notify": LIST | TEXT | NONE,
+    "schedules": LIST,
     "prepare": FUNCTION | NONE,
     **dict.fromkeys(("temporal", "version"), TEXT | NONE),
 }
@@ -76,6 +79,7 @@ class Team:
         on_alert: Callable[[Alert], object] | None = None,
         notify: str | Sequence[str] = (),
         console_url: str | None = None,
+        schedules: Sequence[Schedule] = (),
         max_running: int = 1000,
         max_queued: int = 10_000,
         cache: float | None = None,
@@ -105,6 +109,7 @@ class Team:
             console_url=console_url,
         )
         self.columns, self.required = columns or {}, required
+        self.schedules = tuple(schedules)
         self._memory, self._prepare = dict(memory or {}), prepare
         self._limits, self.temporal = (max_running, max_queued), temporal
         self._settings: Mapping[str, str | None] | None = None
@@ -294,6 +299,10 @@ class Team:
         """Continue the runs that a crash orphaned, or that are past a deadline or a sleep."""
         return await self.driver.recover()
 
+    async def scheduled(self) -> list[Scheduled]:
+        """Its schedules, with their next times and latest runs."""
+        return await self.scheduler.standing()
+
     async def history(self, id: str) -> list[replaying.Checkpoint]:
         """A run's state at each plan, routing decision, pause and end, oldest first."""
         return await replaying.history(self.store, id)
@@ -379,6 +388,7 @@ class Team:
     def _drive(self, engine: Engine) -> None:
         self.driver = RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
         engine.on_deadline, engine.proceed = self.driver.in_background, self.driver.proceed
+        self.scheduler = Scheduler(self.driver, self.schedules)
         engine.on_alarm = self.driver.on_alarm
 
 

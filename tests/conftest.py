@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -14,13 +15,22 @@ os.environ.update(
 
 @pytest.fixture(autouse=True)
 def no_live_model(monkeypatch):
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "KINGPOST_MODEL", "KINGPOST_DB"):
+    ours = ("KINGPOST_MODEL", "KINGPOST_DB", "KINGPOST_NOTIFY")
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", *ours):
         monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
 def db(tmp_path):
     return str(tmp_path / "runs.db")
+
+
+@pytest.fixture
+def skip(monkeypatch):
+    """Moves the clock on by so many seconds."""
+    real, ahead = time.time, [0.0]
+    monkeypatch.setattr(time, "time", lambda: real() + sum(ahead))
+    return ahead.append
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from kingpost.cli import (
     serve,
     teams,
     try_model,
+    waiting,
     watch,
 )
 
@@ -39,6 +40,7 @@ app.add_typer(batch.app)
 app.add_typer(evals.app)
 app.add_typer(runs.app)
 app.add_typer(approvals.app)
+app.add_typer(waiting.app)
 app.add_typer(recovery.app)
 app.add_typer(records.app)
 app.add_typer(serve.app)

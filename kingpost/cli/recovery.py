@@ -141,7 +141,7 @@ def resolve(
 @app.command()
 @takes_team()
 def recover(team_args: TeamArgs) -> None:
-    """Continue the runs that a crash left, and act on deadlines that have passed."""
+    """Continue the runs that a crash left, and those past a deadline or a sleep."""
     from kingpost.checks import mask
 
     runs = team_args.do(lambda team: team.recover())

@@ -13,7 +13,8 @@ from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import Worker
 
 from kingpost.checks import mask, redact
-from kingpost.cluster.workflow import LONGEST_WAIT, PROCEED, RunWorkflow
+from kingpost.cluster.schedules import TemporalSchedules
+from kingpost.cluster.workflow import LONGEST_WAIT, PROCEED, RingWorkflow, RunWorkflow
 from kingpost.control.driver import Driver
 from kingpost.control.remote import RemoteDriver
 from kingpost.control.temporal import Temporal
@@ -49,13 +50,14 @@ async def work(
         raise KingpostError(f"A drain is from 0 to {LONGEST_DRAIN:,} seconds, not {drain:g}.")
     temporal = await remote.temporal()
     activities = _Activities(team, temporal, slots)
+    schedules = TemporalSchedules(team.scheduler, temporal)
     # Before any run is taken, since this can block the loop and with it the heartbeats.
     await team.services.ready()
     worker = Worker(
         temporal.client,
         task_queue=temporal.queue,
-        workflows=[RunWorkflow],
-        activities=[activities.proceed],
+        workflows=[RunWorkflow, RingWorkflow],
+        activities=[activities.proceed, schedules.start_due],
         max_concurrent_activities=slots,
         # A cached workflow's next move would wait for this process, though it had died.
         max_cached_workflows=0,
@@ -68,7 +70,8 @@ async def work(
         graceful_shutdown_timeout=timedelta(seconds=drain),
     )
     async with worker:
-        chores = asyncio.create_task(_sweep(temporal)), asyncio.create_task(activities.pick_up())
+        endless = _sweep(temporal), activities.pick_up(), schedules.keep_registered()
+        chores = [asyncio.create_task(chore) for chore in endless]
         team.services.courier.keep_watch()
         on_ready()
         try:

@@ -1,4 +1,4 @@
-"""The workflow of one run. It knows the run's id and its next deadline, and nothing else."""
+"""The workflows. A run's knows its id and when to look at it next, and nothing else."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -10,12 +10,13 @@ from temporalio.exceptions import TimeoutError as TimedOut
 
 from kingpost.control.temporal import WAKE, WORKFLOW
 
-PROCEED = "kingpost.proceed"
+PROCEED, RING, START_DUE = "kingpost.proceed", "kingpost.schedule", "kingpost.start_due"
 HEARTBEAT_TIMEOUT = timedelta(seconds=8)
 LONGEST_WAIT = 86_400.0
 """Seconds. A run that was ended where Temporal is unknown has its workflow closed by then."""
 
 _LONGEST_VISIT = timedelta(days=365)
+_LONGEST_RING = timedelta(seconds=30)
 _LONGEST_BACKOFF = 60
 _FIRST = Priority(priority_key=1)
 
@@ -27,7 +28,7 @@ class RunWorkflow:
 
     @workflow.signal(name=WAKE)
     def wake(self) -> None:
-        """Something has changed in the database, such as a decision."""
+        """Something has changed in the database, such as a decision or a signal."""
         self._woken = True
 
     @workflow.run
@@ -67,3 +68,18 @@ class RunWorkflow:
             priority=priority,
         )
         return wait
+
+
+@workflow.defn(name=RING, sandboxed=False)
+class RingWorkflow:
+    """What a Temporal schedule starts. It has a worker start the runs that are due."""
+
+    @workflow.run
+    async def run(self, key: str) -> None:
+        await workflow.execute_activity(
+            START_DUE,
+            args=[key, workflow.now().timestamp()],
+            start_to_close_timeout=_LONGEST_RING,
+            retry_policy=RetryPolicy(maximum_interval=timedelta(seconds=_LONGEST_BACKOFF)),
+            priority=_FIRST,
+        )

@@ -145,7 +145,10 @@ class Driver:
         set the alarm for the next."""
         engine, about = self.engine, (self.store.database, self.services.spec.name)
         wake = await timers.next_wake(*about)
-        if wake is not None and wake <= time.time() and not self.draining:
+        if wake is None or self.draining:
+            return
+        _ = self.graph  # now, or the first run that is due would wait for its imports
+        if wake <= time.time():
             room = min(engine.max_running - len(engine.in_background), _WAKING_AT_ONCE)
             for id in await timers.rouse(*about, room) if room > 0 else ():
                 self.in_background(id)

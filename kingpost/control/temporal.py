@@ -20,9 +20,9 @@ from kingpost.store.cluster.handovers import Handovers, WorkItem
 WORKFLOW = "kingpost.run"
 WAKE = "wake"
 
-_PATIENCE = timedelta(seconds=10)
+PATIENCE = timedelta(seconds=10)
 # How long a worker that froze can sit on a workflow's next move.
-_TASK_TIMEOUT = timedelta(seconds=6)
+TASK_TIMEOUT = timedelta(seconds=6)
 _CALLS_AT_ONCE = 16
 
 log = logging.getLogger("kingpost")
@@ -44,7 +44,7 @@ class Temporal:
             settings["target_host"] = address
             client = await Client.connect(**settings)
             known = DescribeNamespaceRequest(namespace=client.namespace)
-            await client.workflow_service.describe_namespace(known, retry=True, timeout=_PATIENCE)
+            await client.workflow_service.describe_namespace(known, retry=True, timeout=PATIENCE)
         except (RuntimeError, ValueError, RPCError) as error:
             cause = f" ({error.message.rstrip('.')})" if isinstance(error, RPCError) else ""
             raise Halted(
@@ -68,9 +68,9 @@ class Temporal:
                     id=self.workflow_id(item.run),
                     task_queue=self.queue,
                     start_signal=WAKE,
-                    task_timeout=_TASK_TIMEOUT,
+                    task_timeout=TASK_TIMEOUT,
                     priority=Priority(priority_key=level),
-                    rpc_timeout=_PATIENCE,
+                    rpc_timeout=PATIENCE,
                 )
         except RPCError as error:
             if not self._failing:
@@ -88,7 +88,7 @@ class Temporal:
         """Let the workflow of a run that has ended close now, if it has one."""
         with suppress(RPCError):
             handle = self.client.get_workflow_handle(self.workflow_id(run))
-            await handle.signal(WAKE, rpc_timeout=_PATIENCE)
+            await handle.signal(WAKE, rpc_timeout=PATIENCE)
 
     async def lacks_workers(self) -> bool:
         request = DescribeTaskQueueRequest(
@@ -98,7 +98,7 @@ class Temporal:
         )
         with suppress(RPCError):
             found = await self.client.workflow_service.describe_task_queue(
-                request, timeout=_PATIENCE
+                request, timeout=PATIENCE
             )
             return not found.pollers
         return False

@@ -46,7 +46,7 @@ class Execution:
         loop = asyncio.get_running_loop()
 
         # Neither refers to `self`, so that a finished run is freed without the cycle collector.
-        def notify(request: Approval) -> None:
+        def notify(_: Approval | Alert) -> None:
             news.set()
             if site.mode.real:
                 services.courier.wake()

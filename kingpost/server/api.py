@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from kingpost.control.scheduling import Scheduled
 from kingpost.control.story import story_of
 from kingpost.core.errors import Halted, NotFound
 from kingpost.core.run import Approval, Run
@@ -136,6 +137,28 @@ async def cancel(service: Serving, who: Operator, id: Id) -> schemas.Standing:
     """Stop a run. The writes that it has made stand. Role: submit or approve."""
     await service.record(id)
     return schemas.Standing(id=id, status=(await service.team.cancel(id, who.name)).status)
+
+
+@guarded.post("/runs/{id}/signals/{name}", response_model=Run, tags=["Runs"])
+async def signal(
+    service: Serving,
+    who: Submitter,
+    id: Id,
+    name: Id,
+    body: schemas.Signal | None = None,
+    wait: Wait = 0,
+) -> Response:
+    """Send a run a signal. An early one is kept, and a repeat counts once. Role: submit."""
+    await service.record(id)
+    value, delivery = (body.value, body.id) if body else (None, None)
+    run = await service.team.signal(id, name, value, id=delivery, by=who.name, wait=False)
+    return await _run(service, run, wait)
+
+
+@guarded.get("/schedules", tags=["Runs"])
+async def list_schedules(service: Serving, _: Viewer) -> list[Scheduled]:
+    """The team's schedules, with their next times and latest runs. Role: view."""
+    return await service.team.scheduled()
 
 
 @guarded.post("/runs/{id}/retry", response_model=Run, tags=["Runs"])

@@ -64,6 +64,13 @@ class Answer(_Body):
     )
 
 
+class Signal(_Body):
+    value: Any = Field(None, description="What `ctx.wait_for` gives.", examples=[{"kg": 2}])
+    id: Name | None = Field(
+        None, description="The same id counts once. Without one, so does the same name and value."
+    )
+
+
 class Resolution(_Body):
     output: Any = Field(description="The run's result.", examples=["Refunded by hand."])
 

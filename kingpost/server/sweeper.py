@@ -1,4 +1,4 @@
-"""The server's background work: continuing orphaned, overdue and due runs, and draining."""
+"""The server's background work: starting, waking and recovering runs, and draining."""
 
 import asyncio
 import logging
@@ -86,7 +86,9 @@ class Sweeper:
             await asyncio.sleep(SWEEP_SECONDS)
 
     async def _sweep(self) -> None:
-        if not self._team.temporal:
+        if not self._team.temporal:  # which has timers and schedules of its own
+            if not self.closing.is_set():
+                await self._team.scheduler.tick()
             await self._team.driver.wake_due()
         ids, now = await self._team.driver.unattended(), time.monotonic()
         for id in ids:

@@ -14,11 +14,14 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from kingpost.core.alerts import Alert
 from kingpost.core.attachments import Attachment, ids_in
 from kingpost.core.errors import KingpostError, Rejected, ToolError
+from kingpost.core.events import Alerted
 from kingpost.core.jsonish import Json, digest, plain
 from kingpost.core.run import Approval
 from kingpost.core.signals import Stop
+from kingpost.core.task import require_name
 from kingpost.core.tool import IN_WORKER, TIMEOUT, Timeout, Tool
 from kingpost.core.validation import require
 from kingpost.core.worker import names
@@ -193,6 +196,21 @@ class Context(StepView):
     def replan(self, reason: str) -> None:
         """Once this step is done, have the planner revise the rest, if the plan allows it."""
         self.notes.revise = reason
+
+    def alert(self, message: str, kind: str = "notice") -> None:
+        """Tell the team's `on_alert` and `notify`. A step that starts again does not repeat it."""
+        require_name("An alert's kind", kind)
+        scope = self._scope
+        alert = Alert(kind, str(message)[:MAX_FACT], scope.worker.name, self.run_id)
+
+        def send() -> None:
+            event = Alerted(
+                step=scope.step, about=kind, worker=scope.worker.name, message=alert.message
+            )
+            scope.journal.note(event, *scope.site.notices(alert))
+            scope.site.notify(alert)
+
+        self._value("alert", send)
 
     def set_confidence(self, confidence: float) -> None:
         """Say how sure the result is, from 0 to 1, when it has no "confidence" of its own."""

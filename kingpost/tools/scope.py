@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from kingpost.checks import Evidence
+from kingpost.core.alerts import Alert
 from kingpost.core.events import CallEnded, Value
 from kingpost.core.exact_values import Vault
 from kingpost.core.jsonish import as_text, plain
@@ -38,9 +39,9 @@ class Site:
     vault: Vault
     mode: Live
     approval_timeout: float | None = None
-    notices: Callable[[Approval], Sequence[Row]] = lambda request: ()
-    """The outbox's rows for a new request. `notify` is called once they are stored."""
-    notify: Callable[[Approval], object] = id
+    notices: Callable[[Approval | Alert], Sequence[Row]] = lambda news: ()
+    """The outbox's rows for a new request or an alert. `notify` is called once they are stored."""
+    notify: Callable[[Approval | Alert], object] = id
     writes: WriteIndex = field(default_factory=WriteIndex)
     make_deps: Callable[..., Any] | None = None
     deps: dict[str, Any] = field(default_factory=dict)

@@ -283,3 +283,18 @@ def test_stats_show_waiting_runs_and_do_not_call_an_unpriced_model_free(cli, wai
     Path("thinker.py").write_text(THINKER)
     cli("run", "thinker.py", "Find Ann.")
     assert "no price" in cli("stats").out
+
+
+def test_a_signal_continues_its_run_and_a_repeat_changes_nothing(cli):
+    Path("post.py").write_text(
+        "from kingpost import Schedule, Team, Worker\n"
+        "team = Team([Worker('post', run=lambda ctx: ctx.wait_for('parcel'))], "
+        "schedules=[Schedule('0 8 * * *', 'go', name='daily')])"
+    )
+    asleep = cli("run", "post.py", "go", "--id", "R1")
+    assert asleep.status == 0 and 'waits for the signal "parcel"' in asleep.err
+    for _ in range(2):
+        run = cli("signal", "post.py", "R1", "parcel", '{"kg": 2}', "--json").json
+        assert (run["status"], run["output"]) == ("done", {"kg": 2})
+    cli("signal", "post.py", "R1", "parcel", "another").refused("already done")
+    assert "daily" in cli("schedules", "post.py").out

@@ -6,6 +6,7 @@ import pytest
 from kingpost.teams.competitors.matching import retitled
 from kingpost.teams.competitors.team import build
 from kingpost.testing import ScriptedModel
+from tests.shop import kinds
 from tests.teams.sources import HANG, source
 
 TITLES = [{"id": f"K{n}", "title": f"Steel kettle {n}", "seller": "Rival"} for n in range(20)]
@@ -165,3 +166,23 @@ async def test_outliers_and_sold_out_listings_are_listed_and_in_no_figure(db, tm
     assert (now["lowest"], now["highest"], now["listings"]) == (15, 140, 4)
     assert [row["price"] for row in output["outliers"] + output["unavailable"]] == [6, 260, 4500, 9]
     assert "Lamp table oak" in output["brief"] and "sold out" in output["brief"]
+
+
+async def test_a_watched_category_reports_each_large_move_once(db, tmp_path, skip):
+    file = tmp_path / "rivals.csv"
+    rows = "date,seller,title,price\n"
+    rows += "2025-03-01,Rival,Steel kettle,100\n2025-03-01,Rival,Glass kettle,100\n"
+    rows += "2025-03-02,Rival,Steel kettle,80\n2025-03-02,Rival,Glass kettle,{}\n"
+    async with build(db=db, source=file, watch="kettle", alert_over="10") as team:
+        await team.scheduler.tick()
+        alerts = []
+        for price in (99, 99, 120):
+            file.write_text(rows.format(price))
+            skip(86_400)
+            await team.scheduler.tick()
+            run = await team.wait((await team.scheduled())[0].last_run)
+            assert run.status == "done"
+            alerts.append([event.message for event in await kinds(team, run, "alert")])
+    [first], [], [third] = alerts
+    assert "Steel kettle 100.00 → 80.00" in first and "Glass" not in first
+    assert "(+20.0%)" in third and "Steel" not in third

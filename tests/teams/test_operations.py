@@ -1,8 +1,10 @@
 import asyncio
 import shutil
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -273,3 +275,18 @@ def test_a_bad_setting_is_named():
         build(hours="soon")
     with pytest.raises(KingpostError, match="products=FILE"):
         build(prices="mine.csv")
+
+
+async def test_each_morning_has_its_report_by_the_shops_own_clock(db, tmp_path, skip):
+    (file := tmp_path / "stock.csv").write_text("product_id,price,stock\nP1,10,5\n")
+    settings = {"schedule": "0 7 * * *", "timezone": "Asia/Shanghai", "language": "zh"}
+    async with build(db=db, products=file, **settings) as team:
+        await team.scheduler.tick()
+        due = (await team.scheduled())[0].next
+        skip(due - time.time())
+        await team.scheduler.tick()
+        run = await team.wait((await team.scheduled())[0].last_run)
+    day = datetime.fromtimestamp(due, UTC).date() + timedelta(1)  # it is 23:00 in Greenwich
+    assert (run.status, run.output["day"]) == ("done", day.isoformat())
+    assert "日报" in run.output["report"]
+    assert build(schedule="off").schedules == ()

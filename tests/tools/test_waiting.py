@@ -12,14 +12,6 @@ from tests.shop import ORDER, kinds, over_500, paying, solo, until
 DAY = 86_400
 
 
-@pytest.fixture
-def skip(monkeypatch):
-    """Moves the clock on."""
-    real, ahead = time.time, [0.0]
-    monkeypatch.setattr(time, "time", lambda: real() + sum(ahead))
-    return ahead.append
-
-
 async def parcel(ctx):
     return await ctx.wait_for("parcel")
 
@@ -275,3 +267,16 @@ async def test_a_bad_signal_is_refused_and_the_run_sleeps_on(db):
             with pytest.raises(KingpostError):
                 await team.signal(run.id, name, value)
         assert (await team.get(run.id)).status == "sleeping"
+
+
+async def test_an_alert_before_a_wait_is_sent_once_and_not_by_a_replay(db):
+    async def announce(ctx):
+        ctx.alert("The label is printed.", kind="label")
+        return await parcel(ctx)
+
+    heard = []
+    async with solo(db, announce, on_alert=heard.append) as team:
+        run = await team.run("go")
+        await team.signal(run.id, "parcel")
+        assert (await team.replay(run.id)).status == "done"
+    assert [(alert.kind, alert.run) for alert in heard] == [("label", run.id)]

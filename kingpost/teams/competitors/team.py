@@ -16,13 +16,16 @@ from kingpost import (
     Escalate,
     KingpostError,
     Plan,
+    Schedule,
     Step,
     Team,
+    Tool,
     ToolError,
     Worker,
     tool,
 )
 from kingpost.core.jsonish import Json, digest
+from kingpost.teams.competitors import watching
 from kingpost.teams.competitors.categories import Categories, Category
 from kingpost.teams.competitors.comparison import compare, headline, render
 from kingpost.teams.competitors.listings import (
@@ -36,7 +39,7 @@ from kingpost.teams.competitors.listings import (
 )
 from kingpost.teams.parts.goals import field_of, goal_of, in_chinese, today_of
 from kingpost.teams.parts.prose import choose, opening, plain_text
-from kingpost.teams.parts.settings import day_first_of, model_of, number
+from kingpost.teams.parts.settings import addresses, day_first_of, model_of, number
 from kingpost.teams.parts.sources import download, follow, is_url, load_table, table_in
 from kingpost.teams.parts.storing import Reports
 from kingpost.teams.parts.tables import dated
@@ -87,12 +90,24 @@ def build(
     dates: str = "auto",
     model: Any = None,
     db: str | None = None,
+    watch: str = "",
+    alert_over: str | float = 5,
+    schedule: str = "0 8 * * *",
+    timezone: str = "UTC",
+    language: str = "en",
 ) -> Team:
     """With no `source` it reads the samples. With one and no `categories`, the input is the word
     to look for in the listings."""
     folder = "competitors" if source else "competitors-samples"
     categories = categories or (None if source else HERE / "categories.yaml")
     origin, seconds = str(source or HERE / "listings.csv"), number("timeout", timeout, 0.01)
+    watched = re.split(r"[,，、]", watch or ("" if source else "Headphones, Kettles"))
+    asked = {watching.FIELD: number("alert_over", alert_over, 0.01), "language": language}
+    schedules = [
+        Schedule(schedule, {"category": category, **asked}, timezone, name=category)
+        for category in dict.fromkeys(filter(None, map(str.strip, watched)))
+        if schedule != "off"
+    ]
     return Team(
         [
             collector(origin, str(details or ""), categories, seconds, day_first_of(dates)),
@@ -105,6 +120,8 @@ def build(
         model=model_of(model),
         db=db,
         budget=Budget(seconds=SLOW),
+        schedules=schedules,
+        notify=addresses(),
     )
 
 
@@ -249,9 +266,12 @@ def writer(name: str, min_coverage: float) -> Worker:
         brief["summary"] = plain_text(words) if words else headline(brief, chinese)
         brief["summary_by"] = "model" if words else "code"
         brief["brief"] = render(brief, chinese)
+        if least := field_of(ctx.input, watching.FIELD):
+            await watching.report_moves(ctx, brief, number(watching.FIELD, least, 0.01))
         return {**brief, "file": await ctx.call(store_brief, brief={**brief, "listings": now})}
 
-    return Worker("writer", WRITE, tags={"brief"}, tools=[read_history, store_brief], run=run)
+    tools: list[Tool] = [read_history, store_brief, *watching.tools(name)]
+    return Worker("writer", WRITE, tags={"brief"}, tools=tools, run=run)
 
 
 def newest(listings: list[Json]) -> str:

@@ -7,6 +7,7 @@ The samples beside this file are invented: products.csv, prices.csv and tickets.
 import asyncio
 import re
 from collections.abc import Callable
+from datetime import datetime
 from hashlib import file_digest
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from kingpost import (
     KingpostError,
     Plan,
     Rejected,
+    Schedule,
     Step,
     Team,
     Tool,
@@ -34,7 +36,7 @@ from kingpost.teams.operations.shop import days_before
 from kingpost.teams.operations.themes import ticket_themes
 from kingpost.teams.parts.goals import day_in, in_chinese, today_of
 from kingpost.teams.parts.prose import opening, plain_text
-from kingpost.teams.parts.settings import day_first_of, model_of, number
+from kingpost.teams.parts.settings import addresses, day_first_of, model_of, number
 from kingpost.teams.parts.sources import file_table, is_url, load_table
 from kingpost.teams.parts.tables import dated
 
@@ -84,6 +86,9 @@ def build(
     db: str | None = None,
     min_gap: str | float = 10,
     new_days: str | float = 30,
+    schedule: str = "0 8 * * *",
+    timezone: str = "UTC",
+    language: str = "en",
 ) -> Team:
     """With none of the four files it reports on the samples. It never mixes them with yours."""
     samples = not (products or prices or tickets or sales)
@@ -106,6 +111,9 @@ def build(
     def archive(ctx: Context) -> Archive:
         return Archive(ctx, "operations-samples" if samples else "operations")
 
+    def morning(due: datetime) -> Json:
+        return {"day": SAMPLE_DAY if samples else due.date().isoformat(), "language": language}
+
     return Team(
         [
             calendar(
@@ -126,6 +134,10 @@ def build(
         budget=Budget(seconds=SLOW),
         approval_timeout=number("approval_timeout", approval_timeout, 0.01),
         remembers=True,
+        schedules=[]
+        if schedule == "off"
+        else [Schedule(schedule, morning, timezone, name="report")],
+        notify=addresses(),
     )
 
 

@@ -33,6 +33,11 @@ def day_first_of(dates: str) -> bool | None:
     return orders[dates]
 
 
+def addresses() -> list[str]:
+    """The Apprise addresses in KINGPOST_NOTIFY. They hold credentials, so they are no setting."""
+    return os.environ.get("KINGPOST_NOTIFY", "").split()
+
+
 def model_of(setting: Any) -> Any:
     """The `model` setting, or else KINGPOST_MODEL, or else none."""
     return setting or os.environ.get("KINGPOST_MODEL") or None

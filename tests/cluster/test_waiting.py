@@ -1,0 +1,110 @@
+import asyncio
+from datetime import datetime
+from itertools import pairwise
+
+import pytest
+
+from kingpost import Schedule
+from tests.cluster.test_temporal import cluster, ends, workflow  # noqa: F401
+from tests.shop import solo, until
+
+pytestmark = pytest.mark.usefixtures("cluster")
+
+
+@pytest.fixture
+def servers(request, monkeypatch):
+    """With no sweep, only Temporal's own timers and signals move a run."""
+    monkeypatch.setattr("kingpost.cluster.worker._sweep", lambda _: asyncio.sleep(0))
+    return request.getfixturevalue("cluster")
+
+
+async def nap_then_parcel(ctx):
+    await ctx.sleep(1)
+    return await ctx.wait_for("parcel")
+
+
+async def awaits_parcel(team, id):
+    run = await team.store.runs.get(id)
+    return run.status == "sleeping" and run.waits[0].signal
+
+
+async def test_temporals_timer_and_signal_wake_a_run_on_another_worker(servers):
+    stop = await servers.worker(await servers.team(nap_then_parcel))
+    team = await servers.team(nap_then_parcel)
+    run = await team.run("go")
+    await stop()
+    await servers.worker(await servers.team(nap_then_parcel))
+    await until(lambda: awaits_parcel(team, run.id))
+    for _ in range(2):
+        assert (await team.signal(run.id, "parcel", "密件")).output == "密件"
+    history = await (await workflow(team, run.id)).fetch_history()
+    assert any(event.HasField("timer_fired_event_attributes") for event in history.events)
+    assert not any("密件".encode() in event.SerializeToString() for event in history.events)
+
+
+async def test_a_run_that_slept_where_temporal_is_unknown_is_woken(request):
+    servers = request.getfixturevalue("cluster")
+    async with solo(servers.url, nap_then_parcel) as alone:
+        run = await alone.run("go")
+        await alone.signal(run.id, "parcel", 1)
+    assert (await ends(await servers.staffed(nap_then_parcel), run.id)).output == 1
+
+
+async def test_processes_on_postgres_share_out_the_runs_that_are_due(url, skip):
+    from kingpost.store import timers
+
+    async def nap(ctx):
+        await ctx.sleep(1000)
+
+    async with solo(url, nap) as one, solo(url, nap) as two:
+        ids = [run.id async for run in one.batch(range(6))]
+        skip(1000)
+        shares = await asyncio.gather(
+            *(timers.rouse(t.store.database, "team", 3) for t in (one, two))
+        )
+        assert sorted([*shares[0], *shares[1]]) == sorted(ids)
+        assert {run.status for run in await two.recover()} == {"done"}
+
+
+async def test_a_schedule_rings_from_temporal_and_can_be_paused_there(servers, monkeypatch):
+    monkeypatch.setattr("kingpost.cluster.schedules.TIMES_AHEAD", 2)
+    schedule = Schedule("* * * * * *", datetime.isoformat)
+    for _ in range(2):
+        await servers.worker(team := await servers.team(lambda ctx: 1, schedules=[schedule]))
+
+    async def several():
+        return len(await team.store.runs.list(status="done")) >= 6
+
+    await until(several)
+    temporal = await team.driver.temporal()
+    handle = temporal.client.get_schedule_handle(f"{temporal.queue}-schedule-{schedule.key}")
+    assert (await handle.describe()).info.num_actions > 2
+    times = sorted(datetime.fromisoformat(run.input) for run in await team.store.runs.list())
+    assert {(b - a).seconds for a, b in pairwise(times)} == {1}
+    await handle.pause()
+    await asyncio.sleep(2)
+    count = len(await team.store.runs.list())
+    await servers.worker(await servers.team(lambda ctx: 1, schedules=[schedule]))
+    await asyncio.sleep(2)
+    assert len(await team.store.runs.list()) == count
+
+
+async def test_a_schedule_that_no_worker_has_any_more_is_deleted(servers, monkeypatch):
+    from temporalio.service import RPCError
+
+    monkeypatch.setattr("kingpost.cluster.schedules._TRIES_FOR_A_STRANGER", 2)
+    schedule = Schedule("* * * * * *", "go")
+    stop = await servers.worker(team := await servers.team(lambda ctx: 1, schedules=[schedule]))
+    await until(team.store.runs.list)
+    await stop()
+    await servers.staffed(lambda ctx: 1)
+    temporal = await team.driver.temporal()
+    handle = temporal.client.get_schedule_handle(f"{temporal.queue}-schedule-{schedule.key}")
+
+    async def gone():
+        try:
+            await handle.describe()
+        except RPCError as error:
+            return error.status.name == "NOT_FOUND"
+
+    await until(gone)
