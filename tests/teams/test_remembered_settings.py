@@ -4,7 +4,7 @@ import pytest
 
 from kingpost.cli import main
 from kingpost.core.errors import Conflict
-from kingpost.runtime.decisions import decide
+from kingpost.runtime.decisions import Decision, decide
 from kingpost.teams import load_team
 from kingpost.teams.studio import studio_graph
 
@@ -20,7 +20,7 @@ async def approved(tmp_path, db, monkeypatch):
     monkeypatch.setenv("KINGPOST_DB", str(db))
     async with load_team("desk", {"orders": str(tmp_path / "orders.csv")}) as team:
         run = await team.run(TICKET)
-        await decide(team.services, run.approvals[0].id, "approve", "ops")
+        await decide(team.services, run.approvals[0].id, Decision("approve", "ops"))
         yield team, run.id
 
 
