@@ -6,10 +6,11 @@ from contextlib import asynccontextmanager, suppress
 from graphlib import TopologicalSorter
 from typing import Any
 
+from kingpost.control import by_hand as hand
 from kingpost.core.board import FAILED
 from kingpost.core.errors import Conflict, Halted
 from kingpost.core.events import Resolved, Retried, UndoRequested
-from kingpost.core.jsonish import plain
+from kingpost.core.jsonish import Json, plain
 from kingpost.core.people import named
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
@@ -78,6 +79,12 @@ async def retry(services: Services, id: str, by: str | None = None) -> None:
     async with _ended(services, id, (*UNFINISHED, "done"), "retried") as journal:
         recording, spec = journal.recording, services.spec
         check_retry(services, journal.record, recording)
+        for record, made in await hand.made_for(services.store, id):
+            if hand.is_unsettled(record, made) or any(w.stands for w in made.writes.values()):
+                raise Conflict(
+                    f'A person has made a write for run "{id}", which the team could make again. '
+                    f'Close the run yourself, or first cancel or undo run "{record.id}".'
+                )
         plans = recording.plans
         stale = _stale(spec.restore(plans[-1].plan), recording) if plans else Retried()
         stale.by = None if by is None else named(by)
@@ -106,12 +113,24 @@ async def resolve(services: Services, id: str, output: Any, by: str) -> None:
             raise Conflict(f'Run "{id}" is already resolved.')
         if journal.recording.doubts:
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
+        if any(hand.is_unsettled(*each) for each in await hand.made_for(services.store, id)):
+            raise Conflict(f'A person\'s write for run "{id}" has not ended. See to that first.')
         escalated = f"been escalated: {journal.record.reason}"
         was = escalated if status == "escalated" else "asked for a person."
         journal.note(Resolved(by=named(by), output=(output := plain(output))))
         journal.record.escalation = "resolved"
         said = Part(kind="person", content=output, by=by)
         await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output), said)
+
+
+async def write(services: Services, id: str, tool: str, args: Json, by: str, number: int) -> str:
+    """Store a person's own write for a run that was handed over, and give the id of its run."""
+    async with _ended(services, id, ("done", "partial", "escalated"), "written for") as journal:
+        if not journal.record.needs_person or journal.record.mode != "live":
+            raise Conflict(f'Run "{id}" needs nobody, so nothing was written.')
+        if journal.recording.doubts:
+            raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
+        return await hand.begin(services, journal, tool, args, named(by), number)
 
 
 def _stale(plan: Plan, recording: Recording) -> Retried:

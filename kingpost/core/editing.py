@@ -56,5 +56,7 @@ def side_effects(shown: Any, typed: Any, result: Any, path: str = "") -> Iterato
         for n, (new, got) in enumerate(zip(typed, result, strict=False)):
             old = new if new in shown else shown[n] if n < len(shown) else None
             yield from side_effects(old, new, got, f"{path}.{n}")
+    elif isinstance(typed, bool) and not isinstance(result, bool):
+        yield f'"{path[1:]}" is not true or false. Give a value like {shown!r}.'
     elif _same(typed, shown) and result != shown:
         yield f'The edit would change "{path[1:]}" too. Reject the call.'

@@ -172,6 +172,7 @@ class Recording:
         self.end: e.Ended | None = None
         self.undone = False
         self.undo_request: e.UndoRequested | None = None
+        self.resolved: e.Resolved | None = None
         self.retried_at = 0
         self.relisted: dict[str, int] = {}
         """When each fan-out was last begun afresh, after which its items may have moved."""
@@ -344,6 +345,8 @@ class Recording:
                 self.end = event
             case e.UndoRequested():
                 self.end, self.undo_request = None, event
+            case e.Resolved():
+                self.resolved = event
             case e.Retried():
                 self._retry(event)
 

@@ -17,6 +17,8 @@ MAX_INPUT = 8_000_000
 """Characters of JSON."""
 MAX_CONTEXT = 64_000
 MAX_NAME = 300
+BY_HAND = "by_hand"
+"""The stored option of a run that is one person's write: the call, and the results before it."""
 
 
 def new_id() -> str:

@@ -6,13 +6,22 @@ from collections.abc import Callable
 from typing import Any
 
 from kingpost.core.board import Board, Job
-from kingpost.core.errors import Escalate, Halted, KingpostError, ModelError, NoSignal, Rejected
+from kingpost.core.errors import (
+    Escalate,
+    Halted,
+    KingpostError,
+    ModelError,
+    NoSignal,
+    Rejected,
+    ToolError,
+)
 from kingpost.core.events import CheckFailed, Failure, Result, Waiting
-from kingpost.core.jsonish import digest, dumps, plain
+from kingpost.core.jsonish import Json, digest, dumps, plain
 from kingpost.core.outputs import InvalidOutput, stored, validated
 from kingpost.core.routing import able
 from kingpost.core.signals import Diverged, Pause, Stop
 from kingpost.core.step_id import StepId
+from kingpost.core.task import BY_HAND
 from kingpost.core.tool import IN_WORKER
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
@@ -129,6 +138,8 @@ class Attempt:
 
     async def _work(self) -> Result:
         scope, worker = self.scope, self._worker
+        if asked := scope.journal.record.options.get(BY_HAND):
+            return await self._by_hand(asked)
         if scope.is_direct:
             return self._result(await make_call(scope))
         if worker.run is None:
@@ -147,6 +158,14 @@ class Attempt:
         if worker.review:
             result.value = await self._reviewed(answer, result.value)
         return result
+
+    async def _by_hand(self, asked: Json) -> Result:
+        """A person's call takes the place of the worker's own work. It is not tried again."""
+        try:
+            made = await self._context.call(str(asked["tool"]), **asked["args"])
+        except ToolError as error:
+            raise Rejected(str(error)) from None
+        return Result(worker=self._worker.name, value={"result": made, "by": asked["by"]})
 
     async def _code(self, run: Callable[..., Any]) -> Any:
         ctx, inside = self._context, IN_WORKER.set(True)

@@ -1,15 +1,17 @@
 """What the console's forms do."""
 
 from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from kingpost.checks import mask
 from kingpost.checks.masking import input_id
-from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.recording import Recording
-from kingpost.server.editing import edited, text_or_object
-from kingpost.server.inbox import draft_of, editable
+from kingpost.control import reopening
+from kingpost.core.errors import Conflict, KingpostError, NotFound
+from kingpost.reports.translation import _
+from kingpost.server.cards import Card, card_named, cards_named
+from kingpost.server.editing import blaming, text_or_object
+from kingpost.server.inbox import MOST_PICKED
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import address, onward
 from kingpost.server.service import Approver, Id, Operator, Serving, Submitter, Viewer
@@ -24,12 +26,18 @@ async def _form(request: Request) -> dict[str, str]:
 Form = Annotated[dict[str, str], Depends(_form)]
 
 
-def _done(request: Request, form: Form, did: str, run: str) -> Response:
-    """Redirect to the page that the form was on."""
-    if form.get("from") != "inbox":
-        return onward(request, address("runs", run, did=did))
-    place = {name: form.get(name) for name in ("after_ask", "after_run")}
-    return onward(request, address(**place, did=did, run=run))
+def _done(request: Request, form: Form, run: str, did: str = "") -> Response:
+    """Lead back to the card that the form was on, which says what came of it."""
+    if form.get("from") == "inbox":
+        return onward(request, address(open=form.get("card")))
+    return onward(request, address("runs", run, did=did))
+
+
+def _check_seen(card: Card, seen: str | None) -> None:
+    if card.outcome:
+        raise Conflict(_("Nothing was changed. %s") % card.outcome.text)
+    if seen not in (None, card.seen):
+        raise Conflict(_("This has changed since you saw it, so nothing was done. Look again."))
 
 
 @router.post("/new")
@@ -64,56 +72,101 @@ async def decide(
     form: Form,
 ) -> Response:
     ask, team = await service.request(id), service.team
+    card = await card_named(service, who, f"ask-{id}")
+    _check_seen(card, None if action == "reject" else form.get("seen"))
     if action == "reject":
         await team.reject(id, who.name, form.get("reason", "").strip(), wait=False)
     elif action == "answer":
         value: Any = form.get("value", "")
         if not value.strip():
-            raise KingpostError("The answer is empty.")
-        value = read_json(value, "The result") if ask.kind == "doubt" else value
+            raise KingpostError(_("The answer is empty."))
+        value = read_json(value, _("Result")) if ask.kind == "doubt" else value
         await team.answer(id, value, who.name, wait=False)
     else:
-        changed = edited(editable(ask), form) if action == "edit" else editable(ask)
-        args = None if changed == editable(ask) else changed
-        seen = read_json(form.get("revision", "0"), "The revision")
-        await team.approve(id, who.name, args, revision=seen, wait=False)
-    did = {"reject": "rejected", "answer": "answered"}.get(action, "approved")
-    return _done(request, form, did, ask.run)
+        changed = card.form.read(form) if action == "edit" else card.form.value
+        revision = read_json(form.get("revision", "0"), "The revision")
+        with blaming(card.form.fields, form):
+            edit = None if changed == card.form.value else changed
+            await team.approve(id, who.name, edit, revision=revision, wait=False)
+    return _done(request, form, ask.run)
+
+
+@router.post("/picked/{action}")
+async def decide_many(
+    request: Request,
+    service: Serving,
+    who: Approver,
+    action: Literal["approve", "reject"],
+    form: Form,
+) -> Response:
+    """Decide each card whose key names a field, as it was `seen` in the summary. To approve a run
+    that was handed over is to close it as it is."""
+    keys = [name for name in form if name.startswith(("ask-", "run-"))]
+    if len(keys) > MOST_PICKED:
+        raise KingpostError(_("At most %s can be decided at once.") % MOST_PICKED)
+    team, refused = service.team, []
+    for card in await cards_named(service, who, keys):
+        try:
+            _check_seen(card, form[card.key])
+            if not card.may_be_picked or (action == "reject" and not card.ask):
+                raise Conflict(_("Open it, and decide it on its own."))
+            if card.ask is None:
+                await team.resolve(card.record.id, card.form.read({}), who.name)
+            elif action == "approve":
+                await team.approve(card.ask.id, who.name, revision=card.ask.revision, wait=False)
+            else:
+                await team.reject(card.ask.id, who.name, wait=False)
+        except KingpostError as error:
+            refused.append(f"{card.ticket}: {error}")
+    if refused:
+        told = _("%s of %s were not decided.") % (len(refused), len(keys))
+        raise Conflict("\n".join([told, *refused]))
+    return onward(request, f"/?{urlencode({'pick': keys}, doseq=True)}")
 
 
 @router.post("/runs/{id}/cancel")
 async def cancel(request: Request, service: Serving, who: Operator, id: Id, form: Form) -> Response:
     await service.record(id)
     await service.team.cancel(id, who.name)
-    return _done(request, form, "cancelled", id)
+    return _done(request, form, id, "cancelled")
 
 
 @router.post("/runs/{id}/retry")
 async def retry(request: Request, service: Serving, who: Approver, id: Id, form: Form) -> Response:
     await service.record(id)
     await service.team.retry(id, who.name, wait=False)
-    return _done(request, form, "retried", id)
+    return _done(request, form, id, "retried")
 
 
 @router.post("/runs/{id}/resolve")
 async def resolve(
     request: Request, service: Serving, who: Approver, id: Id, form: Form
 ) -> Response:
-    record = await service.record(id)
-    if not record.needs_person:
-        raise Conflict(f'Run "{id}" is {record.status}, and needs nobody. {mask(record.reason)}')
-    draft = draft_of(record, Recording(await service.team.store.runs.events(id)))
-    if draft is None:
-        output = text_or_object(form.get("output", ""), "The result")
-    else:
-        output = edited(draft, form)
-    await service.team.resolve(id, output, who.name)
-    return _done(request, form, "resolved", id)
+    card = await card_named(service, who, f"run-{id}")
+    _check_seen(card, form.get("seen"))
+    await service.team.resolve(id, card.form.read(form), who.name)
+    return _done(request, form, id)
+
+
+@router.post("/runs/{id}/write/{tool}")
+async def write(
+    request: Request, service: Serving, who: Approver, id: Id, tool: str, form: Form
+) -> Response:
+    card = await card_named(service, who, f"run-{id}")
+    _check_seen(card, form.get("seen"))
+    if (filled := card.writes.get(tool)) is None:
+        raise NotFound(_('This run has no write "%s".') % tool[:100])
+    driver = service.team.driver
+    with blaming(filled.fields, form):
+        about = tool, filled.read(form), who.name, len(card.by_hand)
+        made = await reopening.write(await driver.engine.owner(id), id, *about)
+    await driver.go_on(made, wait=False)
+    return _done(request, form, id)
 
 
 @router.post("/workers/{id}/{state}")
 async def set_offline(
-    request: Request, service: Serving, _: Approver, id: Id, state: Literal["offline", "online"]
+    request: Request, service: Serving, _who: Approver, id: Id, state: Literal["offline", "online"]
 ) -> Response:
     await service.team.set_offline(id, state == "offline")
     return onward(request, address("dashboard"))

@@ -9,7 +9,17 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from kingpost.core.errors import KingpostError
-from kingpost.server import actions, api, console, conversations, errors, eval_pages, files, signin
+from kingpost.server import (
+    actions,
+    api,
+    console,
+    conversations,
+    errors,
+    eval_pages,
+    files,
+    inbox,
+    signin,
+)
 from kingpost.server.guard import Guard
 from kingpost.server.service import Service
 from kingpost.team import Team
@@ -36,7 +46,7 @@ def create_app(team: Team, *, max_body: int = MAX_BODY, drain: float = DRAIN_SEC
     app.state.service = service = Service(team, drain)
     for router in (api.router, signin.router, console.router, actions.router, eval_pages.router):
         app.include_router(router)
-    for router in (conversations.router, files.router):
+    for router in (inbox.router, conversations.router, files.router):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     errors.install(app)

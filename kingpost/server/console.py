@@ -12,8 +12,9 @@ from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
 from kingpost.core.task import new_id
 from kingpost.reports.translation import N_, _
-from kingpost.server import dashboard, diagrams, inbox
+from kingpost.server import dashboard, diagrams
 from kingpost.server.api import Cursor, Text
+from kingpost.server.cards import cards_of
 from kingpost.server.rendering import render
 from kingpost.server.run_facts import beside_story
 from kingpost.server.schemas import Filter, Listed
@@ -26,10 +27,6 @@ router = APIRouter(include_in_schema=False)
 
 CARDS, RUNS, STEPS = 20, 50, 50
 NOTICES = {
-    "approved": N_("Approved."),
-    "rejected": N_("Rejected."),
-    "answered": N_("Answered."),
-    "resolved": N_("Resolved."),
     "retried": N_("The team is trying again."),
     "cancelled": N_("Cancelled."),
 }
@@ -41,31 +38,8 @@ async def show(request: Request, service: Service, template: str, /, **values: A
     shared = {
         "backlog": await service.inbox.backlog(MANY + 1),
         "notice": _(NOTICES.get(request.query_params.get("did", ""), "")),
-        "notice_run": request.query_params.get("run"),
     }
     return await asyncio.to_thread(render, request, template, **shared, **values)
-
-
-@router.get("/")
-async def inbox_page(
-    request: Request, service: Serving, who: Viewer, after_ask: str = "", after_run: str = ""
-) -> Response:
-    asks = await service.inbox.requests(after_ask, CARDS + 1)
-    ids = await service.inbox.escalations(after_run, CARDS + 1)
-    more = max(len(asks), len(ids)) > CARDS
-    asks, ids = asks[:CARDS], ids[:CARDS]
-    last = {
-        "after_ask": asks[-1].id if asks else after_ask,
-        "after_run": ids[-1] if ids else after_run,
-    }
-    return await show(
-        request,
-        service,
-        "inbox.html",
-        cards=await inbox.cards(service, asks, ids, who.may("approve")),
-        place={"after_ask": after_ask, "after_run": after_run},
-        next=last if more else None,
-    )
 
 
 @router.get("/runs")
@@ -111,18 +85,17 @@ async def run_page(
     record, events = await service.team.store.runs.load(id)
     state = f"{standing}:{events[-1].seq if events else 0}"
 
-    asks = [] if record.ended else (await service.team.store.runs.get(id)).approvals[:CARDS]
+    cards = await cards_of(service, who, record, await asyncio.to_thread(Recording, events), CARDS)
 
     def lay_out() -> dict[str, Any]:
-        story, recording = story_of(record, events), Recording(events)
+        story = story_of(record, events)
         steps = story["steps"][(page - 1) * STEPS : page * STEPS]
-        subjects = [None] if record.needs_person and record.mode == "live" else asks
         return {
             "run": story,
             "steps": steps,
             "columns": diagrams.columns(story["steps"]),
             "timeline": timeline(story, steps, facts["is_held"]),
-            "cards": [inbox.card(record, recording, ask, who.may("approve")) for ask in subjects],
+            "cards": cards,
         }
 
     values = {"state": state, "trouble": trouble, "page": page, "size": STEPS}

@@ -6,6 +6,7 @@ from starlette.exceptions import HTTPException
 
 from kingpost.core.errors import Conflict, Halted, KingpostError, NotAllowed, NotFound, QueueFull
 from kingpost.server import signin
+from kingpost.server.editing import FieldError
 from kingpost.server.rendering import as_json, is_api, render, wants_json
 
 _STATUSES = ((NotAllowed, 403), (NotFound, 404), (Conflict, 409), (QueueFull, 429), (Halted, 503))
@@ -26,7 +27,8 @@ async def refusal(request: Request, error: Exception) -> Response:
         found = [(".".join(map(str, e["loc"]))[:100], e["msg"]) for e in error.errors()[:5]]
         detail = " ".join(f"{where}: {problem}." for where, problem in found)
     if is_api(request) or wants_json(request):
-        response = as_json({"detail": detail}, status)
+        beside = {"field": error.name} if isinstance(error, FieldError) else {}
+        response = as_json({"detail": detail, **beside}, status)
     elif status == 401:
         response = signin.page(request, status, signin.here(request))
     else:

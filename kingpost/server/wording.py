@@ -85,6 +85,14 @@ def gist(value: Any, hide: Mask = mask) -> str:
     return line if len(line) <= _GIST else f"{line[: _GIST - 1]}…"
 
 
+def prose(value: Any) -> str:
+    """What a person wrote in a value: text itself, or the longest text of a dict."""
+    if isinstance(value, dict):
+        longest = max((v for v in value.values() if isinstance(v, str)), key=_prose, default="")
+        return longest if _prose(longest) > 1 else ""
+    return value if isinstance(value, str) else ""
+
+
 def _prose(text: str) -> int:
     """About how many words it has. Two Chinese characters count as one."""
     start = text[:400]
@@ -123,6 +131,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "json": dumps,
     "translated": gettext,
     "unlabelled": without_ids,
+    "prose": prose,
     "thousands": "{:,}".format,
     "up_to_many": lambda number: f"{MANY}+" if number > MANY else str(number),
     "percent": "{:.1%}".format,

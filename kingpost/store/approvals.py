@@ -24,6 +24,7 @@ _PENDING = approvals.c.status == "pending"
 
 def new_row(request: Approval, text: str) -> Row:
     values = {"id": request.id, "run": request.run, "status": "pending", "request": text}
+    values["kind"] = request.kind
     return _ASK, {**values, "created": request.created, "deadline": request.deadline}
 
 

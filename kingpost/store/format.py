@@ -8,11 +8,12 @@ from sqlalchemy.schema import CreateTable
 from kingpost.core.errors import StoreError
 from kingpost.core.jsonish import loads
 from kingpost.core.run import escalation_of
+from kingpost.core.severity import severity_of
 from kingpost.store import format_1_sessions
 from kingpost.store.faults import DAMAGED
 from kingpost.store.tables import metadata
 from kingpost.store.tables.base import format_version
-from kingpost.store.tables.runs import runs
+from kingpost.store.tables.runs import approvals, runs
 
 Migration = Callable[[Connection], None]
 
@@ -40,6 +41,7 @@ def _to_format_2(conn: Connection) -> None:
     _add_unpriced(conn)
     conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN wake DOUBLE PRECISION")
     _create_index(conn, "runs_by_wake")
+    _add_queue_order(conn)
     _create_index(conn, "runs_by_session")
     _create_index(conn, "events_of_outages")
     format_1_sessions.migrate(conn)
@@ -65,6 +67,22 @@ def _add_unpriced(conn: Connection) -> None:
     conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN unpriced BOOLEAN DEFAULT false NOT NULL")
     conn.exec_driver_sql("UPDATE runs SET unpriced = true WHERE input_tokens > 0 AND cost = 0")
     _create_index(conn, "runs_unpriced")
+
+
+def _add_queue_order(conn: Connection) -> None:
+    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN severity INTEGER DEFAULT '0' NOT NULL")
+    conn.exec_driver_sql("ALTER TABLE approvals ADD COLUMN kind TEXT DEFAULT 'call' NOT NULL")
+    waits = (runs.c.status == "waiting") | (runs.c.escalation == "open")
+    for id, *told in conn.execute(
+        select(runs.c.id, runs.c.output, runs.c.input).where(waits)
+    ).all():
+        if severity := severity_of(map(loads, told)):
+            conn.execute(runs.update().where(runs.c.id == id).values(severity=severity))
+    for id, request in conn.execute(select(approvals.c.id, approvals.c.request)).all():
+        if (kind := loads(request)["kind"]) != "call":
+            conn.execute(approvals.update().where(approvals.c.id == id).values(kind=kind))
+    _create_index(conn, "runs_unresolved")
+    _create_index(conn, "events_intents")
 
 
 MIGRATIONS: Sequence[Migration] = (_to_format_2,)

@@ -28,6 +28,7 @@ from kingpost.core.fault_points import FaultPoint
 from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import PAUSED, Run, Status, escalation_of
+from kingpost.core.severity import severity_of
 from kingpost.core.turns import Part
 from kingpost.core.verdict import Verdict, interim_output, why_waiting
 from kingpost.store import approvals, signals, timers
@@ -237,8 +238,13 @@ class Journal:
         record.wake = self.recording.waits.wake if status in PAUSED else None
         if record.escalation != "resolved":
             record.escalation = escalation_of(status, record.output)
+        if record.escalation or status == "waiting":
+            results = [track.result for track in self.recording.tracks.values() if track.result]
+            latest = sorted(results, key=lambda result: -result.seq)
+            record.severity = severity_of([record.output, *(r.value for r in latest), record.input])
         return {
             "run": record.id,
+            "severity": record.severity,
             "escalation": record.escalation,
             "status": status,
             "reason": record.reason,

@@ -55,6 +55,8 @@ class RunRecord:
     escalation: Escalation | None = None
     wake: float | None = None
     """If it is paused, when the first of its sleeps and timeouts runs out."""
+    severity: int = 0
+    """From -1 to 2. It is set when the run waits for a person, or is handed over."""
     busy: Busy = field(default="queue", compare=False)
     """It matters only as the run is accepted, and is not stored."""
     files: Sequence[Attachment] = field(default=(), repr=False, compare=False)
@@ -109,6 +111,7 @@ class RunRecord:
             pruned=row.pruned,
             escalation=row.escalation,
             wake=row.wake,
+            severity=row.severity,
             **{name: getattr(row, name) for name in same},
         )
 

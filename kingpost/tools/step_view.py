@@ -10,6 +10,7 @@ from typing import Any, Literal, Self
 from kingpost.core.errors import ToolError
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.plan import Step
+from kingpost.core.task import BY_HAND
 from kingpost.store.records import Records
 from kingpost.tools.attempt_log import AttemptLog
 
@@ -66,7 +67,8 @@ class StepView:
     @cached_property
     def results(self) -> Json:
         """The results of the steps that this one comes `after`, as plain JSON."""
-        return _Results(plain(self._brief.results))
+        by_hand = self._log.journal.record.options.get(BY_HAND)
+        return _Results(plain(by_hand["results"] if by_hand else self._brief.results))
 
     @property
     def scratchpad(self) -> Json:

@@ -109,3 +109,22 @@ async def serving(team, name="ana", **options):
 async def words(site, path, headers=None):
     page = (await site.api.get(path, headers=headers)).raise_for_status().text
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())
+
+
+@asynccontextmanager
+async def deployed(build, **where):
+    """The team of `build(**where)` served, and with `temporal` a worker for it."""
+    async with serving(build(**where)) as site:
+        if "temporal" not in where:
+            yield site
+            return
+        from kingpost.cluster.worker import work
+
+        async with build(**where) as team:
+            stop = asyncio.Event()
+            working = asyncio.create_task(work(team, stop, drain=0))
+            try:
+                yield site
+            finally:
+                stop.set()
+                await working

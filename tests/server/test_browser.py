@@ -1,41 +1,11 @@
 """The console in a real Chromium."""
 
-import shutil
+from playwright.async_api import expect
 
-import pytest
-from playwright.async_api import async_playwright, expect
-
+from tests.server.browser import open_card, press, says
 from tests.shop import ORDER
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 MARKUP = "</textarea></title>\"'><i class=x>退款</i><script>document.title=1</script> {{7*7}}"
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="There is no chromium on PATH.")
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-async def page(site):
-    """Signed in by the link. A script error, a blocked resource or a foreign request fails it."""
-    faults = []
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
-        page = await browser.new_page(base_url=site.url)
-        page.set_default_timeout(60_000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
-        await page.goto("/")
-        await expect(page.get_by_role("heading")).to_have_text("Sign in to Kingpost")
-        await page.goto(f"/signin?token={site.secret}")
-        yield page
-        await browser.close()
-    assert faults == []
-
-
-async def press(page, name, within=None):
-    async with page.expect_navigation():
-        await (within or page).get_by_role("button", name=name, exact=True).click()
 
 
 async def test_a_refund_goes_from_submission_to_approval_to_done(site, page, bank, held):
@@ -43,18 +13,20 @@ async def test_a_refund_goes_from_submission_to_approval_to_done(site, page, ban
     await page.get_by_role("link", name="Runs", exact=True).click()
     await page.get_by_role("link", name="New run").click()
     await page.get_by_label("Input").fill("杯子碎了，请退款。")
-    await press(page, "Start the run")
+    await page.get_by_role("button", name="Start the run").click()
     await expect(page.locator("#status")).to_have_text("waiting")
     run = page.url
 
     await page.get_by_role("link", name="Inbox").click()
     await expect(page.locator(".exact")).to_contain_text(ORDER)
-    await expect(page.locator(".left")).to_contain_text("min left")
+    await expect(page.locator(".request .left")).to_contain_text("min left")
     assert bank.refunds == []
-    for key in ("j", "Tab", "Tab"):
-        await page.keyboard.press(key)
-    async with page.expect_navigation():
-        await page.keyboard.press("Enter")
+    await page.keyboard.press("Control+Enter")  # which does nothing until a card has the focus
+    await page.locator(".request").focus()
+    assert len(await site.team.approvals()) == 1
+    await page.keyboard.press("Control+Enter")
+    await says(page, f'Approved by ana. refund(order_id="{ORDER}", cents=900) was made.')
+    await page.keyboard.press("j")
     await expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     await page.goto(run)
     await expect(page.locator("#status")).to_have_text("done")
@@ -82,28 +54,32 @@ async def test_markup_is_text_on_every_page_and_survives_each_form(site, page, b
         await expect(page.locator("main")).to_contain_text(MARKUP)
         assert await page.evaluate("document.documentElement.scrollWidth") <= 380, path
 
+    await page.set_viewport_size({"width": 1280, "height": 800})
     await page.goto("/")
-    card = page.locator(".request").first
+    card = await open_card(page, "pay<i class=x>")
     await card.get_by_text("Edit", exact=True).click()
-    await expect(card.get_by_role("button", name="Approve", exact=True)).to_be_hidden()
-    await card.get_by_label("cents").fill("1,200")
-    await card.get_by_role("button", name="Approve with changes").click()
-    await expect(card.get_by_role("alert")).to_contain_text('like 900, not "1,200"')
+    await expect(card.get_by_role("button", name="Approve 9.00")).to_be_hidden()
     await card.get_by_label("cents").fill("600")
-    await site.run("late", cents=700)
-    await expect(page.locator(".request")).to_have_count(7)
-    await site.team.cancel("late")
-    await expect(page.locator(".request").last).to_contain_class("gone")
-    await press(page, "Approve with changes", card)
+    await press(card, "Approve with changes")
+    await open_card(page, "ask<i class=x>")
     await card.get_by_label("Your answer").fill("007")
-    await press(page, "Answer")
+    await press(card, "Send the answer")
+    await open_card(page, "review<i class=x>")
     await card.get_by_text("Edit", exact=True).click()
     await card.get_by_label("reply").fill("您好\n谢谢")
-    await press(page, "Approve with changes")
-    await press(page, "It happened")
-    await card.get_by_text("Resolve it yourself").click()
-    await press(page, "Resolve")
-    await press(page, "Mark as handled")
+    await press(card, "Approve with changes")
+    await open_card(page, "wire<i class=x>")
+    await press(card, "It did not happen: make the call again")
+    await says(card, "ana says that it did not happen. Nobody knows whether wire(")
+    await page.goto("/runs/wire%3Ci%20class=x%3E")
+    await press(card, "It happened: carry on")
+    await expect(page.locator("#status")).to_have_text("done")
+    await says(card, "ana says that it happened.")
+    await page.goto("/")
+    for do in ("escalate", "flag"):
+        await open_card(page, f"{do}<i class=x>")
+        await press(card, "Close with this result")
+    await card.get_by_role("link", name="Next").press("Enter")
     await expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
     outputs = [(await site.reaches(f"{do}<i class=x>", "done")).output for do in kinds[:6]]
     assert outputs == [

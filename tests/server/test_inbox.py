@@ -1,18 +1,18 @@
 import asyncio
-import html
+import random
 import re
 
 import pytest
 
-from kingpost.server import console
 from kingpost.store.queries.figures import Figures
 from kingpost.store.queries.inbox import Inbox
+from tests.server.serving import EMAIL
 from tests.services import Postgres
-from tests.shop import solo
+from tests.shop import paying, solo
 
 
 def cards(page):
-    return re.findall(r'href="/runs/(\w+)">run ', page.text)
+    return re.findall(r'class="line ticket">([^<]+)<', page.text)
 
 
 async def test_a_run_that_asks_for_a_person_is_in_the_inbox_until_one_resolves_it(site):
@@ -20,7 +20,7 @@ async def test_a_run_that_asks_for_a_person_is_in_the_inbox_until_one_resolves_i
         assert (await site.run(id, do="flag", text="您好"))["status"] == "done"
     page = await site.api.get("/")
     assert cards(page) == ["a", "b"] and "It is vague." in page.text
-    forms = (site.api.post("/runs/a/resolve", data={"field0": "已处理"}) for _ in "xyz")
+    forms = (site.api.post("/runs/a/resolve", data={"/reply": "已处理"}) for _ in "xyz")
     assert sorted(answer.status_code for answer in await asyncio.gather(*forms)) == [303, 409, 409]
     run = await site.team.get("a")
     assert (run.output["reply"], run.output["needs_human"]) == ("已处理", False)
@@ -35,28 +35,14 @@ async def test_a_pruned_escalation_leaves_the_inbox(site):
     await site.run("old", do="escalate")
     await site.team.prune(days=0)
     assert cards(await site.api.get("/")) == []
-    assert "Resolve it" not in (await site.api.get("/runs/old")).text
+    assert "Close with" not in (await site.api.get("/runs/old")).text
 
 
-async def test_deciding_keeps_the_page_and_the_next_one_skips_nothing(site, monkeypatch):
-    monkeypatch.setattr(console, "CARDS", 2)
-    asks = [(await site.run(f"ask{n}"))["approvals"][0]["id"] for n in range(5)]
-    for n in range(3):
-        await site.run(f"run{n}", do="escalate")
-
-    async def newer(page):
-        return await site.api.get(html.unescape(re.search(r'href="(\S+)">Newer', page.text)[1]))
-
-    first = await site.api.get("/")
+async def test_the_api_goes_on_after_a_request_that_has_been_decided(site):
+    asks = [(await site.run(f"ask{n}"))["approvals"][0]["id"] for n in range(3)]
     await site.team.cancel("ask0")
-    second = await newer(first)
-    assert cards(first) + cards(second) == ["ask0", "ask1", "run0", "run1", "ask2", "ask3", "run2"]
-    assert cards(await newer(second)) == ["ask4"]
-    form = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', second.text))
-    back = await site.api.post(f"/approvals/{asks[2]}/reject", data=form, follow_redirects=True)
-    assert cards(back) == ["ask3", "ask4", "run2"]
-    listed = await site.api.get("/api/approvals", params={"after": asks[1], "limit": 1})
-    assert [ask["id"] for ask in listed.json()] == [asks[3]]
+    listed = await site.api.get("/api/approvals", params={"after": asks[0], "limit": 1})
+    assert [ask["id"] for ask in listed.json()] == [asks[1]]
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -82,13 +68,70 @@ async def test_only_an_outputs_own_flag_counts_on_either_database(place):
         (totals,) = await Figures(team.store.database, team.name).totals(0, 1e12)
         assert totals.handed_over == 2
         inbox = Inbox(team.store.database, team.name)
-        assert await inbox.escalations(None, 9) == ["flag", "last"]
-        assert await inbox.escalations("flag", 9) == ["last"]
+        assert [item.record.id for item in await inbox.queue("", 9)] == ["flag", "last"]
         assert ((await inbox.backlog(9)).escalations, await inbox.requests("x", 9)) == (2, [])
         assert [run.id for run in await team.store.runs.list() if run.needs_person] == [
             "last",
             "flag",
         ]
+
+
+async def test_the_queue_goes_by_time_left_then_priority_then_severity(place, bank):
+    # Each is a run's seconds to decide, priority and severity. None is for one that is handed over.
+    wanted = [
+        (300, 0, "low"),
+        (600, 9, "critical"),
+        (3000, 1, "low"),
+        (2000, 0, "high"),
+        (None, 2, "low"),
+        (None, 0, "Critical"),
+        (8000, 0, "high"),
+        (None, 0, "high"),
+        (7000, 0, "medium"),
+        (9000, 0, None),
+        (None, 0, "whatever"),
+        (7000, 0, "low"),
+        (7000, -1, "high"),
+    ]
+
+    async def work(ctx):
+        return await paying()(ctx) if ctx.input["asks"] else {"needs_human": True}
+
+    for n, (seconds, priority, severity) in random.Random(20).sample([*enumerate(wanted)], 13):
+        async with solo(place, work, bank.refund(approval=True), approval_timeout=seconds) as team:
+            await team.run({"asks": seconds, "severity": severity}, id=str(n), priority=priority)
+    async with solo(place, work) as team:
+        inbox = Inbox(team.store.database, team.name)
+        views = {"": range(13), "urgent": [*range(8), 12], "handover": [4, 5, 7, 10], "doubt": []}
+        for view, ids in views.items():
+            assert [int(item.record.id) for item in await inbox.queue(view, 99)] == list(ids)
+            assert (await inbox.counts())[view] == len(ids)
+
+
+async def test_a_decision_on_an_older_view_of_a_card_is_refused(site, bank):
+    first = await site.team.run({"do": "pay"}, session="s")
+    seen = re.search(r'name="seen" value="(\w+)"', (await site.api.get("/")).text)[1]
+    await site.team.run({"do": "talk", "text": "Wait, no"}, session="s")
+    refused = await site.api.post(
+        f"/approvals/{first.approvals[0].id}/approve", data={"seen": seen}
+    )
+    assert refused.status_code == 409 and len(await site.team.approvals()) == 1
+
+
+async def test_a_viewer_sees_every_part_of_a_card_masked_and_can_decide_none(site):
+    kinds = ("pay", "ask", "review", "wire", "escalate", "flag")
+    for do in kinds:
+        await site.run(do, do=do, text=f"Write to {EMAIL} today", order=EMAIL)
+    await site.api.post("/runs/flag/write/refund", data={"/order_id": EMAIL, "/cents": "5"})
+    viewer = await site.token("view")
+    keys = re.findall(r'data-open="([^"]+)"', (await site.api.get("/")).text)
+    assert len(keys) == 6
+    for query in (*({"open": key} for key in keys), {"pick": keys}):
+        assert EMAIL in (await site.api.get("/", params=query)).text
+        page = (await site.api.get("/", params=query, headers=viewer)).text
+        assert EMAIL not in page and 'class="primary"' not in page
+    for path in ("/picked/approve", "/runs/flag/write/refund"):
+        assert (await site.api.post(path, headers=viewer)).status_code == 403
 
 
 async def test_the_approver_sees_what_the_user_has_said_since(site):
@@ -98,3 +141,6 @@ async def test_the_approver_sees_what_the_user_has_said_since(site):
         text = (await site.api.get(page)).text
         assert "has since said" in text and "<b>Wait" not in text
     assert "Wait" in (await site.api.get("/api/approvals")).json()[0]["messages"][0]
+    handed = await site.team.run({"do": "flag"}, session="t")
+    await site.team.run({"do": "talk", "text": "It has come after all"}, session="t")
+    assert "It has come after all" in (await site.api.get(f"/runs/{handed.id}")).text

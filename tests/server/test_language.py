@@ -14,7 +14,6 @@ PACKAGE = Path(kingpost.__file__).parent
 TEMPLATES = sorted((PACKAGE / "server/templates").glob("*.html"))
 # The API's reference is in English, like the OpenAPI document that it shows.
 IN_ENGLISH = {"docs.html"}
-IN_ENGLISH |= {"card.html", "inbox.html"}
 SPOKEN = {"title", "aria-label", "placeholder", "alt", "data-confirm"}
 
 

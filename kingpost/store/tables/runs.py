@@ -8,6 +8,8 @@ _HELD = text("holder IS NOT NULL")
 _HAS_USER = text("user_id IS NOT NULL")
 HANDED_OVER = text("escalation IS NOT NULL")
 """A run that went to a person. A query must use these very words for its index to serve."""
+UNRESOLVED = text("escalation = 'open' AND NOT pruned")
+INTENTS = text("kind = 'intent'")
 UNPRICED = text("unpriced")
 OUTAGE = text("events.kind = 'outage'")
 _COUNTED = ("team", "mode", "created")
@@ -44,11 +46,13 @@ runs = Table(
     Column("unpriced", Boolean, nullable=False, server_default=text("false")),
     # Set only while the run is paused: when the first of its sleeps and timeouts runs out.
     Column("wake", Double),
+    Column("severity", Integer, nullable=False, server_default="0"),
     Index("runs_by_time", "created"),
     # A run that waited for a person ends long after it began, and alerts go by its end.
     Index("runs_by_end", "team", "ended"),
     Index("runs_by_team", *_COUNTED, "status", "input_tokens", "output_tokens", "cost"),
     Index("runs_handed_over", *_COUNTED, sqlite_where=HANDED_OVER),
+    Index("runs_unresolved", *_COUNTED, "priority", "severity", "id", sqlite_where=UNRESOLVED),
     Index("runs_unpriced", *_COUNTED, sqlite_where=UNPRICED),
     Index("runs_by_status", "status", "created"),
     Index("runs_by_wake", "team", "mode", "wake", sqlite_where=text("wake IS NOT NULL")),
@@ -67,6 +71,7 @@ events = Table(
     Column("at", Double, nullable=False),
     Column("data", Text, nullable=False),
     Index("events_of_outages", "at", sqlite_where=OUTAGE),
+    Index("events_intents", "at", sqlite_where=INTENTS),
 )
 
 approvals = Table(
@@ -80,6 +85,7 @@ approvals = Table(
     Column("decided", Double),
     Column("request", Text, nullable=False),
     Column("decision", Text, nullable=False, server_default="{}"),
+    Column("kind", Text, nullable=False, server_default="call"),
     Index("approvals_by_run", "run"),
     Index("approvals_by_status", "status", "created"),
 )

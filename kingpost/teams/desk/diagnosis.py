@@ -26,6 +26,7 @@ Finding = Literal[
     "not_approved",
     "not_made",
 ]
+UNPROVEN = "The ticket does not show that its sender owns the order."
 ON_ITS_WAY = ("processing", "shipped")
 _ASKS_STATUS = ("where", "late", "chasing")
 _ABOUT_AN_ORDER = ("logistics", "quality", "returns")
@@ -95,7 +96,8 @@ class Diagnosis(BaseModel):
     @property
     def why_ask(self) -> str:
         """Every reason for which the refund waits for approval, or "" if it does not."""
-        return "" if self.cleared else " ".join(self.holds + self.concerns) or "It is not cleared."
+        reasons = dict.fromkeys([*self.holds, *self.concerns, *[UNPROVEN] * (not self.proven)])
+        return "" if self.cleared else " ".join(reasons) or "It is not cleared."
 
     def but(self, finding: Finding, *concerns: str, **more: Any) -> "Diagnosis":
         changes = {"finding": finding, "concerns": [*self.concerns, *concerns], **more}

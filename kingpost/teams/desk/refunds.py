@@ -7,7 +7,7 @@ from typing import Any
 
 from kingpost.core.errors import KingpostError
 from kingpost.files import parse_date
-from kingpost.teams.desk.diagnosis import Diagnosis, Lookup, Sorting, without_order
+from kingpost.teams.desk.diagnosis import UNPROVEN, Diagnosis, Lookup, Sorting, without_order
 from kingpost.teams.desk.intents import PLAINLY, POSSIBLY, Reading
 from kingpost.teams.desk.orders import UNKNOWN
 from kingpost.teams.desk.policy import Policy
@@ -72,7 +72,7 @@ def decide(
         "The ticket does not plainly ask for a refund.": not asks,
         "The request has words that no example of a plain one has.": strange,
         "The ticket names a sum that is not the order's total.": sums,
-        "The ticket does not show that its sender owns the order.": not lookup.proven,
+        UNPROVEN: not lookup.proven,
         f"The refund is over {policy.approval_over:g}.": (named or left) > policy.approval_over,
     }
     found.holds = [why for why, applies in holds.items() if applies] + lookup.faults

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from kingpost.checks.facts import scan
 from kingpost.checks.numerals import in_digits
@@ -97,7 +97,7 @@ class Ticket:
         return normal(self.text).lower()
 
     @property
-    def language(self) -> str:
+    def language(self) -> Literal["en", "zh"]:
         return "zh" if is_chinese(self.text) else "en"
 
     @property

@@ -1,0 +1,34 @@
+"""Finding a team's writes by what they acted on, across its runs."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from sqlalchemy import Connection, or_, select
+
+from kingpost.core.jsonish import dumps
+from kingpost.core.recording import Recording, Write
+from kingpost.store.queries.watching import event_of
+from kingpost.store.tables.runs import INTENTS, events, runs
+
+LATEST = 20_000
+_MOST_RUNS = 50
+
+
+def naming(conn: Connection, team: str, ids: Collection[str]) -> list[Write]:
+    """The writes of the real runs that have one of these ids in a write's arguments, among the
+    `LATEST` writes. A match is only of the text, so the caller compares the targets."""
+    if not ids:
+        return []
+    latest = select(events.c.run, events.c.at, events.c.data).where(INTENTS)
+    recent = latest.order_by(events.c.at.desc()).limit(LATEST).subquery()
+    # SQLite's LIKE ignores case by itself, and lowering each text first would double the time.
+    holds = recent.c.data.contains if conn.dialect.name == "sqlite" else recent.c.data.icontains
+    named = or_(*(holds(dumps(id)[1:-1], autoescape=True) for id in ids))
+    found = dict.fromkeys(conn.scalars(select(recent.c.run).where(named)))
+    about = select(runs.c.id, runs.c.team, runs.c.mode).where(runs.c.id.in_([*found][:_MOST_RUNS]))
+    ours = [row.id for row in conn.execute(about) if (row.team, row.mode) == (team, "live")]
+    query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
+    recordings = defaultdict[str, Recording](Recording)
+    for row in conn.execute(query.where(events.c.run.in_(ours)).order_by("run", "seq")):
+        recordings[row.run].apply(event_of(row))
+    return [write for recording in recordings.values() for write in recording.writes.values()]

@@ -1,0 +1,153 @@
+"""What the console's forms accept, whoever sends them."""
+
+import asyncio
+from decimal import Decimal
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel, Field
+
+from kingpost import KingpostError, tool
+from kingpost.core.outputs import schema_of
+from kingpost.server.editing import edited, fields_of
+from kingpost.server.money import money_of
+from kingpost.server.write_reports import guarded
+from kingpost.teams.desk.team import build
+from tests.server.helpdesk import ticket
+from tests.server.serving import serving
+from tests.shop import until
+
+JSON = {"Accept": "application/json"}
+
+
+class Address(BaseModel):
+    city: str
+    floor: int | None = None
+
+
+class Order(BaseModel):
+    size: Literal["S", "M"] | None
+    price: Decimal
+    gift: bool
+    tags: list[str]
+    to: Address
+    code: str = Field(min_length=3)
+
+
+ORDER = {"size": None, "price": "9.90", "gift": False, "tags": ["a"], "code": "007"}
+ORDER["to"] = {"city": "上海\r\n", "floor": None}
+
+
+def test_a_form_that_is_sent_back_untouched_changes_nothing():
+    for schema in (schema_of(Order), None):
+        fields = fields_of(ORDER, schema)
+        assert edited(ORDER, fields, {field.name: field.text for field in fields}) == ORDER
+
+
+def test_each_field_is_read_by_its_type():
+    fields = fields_of(ORDER, schema_of(Order))
+    typed = {"/size": "M", "/price": "10.10", "/gift": "true", "/tags": "x\n\ny", "/to/floor": "03"}
+    changed = {"size": "M", "price": "10.10", "gift": True, "tags": ["x", "y"]}
+    assert edited(ORDER, fields, typed) == ORDER | changed | {"to": ORDER["to"] | {"floor": 3}}
+    bad = [("/size", "XL"), ("/gift", "1"), ("/code", " "), ("/to/city", "")]
+    bad += [("/price", text) for text in ("", "0", "-5", "1,200", "1e3", "NaN", "true")]
+    for name, text in bad:
+        with pytest.raises(KingpostError) as refused:
+            edited(ORDER, fields, {name: text})
+        assert refused.value.name == name
+
+
+def test_where_a_team_writes_only_plain_words_and_choices_may_be_edited():
+    @tool(risk="write")
+    def issue_credit(account_id: str, amount: float) -> None:
+        """Credit an account."""
+
+    locked = {"paid": 0, "money_back": False, "credit_status": "none", "transaction_id": ""}
+    locked |= {"credited": "no", "lines": [{"sum": 1}], "退款金额": 0}
+    free = {"reply": "Hello", "account_id": "A1", "credit_reason": "late", "category": "credit"}
+    for tools, expected in (([issue_credit], [*locked]), ([], [])):
+        fields = [guarded(field, tools, []) for field in fields_of(locked | free)]
+        assert [field.key for field in fields if field.locked] == expected
+    [own] = fields_of({"score": 3}, {"properties": {"score": {"readOnly": False}}})
+    assert not guarded(own, [issue_credit], []).locked
+
+
+@pytest.mark.parametrize(
+    ("args", "known", "shown"),
+    [
+        ({"cents": 123456, "currency": "eur"}, [{"currency": "USD"}], "1,234.56 EUR"),
+        ({"amount_minor": 500, "currency": "JPY"}, [], "500.00 JPY"),
+        ({"amount_usd": "0.125"}, [], "0.125 USD"),
+        (
+            {"id": "A2", "金额": 5},
+            [{"no": "A1", "币种": "USD"}, {"no": "a2", "币种": "CNY"}],
+            "5.00 CNY",
+        ),
+        ({"amount": 5}, [{"currency": "USD"}, {"currency": "CNY"}], "5.00"),
+        ({"price": 5, "fee": 1}, [], "None"),
+        ({"order_id": 1001, "quantity": 2}, [], "None"),
+    ],
+)
+def test_a_sum_has_its_targets_currency_and_none_is_guessed(args, known, shown):
+    assert str(money_of(args, known)) == shown
+
+
+async def test_no_result_reports_a_write_that_was_not_made(desk):
+    await desk.team.run(ticket("T"), id="T")
+    for name, typed in (("refunded", "803"), ("state", "refunded"), ("category", "qualty ")):
+        refused = await desk.api.post("/runs/T/resolve", data={f"/{name}": typed}, headers=JSON)
+        assert (refused.status_code, refused.json()["field"]) == (422, f"/{name}")
+    assert (await desk.team.get("T")).escalation == "open"
+
+
+async def test_true_is_no_amount_through_the_api_either(desk):
+    [ask] = (await desk.team.run(ticket("T", "refund"))).approvals
+    with pytest.raises(KingpostError, match='"amount" is not true or false'):
+        await desk.team.approve(ask.id, "ana", {"amount": True})
+
+
+async def test_a_write_by_hand_is_made_once_and_the_team_cannot_make_it_again(desk, bank):
+    await desk.team.run(ticket("T", "escalate"), id="T")
+
+    async def write(amount, **more):
+        data = {"/order_id": "A-T", "/amount": amount, **more}
+        return (await desk.api.post("/runs/T/write/refund", data=data)).status_code
+
+    async def ended():
+        return all(run.ended for run in await desk.team.store.runs.list())
+
+    assert sorted(await asyncio.gather(write("5"), write("5"), write("6")))[:2] == [303, 409]
+    await until(ended)
+    [(_, paid)] = bank.refunds
+    assert await write(str(paid)) == 409
+    with pytest.raises(KingpostError, match="A person has made a write"):
+        await desk.team.retry("T")
+    assert await write("600") == 303
+    [ask] = await until(desk.team.approvals)
+    with pytest.raises(KingpostError, match="has not ended"):
+        await desk.team.resolve("T", "Done.", "ana")
+    await desk.team.reject(ask.id, "bob")
+    await desk.api.post("/runs/T/resolve", data={"/category": "other", "/reply": "Sent."})
+    assert (await desk.team.get("T")).output["refunded"] == paid
+    assert await write("7") == 409 and len(bank.refunds) == 1
+
+
+async def test_a_refund_from_a_desk_card_reaches_the_ledger(db):
+    async with serving(build(db=db, embeddings="none")) as site:
+        text = "I want to speak to a manager about order A10000000004."
+        run = await site.team.run({"id": "004", "text": text}, id="T")
+        assert run.escalation == "open"
+        assert '<option value="quality"' in (await site.api.get("/")).text
+        data = {"/order_id": "A10000000004", "/amount": "89.5", "/sender_is_owner": "false"}
+        for wrong in ({"/amount": "895"}, {"/order_id": "A10000000003"}):
+            refused = await site.api.post("/runs/T/write/refund", data=data | wrong, headers=JSON)
+            assert refused.json()["field"] in wrong
+        await site.api.post("/runs/T/write/refund", data=data)
+        [ask] = await until(site.team.approvals)
+        assert "does not show that its sender owns" in ask.reason
+        [entry] = (await site.team.approve(ask.id, "ana")).effects
+        assert (entry.result["amount"], entry.result["currency"]) == (89.5, "USD")
+        await site.api.post("/runs/T/resolve")
+        assert (await site.team.get("T")).output["refunded"] == 89.5
+        again = await site.team.run("Order A10000000004 is faulty, please refund it.")
+        assert "refunded before" in again.output["reason"]
