@@ -28,6 +28,8 @@ class Scheduled:
     cron: str
     timezone: str
     next: float | None
+    failing: bool
+    """This process cannot start its run, and has logged why."""
     last_run: str | None = None
     last_status: Status | None = None
     last_started: float | None = None
@@ -74,6 +76,7 @@ class Scheduler:
                 s.cron,
                 s.zone.key,
                 next(s.after(time.time()), None),
+                s.name in self._failing,
                 *last.get(s.key, ())[1:],
             )
             for s in self.schedules

@@ -1,5 +1,6 @@
 """How a run ends, and what a caller is told of it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -85,6 +86,11 @@ def _output(plan: Plan, recording: Recording) -> Any:
     finals = list(filter(counts, plan.finals))
     done = {id: r.value for id in finals if (r := recording.tracks[id].result)}
     return done.get(finals[0]) if len(finals) == 1 else done or None
+
+
+def without_steps(reason: str) -> str:
+    """A run's reason for a reader who does not know the plan."""
+    return re.sub(r'Step "[^"]*" (?:failed|escalated|was not done)\. ', "", reason)
 
 
 def _sentence(text: str) -> str:

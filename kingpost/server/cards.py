@@ -24,6 +24,7 @@ from kingpost.server.evidence import Piece, evidence
 from kingpost.server.items import Summary
 from kingpost.server.outcomes import Outcome
 from kingpost.server.service import Service
+from kingpost.store import attachments
 from kingpost.store.approvals import of_runs
 from kingpost.store.queries.watching import load_many
 from kingpost.store.queries.writes import naming
@@ -45,6 +46,7 @@ class Card(Summary):
     """What the user has said since."""
     near: Sequence[Write] = ()
     """Writes of any run that may be on its target."""
+    files: Sequence[Any] = ()
     by_hand: Sequence["Card"] = ()
     """The run of each write that a person began for it, with the request that it waits on."""
 
@@ -229,8 +231,10 @@ async def _cards(
     named = (a for card in cards if not card.outcome for a in arguments(card.target))
     ids = {str(a.value).lstrip("#") for a in named if a.kind in ("id", "name")}
     near = await store.database.read(lambda conn: naming(conn, service.team.name, ids))
+    shown = [card.record.id for card in cards]
+    files = await store.database.read(lambda conn: attachments.listed(conn, shown))
     for card in cards:
-        card.near = near
+        card.near, card.files = near, [file for file in files if file.run == card.record.id]
     return cards
 
 

@@ -85,7 +85,9 @@ async def run_page(
     record, events = await service.team.store.runs.load(id)
     state = f"{standing}:{events[-1].seq if events else 0}"
 
-    cards = await cards_of(service, who, record, await asyncio.to_thread(Recording, events), CARDS)
+    recording = await asyncio.to_thread(Recording, events)
+    cards = await cards_of(service, who, record, recording, CARDS)
+    facts = await beside_story(service, record, recording)
 
     def lay_out() -> dict[str, Any]:
         story = story_of(record, events)
@@ -99,7 +101,6 @@ async def run_page(
         }
 
     values = {"state": state, "trouble": trouble, "page": page, "size": STEPS}
-    facts = await beside_story(service, record, events)
     values |= {"drawn": diagrams.MOST_DRAWN, **facts}
     return await show(request, service, "run.html", **values, **await asyncio.to_thread(lay_out))
 

@@ -80,6 +80,7 @@ async def figures(service: Service, period: Period) -> dict[str, Any]:
         "sampled": len(sample),
         "charts": _charts(window, parts, total),
         "outages": await service.figures.outages(edges[0]),
+        "schedules": await service.team.scheduled() if service.team.schedules else [],
         "workers": await _workers(service, sample),
     }
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request, Response
 
+from kingpost.checks.money import totals
 from kingpost.server.cards import Card, cards_named
 from kingpost.server.console import show
 from kingpost.server.items import listed
-from kingpost.server.money import totals
 from kingpost.server.rendering import render
 from kingpost.server.service import Serving, Viewer
 from kingpost.store.queries.inbox import View

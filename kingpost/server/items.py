@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from kingpost.checks.masking import Mask, input_id, masker
+from kingpost.checks.money import CURRENCY_KEYS, Money, money_of, sum_in
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Approval
 from kingpost.core.task import BY_HAND
-from kingpost.server.money import CURRENCY_KEYS, Money, money_of, sum_in
 from kingpost.server.service import Service
 from kingpost.store.queries.inbox import View
 from kingpost.store.runs import RunRecord

@@ -1,12 +1,9 @@
 """What a run's page shows beside its story."""
 
-import asyncio
-from collections.abc import Sequence
 from typing import Any
 
 from kingpost.control.reopening import check_retry
 from kingpost.core.errors import KingpostError
-from kingpost.core.events import Event
 from kingpost.core.recording import Recording
 from kingpost.server.service import Service
 from kingpost.store import attachments
@@ -24,12 +21,9 @@ def can_retry(team: Team, record: RunRecord, recording: Recording) -> bool:
     return True
 
 
-async def beside_story(
-    service: Service, record: RunRecord, events: Sequence[Event]
-) -> dict[str, Any]:
+async def beside_story(service: Service, record: RunRecord, recording: Recording) -> dict[str, Any]:
     team, running = service.team, record.status == "running"
     read = team.store.database.read
-    recording = await asyncio.to_thread(Recording, events)
     # A run that is queued behind a failing provider has met no error of its own.
     outages = await service.figures.outages(0) if running else []
     talks = record.session is not None and record.mode == "live"

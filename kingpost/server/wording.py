@@ -46,7 +46,7 @@ def tone(status: Any) -> str:
     return _TONES.get(status, "") if isinstance(status, str) else ""
 
 
-def span(seconds: float) -> str:
+def span(seconds: float, finely: bool = False) -> str:
     """A stretch of time, roughly: 40 s, 12 min, 1 h 59 min or 3 days."""
     hours, minutes = divmod(int(max(seconds, 0) // 60), 60)
     if not hours:
@@ -55,7 +55,8 @@ def span(seconds: float) -> str:
         return _("1 day")
     if hours < 48:
         return _("%s h %s min") % (hours, minutes) if minutes else _("%s h") % hours
-    return _("%s days") % (hours // 24)
+    days, hours = divmod(hours, 24)
+    return _("%s days %s h") % (days, hours) if finely and hours else _("%s days") % days
 
 
 def ago(moment: float) -> str:

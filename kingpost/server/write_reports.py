@@ -11,12 +11,12 @@ from typing import Any
 
 from kingpost.checks.arguments import holds
 from kingpost.checks.facts import role
+from kingpost.checks.money import money_of, sum_in
 from kingpost.checks.walking import leaves, name_words
 from kingpost.core.recording import Write
 from kingpost.core.tool import Tool
 from kingpost.core.validation import is_number
 from kingpost.server.editing import Field
-from kingpost.server.money import money_of, sum_in
 
 _OF_THE_WRITE = {"amount", "total", "cents", "id", "status", "state", "made", "done"}
 

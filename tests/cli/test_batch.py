@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -195,6 +196,29 @@ def test_results_are_whole_while_the_report_is_masked_and_inert(cli):
     assert "&lt;script&gt;" in page and "<svg" in page and "It is unclear." in page
     assert "<script" not in page and "<b>" not in page
     assert "ann@example.com" not in page + done.out
+
+
+def test_the_report_tells_a_person_enough_to_choose_a_row(cli):
+    Path("asks.py").write_text(
+        "from kingpost import Escalate, Team, Worker, tool\n"
+        "@tool(risk='write', approval=True)\n"
+        "def refund(order_id: str, cents: int):\n"
+        "    'Pay.'\n"
+        "async def work(ctx):\n"
+        "    if ctx.input['id'] == '4155550133':\n"
+        "        await ctx.call(refund, order_id='A1', cents=80300)\n"
+        "    if ctx.input['id'] == 'c':\n"
+        "        raise Escalate('It is unclear.')\n"
+        "    return {'needs_human': True, 'severity': 'high', 'reason': 'A burn.'}\n"
+        "team = Team([Worker('clerk', run=work, tools=[refund])])\n"
+    )
+    rows = "4155550133,Cracked. Ring 07700900136,,,EUR\nb,烫伤了,A2,19.90,CNY\nc,Eh,,,\n"
+    Path("in.csv").write_text(f"id,Message,Order No,Total,Currency\n{rows}", encoding="utf-8")
+    cli("batch", "asks.py", "in.csv", "--out", "o.csv", "--report", "r.html")
+    page = " ".join(re.sub("<[^>]+>", " ", Path("r.html").read_text("utf-8")).split())
+    assert "4155550133 waiting A1 803.00 EUR Cracked. Ring [phone]" in page
+    assert "b to follow up high A2 19.90 CNY 烫伤了 A burn." in page
+    assert "c escalated Eh clerk: It is unclear." in page and "Done 0" in page
 
 
 def test_a_refused_key_halts_with_one_line_and_the_same_command_resumes(cli, batch):

@@ -8,9 +8,9 @@ import pytest
 from pydantic import BaseModel, Field
 
 from kingpost import KingpostError, tool
+from kingpost.checks.money import money_of
 from kingpost.core.outputs import schema_of
 from kingpost.server.editing import edited, fields_of
-from kingpost.server.money import money_of
 from kingpost.server.write_reports import guarded
 from kingpost.teams.desk.team import build
 from tests.server.helpdesk import ticket

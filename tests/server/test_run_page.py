@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kingpost import Model, Plan, Step, Team, Worker
+from kingpost import Model, Plan, Schedule, Step, Team, Worker
 from kingpost.evals.rollout import Rollout
 from kingpost.server.timeline import timeline
 from kingpost.testing import ScriptedModel, call
@@ -169,15 +169,31 @@ async def test_a_sleeping_run_says_what_it_waits_for(db):
         assert "2 sleeping" in await words(site, "/dashboard")
 
 
+async def test_the_dashboard_lists_each_schedule_and_says_which_cannot_start(db):
+    schedules = [
+        Schedule("0 8 1 1 *", "go", "Asia/Shanghai", name="yearly"),
+        Schedule("* * * * * *", "go", name="often"),
+        Schedule("* * * * * *", lambda _: 1 / 0, name="broken"),
+    ]
+    async with serving(solo(db, lambda ctx: 1, schedules=schedules)) as site:
+
+        async def shown():
+            page = await words(site, "/dashboard")
+            return re.search("often .* done just now broken .* Cannot start", page) and page
+
+        assert "yearly 0 8 1 1 * Asia/Shanghai in " in await until(shown)
+
+
 async def test_a_picture_is_shown_any_other_file_is_only_saved_and_a_viewer_gets_neither(site):
     files = {"image/png": b"\x89PNG", "image/svg+xml": b"<svg onload='x()'/>", "text/html": b"<b>"}
     blocks = [
         {"type": "file", "mime_type": kind, "base64": base64.b64encode(data).decode()}
         for kind, data in files.items()
     ]
-    await site.run("r", do="none", photos=blocks)
+    await site.run("r", photos=blocks)
     await site.run("other", do="none")
     page, viewer = (await site.api.get("/runs/r")).text, await site.token("view")
+    assert (await site.api.get("/")).text.count("<img") == page.count("<img") == 1
     served = {}
     for link in re.findall(r'href="(/runs/r/files/\w+)"', page):
         answer = await site.api.get(link)

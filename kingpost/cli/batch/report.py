@@ -15,14 +15,28 @@ from kingpost.reports.wording import count, duration, price
 if TYPE_CHECKING:
     from kingpost.team import Team
 
+_FOLLOW_UP = "to follow up"
 _MOST_BARS = 15
 _MOST_REASONS = 12
+_HEADERS = {
+    "id": "Row",
+    "status": "Status",
+    "severity": "Severity",
+    "order": "Order",
+    "amount": "Amount",
+    "text": "Ticket",
+    "reason": "Why",
+    "run": "Run",
+}
 _SEVERITIES = {"critical": BAD, "urgent": BAD, "high": PALETTE[1], "medium": WARNING, "low": QUIET}
 
 
 def write_batch_report(path: Path, summary: dict[str, Any], team: "Team", file: Path) -> None:
     rows, needing = summary["rows"], summary["needs_person"]
-    done = summary["status"].get("done", 0)
+    statuses = Counter(summary["status"])
+    # A row that a person has to follow up is not done, though its run is.
+    statuses.update({"done": -summary["to_follow_up"], _FOLLOW_UP: summary["to_follow_up"]})
+    done = statuses["done"]
     report = Report(file.name, f"Team {team.name}, version {team.version}, {when(time.time())}")
     report.figures(
         {
@@ -38,7 +52,8 @@ def write_batch_report(path: Path, summary: dict[str, Any], team: "Team", file: 
     )
     for note in notes_of(summary):
         report.note(note, "warning")
-    report.chart("Status", bar_chart(summary["status"], label="Status", colours=STATUS_COLOURS))
+    colours = {**STATUS_COLOURS, _FOLLOW_UP: STATUS_COLOURS["escalated"]}
+    report.chart("Status", bar_chart(+statuses, label="Status", colours=colours))
     for name in reversed(GROUPS):
         if counts := summary[name]:
             _chart(report, name, counts)
@@ -52,14 +67,19 @@ def write_batch_report(path: Path, summary: dict[str, Any], team: "Team", file: 
             f"Other reasons: {count(rest, 'row')}." if rest else "",
             narrow=True,
         )
-        listed = summary["first_for_a_person"]
+        listed = [_with_need(row) for row in summary["first_for_a_person"]]
+        names = [name for name in _HEADERS if any(row[name] for row in listed)]
         report.table(
             "Rows for a person",
-            ["Row", "Status", "Reason", "Run"],
-            [(row["id"], row["status"], row["reason"], row["run"]) for row in listed],
+            [_HEADERS[name] for name in names],
+            [[row[name] for name in names] for row in listed],
             f"The first {len(listed)} of {needing:,}." if len(listed) < needing else "",
         )
     report.write(path)
+
+
+def _with_need(row: dict[str, Any]) -> dict[str, Any]:
+    return {**row, "status": _FOLLOW_UP} if row["status"] == "done" else row
 
 
 def _chart(report: Report, name: str, counts: dict[str, int]) -> None:

@@ -2,13 +2,18 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
-from kingpost.checks import mask
+from kingpost.checks.masking import Mask, mask, masker
+from kingpost.checks.money import money_of
 from kingpost.cli.batch.running import Result
 from kingpost.cli.terminal import coloured, one_line, say
 from kingpost.core.chat import Usage
+from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import as_text
+from kingpost.core.verdict import without_steps
+from kingpost.files.columns import Columns, usual
 from kingpost.reports.wording import count, duration, spent
 
 NOTES = {
@@ -23,13 +28,15 @@ NOTES = {
 GROUPS = ("category", "severity")
 MOST_VALUES = 500
 MOST_LISTED = 200
+_LONGEST = 400
+_COLUMNS = Columns(usual("text", "subject", "order_id", "amount", "currency"), (), {})
 _OTHERS = "(others)"
 _PARTICULAR = re.compile(r"(?<![A-Za-z0-9-])[A-Za-z-]*+\d[A-Za-z0-9-]*+(?:[.,]\d+)*")
 
 
 class Summary:
     def __init__(self) -> None:
-        self.rows, self.usage = 0, Usage()
+        self.rows, self.usage, self._to_follow_up = 0, Usage(), 0
         self._statuses, self._notes, self._reasons = Counter[str](), Counter[str](), Counter[str]()
         self._groups = {name: Counter[str]() for name in GROUPS}
         self._wording: dict[str, str] = {}
@@ -45,15 +52,14 @@ class Summary:
             if output.get(name) not in (None, ""):
                 _tally(counts, as_text(output[name])[:100])
         if why := _why_a_person(result, output):
-            why = mask(why[:2000])[:300]
+            hide = masker(result.run or "", {"id": result.id})
+            why = one_line(hide(why[:2000]), _LONGEST)
+            self._to_follow_up += result.status == "done"
             # Reasons that differ only in their numbers and ids are counted as one.
             kind = _tally(self._reasons, _PARTICULAR.sub("#", why))
             self._wording[kind] = why if self._wording.get(kind, why) == why != _OTHERS else kind
             if len(self._listed) < MOST_LISTED:
-                id = mask(as_text(result.id)[:100]) if result.id is not None else ""
-                self._listed.append(
-                    {"id": id, "run": result.run, "status": result.status, "reason": why}
-                )
+                self._listed.append(_row(result, output, hide) | {"reason": why})
 
     def as_json(self, seconds: float) -> dict[str, Any]:
         return {
@@ -61,6 +67,7 @@ class Summary:
             "status": dict(self._statuses.most_common()),
             **{name: dict(counts.most_common()) for name, counts in self._groups.items()},
             "needs_person": self._reasons.total(),
+            "to_follow_up": self._to_follow_up,
             "reasons": {self._wording[kind]: n for kind, n in self._reasons.most_common()},
             "first_for_a_person": self._listed,
             "notes": {name: self._notes[name] for name in NOTES},
@@ -82,7 +89,34 @@ def _why_a_person(result: Result, output: dict[str, Any]) -> str:
         return as_text(output.get("reason") or "The team asks for a person.")
     if result.status in ("done", "cancelled"):
         return ""
-    return f"Waiting: {result.asks}" if result.asks else result.reason or result.status
+    return (
+        f"Waiting: {result.asks}" if result.asks else without_steps(result.reason) or result.status
+    )
+
+
+def _row(result: Result, output: dict[str, Any], hide: Mask) -> dict[str, Any]:
+    """What a person needs to know of a row before opening its run."""
+    cells = result.input if isinstance(result.input, dict) else {"text": result.input}
+    with suppress(KingpostError):  # two columns could be the same one, so neither is renamed
+        cells = dict(zip(_COLUMNS.names([*cells]), cells.values(), strict=True))
+    args, money = {}, None
+    if run := result.paused:
+        args = run.approvals[0].args or {}
+        money = money_of(args, [run.input, *run.results.values()])
+
+    def told(source: dict[str, Any], *names: str) -> str:
+        given = {n: as_text(source[n])[:4000] for n in names if source.get(n) not in (None, "")}
+        return one_line(" ".join(hide(given).values()), _LONGEST)
+
+    return {
+        "id": "" if result.id is None else as_text(result.id)[:100],
+        "run": result.run,
+        "status": result.status,
+        "severity": told(output, "severity"),
+        "order": told(args, "order_id") or told(cells, "order_id") or told(output, "order_id"),
+        "amount": str(money or (told(cells, "amount") and told(cells, "amount", "currency"))),
+        "text": told(cells, "subject", "text") or told(cells, *[n for n in cells if n != "id"][:8]),
+    }
 
 
 def notes_of(summary: dict[str, Any]) -> list[str]:

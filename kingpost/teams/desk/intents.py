@@ -9,6 +9,43 @@ from kingpost.teams.desk.forms import is_question, is_request
 HARMLESS = frozenset({"aside", "thanks"})
 URGENT = ("injury", "dispute")
 GRAVE = (*URGENT, "privacy")
+# How a person is told of each intent. A team's own is given by its name.
+MEANINGS = {
+    "settled": "says the matter is settled",
+    "where": "asks where an order is",
+    "late": "says a delivery is late",
+    "chasing": "asks for news",
+    "lost": "says a parcel is lost",
+    "sent_back": "says something was sent back",
+    "unwanted": "no longer wants an item",
+    "refund": "asks for a refund",
+    "no_refund": "does not want a refund",
+    "refund_status": "asks about an earlier refund",
+    "partial_refund": "asks for part of the money back",
+    "refund_elsewhere": "wants a refund paid another way",
+    "undecided": "has not decided, or sets a condition",
+    "not_received": "says an order did not arrive",
+    "cancel": "wants to cancel",
+    "change": "wants to change an order",
+    "replacement": "asks for a replacement",
+    "fault": "reports a fault",
+    "own_damage": "caused the damage themselves",
+    "wrong_item": "got the wrong item",
+    "invoice": "asks about an invoice",
+    "billing": "questions a charge",
+    "injury": "reports an injury or a danger",
+    "privacy": "makes a request about personal data",
+    "dispute": "threatens a dispute or legal action",
+    "complaint": "makes a complaint",
+    "other": "raises another matter",
+    "how_to_return": "asks how to return something",
+    "terms": "asks about the terms",
+    "delivery_options": "asks about delivery options",
+    "payment_methods": "asks about ways to pay",
+    "password": "needs help with signing in",
+    "product": "asks about a product",
+    "my_orders": "asks about their orders",
+}
 
 # Chances, chosen on tickets that are apart from the examples.
 SAID = 0.35
@@ -78,8 +115,9 @@ class Reading(BaseModel):
         known = {*expected, *HARMLESS}
         rivals = [clause.rival(known) for clause in self.clauses]
         said = []
-        if names := ", ".join(dict.fromkeys(filter(None, rivals))):
-            said.append(f"The message reads as: {names}.")
+        if names := dict.fromkeys(filter(None, rivals)):
+            meant = (MEANINGS.get(name, f"writes about {name.replace('_', ' ')}") for name in names)
+            said.append(f"It seems that the customer {' and '.join(meant)}.")
         if any(
             c.chance(known) < least and not r for c, r in zip(self.clauses, rivals, strict=True)
         ):
