@@ -28,19 +28,24 @@ from kingpost.core.alerts import Alert
 from kingpost.core.budget import Budget
 from kingpost.core.chat import ChatMessage
 from kingpost.core.errors import KingpostError
+from kingpost.core.events import UndoRequested
+from kingpost.core.people import named
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
 from kingpost.core.schedule import Schedule
 from kingpost.core.task import Extras, Options, Task, new_id
+from kingpost.core.tool import Tool
 from kingpost.core.validation import COUNT, FUNCTION, LIST, NONE, TEXT, WHOLE, require
 from kingpost.core.worker import Worker
 from kingpost.events import RunEvent
 from kingpost.models.model import ModelLike, as_model
+from kingpost.runtime import directory
 from kingpost.runtime.decisions import Decision
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.services import Services
 from kingpost.runtime.spec import Spec
 from kingpost.store.store import Store
+from kingpost.tools.team_tool import team_tool
 
 if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
@@ -113,6 +118,7 @@ class Team:
         self._memory, self._prepare = dict(memory or {}), prepare
         self._limits, self.temporal = (max_running, max_queued), temporal
         self._settings: Mapping[str, str | None] | None = None
+        self._given_db = None if db is None else os.fspath(db)
         self._assemble(Store(db))
 
     @classmethod
@@ -164,6 +170,11 @@ class Team:
     def memory(self) -> "Memory":
         return self.services.memory
 
+    def as_tool(self, description: str, input: Any = str, **options: Any) -> Tool:
+        """This team as a tool for another team's model. A call is a child run, whose `input` is
+        text or a pydantic model."""
+        return team_tool(self, description, input, options)
+
     async def run(
         self,
         input: Any,
@@ -186,7 +197,8 @@ class Team:
             try:
                 return await self.run(input, *args, **options)
             finally:
-                await self.driver.engine.settle_down()
+                for team in directory.with_colleagues(self):
+                    await team.driver.engine.settle_down()
 
         return _blocking(run())
 
@@ -287,7 +299,8 @@ class Team:
     async def undo(self, id: str, by: str, *, by_hand: bool = False) -> Run:
         """Undo a finished run's writes, the latest first. It then counts as `cancelled`.
         `by_hand` says that those whose undo failed have been reversed some other way."""
-        await reopening.undo(await self.driver.engine.owner(id), id, by, by_hand)
+        request = UndoRequested(by=named(by), by_hand=by_hand)
+        await reopening.undo(await self.driver.engine.owner(id), id, request)
         return await self.wait(id)
 
     async def resolve(self, id: str, output: Any, by: str) -> Run:
@@ -356,10 +369,12 @@ class Team:
         self, user: str, *, force: bool = False, scrub: bool = True
     ) -> erasing.Forgotten:
         """Erase a user's runs and memories. `force` first cancels their unfinished runs."""
-        return await erasing.forget_user(self.store, [self.memory], user, force, scrub)
+        memories = await erasing.memories_of(self.services, user)
+        return await erasing.forget_user(self.store, memories, user, force, scrub)
 
     async def aclose(self) -> None:
         """Release what the team holds. Runs in the background are kept, for `recover`."""
+        directory.withdraw(self)
         await self.driver.engine.settle_down()
         if "memory" in vars(self.services):
             await self.memory.aclose()
@@ -382,14 +397,15 @@ class Team:
 
     def _assemble(self, store: Store) -> None:
         self.store, self.services = store, Services(self.spec, store, self._memory, self._prepare)
-        self.services.settings = self._settings
+        self.services.settings, self.services.given_db = self._settings, self._given_db
         self._drive(Engine([self.services], *self._limits))
 
     def _drive(self, engine: Engine) -> None:
         self.driver = RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
         engine.on_deadline, engine.proceed = self.driver.in_background, self.driver.proceed
         self.scheduler = Scheduler(self.driver, self.schedules)
-        engine.on_alarm = self.driver.on_alarm
+        engine.on_alarm, self.driver.team = self.driver.on_alarm, self
+        directory.enrol(self)
 
 
 def _blocking(work: Coroutine[Any, Any, T]) -> T:

@@ -21,7 +21,8 @@ class StoryTree:
         self._full = full
 
     def of(self, story: Json) -> Tree:
-        origin = f"{story['mode']} of {story['parent']}" if story["parent"] else story["mode"]
+        kind = "child" if story["mode"] == "live" else story["mode"]
+        origin = f"{kind} of {story['parent']}" if story["parent"] else story["mode"]
         about = [f"{story['team']}, version {story['version']}", when(story["created"])]
         about += [origin] * (origin != "live") + ["pruned"] * story["pruned"]
         tree = Tree(_heading(f"Run {story['id']}", story, *about), guide_style="dim")
@@ -73,6 +74,8 @@ class StoryTree:
                 self._field(branch, "why", entry["reason"] if entry["about"] != "question" else "")
                 self._field(branch, "gave", entry["value"])
                 self._field(branch, "note", entry["note"])
+            case "delegate" if "story" in entry:
+                tree.add(self.of(entry["story"]))
             case "value":
                 self._field(tree, entry["name"], entry["value"])
             case "plan":

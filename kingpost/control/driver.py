@@ -8,21 +8,27 @@ from contextvars import Context
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from kingpost.control import reopening
 from kingpost.control.batching import in_order
 from kingpost.control.public_events import Describer
 from kingpost.core.errors import Conflict, LeaseLost
+from kingpost.core.events import UndoRequested
 from kingpost.core.recording import Recording
 from kingpost.core.run import PAUSED, Run
 from kingpost.core.task import Task
+from kingpost.runtime import directory
 from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.decisions import Decision, decide
+from kingpost.runtime.delegation import run_as_child
 from kingpost.runtime.engine import Engine, is_overdue, needs_work
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.nesting import outer_step
 from kingpost.runtime.signalling import send
 from kingpost.runtime.unheld import end_unheld
 from kingpost.runtime.variables import callers, nobodys, within
 from kingpost.store import timers
 from kingpost.store.journal import Journal
+from kingpost.store.runs import RunRecord
 
 if TYPE_CHECKING:
     from kingpost.graphs.team_graph import TeamGraph
@@ -36,6 +42,7 @@ class Driver:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.services, self.store = engine, engine.current, engine.store
+        self.team: directory.Member | None = None
         self.draining = False
         """While it is set, runs that have not started stay stored, for the next process."""
 
@@ -46,6 +53,12 @@ class Driver:
         return build_graph(self.engine, Describer)
 
     async def run(self, task: Task) -> Run:
+        """A new run. One that a worker's code asks for is its step's child, if it can be."""
+        if self.team and outer_step() and (child := await run_as_child(self.team, task)):
+            return child
+        return await self._run(task)
+
+    async def _run(self, task: Task) -> Run:
         record = await self.engine.record_for(task)
         id, starters = record.id, self.engine.starters
         if record.session:  # while it waits for its turn, a later turn's caller may run it
@@ -89,6 +102,36 @@ class Driver:
     async def proceed(self, id: str, variables: Context | None = None) -> Run:
         """The run once it has ended or paused, here or in whichever process has it. It sees the
         context `variables` of its starter, if they are known, and none of the caller's."""
+        return await self._proceed_here(id, variables, from_above=False)
+
+    async def start_child(self, record: RunRecord) -> Run:
+        """A step's child, new or stored, once it is at rest. Its parent's process does the work."""
+        run = await self._invoke(lambda invocation: invocation.start(record))
+        return run or await self.continue_child(record.id)
+
+    async def continue_child(self, id: str) -> Run:
+        return await self._proceed_here(id, callers(), from_above=True)
+
+    async def reopen_child(self, id: str, undo: UndoRequested | None) -> None:
+        """Set a child going again for its parent: to undo its writes, or else to be retried."""
+        owner = await self.engine.owner(id)
+        (variables := callers()).run(reopening.FOR_PARENT.set, True)
+        await within(
+            variables, reopening.undo(owner, id, undo) if undo else reopening.retry(owner, id)
+        )
+
+    async def _from_the_top(self, record: RunRecord, wait: bool = True) -> None:
+        """Go on with the run at the top of a child's family, if its team is in this process.
+        If it is not, it has been woken for whichever process has that team."""
+        top, outer = record.callers[0], outer_step()
+        team = directory.find(self.services, top["team"], top["version"])
+        if team and not (outer and outer.journal.record.root == record.root):
+            with suppress(Conflict):  # its code has changed, so it is kept as it is
+                await team.driver.go_on(record.root, wait)
+
+    async def _proceed_here(
+        self, id: str, variables: Context | None = None, from_above: bool = True
+    ) -> Run:
 
         async def take(invocation: Invocation) -> bool:
             admitted = await invocation.admit(record)
@@ -104,6 +147,10 @@ class Driver:
                     if run.status == "waiting":
                         await self.engine.version_of(record).check_unchanged(record)
                     return run
+            if record.callers and not from_above:
+                await self._from_the_top(record)
+                from_above = True
+                continue
             seen = self.engine.starters.get(id, nobodys()) if variables is None else variables
             if rested := await within(seen, self._invoke(take)):
                 return rested
@@ -124,13 +171,23 @@ class Driver:
 
     async def decide(self, id: str, decision: Decision, wait: bool) -> Run:
         """Store a person's decision on a request, and go on with its run."""
-        run = (await self.store.approvals.get(id)).run
+        record = await self.store.runs.record((await self.store.approvals.get(id)).run)
+        run = self._own_run(record)
         try:
-            await decide(await self.engine.owner(run), id, decision)
+            await decide(self.engine.version_of(record), id, decision)
         except Conflict:
             await self.get(run)  # acts on a passed deadline
             raise
         return await self.go_on(run, wait)
+
+    def _own_run(self, record: RunRecord) -> str:
+        """This team's run in a child's family: the outermost, if there are several."""
+        line = [*record.callers, {"run": record.id, "team": record.team, "version": record.version}]
+        versions = {version.spec.version for version in self.engine.versions}
+        named = [run for run in line if run["team"] == self.services.spec.name]
+        return str(
+            next((r for r in named if r["version"] in versions), (named or line[-1:])[0])["run"]
+        )
 
     async def signal(
         self, run: str, name: str, value: Any, id: str | None, by: str | None, wait: bool
@@ -183,7 +240,7 @@ class Driver:
 
     async def _invoke(self, hold: Callable[[Invocation], Awaitable[bool]]) -> Run | None:
         """Invoke the graph once, if `hold` gets the run. None means that it is not yet at rest."""
-        graph, invocation = self.graph, Invocation(self.engine, self.proceed)
+        graph, invocation = self.graph, Invocation(self.engine, self._proceed_here)
         try:
             async with invocation:
                 if await hold(invocation) and invocation.run and not invocation.run.record.ended:

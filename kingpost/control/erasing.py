@@ -13,7 +13,9 @@ from sqlalchemy import Connection
 from kingpost.control.stopping import cancel
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.run import OPEN
-from kingpost.store import outbox, records, retention, tenants, vacuum
+from kingpost.runtime import directory
+from kingpost.runtime.services import Services
+from kingpost.store import family, outbox, records, retention, tenants, vacuum
 from kingpost.store.database import Database
 from kingpost.store.memory import sessions
 from kingpost.store.store import Store
@@ -77,6 +79,22 @@ async def prune(
     memories = await memory.prune()
     await asyncio.to_thread(vacuum.shrink, database)
     return Pruned(count, memories, doubts, was, await asyncio.to_thread(vacuum.size, database))
+
+
+async def memories_of(services: Services, user: str) -> list["Memory"]:
+    """A team's memory, and those of the teams to which it has delegated a user's runs."""
+    from kingpost.memory import Memory
+
+    database, name = services.store.database, services.spec.name
+    stored = await tenants.meant(database, "user", user) if isinstance(user, str) else ""
+    found = [services.memory]
+    for other in await database.read(lambda conn: family.teams_below(conn, name, stored)):
+        if other != name:
+            team = directory.find(services, other, "")
+            found.append(
+                team.driver.engine.current.memory if team else Memory(database, team=other)
+            )
+    return found
 
 
 async def forget_user(

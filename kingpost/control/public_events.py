@@ -44,6 +44,8 @@ class Describer:
                 yield ToolCalled(seq, step, event.worker, event.tool, event.args, *outcome)
             case e.Asked():
                 yield ApprovalNeeded(seq, event.request)
+            case e.Delegated(recorded=False):
+                yield from (ApprovalNeeded(seq, request) for request in event.asked)
             case e.Result():
                 yield from self._rest(event)
                 yield StepFinished(seq, step, "done", event.value, "")

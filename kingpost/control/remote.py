@@ -17,6 +17,7 @@ from kingpost.core.run import Run
 from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.engine import Engine, needs_work
+from kingpost.runtime.nesting import enter
 from kingpost.store.backends import needing_cluster
 from kingpost.store.cluster.handovers import Handovers, WorkItem
 from kingpost.store.runs import RunRecord
@@ -62,10 +63,11 @@ class RemoteDriver(Driver):
             self._temporal = await asyncio.shield(begun)
         return self._temporal
 
-    async def run(self, task: Task) -> Run:
+    async def _run(self, task: Task) -> Run:
         if task.simulation is not None:
-            return await super().run(task)
+            return await super()._run(task)
         record = await self.engine.record_for(task)
+        enter(record, self.store)
         with self.engine.queued():
             if await self._store(record):
                 await self._rest(record.id)
@@ -85,6 +87,8 @@ class RemoteDriver(Driver):
             record = await self.store.runs.record(id)
             if record.mode != "live":
                 Driver.in_background(self, id)
+            elif record.callers:
+                await self._from_the_top(record, wait=False)
             elif record.ended is None:
                 await self._tell(id)
 
@@ -99,7 +103,8 @@ class RemoteDriver(Driver):
             run = record.to_run(Recording(events))
             if not needs_work(run):
                 return await self.store.runs.up_to_date(run)
-            await self._tell(id)
+            # A child is done by the workers of the run at the top of its family.
+            await (self._from_the_top(record) if record.callers else self._tell(id))
             await self._rest(id)
 
     async def unattended(self) -> list[str]:

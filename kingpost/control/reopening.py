@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
+from contextvars import ContextVar
 from graphlib import TopologicalSorter
 from typing import Any
 
@@ -16,13 +17,15 @@ from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
 from kingpost.core.step_id import StepId
 from kingpost.core.turns import Part
-from kingpost.core.verdict import Verdict, approved_and_unmade
+from kingpost.core.verdict import Verdict, all_doubts, approved_and_unmade
 from kingpost.runtime.invocation import held
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
 from kingpost.store.runs import RunRecord
 
 UNFINISHED = ("partial", "escalated", "failed", "cancelled")
+FOR_PARENT = ContextVar("for_parent", default=False)
+"""Set while a run retries or undoes its child, which nobody else may."""
 
 
 @asynccontextmanager
@@ -46,7 +49,9 @@ def _check(services: Services, record: RunRecord, statuses: Collection[str], ver
     services.check_owner(record)
     if record.pruned:
         raise Conflict(f'Run "{id}" was pruned, so it cannot be {verb}.')
-    if record.mode not in ("live", "fork"):
+    if record.callers and verb != "resolved" and not FOR_PARENT.get():
+        raise Conflict(f'Run "{id}" is part of run "{record.root}", and is {verb} with that.')
+    if record.mode not in ("live", "fork") and not FOR_PARENT.get():
         raise Conflict(
             f'Run "{id}" is the record of one {record.mode}, so it cannot be {verb}. '
             "Make a new one instead."
@@ -91,17 +96,18 @@ async def retry(services: Services, id: str, by: str | None = None) -> None:
         await journal.reopen(stale, spec.version)
 
 
-async def undo(services: Services, id: str, by: str, by_hand: bool = False) -> None:
+async def undo(services: Services, id: str, request: UndoRequested) -> None:
     """Set a run going again, to undo its writes."""
     statuses = ("done", "partial", "escalated", "failed", "cancelled")
     async with _ended(services, id, statuses, "undone") as journal:
         writes = journal.recording.writes.values()
         undoable = {t.name for worker in services.spec.workers for t in worker.tools if t.undo}
-        if journal.recording.doubts:
+        if all_doubts(journal.recording):
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
-        if not any(w.stands and w.tool in undoable for w in writes):
+        below = (child.standing for child in journal.recording.children.values() if child.is_own)
+        if not (any(below) or any(w.stands and w.tool in undoable for w in writes)):
             raise Conflict(f'Run "{id}" has no write left that can be undone.')
-        await journal.reopen(UndoRequested(by=named(by), by_hand=by_hand), services.spec.version)
+        await journal.reopen(request, services.spec.version)
 
 
 async def resolve(services: Services, id: str, output: Any, by: str) -> None:
@@ -111,7 +117,7 @@ async def resolve(services: Services, id: str, output: Any, by: str) -> None:
     async with _ended(services, id, (status,), "resolved") as journal:
         if not journal.record.needs_person:
             raise Conflict(f'Run "{id}" is already resolved.')
-        if journal.recording.doubts:
+        if all_doubts(journal.recording):
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
         if any(hand.is_unsettled(*each) for each in await hand.made_for(services.store, id)):
             raise Conflict(f'A person\'s write for run "{id}" has not ended. See to that first.')
@@ -141,6 +147,7 @@ def _stale(plan: Plan, recording: Recording) -> Retried:
         items[track.id.name] += [track.id] if track.id.is_item else []
     unfinished = {write.intent.step for write in recording.doubts}
     unfinished |= {request.asked.step for request in approved_and_unmade(recording)}
+    unfinished |= {c.last.step for c in recording.children.values() if c.shortfall or c.last.doubts}
     # One that is under way, as when it was cancelled, goes on from where it stopped. But there
     # it would find an expired request refused, and not ask again.
     unfinished = {id for id in unfinished if not recording.tracks[id].under_way}

@@ -1,11 +1,9 @@
 """Ending a run from outside. It needs no team, so it works whatever has become of the code."""
 
-import asyncio
-
 from kingpost.core.errors import Conflict
 from kingpost.core.people import named
-from kingpost.core.run import OPEN, Run
-from kingpost.runtime.unheld import end_unheld
+from kingpost.core.run import Run
+from kingpost.runtime.unheld import until_ended
 from kingpost.store import approvals
 from kingpost.store.store import Store
 
@@ -17,7 +15,5 @@ async def cancel(store: Store, id: str, by: str | None = None) -> Run:
         record = await store.runs.record(id)
         if record.status != "cancelled":
             raise Conflict(f'Run "{id}" is already {record.status}, so there is nothing to cancel.')
-    store.leases.nudge(id)
-    while not await end_unheld(store, id) and (await store.runs.record(id)).status in OPEN:
-        await asyncio.sleep(0.05)
+    await until_ended(store, id)
     return await store.runs.get(id)

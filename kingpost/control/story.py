@@ -12,17 +12,22 @@ ask      id, about, summary, reason, status, by, value, note, deadline, decided
 sleep    name, until, woke, and `data`
 value    name, value
 undo     tool, args, status, error
+delegate child, team, status, reason, output, recorded, tokens, cost, unpriced; `story` gives it
+         the child's own `story`
 plan     source, steps
 others   `data`, as it was journalled, such as alert, check, outage, crash, retry and end
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from kingpost.checks.masking import Mask, masker
 from kingpost.core import events as e
 from kingpost.core import verdict
+from kingpost.core.children import Child
+from kingpost.core.errors import NotFound
 from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.recording import Recording
@@ -37,8 +42,13 @@ _BOOKKEEPING = ("key", "attempt", "struck", "subject")
 
 
 async def story(store: "Store", id: str) -> Json:
-    """The story of a stored run."""
-    return story_of(*await store.runs.load(id))
+    """The story of a stored run, with those of its children inside it."""
+    told = story_of(*await store.runs.load(id))
+    for attempt in (attempt for step in told["steps"] for attempt in step["attempts"]):
+        for entry in (entry for entry in attempt["entries"] if entry["kind"] == "delegate"):
+            with suppress(NotFound):  # it is in another database, or never began
+                entry["story"] = await story(store, entry["child"])
+    return told
 
 
 def facts_of(record: "RunRecord") -> Json:
@@ -87,6 +97,7 @@ class _StoryBuilder:
         self._writes: dict[str, Json] = {}
         self._sleeps: dict[str, Json] = {}
         self._undoing: dict[str, Json] = {}
+        self._children: dict[str, Json] = {}
         self._asks: dict[str, tuple[str, Json]] = {}
 
     def add(self, event: Event) -> None:
@@ -107,6 +118,10 @@ class _StoryBuilder:
         elif isinstance(event, e.Decided):
             subject, entry = self._asks[event.id]
             entry.update(_ask(self.recording.asks[subject], mask), decided=event.time)
+        elif isinstance(event, e.Delegated) and event.subject in self._children:
+            self._children[event.subject].update(
+                _child(self.recording.children[event.subject], self._mask)
+            )
         elif not isinstance(event, _LEFT_OUT):
             entry = {"kind": event.kind, "seq": event.seq, "time": event.time}
             entry.update(self._entry(event, entry))
@@ -133,6 +148,9 @@ class _StoryBuilder:
             case e.Asked():
                 self._asks[event.request.id] = event.subject, entry
                 return _ask(event.request, mask)
+            case e.Delegated():
+                self._children[event.subject] = entry
+                return _child(self.recording.children[event.subject], self._mask)
             case e.Value():
                 return {"name": event.name, "value": mask(event.value)}
             case e.Undo():
@@ -199,7 +217,11 @@ class _StoryBuilder:
 
 
 def _spent(entries: list[Json]) -> Json:
-    paid = [entry for entry in entries if entry["kind"] == "model" and not entry["recorded"]]
+    paid = [
+        entry
+        for entry in entries
+        if entry["kind"] in ("model", "delegate") and not entry["recorded"]
+    ]
     totals = {name: sum(entry[name] for entry in paid) for name in ("tokens", "cost")}
     return {**totals, "unpriced": any(entry["unpriced"] for entry in paid)}
 
@@ -259,6 +281,14 @@ def _tool(event: e.CallEnded, mask: Mask) -> Json:
         **{name: getattr(event, name) for name in same},
         **{name: mask(getattr(event, name)) for name in ("args", "result", "error")},
     }
+
+
+def _child(child: Child, mask: Mask) -> Json:
+    last, usage = child.last, child.usage
+    told = {"child": last.child, "team": last.team, "status": last.status}
+    told |= {"reason": mask(last.reason), "output": mask(last.output)}
+    spent = {"tokens": usage.tokens, "cost": usage.cost, "unpriced": usage.unpriced}
+    return {**told, **spent, "recorded": last.recorded, "data": told}
 
 
 def _ask(request: Approval, mask: Mask) -> Json:

@@ -7,17 +7,19 @@ from typing import Any, ClassVar, Literal, Self, dataclass_transform
 from kingpost.core.chat import ChatMessage, Reply, Usage
 from kingpost.core.errors import StoreError
 from kingpost.core.jsonish import Json, plain
-from kingpost.core.run import Approval, Status
+from kingpost.core.run import Approval, Effect, Status
 from kingpost.core.signals import Cause
 from kingpost.core.step_id import NO_STEP, StepId
 
 Unfinished = Literal["skipped", "blocked", "rejected", "escalated", "failed"]
 
 _BY_KIND: dict[str, type["Event"]] = {}
-_NESTED: dict[str, Callable[[Json], Any]] = {
+_NESTED: dict[str, Callable[[Any], Any]] = {
     "reply": Reply.from_json,
     "usage": lambda data: Usage(**data),
     "request": lambda data: Approval(**data),
+    "asked": lambda data: [Approval(**each) for each in data],
+    **dict.fromkeys(("effects", "doubts"), lambda data: [Effect(**each) for each in data]),
 }
 
 
@@ -89,6 +91,10 @@ def decode(run: str, seq: int, kind: str, step: str, time: float, data: Json, si
             "come from a newer Kingpost. It was not changed."
         )
     return _BY_KIND[kind].of(data, run=run, seq=seq, step=StepId(step), time=time, size=size)
+
+
+def kinds_of(classes: tuple[type[Event], ...]) -> list[str]:
+    return [kind for kind, each in _BY_KIND.items() if issubclass(each, classes)]
 
 
 class Planned(Event, kind="plan", expands="step"):
@@ -307,6 +313,33 @@ class Woke(Event, kind="wake"):
     by: str | None = None
 
 
+class Delegated(OfAttempt, kind="delegate"):
+    """How a child run stands, with its journal `at` that place. `asked`, `closed`, `effects` and
+    `usage` hold only what is new since the last event of this `subject`."""
+
+    subject: str
+    child: str
+    team: str
+    status: Status = "running"
+    reason: str = ""
+    output: Any = None
+    at: int = 0
+    asked: Sequence[Approval] = ()
+    closed: Sequence[str] = ()
+    waits: Sequence[list[Any]] = ()
+    """The signal, start and end of each."""
+    effects: Sequence[Effect] = ()
+    doubts: Sequence[Effect] = ()
+    usage: Usage | None = None
+    inspected: bool = False
+    """The step's code is given the whole run, and judges its end for itself."""
+    apart: bool = False
+    """The step began the run, which could not be made its child."""
+    recorded: bool = False
+    """It is the child of the run that is being replayed or forked."""
+    undoing: bool = False
+
+
 class Alerted(Event, kind="alert", about="kind"):
     about: str
     worker: str
@@ -325,6 +358,9 @@ class Edited(Event, kind="edit"):
 
 class Crashed(Event, kind="crash"):
     """The process that held the run died."""
+
+    children_moved: bool = False
+    """Its children have made progress since the last time."""
 
 
 class Isolated(Event, kind="isolate"):
@@ -354,6 +390,10 @@ class UndoRequested(Event, kind="recall"):
     by: str
     by_hand: bool = False
     """A person has reversed the writes whose undo failed."""
+    cause: str = ""
+    """For a child run: its parent, and the place of the request there."""
+    unattended: bool = False
+    """The parent has failed, so no person is asking for an undo to be tried again."""
 
 
 class Resolved(Event, kind="resolve"):

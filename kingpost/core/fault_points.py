@@ -10,6 +10,8 @@ FaultPoint = Literal[
     "after_outcome",
     "after_ask",
     "after_decision",
+    "before_child",
+    "after_child",
     "before_undo",
     "after_undo",
     "before_end",

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from kingpost.core import events as e
 from kingpost.core.chat import Usage
+from kingpost.core.children import Children
 from kingpost.core.jsonish import Json
 from kingpost.core.run import OF_DECISION, Approval, Effect
 from kingpost.core.step_id import StepId
@@ -15,7 +16,7 @@ from kingpost.core.waits import Waits
 
 _KEPT = ("done", "running")
 """The steps whose refused calls a retry does not make again."""
-_PROGRESS = (
+PROGRESS = (
     e.Asked,
     e.Decided,
     e.Slept,
@@ -158,7 +159,7 @@ class Recording:
         """The subject of each undecided request, by its id."""
         self._deadlines: list[tuple[float, str]] = []
         self.asked = 0
-        self.waits = Waits()
+        self.waits, self.children = Waits(), Children()
         self.overruled: dict[str, list[Request]] = {}
         """For each tool, its calls that a person rejected or edited, or that expired."""
         self.unheeded: dict[str, Request] = {}
@@ -179,6 +180,7 @@ class Recording:
         self.cached: e.Cached | None = None
         self.to_revise = ""
         """Why the planner should look at the remaining steps, if it should."""
+        self.crashed_at = 0.0
         self.crashes, self.isolated = 0, False
         """How many processes have died on it since it last moved on, and whether it ran alone."""
         for event in events:
@@ -198,16 +200,26 @@ class Recording:
     @property
     def paused_as(self) -> Literal["waiting", "sleeping"] | None:
         """The run's status once it has nothing else to do, if anything is still to come."""
-        return "waiting" if self.pending else "sleeping" if self.waits.open else None
+        children = self.children.paused.values()
+        if self.pending or (children and any(child.requests for child in children)):
+            return "waiting"
+        return "sleeping" if self.waits.open or children else None
+
+    @property
+    def wake(self) -> float | None:
+        """When the first of its waits runs out, or time moves one of its children on."""
+        return min(filter(None, (self.waits.wake, self.children.wake)), default=None)
 
     def is_awaited(self, subject: str) -> bool:
+        if subject in self.children:
+            return subject in self.children.paused
         ask = self.asks.get(subject)
         return ask.status == "pending" if ask else subject in self.waits.open
 
     def apply(self, event: e.Event) -> None:
         self.seq = max(self.seq, event.seq)
         self.size += event.size
-        if isinstance(event, _PROGRESS):
+        if isinstance(event, PROGRESS):
             self.crashes, self.isolated = 0, False
         if isinstance(event, e.Billed):
             self.usage += event.usage
@@ -302,6 +314,15 @@ class Recording:
             case e.Woke():
                 self.waits.end(event)
                 track.waiting, self.changes = False, self.changes + 1
+            case e.Delegated():
+                self.children.apply(event)
+                self.undone = self.undone or event.undoing
+                self.changes += 1
+                track.waiting = track.waiting and event.subject in self.children.paused
+                if event.usage and not event.recorded:
+                    self.usage += event.usage
+        if self.children.paused and isinstance(event, e.Result | e.Ending):
+            self.children.abandon(track.id)
         if track.waits and track.settled:
             self.waits.abandon(track.waits)
 
@@ -338,7 +359,9 @@ class Recording:
             case e.Cached():
                 self.cached = event
             case e.Crashed():
-                self.crashes += 1
+                if event.children_moved:
+                    self.crashes, self.isolated = 0, False
+                self.crashes, self.crashed_at = self.crashes + 1, event.time
             case e.Isolated():
                 self.isolated = True
             case e.Ended():

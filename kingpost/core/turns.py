@@ -79,12 +79,16 @@ def ending(recording: Recording, seq: int, status: Status, output: Any) -> Itera
     if status in ("done", "partial") and output is not None:
         yield _answer(recording, output)
     waiting = (recording.requests[subject].asked for subject in recording.pending.values())
-    yield from [_waiting(asked.request) for asked in waiting if asked.seq > seq][:_MOST_WAITING]
+    asks = [asked.request for asked in waiting if asked.seq > seq]
+    for child in recording.children.paused.values():
+        asks += child.last.asked if child.last.seq > seq else ()
+    yield from map(_waiting, asks[:_MOST_WAITING])
     if status == "sleeping":
         waits = [wait for wait in recording.waits.open.values() if wait.seq > seq][:_MOST_WAITING]
         yield from (Part(kind="note", content=f"(This waits {in_words(w)}.)") for w in waits)
     if recording.undo_request or recording.undone:
-        undone = [show_call(w.tool, w.args) for w in recording.writes.values() if w.undone]
+        writes = [*(w.effect() for w in recording.writes.values()), *recording.children.effects]
+        undone = [show_call(w.tool, w.args) for w in writes if w.undone]
         told = f"(Undone: {'; '.join(undone)[:2000] or 'nothing'}.)"
         yield Part(kind="note", content=told, undone=undone)
     if status == "partial":

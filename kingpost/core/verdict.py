@@ -10,7 +10,7 @@ from kingpost.core.board import FAILED
 from kingpost.core.jsonish import Json
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording, Request
-from kingpost.core.run import Approval, Message, Status, show_call
+from kingpost.core.run import Approval, Effect, Message, Status, show_call
 from kingpost.core.waits import in_words
 
 _MOST_REASONS = 5
@@ -51,7 +51,8 @@ def verdict(plan: Plan, recording: Recording) -> Verdict:
         if recording.tracks[event.step].status != "rejected"
     ]
     soft += map(_unmade, approved_and_unmade(recording))
-    hard["escalated"] += ["A write is in doubt."] if recording.doubts else []
+    soft += filter(None, (child.shortfall for child in recording.children.values()))
+    hard["escalated"] += ["A write is in doubt."] if all_doubts(recording) else []
     reasons = list(dict.fromkeys([*hard["failed"], *hard["escalated"], *soft]))
     output = _output(plan, recording)
     if not reasons:
@@ -115,12 +116,17 @@ def advice(recording: Recording) -> list[Json]:
     ]
 
 
+def all_doubts(recording: Recording) -> list[Effect]:
+    """The writes in doubt of a run and of its children."""
+    return [*(write.effect() for write in recording.doubts), *recording.children.doubts]
+
+
 def doubts_left(recording: Recording) -> str:
     """A sentence for each write whose outcome is unknown."""
     return _some(
         [
             f"Nobody knows whether {show_call(write.tool, write.args)} happened."
-            for write in recording.doubts
+            for write in all_doubts(recording)
         ]
     )
 
@@ -130,7 +136,8 @@ def cancelled(by: str | None) -> Verdict:
 
 
 def waiting_for(recording: Recording) -> list[Approval]:
-    return [recording.asks[subject] for subject in recording.pending.values()]
+    own = [recording.asks[subject] for subject in recording.pending.values()]
+    return [*own, *recording.children.requests]
 
 
 def interim_output(recording: Recording) -> Any:
@@ -140,11 +147,11 @@ def interim_output(recording: Recording) -> Any:
 
 
 def why_waiting(recording: Recording) -> str:
-    if not recording.pending:
-        waits = recording.waits.open.values()
-        return _some([f'Step "{wait.step}" waits {in_words(wait)}.' for wait in waits])
-    asks = (recording.asks[subject].summary for subject in recording.pending.values())
-    return awaiting(asks, len(recording.pending))
+    if asks := waiting_for(recording):
+        return awaiting((ask.summary for ask in asks), len(asks))
+    waits, children = recording.waits.open.values(), recording.children.paused.values()
+    own = [f'Step "{wait.step}" waits {in_words(wait)}.' for wait in waits]
+    return _some([*own, *(f"{child} sleeps. {child.last.reason}" for child in children)])
 
 
 def awaiting(summaries: Iterable[str], count: int) -> str:

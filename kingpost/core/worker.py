@@ -104,7 +104,7 @@ class Worker(Generic[C, M]):
             if not isinstance(given, Tool):
                 raise KingpostError(
                     f'Worker "{self.name}" has {getattr(given, "__name__", given)!r} among its '
-                    "tools. Declare it with @tool(risk=...)."
+                    "tools. Declare it with @tool(risk=...), or a team with .as_tool(...)."
                 )
             if self.toolbox[given.name] is not given:
                 raise KingpostError(f'Worker "{self.name}" has two tools called "{given.name}".')

@@ -11,12 +11,12 @@ from langgraph.types import interrupt
 from kingpost.core.errors import Halted, KingpostError, did_you_mean
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.moves import ToApproval, ToSupervisor, next_in
-from kingpost.core.run import Approval
+from kingpost.core.run import Approval, Wait
 from kingpost.runtime.decisions import Decision, decide
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
 from kingpost.runtime.signalling import send
-from kingpost.store.approvals import up_to_date
+from kingpost.store.approvals import of_runs, up_to_date
 
 HOW = (
     'Resume with "approve" or "reject", or with the answer to a question. To say more, or when '
@@ -69,8 +69,17 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
     It returns what was wrong with the answer, if anything was."""
     wanted, mistake = set(sent.approvals), sent.mistake
     shown = [ask for ask in run.recording.asks.values() if ask.id in wanted]
+    if run.recording.children:  # the journal does not have their decisions
+        every = await run.journal.store.database.read(partial(of_runs, ids=[run.record.id]))
+        shown += [ask for ask in every if ask.id in wanted and ask.run != run.record.id]
     asks = any(ask.status == "pending" for ask in shown)
-    waits = [wait for subject in sent.waits if (wait := run.recording.waits.open.get(subject))]
+    own, children = run.recording.waits.open, run.recording.children.paused
+    waits = [
+        Wait(str(w.step), w.name or None, w.time, w.until) for s in sent.waits if (w := own.get(s))
+    ]
+    waits += [
+        wait for subject in sent.waits if subject in children for wait in children[subject].waits
+    ]
     if run.is_stopped or not (asks or waits):
         # Use the answer up, or a parent graph would hand it to the next request.
         with suppress(GraphInterrupt):
@@ -86,9 +95,7 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
         asked["more"] = len(wanted) - len(shown)
     simulated = not run.mode.real
     if waits:
-        asked["waits"] = [
-            {"step": str(w.step), "signal": w.name or None, "until": w.until} for w in waits
-        ]
+        asked["waits"] = [{"step": w.step, "signal": w.signal, "until": w.until} for w in waits]
     how = " ".join([HOW] * bool(shown) + [HOW_TO_SIGNAL] * bool(waits))
     asked |= {"how": how, "run": run.record.id, "simulated": simulated}
     answer = interrupt(asked, response_schema=_form(shown) if shown else _SIGNAL_FORM)

@@ -1,5 +1,6 @@
 """The finish node: it stops what is left, undoes a run that failed, and leaves its memories."""
 
+from dataclasses import replace
 from functools import partial
 
 from kingpost.core.errors import Halted, KingpostError
@@ -11,6 +12,8 @@ from kingpost.core.verdict import Verdict, doubts_left
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
 from kingpost.runtime.secret_recovery import recover_secrets
+from kingpost.runtime.undoing_children import ChildUndos
+from kingpost.runtime.unheld import end_children
 from kingpost.tools.context import Context
 from kingpost.tools.gateway.undo import undo_all
 from kingpost.tools.scope import Scope
@@ -34,9 +37,17 @@ async def _wind_up(run: Execution) -> Verdict:
     if run.record.ended is not None:
         return verdict
     await run.stop_tasks()
-    if recording.undo_request or (verdict.status == "failed" and not verdict.diverged):
+    undoing = bool(recording.undo_request) or (verdict.status == "failed" and not verdict.diverged)
+    if recording.children:
+        await end_children(run.journal, undoing)
+        if recording.children.doubts and verdict.status in ("done", "partial", "failed"):
+            verdict = replace(verdict, status="escalated")
+    if undoing:
+        children = ChildUndos(run.services, run.journal).since
         recover = partial(recover_secrets, run.services, run.journal)
-        verdict = verdict.adding(await undo_all(recording, partial(_scope_for, run), recover))
+        verdict = verdict.adding(
+            await undo_all(recording, partial(_scope_for, run), recover, children)
+        )
     verdict = verdict.adding(doubts_left(recording))
     record, spec = run.record, run.services.spec
     if not run.mode.real:
@@ -57,8 +68,10 @@ async def _cache(run: Execution, verdict: Verdict) -> None:
     """Keep the answer of a run that changed nothing. One that did outdates its user's answers."""
     record, recording, answers = run.record, run.recording, run.services.answers
     results = (track.result for track in recording.tracks.values() if track.result)
-    unaided = not (recording.asked or recording.waits.begun or recording.cached)
-    if recording.writes or any(event.facts for event in results):
+    unaided = not (
+        recording.asked or recording.waits.begun or recording.children or recording.cached
+    )
+    if recording.writes or recording.children.effects or any(event.facts for event in results):
         await answers.drop(record.user)
     elif verdict.status == "done" and unaided and run.services.may_cache(record):
         about = {"run": record.id, "version": record.cache_scope}
@@ -90,8 +103,8 @@ async def _remember(run: Execution, verdict: Verdict) -> None:
         session=record.session,
         effects=[
             {"tool": write.tool, "args": write.args, "result": write.result}
-            for write in recording.writes.values()
-            if write.stands
+            for write in run.journal.run().effects
+            if not write.undone
         ],
         decisions=[
             {

@@ -1,7 +1,7 @@
 """The supervisor: it applies the routing rule to each ready step, and says where the graph goes."""
 
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from kingpost.core.board import Job
 from kingpost.core.events import Ending, Failure, Routed
@@ -45,8 +45,10 @@ async def _next_move(run: Execution) -> Move:
         elif run.tasks:
             await run.until_news()
         else:
-            waits = [*islice(run.recording.waits.open, MOST_SHOWN)]
-            return ToApproval([*islice(run.recording.pending, MOST_SHOWN)], waits=waits)
+            children = run.recording.children
+            waits = islice(chain(run.recording.waits.open, children.paused), MOST_SHOWN)
+            asks = chain(run.recording.pending, (ask.id for ask in children.requests))
+            return ToApproval([*islice(asks, MOST_SHOWN)], waits=[*waits])
     return end
 
 

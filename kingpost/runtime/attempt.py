@@ -27,6 +27,7 @@ from kingpost.core.worker import Worker
 from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.agent.must_call import missing_calls
+from kingpost.runtime.delegation import note_inner_runs
 from kingpost.runtime.direct_call import make_call
 from kingpost.runtime.nesting import OUTER_STEP
 from kingpost.runtime.services import Services
@@ -71,7 +72,7 @@ class Attempt:
         try:
             if self._track.routes[-1].again:
                 await back_off(scope, scope.attempt - 2)
-            async with self._services.pool.slot(self._worker, scope.journal.record.priority):
+            async with self._services.pool.slot(self._worker, scope.journal.record):
                 scope.clock.restart()
                 outcome = await self._tried()
                 # Writes that the worker began are seen through, whatever became of the worker.
@@ -88,6 +89,8 @@ class Attempt:
             await self._let_writes_end()
             scope.writing.clear()  # each task's context refers to the scope
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
+        if scope.inner_runs or scope.recording.children:
+            await note_inner_runs(scope)
         if scope.paused_on:
             return scope.signed(Waiting(on=scope.paused_on, seconds=scope.clock.worked))
         scope.mode.check_attempt(scope, outcome)

@@ -12,6 +12,7 @@ from kingpost.core.outputs import stored, validated
 from kingpost.core.people import check_may_approve, is_among, named
 from kingpost.core.run import Approval
 from kingpost.core.validation import LIST, require
+from kingpost.runtime import directory
 from kingpost.runtime.edits import edited
 from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
@@ -45,6 +46,7 @@ async def decide(services: Services, id: str, decision: Decision) -> Approval:
         decision = replace(decision, revision=request.revision)
     while request.status == "pending":
         check_reachable(record := await store.runs.record(request.run))
+        services = directory.owner(services, record)
         await services.check_unchanged(record)
         # A user may answer a question, but a model's answer could be its own go-ahead.
         is_open = request.kind == "question" and not is_among(decision.by, [record.proposer])
@@ -76,7 +78,8 @@ async def _check_approver(
     if groups is None:
         groups = await Tokens(services.store.database).groups_of(by) if request.group else ()
     require("A decision", {"groups": groups}, {"groups": LIST})
-    check_may_approve(request, by, groups, record.as_given("user"), record.options)
+    for user in {record.as_given("user"), *(step["user"] for step in record.within)}:
+        check_may_approve(request, by, groups, user, record.options)
     if decision.revision != request.revision:
         raise Conflict(
             f'Approval "{request.id}" is at revision {request.revision}, and now asks: '

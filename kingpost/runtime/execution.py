@@ -229,7 +229,7 @@ class Execution:
     def _time_to_decide(self) -> float | None:
         if not self.recording.paused_as:
             return None
-        first = min(filter(None, (self.deadline, self.recording.waits.wake)), default=None)
+        first = min(filter(None, (self.deadline, self.recording.wake)), default=None)
         return first and max(first - time.time(), 0)
 
     async def _see_to(self, job: Job, worker: Worker) -> None:

@@ -10,9 +10,9 @@ from kingpost.core.events import Event
 from kingpost.core.jsonish import Json, digest, plain
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
-from kingpost.core.run import Simulation
+from kingpost.core.run import OPEN, Simulation
 from kingpost.core.step_id import StepId
-from kingpost.runtime.services import Services
+from kingpost.runtime.services import OF_A_CHILD, Services
 from kingpost.runtime.snapshot import REFERENCE, snapshot
 from kingpost.store.journal import Journal
 from kingpost.store.runs import RunRecord
@@ -45,6 +45,7 @@ async def fork(
     changes = _changes(services, Recording(past), edits)
     input = plain(edits.get("input", parent.input))
     options = {**parent.options, "simulation": plain(asdict(simulation))}
+    options = {name: options[name] for name in options.keys() - {"within", *OF_A_CHILD}}
     options.setdefault("origin", parent.id)
     record = RunRecord(
         f"{simulation.mode}-{uuid.uuid4().hex[:14]}",
@@ -63,7 +64,7 @@ async def fork(
     for event in _finished(past):
         if isinstance(event, e.Intent):
             event = replace(event, simulated=True)
-        elif isinstance(event, e.ModelCalled):
+        elif isinstance(event, e.ModelCalled | e.Delegated):
             event = replace(event, recorded=True)
         journal.note(journal.restored(event))
     for change in changes:
@@ -72,8 +73,9 @@ async def fork(
 
 
 def _finished(past: Sequence[Event]) -> list[Event]:
-    """The events less the requests and waits that were still open, which the child makes afresh."""
+    """The events less the requests, waits and children that were open, which are made afresh."""
     decided = {event.id for event in past if isinstance(event, e.Decided)}
+    children = {event.subject: event for event in past if isinstance(event, e.Delegated)}
     woken = {event.subject for event in past if isinstance(event, e.Woke)}
     return [
         event
@@ -81,7 +83,12 @@ def _finished(past: Sequence[Event]) -> list[Event]:
         if not isinstance(event, _NOT_COPIED)
         and (not isinstance(event, e.Asked) or event.request.id in decided)
         and (not isinstance(event, e.Slept) or event.subject in woken)
+        and (not isinstance(event, e.Delegated) or _has_ended(children[event.subject], event))
     ]
+
+
+def _has_ended(last: e.Delegated, event: e.Delegated) -> bool:
+    return last.status not in OPEN and not event.undoing
 
 
 def _changes(services: Services, recording: Recording, edits: Json) -> list[Event]:

@@ -12,7 +12,7 @@ from kingpost.core.task import new_id
 from kingpost.core.verdict import Verdict
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.execution import Execution
-from kingpost.runtime.nesting import check_not_own_session
+from kingpost.runtime.nesting import enter
 from kingpost.runtime.services import Services
 from kingpost.runtime.snapshot import end_run, shown_input, snapshot
 from kingpost.runtime.turn_taking import Floor, Proceed
@@ -50,8 +50,8 @@ class Invocation:
 
     async def start(self, record: RunRecord) -> bool:
         """Admit, store and hold a new run. False means that the same run is stored already."""
+        enter(record, self.engine.store)
         if takes_turns(record):  # its place in its session comes before its place here
-            check_not_own_session(record)
             stored = await self.engine.version_of(record).begin(record, hold=False)
             return stored is not None and await self.take(record)
         await self.admit(record)
@@ -67,12 +67,13 @@ class Invocation:
 
     async def admit(self, record: RunRecord) -> bool:
         """Wait for the run's turn in its session, and then for a place among `max_running`. A
-        shadow takes none, so it delays no real run. False means that it has since come to rest."""
+        shadow takes none, so it delays no real run, and an inner run has its outer one's.
+        False means that it has since come to rest."""
         if takes_turns(record) and record.ended is None and self._proceed:
             if (floor := await self.engine.turns.wait(record, self._proceed)) is None:
                 return False
             self._floor = floor
-        if not self._admitted and record.mode != "shadow":
+        if not self._admitted and record.mode != "shadow" and "within" not in record.options:
             await self.exits.enter_async_context(self.engine.running.slot(record.priority))
             self._admitted = True
         return True
@@ -154,7 +155,7 @@ class Invocation:
             finally:
                 with suppress(Halted):
                     await journal.release()
-            if self.run is not None:
+            if self.run is not None and not journal.record.callers:  # a parent keeps its time
                 self.engine.watch_deadline(journal.record.id, self.run.deadline)
                 self.engine.set_alarm(journal.record.wake)
                 if journal.record.user and takes_turns(journal.record):

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -39,7 +39,9 @@ if TYPE_CHECKING:
     from kingpost.memory import Memory
     from kingpost.memory.answer_cache import AnswerCache
 
-_CACHED_WITH = {"row", "settings", "thread", "by", "context", "names"}
+OF_A_CHILD = ("callers", "accounts", "proposed", "earlier")
+"""The options that tie a run to its parent."""
+_CACHED_WITH = {"row", "settings", "thread", "by", "context", "names", "within", *OF_A_CHILD}
 
 
 class Services:
@@ -60,6 +62,11 @@ class Services:
         self._memory_options = memory_options
         self.settings: Mapping[str, str | None] | None = None
         """What the team's `build` was given, if that is known."""
+        self.given_db: str | None = None
+        """The database that the team was built with, if it named one."""
+        self.colleagues: dict[Any, None] = {}
+        """The teams that its runs have delegated to, in this process."""
+        self._family_locks = WeakValueDictionary[str, asyncio.Lock]()
         self._version_stored = False
         self._accepting = WeakValueDictionary[object, asyncio.Lock]()
         self._preparing: asyncio.Future[object] | None = None
@@ -190,7 +197,8 @@ class Services:
                 source = journal.read(await self.store.runs.events(simulation.source))
             mode = (Replay if simulation.mode == "replay" else Simulated)(simulation, source)
         timeout, deps = self.spec.approval_timeout, self.spec.deps
-        return Site(journal, self.threads, self.vault, mode, timeout, make_deps=deps)
+        site = Site(journal, self.threads, self.vault, mode, timeout, make_deps=deps, services=self)
+        return replace(site, family_locks=self._family_locks) if journal.record.callers else site
 
     def check_owner(self, record: RunRecord) -> None:
         if record.team != self.spec.name:

@@ -53,7 +53,7 @@ def edits(state: Json, input: Any, recording: Recording) -> Json:
 async def end_run(journal: Journal, verdict: Verdict, but: str | None = None) -> None:
     """End a run, and with it each of its threads that may stand at an interrupt, `but` one."""
     record, recording = journal.record, journal.recording
-    paused = recording.asked or recording.waits.begun
+    paused = recording.asked or recording.waits.begun or recording.children
     if paused and (threads := {record.id, record.options.get("thread")} - {but, None}):
         from kingpost.store.checkpoints import Checkpointer  # which imports LangGraph
 

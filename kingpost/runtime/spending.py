@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from kingpost.core.budget import Budget
 from kingpost.core.chat import Reply, Request
@@ -144,8 +145,10 @@ class Spending:
         for name in [name for name in names if not self._in_flight[name]]:
             del self._in_flight[name]
 
-    def _accounts(self, record: RunRecord, worker: Worker) -> Accounts:
-        accounts: Accounts = {}
+    def limits(self, record: RunRecord, worker: Worker) -> list[Any]:
+        """Each limit on a worker's spend in a run, as JSON: whose account it is, and its budget.
+        A child run has those of its parent's step too."""
+        limits = list(record.options.get("accounts", ()))
         for owner, budget in [*(("", b) for b in self._spec.budgets), (worker.name, worker.budget)]:
             if budget is None or not budget.limits_spend:
                 continue
@@ -156,8 +159,16 @@ class Spending:
             }.get(budget.per)
             # A run with no user or session is its own.
             who = [budget.per, holder] if holder else ["run", record.id, budget.per]
+            stated = {name: getattr(budget, name) for name in ("tokens", "money", "per", "period")}
+            limits.append([[*who, record.team, record.mode == "live", owner], stated])
+        return limits
+
+    def _accounts(self, record: RunRecord, worker: Worker) -> Accounts:
+        accounts: Accounts = {}
+        for whose, stated in self.limits(record, worker):
+            budget = Budget(**stated)
             period = budget.period and [budget.period, int(time.time() // budget.period)]
-            name = dumps([*who, record.team, record.mode == "live", owner, period])
+            name = dumps([*whose, period])
             accounts[name] = _tighter(budget, accounts.get(name, budget))
         return accounts
 

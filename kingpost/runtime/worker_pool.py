@@ -8,6 +8,7 @@ from kingpost.core.jsonish import dumps
 from kingpost.core.worker import Worker
 from kingpost.runtime.spec import Spec
 from kingpost.store.cluster.slots import Slots
+from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
 
 SHADOW_PRIORITY = -2_000_000
@@ -27,9 +28,13 @@ class WorkerPool:
         self._offline: frozenset[str] = frozenset()
         self._read_at = self._asked_at = -float("inf")
 
-    def slot(self, worker: Worker, priority: int) -> AbstractAsyncContextManager[None]:
-        gate = self._gates.get(worker.name)
-        return nullcontext() if gate is None or priority == SHADOW_PRIORITY else gate.slot(priority)
+    def slot(self, worker: Worker, run: RunRecord) -> AbstractAsyncContextManager[None]:
+        """A run that the same worker's step waits for uses that step's slot."""
+        gate, name = self._gates.get(worker.name), (run.team, worker.name)
+        if gate is None or run.priority == SHADOW_PRIORITY:
+            return nullcontext()
+        lent = any((step["team"], step["worker"]) == name for step in run.within)
+        return nullcontext() if lent else gate.slot(run.priority)
 
     async def give_back(self) -> None:
         """Give up the slots that are kept for steps to come."""

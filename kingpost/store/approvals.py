@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, Update, case, func, or_, select
 
 from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.core.run import OF_DECISION, OPEN, PAUSED, Approval
+from kingpost.store import family
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import approvals, runs
 from kingpost.store.writer import Row
@@ -46,10 +47,24 @@ def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
 
 
 def signal(conn: Connection, run: str, **values: Any) -> bool:
-    """Tell an unfinished run's holder, now or next, to look at what has changed."""
+    """Tell an unfinished run's holder, now or next, to look at what has changed. The runs above
+    it are told too, and those below it are given the same `values`."""
+    told = conn.execute(_signalling(runs.c.id == run, values).returning(runs.c.parent)).first()
+    if told and told.parent:
+        conn.execute(_signalling(runs.c.id.in_(family.above(run)), {}))
+    if told and values:
+        signal_below(conn, run, **values)
+    return told is not None
+
+
+def signal_below(conn: Connection, run: str, **values: Any) -> None:
+    conn.execute(_signalling(runs.c.id.in_(family.below([run])), values))
+
+
+def _signalling(which: ColumnElement[bool], values: Json) -> Update:
     woken = case((runs.c.status.in_(PAUSED), "running"), else_=runs.c.status)
     change = runs.update().values(signal=runs.c.signal + 1, status=woken, wake=None, **values)
-    return bool(conn.execute(change.where(runs.c.id == run, runs.c.status.in_(OPEN))).rowcount)
+    return change.where(which, runs.c.status.in_(OPEN))
 
 
 def cancel(conn: Connection, run: str, by: str | None) -> bool:
@@ -74,8 +89,9 @@ def decide(conn: Connection, request: Approval, status: str, decision: Json) -> 
 
 
 def of_runs(conn: Connection, ids: Sequence[str]) -> list[Approval]:
-    """The requests of some runs, decided or not, oldest first."""
-    query = select(approvals).where(approvals.c.run.in_(ids)).order_by(approvals.c.created)
+    """The requests of some runs and of those below them, decided or not, oldest first."""
+    query = select(approvals).where(family.at_or_below(approvals.c.run, ids))
+    query = query.order_by(approvals.c.created)
     return list(map(from_row, conn.execute(query))) if ids else []
 
 
@@ -89,15 +105,20 @@ def show_messages(conn: Connection, request: Approval, messages: Sequence[str]) 
 
 def up_to_date(conn: Connection, requests: Sequence[Approval]) -> list[Approval]:
     """Open requests from a run's journal, with the messages, signatures and edits since."""
-    now = {ask.id: ask for ask in of_runs(conn, [ask.run for ask in requests[:1]])}
+    now = {ask.id: ask for ask in of_runs(conn, list({ask.run for ask in requests}))}
     return [replace(now.get(ask.id, ask), status=ask.status) for ask in requests]
 
 
 def awaited(team: str | None) -> ColumnElement[bool]:
-    """The requests that real runs are waiting for now."""
+    """The requests that real runs are waiting for now, themselves or through a child."""
     in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > time.time())
     real = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.mode == "live")
-    return _PENDING & in_time & (real if team is None else real.where(runs.c.team == team)).exists()
+    if team is None:
+        return _PENDING & in_time & real.exists()
+    above = family.above(approvals.c.run).correlate(approvals)
+    caller = select(runs.c.id).where(runs.c.id.in_(above), runs.c.mode == "live")
+    ours = (query.where(runs.c.team == team).exists() for query in (real, caller))
+    return _PENDING & in_time & or_(*ours)
 
 
 def from_row(row: Any) -> Approval:

@@ -42,6 +42,10 @@ class Database:
     def folder(self) -> Path:
         return self.backend.folder
 
+    @property
+    def was_opened(self) -> bool:
+        return self._engine is not None
+
     async def read(self, job: Job[T]) -> T:
         """Run `job` on what is committed."""
         return await asyncio.get_running_loop().run_in_executor(self._readers, self.read_now, job)

@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, select
 
+from kingpost.core.children import Child
 from kingpost.core.errors import LeaseLost
 from kingpost.core.events import (
     Asked,
     Decided,
+    Delegated,
     Ended,
     Event,
     Paused,
@@ -30,8 +32,8 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import PAUSED, Run, Status, escalation_of
 from kingpost.core.severity import severity_of
 from kingpost.core.turns import Part
-from kingpost.core.verdict import Verdict, interim_output, why_waiting
-from kingpost.store import approvals, signals, timers
+from kingpost.core.verdict import Verdict, interim_output, waiting_for, why_waiting
+from kingpost.store import approvals, family, signals, timers
 from kingpost.store.leases import Taken
 from kingpost.store.memory import turn_queue
 from kingpost.store.redaction import Redaction
@@ -118,7 +120,24 @@ class Journal:
         seen = await self._collect(withdraw)
         if self.recording.waits.open and not withdraw:
             await self.end_waits([*self.recording.waits.open.values()])
+        if self.recording.children.paused and not withdraw:
+            await self.hear_children([*self.recording.children.paused.values()])
         self.signals_seen = seen
+
+    async def hear_children(self, among: Sequence[Child]) -> None:
+        """Wake the steps of those of the paused children that have moved on, or are due to."""
+        ids, paused = [child.last.child for child in among], self.recording.children.paused
+        now = await self.store.database.read(lambda conn: family.standing(conn, ids))
+        for child, last in ((child, child.last) for child in among):
+            moved = now.get(last.child) != (last.status, last.at)
+            if last.subject in paused and (moved or (child.due or math.inf) <= time.time()):
+                self.note(child.news(status="running"), (timers.AWAKE, {"run": self.record.id}))
+
+    async def look_at(self, child: Child) -> Delegated:
+        """The event, not yet noted, that says how a child stands now."""
+        record, past = await self.store.runs.load(child.last.child)
+        recording = Recording(past)
+        return child.seen(record.to_run(recording), recording.seq)
 
     async def end_waits(self, among: Sequence[Slept]) -> None:
         """End those of the waits whose signal or time has come. A signal ends one wait, and only
@@ -129,6 +148,8 @@ class Journal:
             for row in await self.store.database.read(lambda c: signals.named(c, run, names)):
                 if row.id not in waits.taken:
                     queues[row.name].append(row)
+        if names and self.record.callers:
+            queues = await self._handed_down(among, queues)
         for wait in (wait for wait in among if wait.subject in waits.open):
             queue, until = queues[wait.name], math.inf if wait.until is None else wait.until
             if queue and queue[0].created <= until:
@@ -139,6 +160,24 @@ class Journal:
                 continue
             woke = Woke.of({**data, "subject": wait.subject}, step=wait.step)
             self.note(self.restored(woke), (timers.AWAKE, {"run": run}))
+
+    async def _handed_down(
+        self, among: Sequence[Slept], own: defaultdict[str, deque[Any]]
+    ) -> defaultdict[str, deque[Any]]:
+        """A child's signals, with those that it lacks taken from the runs above it."""
+        run, above = self.record.id, [caller["run"] for caller in self.record.callers]
+        wanted = Counter(wait.name for wait in among if wait.name)
+
+        def job(conn: Connection) -> list[Any]:
+            for name, count in wanted.items():
+                signals.hand_down(conn, run, above, name, max(count - len(own[name]), 0))
+            return signals.named(conn, run, wanted)
+
+        queues = defaultdict[str, deque[Any]](deque)
+        for row in await self.store.database.write(job, lease=self.lease):
+            if row.id not in self.recording.waits.taken:
+                queues[row.name].append(row)
+        return queues
 
     async def hear_decisions(self) -> None:
         """`collect` if a decision has been signalled, and leave it as news for the supervisor."""
@@ -190,7 +229,7 @@ class Journal:
 
     async def park(self) -> None:
         """Release the run to wait or sleep. If news has just come, it stays `running`."""
-        event, row = self._stamped(Paused(approvals=len(self.recording.pending)))
+        event, row = self._stamped(Paused(approvals=len(waiting_for(self.recording))))
         self.record.output = interim_output(self.recording)
 
         def job(conn: Connection) -> Status:
@@ -235,7 +274,7 @@ class Journal:
     def _standing(self, status: Status, reason: str) -> Json:
         record, usage = self.record, self.recording.usage
         record.status, record.reason = status, reason.replace("\0", "")
-        record.wake = self.recording.waits.wake if status in PAUSED else None
+        record.wake = self.recording.wake if status in PAUSED else None
         if record.escalation != "resolved":
             record.escalation = escalation_of(status, record.output)
         if record.escalation or status == "waiting":

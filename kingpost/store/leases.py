@@ -16,7 +16,7 @@ from sqlalchemy import Connection, bindparam, select, text
 from kingpost.core.errors import StoreError
 from kingpost.core.events import Event
 from kingpost.core.jsonish import dumps
-from kingpost.store import attachments
+from kingpost.store import approvals, attachments, family
 from kingpost.store.database import Database
 from kingpost.store.memory import turn_queue
 from kingpost.store.runs import RunRecord, read_events, read_record
@@ -105,6 +105,10 @@ class Leases:
             if turn_queue.takes_turns(record):
                 turn_queue.accept(conn, record)
             attachments.keep(conn, record.id, record.files)
+            callers = [caller["run"] for caller in record.callers]
+            if callers and family.link(conn, record.id, callers):
+                approvals.signal(conn, record.id, cancelled=True)
+                return Lease(record.id, 1, signal=1, cancelled=True)
             return Lease(record.id, 1)
 
         if not hold:

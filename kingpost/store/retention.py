@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, column, func, or_, select, tab
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
-from kingpost.store import attachments
+from kingpost.store import attachments, family
 from kingpost.store.memory import sessions
 from kingpost.store.memory.memories import Owner, Scope, head
 from kingpost.store.queries.watching import event_of
@@ -41,7 +41,8 @@ def _of_team(team: str | None) -> list[ColumnElement[bool]]:
 
 
 def _due(before: float) -> list[ColumnElement[bool]]:
-    return [_FINISHED, ~runs.c.pruned, runs.c.ended < before]
+    """A child is erased with the run at the top of its family, which may yet undo it."""
+    return [_FINISHED, ~runs.c.pruned, runs.c.ended < before, ~family.is_child(runs.c.id)]
 
 
 def due(conn: Connection, team: str | None, before: float) -> list[list[str]]:
@@ -64,9 +65,10 @@ def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
     recordings = defaultdict[str, Recording](Recording)
     query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
     for some in batches(ids):
-        for row in conn.execute(query.where(events.c.run.in_(some)).order_by("run", "seq")):
+        theirs = query.where(family.at_or_below(events.c.run, some))
+        for row in conn.execute(theirs.order_by("run", "seq")):
             recordings[row.run].apply(event_of(row))
-    return {
+    found = {
         id
         for id, recording in recordings.items()
         if any(
@@ -74,6 +76,7 @@ def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
             for write in recording.writes.values()
         )
     }
+    return found.union(*(conn.scalars(family.above(id)) for id in found)) & set(ids)
 
 
 def sources_in_use(conn: Connection) -> set[str]:
@@ -90,7 +93,10 @@ def abandoned(conn: Connection, team: str | None, before: float) -> Sequence[str
 
 def prune(conn: Connection, ids: Sequence[str], before: float) -> int:
     """Erase those of the runs that are still due, and count them."""
-    return len(_erase(conn, ids, _due(before), reason=PRUNED))
+    gone = _erase(conn, ids, _due(before), reason=PRUNED)
+    for some in batches(conn.scalars(family.below(gone)).all()):
+        _erase(conn, some, [_FINISHED], reason=PRUNED)
+    return len(gone)
 
 
 def summaries_left(conn: Connection, team: str | None) -> list[tuple[Owner, str]]:
@@ -147,10 +153,12 @@ def runs_of(conn: Connection, team: str | None, user: str) -> list[Any]:
     """Rows of `id`, `mode` and `status`, for a user's runs and all that were made from them."""
     about = select(runs.c.id, runs.c.mode, runs.c.status, runs.c.parent)
     found = list(conn.execute(about.where(runs.c.user_id == user, *_of_team(team))))
-    children = defaultdict(list)
-    strangers = runs.c.parent.is_not(None), runs.c.user_id.is_distinct_from(user)
-    for row in conn.execute(about.where(*strangers)) if found else ():
-        children[row.parent].append(row)
+    children = defaultdict[str, list[Any]](list)
+    known = {row.id for row in found}
+    for row in (
+        conn.execute(about.where(runs.c.parent.is_not(None), ~runs.c.pruned)) if found else ()
+    ):
+        children[row.parent] += [] if row.id in known else [row]
     for row in found:
         found += children.pop(row.id, ())
     return found

@@ -17,6 +17,7 @@ from kingpost.core.recording import Recording
 from kingpost.core.run import Escalation, Mode, Run, Status
 from kingpost.core.task import tenant_of
 from kingpost.core.turns import Busy
+from kingpost.store import family
 from kingpost.store.approvals import up_to_date
 from kingpost.store.database import Database
 from kingpost.store.tables.runs import events, runs
@@ -77,6 +78,22 @@ class RunRecord:
         return str(self.options.get("origin", self.id))
 
     @property
+    def within(self) -> list[Json]:
+        """The steps that waited for it as it began, outermost first: each one's `run`, `team`,
+        `version`, `worker`, `user`, and session's `turn`."""
+        return list(self.options.get("within", ()))
+
+    @property
+    def callers(self) -> list[Json]:
+        """Those of them whose child it is, at any remove."""
+        return self.within[-count:] if (count := self.options.get("callers")) else []
+
+    @property
+    def root(self) -> str:
+        """The run at the top of its family."""
+        return str(callers[0]["run"]) if (callers := self.callers) else self.id
+
+    @property
     def context(self) -> Json:
         context: Json = self.options.get("context", {})
         return context
@@ -118,6 +135,11 @@ class RunRecord:
     def to_run(self, recording: Recording) -> Run:
         published = verdict.messages(self.id, self.version, recording)
         made = [write for write in recording.writes.values() if write.status == "ok"]
+        effects = [write.effect() for write in made if not write.simulated]
+        simulated = [write.effect() for write in made if write.simulated]
+        if recording.children:
+            every = effects if self.mode == "live" else simulated
+            every[:] = sorted([*every, *recording.children.effects], key=lambda made: made.time)
         return Run(
             id=self.id,
             status=self.status,
@@ -127,9 +149,9 @@ class RunRecord:
             results={step: message.data for step, message in published.items()},
             messages=published,
             approvals=verdict.waiting_for(recording),
-            effects=[write.effect() for write in made if not write.simulated],
-            simulated=[write.effect() for write in made if write.simulated],
-            doubts=[write.effect() for write in recording.doubts],
+            effects=effects,
+            simulated=simulated,
+            doubts=verdict.all_doubts(recording),
             advice=verdict.advice(recording),
             usage=self.usage if self.pruned else recording.usage,
             team=self.team,
@@ -142,7 +164,7 @@ class RunRecord:
             ended=self.ended,
             escalation=self.escalation,
             context=self.context,
-            waits=[] if recording.end else recording.waits.shown(),
+            waits=[] if recording.end else [*recording.waits.shown(), *recording.children.waits],
             diverged=bool(recording.end and recording.end.diverged),
         )
 
@@ -169,6 +191,22 @@ class Runs:
 
     async def record(self, id: str) -> RunRecord:
         return self._found(id, await self._database.read(lambda conn: read_record(conn, id)))
+
+    async def children(self, id: str) -> list[RunRecord]:
+        """The runs that a run has delegated to, oldest first. Each has it as its `parent`."""
+        query = select(runs).where(runs.c.id.in_(family.below([id])), runs.c.parent == id)
+        query = query.order_by(runs.c.created)
+        return await self._database.read(lambda c: list(map(RunRecord.from_row, c.execute(query))))
+
+    async def ancestors(self, id: str) -> list[RunRecord]:
+        """The run that delegated this one, the run that delegated that, and so on."""
+        query = select(runs).where(runs.c.id.in_(family.above(id)))
+        rows = await self._database.read(lambda conn: {r.id: r for r in conn.execute(query)})
+        found, above = [], (await self.record(id)).parent if rows else None
+        while above in rows:
+            found.append(RunRecord.from_row(rows.pop(above)))
+            above = found[-1].parent
+        return found
 
     async def with_input(self, ids: Sequence[str], team: str, input_hash: str) -> list[str]:
         """Those of the ids that are this team's runs of that input."""

@@ -21,7 +21,7 @@ from kingpost.core.events import Alerted
 from kingpost.core.jsonish import Json, digest, plain
 from kingpost.core.run import Approval
 from kingpost.core.signals import Stop
-from kingpost.core.task import require_name
+from kingpost.core.task import Task, require_name
 from kingpost.core.tool import IN_WORKER, TIMEOUT, Timeout, Tool
 from kingpost.core.validation import require
 from kingpost.core.worker import names
@@ -58,6 +58,8 @@ class AgentServices(Protocol):
     async def recollect(self, scope: Scope, query: str) -> Json: ...
 
     async def withdraw(self, scope: Scope, request: str) -> bool: ...
+
+    async def delegate(self, scope: Scope, team: Any, task: Task, nth: int | None) -> Any: ...
 
 
 class Context(StepView):
@@ -184,6 +186,30 @@ class Context(StepView):
             raise KingpostError(f"A {self._role} cannot wait. Call ctx.{method} in the worker.")
         self._calls.append((f"ctx.{method}(...)", wait := begin(self._scope, *args)))
         return wait
+
+    def delegate(
+        self,
+        team: Any,
+        input: Any,
+        *,
+        needs: Collection[str] | None = None,
+        context: Mapping[str, Any] | None = None,
+    ) -> _Gives[Any]:
+        """Have another `Team` do a child run, and get its output. This step pauses whenever the
+        child does. It raises `Rejected`, `Escalate` or `ToolError` if the child gives no output."""
+        if self._role != "worker":
+            raise KingpostError("Only a worker can delegate. Give a model team.as_tool(...).")
+        count_call(self._scope)
+        task = Task(input, needs=needs, context=context)
+        self._calls.append(
+            ("ctx.delegate(...)", call := self._services.delegate(self._scope, team, task, None))
+        )
+        return call
+
+    async def delegate_for_model(self, team: Any, request: Any) -> Any:
+        """What a call of `team.as_tool` does."""
+        nth = int(self.idempotency_key.rpartition(".")[2])
+        return await self._services.delegate(self._scope, team, Task(request), nth)
 
     async def withdraw(self, request_id: str) -> bool:
         """Cancel the earlier run of this session that waits for a request, if it still does."""

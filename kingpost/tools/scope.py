@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from kingpost.checks import Evidence
 from kingpost.core.alerts import Alert
-from kingpost.core.events import CallEnded, Value
+from kingpost.core.events import Value
 from kingpost.core.exact_values import Vault
 from kingpost.core.jsonish import as_text, plain
 from kingpost.core.recording import Write
@@ -18,6 +18,7 @@ from kingpost.core.run import Approval
 from kingpost.core.step_id import StepId
 from kingpost.core.worker import Worker
 from kingpost.store.journal import Journal
+from kingpost.store.store import Store
 from kingpost.store.writer import Row
 from kingpost.tools.attempt_log import AttemptLog
 from kingpost.tools.clock import WorkClock
@@ -46,9 +47,17 @@ class Site:
     make_deps: Callable[..., Any] | None = None
     deps: dict[str, Any] = field(default_factory=dict)
     """What `make_deps` has given here, by worker."""
+    services: Any = None
+    """The team's `Services`, for the layer above."""
+    family_locks: WeakValueDictionary[str, asyncio.Lock] | None = None
+    """For a child run: locks that it shares with its team's other runs."""
     _locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
 
     def lock(self, name: str) -> asyncio.Lock:
+        if self.family_locks is not None:
+            return self.family_locks.setdefault(
+                f"{self.journal.record.root} {name}", asyncio.Lock()
+            )
         return self._locks.setdefault(name, asyncio.Lock())
 
 
@@ -74,7 +83,10 @@ class Scope(AttemptLog):
         self.written: list[Write] = []
         """The writes that this entry has made or been given the result of, in order."""
         self.cache: dict[str, tuple[float, int, Any]] = {}
-        self.writing: list[asyncio.Task[CallEnded]] = []
+        self.writing: list[asyncio.Task[Any]] = []
+        """Its writes and child runs, which are seen through whatever becomes of the worker."""
+        self.inner_runs: dict[str, Store] = {}
+        """The other runs that it has begun and waited for, with where each is kept."""
         self.paused_on: list[str] = []
         self.abandoned = False
         """The run is stopping, so a write that has not begun must not."""

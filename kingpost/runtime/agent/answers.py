@@ -77,10 +77,15 @@ def _done(scope: Scope) -> list[Action]:
     # An item of a fan-out cannot take credit for the writes of the others.
     own = recording.tracks[scope.step].writes.values()
     writes = [*own, *scope.inherited] if scope.step.is_item else recording.writes.values()
+    made = [write.effect() for write in writes if write.stands]
+    made += [
+        e
+        for e in recording.children.effects
+        if not e.undone and (e.step == scope.step or not scope.step.is_item)
+    ]
     return [
-        Action(w.tool, tools[w.tool].description if w.tool in tools else "", w.args, w.result)
-        for w in writes
-        if w.stands
+        Action(e.tool, tools[e.tool].description if e.tool in tools else "", e.args, e.result)
+        for e in made
     ]
 
 

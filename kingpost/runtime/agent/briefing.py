@@ -5,8 +5,10 @@ from typing import Any
 
 from kingpost.core.chat import Request
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import Json, as_text
+from kingpost.core.jsonish import Json, as_text, plain
 from kingpost.core.outputs import stored
+from kingpost.core.task import Task
+from kingpost.runtime import delegation
 from kingpost.runtime.agent import prompts
 from kingpost.runtime.agent.fan_in import condense
 from kingpost.runtime.agent.history import History
@@ -122,6 +124,10 @@ class Briefing:
             return run is not None
 
         return bool(await scope.once("withdrawn", cancel))
+
+    async def delegate(self, scope: Scope, team: Any, task: Task, nth: int | None) -> Any:
+        child = await delegation.delegate(scope, team, task, nth)
+        return plain(child.last.whole.output) if nth is None else delegation.report(child)
 
     def model_calls(self, scope: Scope, goal: str) -> ModelCalls:
         spec = self._services.spec

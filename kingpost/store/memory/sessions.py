@@ -10,7 +10,7 @@ from kingpost.core.events import Decided, Event, Intent, Outcome, Undo
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.run import Approval
 from kingpost.core.turns import Part
-from kingpost.store import approvals
+from kingpost.store import approvals, family
 from kingpost.store.queries.watching import event_of
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.sessions import session_id, sessions, turns
@@ -118,7 +118,8 @@ def requests(conn: Connection, session: Session, but: str) -> list[Approval]:
     """What the session's other runs have put to a person, and have not yet gone on from."""
     paused = conn.scalars(_PAUSED, {"key": session.id}).all()
     found = approvals.of_runs(conn, [id for id in paused if id != but])
-    done = set(conn.scalars(_HEARD.where(events.c.run.in_(paused)))) if found else ()
+    theirs = _HEARD.where(family.at_or_below(events.c.run, paused))
+    done = set(conn.scalars(theirs)) if found else ()
     heard = {loads(decision)["id"] for decision in done}
     return [ask for ask in found if ask.status in ("pending", "approved") and ask.id not in heard]
 
@@ -140,9 +141,13 @@ def write_events(
     if until:
         first = select(func.min(turns.c.number)).where(turns.c.run == until).correlate(None)
         query = query.where(turns.c.number < first.scalar_subquery())
-    if not (writers := set(conn.scalars(query, {"key": session.id}))):
-        return []
-    return list(map(event_of, conn.execute(_WRITE_EVENTS.where(events.c.run.in_(writers)))))
+    return writes_of(conn, set(conn.scalars(query, {"key": session.id})))
+
+
+def writes_of(conn: Connection, ids: Collection[str]) -> list[Event]:
+    """The events of the writes of these runs, and of the runs below them."""
+    query = _WRITE_EVENTS.where(family.at_or_below(events.c.run, ids))
+    return list(map(event_of, conn.execute(query))) if ids else []
 
 
 def undistilled(conn: Connection, team: str, since: float, until: float) -> list[Session]:

@@ -11,7 +11,7 @@ from kingpost.core.jsonish import as_text, dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval
 from kingpost.core.turns import Part
-from kingpost.store import approvals, attachments
+from kingpost.store import approvals, attachments, family
 from kingpost.store.memory import sessions
 from kingpost.store.memory.sessions import Session
 from kingpost.store.runs import RunRecord, read_record
@@ -95,7 +95,8 @@ def answer(conn: Connection, record: RunRecord) -> str | None:
     ask = question(conn, record)
     if ask and approvals.decide(conn, ask, "approved", {"by": by, "value": record.input}):
         said = [Part(kind="user", content=record.input, by=by)]
-        sessions.append(conn, session, said, last, run=ask.run, message=record.id, open=True)
+        run = conn.execute(_LAST, {"key": session.id}).one().run  # the asker may be its child
+        sessions.append(conn, session, said, last, run=run, message=record.id, open=True)
         attachments.keep(conn, ask.run, record.files)
     return answered(conn, record)
 
@@ -117,9 +118,11 @@ def withdraw(conn: Connection, session: Session, request: str, by_run: str) -> s
     ask = next((a for a in sessions.requests(conn, session, by_run) if a.id == request), None)
     if ask is None or ask.kind == "doubt":
         return None
-    approvals.cancel(conn, ask.run, session.user)
+    own = select(turns.c.run).where(turns.c.session == session.id)
+    run: str = conn.scalar(own.where(turns.c.run.in_(family.above(ask.run)))) or ask.run
+    approvals.cancel(conn, run, session.user)
     approvals.collect(conn, ask.run, withdraw=True)
-    return ask.run
+    return run
 
 
 def first_open(conn: Connection, session: Session) -> int | None:
@@ -189,7 +192,9 @@ def close(conn: Connection, record: RunRecord, recording: Recording, *said: Part
 
 def _written_to(recording: Recording) -> str | None:
     """The `targets` of a turn."""
-    each = (targets(write.args).values() or ["*"] for write in recording.writes.values())
+    made = [*recording.children.effects, *recording.children.doubts]
+    calls = [*(write.args for write in recording.writes.values()), *(each.args for each in made)]
+    each = (targets(args).values() or ["*"] for args in calls)
     ids = sorted({id for ids in each for id in ids})
     return f" {' '.join(ids)} ".replace("\0", "") if ids else None
 
@@ -197,7 +202,8 @@ def _written_to(recording: Recording) -> str | None:
 def _tell_approvers(conn: Connection, session: Session, ids: list[str]) -> None:
     """Show each open request of these runs what the user has said since the run's first turn."""
     for ask in (ask for ask in approvals.of_runs(conn, ids) if ask.status == "pending"):
-        first = conn.scalar(select(func.min(turns.c.number)).where(turns.c.run == ask.run))
+        its = (turns.c.run == ask.run) | turns.c.run.in_(family.above(ask.run))
+        first = conn.scalar(select(func.min(turns.c.number)).where(its))
         since = max(first or 0, sessions.row(conn, session).last - 5 * _MESSAGES_SHOWN)
         later = (part for turn in sessions.read(conn, session, since) for part in turn.parts)
         if said := [as_text(part["content"])[:2000] for part in later if part["kind"] == "user"]:

@@ -1,4 +1,5 @@
-"""The stage that compares a model's write with those of its session's other turns."""
+"""The stage that compares a model's write with those of its session's other turns, and of the
+runs that delegation has joined to it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from kingpost.core.run import Approval, show_call
 from kingpost.store.memory import sessions
 from kingpost.store.memory.turn_queue import session_of
 from kingpost.tools.gateway.call import Call
+from kingpost.tools.gateway.family import compared_with, kin_of
 from kingpost.tools.gateway.repeat import near, unsuperseded
 from kingpost.tools.scope import Scope
 from kingpost.tools.targets import Target
@@ -24,6 +26,8 @@ class OtherTurns:
 
     writes: Sequence[Write] = ()
     requests: Sequence[Approval] = ()
+    overruled: Sequence[Approval] = ()
+    """The calls of this tool that a person has not allowed to another run of the family."""
 
     def first_write(self, scope: Scope, call: Call) -> Write | None:
         """The write whose result this call gets, in place of being made again."""
@@ -35,6 +39,8 @@ class OtherTurns:
 
     def second_go(self, call: Call) -> str:
         """Why a person has to see the call. It raises if one is being asked about it already."""
+        if self.overruled:
+            return f"An earlier call of {call.tool.name} in this work was not approved as it was."
         if not (self.writes or self.requests):
             return ""
         target, name, pays = Target(call.arguments.steady), call.tool.name, bool(amounts(call.args))
@@ -59,26 +65,32 @@ _NONE = OtherTurns()
 async def other_turns(scope: Scope, call: Call) -> OtherTurns:
     """Code decides for itself what it repeats, and so does a tool that is `repeatable`."""
     record = scope.journal.record
-    if record.session is None or not call.proposed or call.tool.repeatable:
+    in_session = record.session is not None and call.proposed and not call.tool.repeatable
+    if not (in_session or compared_with(scope, call)):
         return _NONE
+    events, requests, overruled = await kin_of(scope, call)
     session, target = session_of(record), Target(call.arguments.steady)
     # A run that stands for a past one must not meet what happened after that.
     until = None if scope.mode.source is None else record.origin
-    events, requests = await scope.journal.store.database.read(
-        lambda conn: (
-            sessions.write_events(conn, session, target.ids, record.origin, until),
-            [] if until else sessions.requests(conn, session, record.origin),
+    if in_session:
+        written, asked = await scope.journal.store.database.read(
+            lambda conn: (
+                sessions.write_events(conn, session, target.ids, record.origin, until),
+                [] if until else sessions.requests(conn, session, record.origin),
+            )
         )
-    )
+        events, requests = [*events, *written], [*requests, *asked]
     writes = (write for write in writes_in(scope, events) if write.stands or write.status == "open")
     bearing = [write for write in writes if target.touches(Target(write.intent.whole.args))]
-    return OtherTurns(bearing, [ask for ask in requests if ask.kind == "call"])
+    return OtherTurns(bearing, [ask for ask in requests if ask.kind == "call"], overruled)
 
 
 def writes_in(scope: Scope, events: Sequence[Event]) -> list[Write]:
     """The writes in the events of several runs, oldest first."""
-    by_run = defaultdict(list)
+    by_run = defaultdict[str, dict[int, Event]](dict)
     for event in events:
-        by_run[event.run].append(event)
-    writes = (w for own in by_run.values() for w in scope.journal.read(own).writes.values())
+        by_run[event.run][event.seq] = event  # a run may be both kin and an earlier turn
+    writes = (
+        w for own in by_run.values() for w in scope.journal.read(own.values()).writes.values()
+    )
     return sorted(writes, key=lambda write: write.intent.time)

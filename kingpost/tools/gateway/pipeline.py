@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from kingpost.core.errors import KingpostError, Rejected, ToolError
+from kingpost.core.errors import Conflict, Escalate, KingpostError, Rejected, ToolError
 from kingpost.core.events import Called, CallEnded, Intent, Outcome
 from kingpost.core.jsonish import plain
 from kingpost.core.signals import Pause, Stop
 from kingpost.core.tool import Tool
 from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
 from kingpost.tools.gateway.call import Call
+from kingpost.tools.gateway.family import check_request
 from kingpost.tools.gateway.read import cached_read, read
 from kingpost.tools.gateway.repeat import new_key
 from kingpost.tools.gateway.require import RuleBroken, objection, require
@@ -36,7 +37,7 @@ async def call_tool(
     count_call(scope)
     tool = call.tool
     if tool.local:
-        return await _local(scope, call)
+        return await (_team_call if tool.writes else _local)(scope, call)
     if ended := scope.found(CallEnded, call.key) or await _from_source(scope, call):
         _meet(scope, ended)
     elif tool.writes:
@@ -94,7 +95,9 @@ def _meet(scope: Scope, ended: CallEnded) -> None:
 
 async def _make(scope: Scope, call: Call) -> CallEnded:
     try:
-        ended = await (write if call.tool.writes else _read)(scope, call)
+        ended = await (_delegate if call.tool.local else write if call.tool.writes else _read)(
+            scope, call
+        )
     except SentBack as error:
         about = {"error": str(error), "ungrounded": True, "disputed": error.disputed}
         ended = scope.note(call.event(Called, status="invalid", **about))
@@ -112,15 +115,39 @@ async def _make(scope: Scope, call: Call) -> CallEnded:
 
 
 async def _read(scope: Scope, call: Call) -> CallEnded:
+    return scope.note(await cached_read(scope, await _allowed(scope, call)))
+
+
+async def _team_call(scope: Scope, call: Call) -> CallEnded:
+    """A team as a tool. Its child run's own gateway makes the writes."""
+    ended = scope.found(CallEnded, call.key) or await _make(scope, call)
+    if ended.status == "ok":
+        scope.succeeded.add(call.tool.name)
+    add_evidence(scope, call, ended)
+    return ended
+
+
+async def _delegate(scope: Scope, call: Call) -> CallEnded:
+    call = await _allowed(scope, call)
+    try:
+        ctx = scope.context.lent_to("tool", call.key)
+        result = await call.tool.function(ctx=ctx, **call.values(scope))
+    except (ToolError, Escalate, Conflict) as error:
+        return scope.note(call.event(Called, status="refused", error=str(error)))
+    return scope.note(call.event(Called, status="ok", result=plain(result)))
+
+
+async def _allowed(scope: Scope, call: Call) -> Call:
     key, reasons = new_key(scope, call), []
     if key not in scope.recording.asks:
         concern = await check_sources(scope, call)
+        concern = concern or (check_request(scope, call) if call.tool.local else "")
         await require(scope, call)
         reasons = [await by_rule(scope, call), concern, by_precedent(scope, call)]
     if any(reasons) or key in scope.recording.asks:
         call = await approved(scope, call, key, *reasons)
         await require(scope, call)
-    return scope.note(await cached_read(scope, call))
+    return call
 
 
 async def _local(scope: Scope, call: Call) -> CallEnded:

@@ -23,13 +23,15 @@ async def undo_all(
     recording: Recording,
     scope_for: Callable[[Write], Scope | None],
     recover: Callable[[Intent], Awaitable[None]],
+    children_since: Callable[[float], Awaitable[list[str]]],
 ) -> str:
     """Undo what can be undone, and say what was and what was not. `recover` brings back a call's
-    secret arguments."""
-    if any(not write.simulated for write in recording.doubts):
+    secret arguments, and `children_since` undoes the child runs that wrote after a time."""
+    if any(not write.simulated for write in recording.doubts) or recording.children.doubts:
         return "Nothing was undone, since a write is in doubt."
-    undone, failed, standing = 0, [], []
+    undone, failed, standing, children = 0, [], [], []
     for write in reversed([w for w in recording.writes.values() if w.status == "ok"]):
+        children += await children_since(write.intent.time)
         scope = scope_for(write)
         tool = scope.worker.toolbox.get(write.tool) if scope else None
         shown = show_call(write.tool, write.args)[:300]
@@ -43,8 +45,8 @@ async def undo_all(
             failed.append(f"The undo of {shown} failed: {write.undo.error}")
         else:
             standing.append(f"{shown} has no undo, and stands.")
-    problems = failed + standing
-    more = [f"({len(problems) - 10} more were not undone.)"] if len(problems) > 10 else []
+    problems = failed + standing + children + await children_since(-1)
+    more = [f"({len(problems) - 10} more are left out.)"] if len(problems) > 10 else []
     done = [f"{undone} {'write was' if undone == 1 else 'writes were'} undone."] if undone else []
     return " ".join([*done, *problems[:10], *more])
 
@@ -52,7 +54,7 @@ async def undo_all(
 async def _undo(scope: Scope, tool: Tool, write: Write) -> None:
     assert tool.undo is not None
     last, request = write.undo, scope.recording.undo_request
-    asked_again = last and request and last.seq < request.seq
+    asked_again = last and request and last.seq < request.seq and not request.unattended
     if last and last.status == "error" and not asked_again:
         return
     # Only an undo that is handed a key can be told from its own repeat.

@@ -10,6 +10,7 @@ from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.doubt import settle
 from kingpost.tools.gateway.earlier_turns import OtherTurns, other_turns
+from kingpost.tools.gateway.family import lock_name
 from kingpost.tools.gateway.faults import Fault
 from kingpost.tools.gateway.intent import by_claim, claims_of, intend
 from kingpost.tools.gateway.invoke import NeverBegun, back_off
@@ -25,7 +26,7 @@ async def write(scope: Scope, call: Call) -> CallEnded:
     """The journalled end of a write. It raises if the write is refused or has to wait."""
     while True:
         # Equal calls take turns, so that each sees how the last one ended.
-        lock = scope.site.lock(call.tool.name + call.arguments.identity)
+        lock = scope.site.lock(lock_name(scope, call))
         async with lock, scope.turn(call.tool.function):
             others = await other_turns(scope, call)
             reached = await _first_result(scope, call, others) or await _stages(scope, call, others)
