@@ -26,6 +26,7 @@ from kingpost.runtime.directory import Member
 from kingpost.runtime.nesting import content_of, outer_step, place_within
 from kingpost.runtime.variables import callers
 from kingpost.store.runs import RunRecord
+from kingpost.tools.gateway.family import done_over
 from kingpost.tools.replay import Replay
 from kingpost.tools.scope import Scope
 
@@ -184,23 +185,12 @@ async def _record_for(
 
 
 def _comparisons(scope: Scope, proposed: bool) -> Json:
-    """The runs whose writes a new child must not make again. For a model's request that is the
-    whole family. Code's are the children of work that is being done over."""
-    recording, above = scope.recording, scope.journal.record.options
-    if proposed or above.get("proposed"):
-        return {"proposed": True}
-    revised = max((plan.seq for plan in recording.plans[1:]), default=0)
-    earlier = [
-        child.last.child
-        for subject, child in recording.children.items()
-        if subject not in scope.met
-        and (
-            child.last.step == scope.step
-            or recording.tracks[child.last.step].failures
-            or child.last.seq < max(revised, recording.retried_at)
-        )
-    ]
-    return {"earlier": [*above.get("earlier", ()), *earlier]}
+    """The runs whose writes a new child must not make again. One that is `wary` looks at its whole
+    family, since a model has asked for it, or it may stand in for its parent's own writes."""
+    unmet = scope.track.writes.keys() - scope.met
+    if proposed or scope.inherited or unmet or scope.journal.record.options.get("wary"):
+        return {"wary": True}
+    return {"earlier": done_over(scope)}
 
 
 async def note_inner_runs(scope: Scope) -> None:

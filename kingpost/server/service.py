@@ -42,7 +42,8 @@ class Service:
 
     async def record(self, id: str) -> RunRecord:
         with suppress(NotFound):
-            if (record := await self.team.store.runs.record(id)).team == self.team.name:
+            record = await self.team.store.runs.record(id)
+            if self.team.name in (record.team, *(caller["team"] for caller in record.callers)):
                 return record
         raise NotFound(f'There is no run "{id[:300]}".')
 

@@ -242,6 +242,14 @@ class Runs:
             return replace(run, approvals=asks)
         return run
 
+    async def _catch_up(self, recording: Recording) -> None:
+        """Add what a run's children have done since it last looked, which its journal lacks."""
+        own = {child.last.child: child for child in recording.children.values() if child.is_own}
+        now = await self._database.read(lambda conn: family.standing(conn, own))
+        for id, (status, at) in now.items():
+            if status == "running" or (status, at) != (own[id].last.status, own[id].last.at):
+                recording.apply(own[id].seen(await self.get(id), at))
+
     async def list(
         self,
         *,

@@ -45,7 +45,11 @@ class Turn:
         if not asks:
             raise NothingToDo
         asks.sort(key=lambda ask: (ask.step, (ask.args or {}).get("order_id", "")))
-        return asks[self.move.get("pick", 0) % len(asks)]
+        ask = asks[self.move.get("pick", 0) % len(asks)]
+        if self.move.get("host"):  # the second machine decides with the team that asked
+            name = (await self.team.store.runs.record(ask.run)).team
+            self.team = next(team for team in self.program.teams if team.name == name)
+        return ask
 
     def decide(self, ask, verdict, **edits):
         """Note a decision before it is made, since the process may die of making it."""
@@ -68,11 +72,14 @@ class NothingToDo(Exception):
 @action(unborn=1, running=2, done=0.3, partial=0.3)
 async def start(turn):
     orders = [order_id(step["order"]) for step in turn.program.case["steps"] if "order" in step]
-    await turn.team.run({"ticket": f"ticket-{turn.run}", "orders": orders}, id=turn.id)
+    input = {"ticket": f"ticket-{turn.run}", "orders": orders}
+    await turn.team.run(input, id=turn.id, context={"run": turn.run})
 
 
 @action(running=5, waiting=0.3, sleeping=0.5)
 async def recover(turn):
+    if turn.move.get("pick") == 2:  # a child's team may be the first to come across it
+        await turn.program.teams[0].recover()
     await turn.team.recover()
 
 

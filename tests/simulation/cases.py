@@ -32,7 +32,18 @@ def items_of(step):
 def generate(seed):
     case = _Generator(random.Random(seed)).case()
     _add_waits(case, random.Random(f"waits {seed}"))
+    _add_delegation(case, random.Random(f"delegation {seed}"))
     return case
+
+
+def _add_delegation(case, rng):
+    """Run some programs as a child or a grandchild, and have others hand single acts to a child."""
+    if (draw := rng.random()) < 0.2:
+        case["parents"] = ["parent", "grandparent"][: rng.choice([1, 1, 2])]
+    if 0.15 < draw < 0.4:
+        for act in (act for step in case["steps"] for act in step.get("acts", [])):
+            if act["do"] not in ("fail", "die") and rng.random() < 0.6:
+                act["delegated"] = True
 
 
 def _add_waits(case, rng):

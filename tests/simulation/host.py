@@ -49,8 +49,8 @@ class Process:
                 self.conductor.send(("finished",))
 
     async def close(self):
-        if self.program:
-            await self.program.team.aclose()
+        for team in self.program.teams[::-1] if self.program else ():
+            await team.aclose()
         self.program = None
 
     async def make(self, case, name, db, ledger, now, move):
@@ -58,7 +58,9 @@ class Process:
         clock.set_to(now)
         try:
             self.program = self.program or Program(case, ledger, name, db)
-            self.program.team.store.on_fault_point = self.trap(move, ledger)
+            trap = self.trap(move, ledger)
+            for team in self.program.teams:
+                team.store.on_fault_point = trap
             try:
                 if "do" in move:
                     self.task = asyncio.create_task(
@@ -144,7 +146,7 @@ class Process:
                 status=run.status,
                 reason=run.reason,
                 pruned=run.input is None,
-                results=dict(run.results),
+                results=await program.results_of(run),
                 requests={ask.id: ask.kind for ask in run.approvals},
                 waits=["timer" if wait.signal is None else "signal" for wait in run.waits],
                 effects=writes(run.effects),

@@ -5,6 +5,7 @@ import os
 import re
 import time
 import uuid
+from functools import partial
 
 from kingpost import Budget, Plan, Step, Team, Worker, tool
 from kingpost.core.errors import Rejected
@@ -32,14 +33,43 @@ class Program:
         self.case, self.ledger, self.name = case, ledger, name
         self.service, self.tools = Service(case, ledger), {}
         steps = case["steps"]
-        self.team = Team(
-            [self.worker(step) for step in steps],
-            plan=Plan([self.step(step) for step in steps]),
-            db=db,
-            name=name,
-            budget=Budget(seconds=10**6),
-            approval_timeout=APPROVAL_TIMEOUT,
-        )
+        self.teams, self.db = [], db
+        """The innermost first."""
+        acts = [act for step in steps for act in step.get("acts", []) if act.get("delegated")]
+        if acts:
+            self.helper = self.add_team(
+                [Worker("helper", tools=self.tools_for(acts), run=self.do_for_parent)]
+            )
+        workers = [self.worker(step) for step in steps]
+        team = self.add_team(workers, Plan([self.step(step) for step in steps]))
+        for parent in case.get("parents", []):
+            team = self.add_team([Worker(parent, run=partial(_hand_on, team))])
+        self.team = team
+
+    def add_team(self, workers, plan=None):
+        limits = {"budget": Budget(seconds=10**6), "approval_timeout": APPROVAL_TIMEOUT}
+        name = f"{self.name}-{len(self.teams)}"
+        self.teams.append(Team(workers, plan=plan, db=self.db, name=name, **limits))
+        return self.teams[-1]
+
+    async def results_of(self, run):
+        """Those of the case's own steps, which may be a child's."""
+        runs = self.team.store.runs
+        for _ in self.case.get("parents", []):
+            if not (children := await runs.children(run.id)):
+                return {}
+            run = await runs.get(children[0].id)
+        return dict(run.results)
+
+    def tools_for(self, acts):
+        names = {act["tool"] for act in acts if "tool" in act}
+        names |= {"unlock"} if "lock" in names else set()
+        return [get_order, *map(self.tool, sorted(names))]
+
+    async def do_for_parent(self, ctx):
+        act, ctx.item, ctx.args = ctx.input["act"], ctx.input["item"], ctx.input["args"]
+        await getattr(self, f"act_{act['do']}")(ctx, act)
+        return "done"
 
     def signature(self, name):
         return Signature(options_of(self.case, name))
@@ -82,20 +112,23 @@ class Program:
         if "order" in step:
             tools, model = [get_order, self.tool(step["tool"])], ScriptedModel(self.script(step))
             return Worker(id, "Refund what the order cost.", tags={id}, tools=tools, model=model)
-        names = {act["tool"] for act in step.get("acts", []) if "tool" in act}
-        names |= {"unlock"} if "lock" in names else set()
 
         async def work(ctx):
             for act in step.get("acts", []):
                 try:
-                    await getattr(self, f"act_{act['do']}")(ctx, act)
+                    if act.get("delegated"):
+                        await ctx.delegate(
+                            self.helper, {"act": act, "item": ctx.item, "args": ctx.args}
+                        )
+                    else:
+                        await getattr(self, f"act_{act['do']}")(ctx, act)
                 except Rejected:
                     if not act.get("goes_on"):
                         raise
             self.ledger.add("finished", run=_run_of(ctx), step=id, item=ctx.item)
             return {"item": ctx.item}
 
-        return Worker(id, tags={id}, tools=[get_order, *map(self.tool, sorted(names))], run=work)
+        return Worker(id, tags={id}, tools=self.tools_for(step.get("acts", [])), run=work)
 
     # What a worker in code does. A new kind of act is a method here and a line in `cases`.
 
@@ -239,4 +272,8 @@ class Program:
 
 
 def _run_of(ctx):
-    return ctx.run_id.rpartition("/")[2]
+    return ctx.context.get("run")
+
+
+async def _hand_on(team, ctx):
+    return await ctx.delegate(team, ctx.input)

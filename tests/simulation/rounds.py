@@ -18,6 +18,7 @@ def play_seeds(world, seeds, seen: Counter):
         case = generate(seed)
         ledger = play(world, case, seed)
         seen.update(_contents(ledger))
+        seen["delegated"] += "parents" in case or "delegated" in str(case["steps"])
         if broken := judge(case, ledger):
             yield seed, case, broken
 

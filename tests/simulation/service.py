@@ -93,7 +93,7 @@ class Service:
         _fail(fault)
 
     def _who(self, ctx, tool, values):
-        run = ctx.run_id.rpartition("/")[2]
+        run = "simulated" if ctx.simulated else ctx.context["run"]
         return {"run": run, "tool": tool, "order": order_number(values["order_id"])}
 
     def _fault(self, kind, who, past):

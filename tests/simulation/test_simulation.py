@@ -32,6 +32,7 @@ def test_generated_schedules_break_no_promise_on_sqlite(world):
     seen = play_round(world, range(80))
     assert [point for point in FAULT_POINTS if not seen[f"crash {point}"]] == []
     assert seen["writes"] > 100 and seen["undos"] and seen["move settle"]
+    assert seen["delegated"] > 15
     assert seen["received"] and seen["awake"] and seen["move signal_again"]
 
 

@@ -13,7 +13,7 @@ from kingpost.core.run import Approval, show_call
 from kingpost.store.memory import sessions
 from kingpost.store.memory.turn_queue import session_of
 from kingpost.tools.gateway.call import Call
-from kingpost.tools.gateway.family import compared_with, kin_of
+from kingpost.tools.gateway.family import is_in_family, kin_of
 from kingpost.tools.gateway.repeat import near, unsuperseded
 from kingpost.tools.scope import Scope
 from kingpost.tools.targets import Target
@@ -66,7 +66,7 @@ async def other_turns(scope: Scope, call: Call) -> OtherTurns:
     """Code decides for itself what it repeats, and so does a tool that is `repeatable`."""
     record = scope.journal.record
     in_session = record.session is not None and call.proposed and not call.tool.repeatable
-    if not (in_session or compared_with(scope, call)):
+    if not (in_session or is_in_family(scope)):
         return _NONE
     events, requests, overruled = await kin_of(scope, call)
     session, target = session_of(record), Target(call.arguments.steady)
