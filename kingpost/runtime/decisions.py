@@ -49,7 +49,8 @@ async def decide(services: Services, id: str, decision: Decision) -> Approval:
         services = directory.owner(services, record)
         await services.check_unchanged(record)
         # A user may answer a question, but a model's answer could be its own go-ahead.
-        is_open = request.kind == "question" and not is_among(decision.by, [record.proposer])
+        models = [record.proposer, *(s.get("by") for s in record.within if "proposed" in s)]
+        is_open = request.kind == "question" and not is_among(decision.by, models)
         if decision.action != "reject" and not is_open:
             await _check_approver(services, request, record, decision)
         status, data = await _outcome(services, request, edit, decision)
@@ -78,8 +79,9 @@ async def _check_approver(
     if groups is None:
         groups = await Tokens(services.store.database).groups_of(by) if request.group else ()
     require("A decision", {"groups": groups}, {"groups": LIST})
-    for user in {record.as_given("user"), *(step["user"] for step in record.within)}:
-        check_may_approve(request, by, groups, user, record.options)
+    check_may_approve(request, by, groups, record.as_given("user"), record.options)
+    for step in record.within:
+        check_may_approve(request, by, groups, step["user"], step)
     if decision.revision != request.revision:
         raise Conflict(
             f'Approval "{request.id}" is at revision {request.revision}, and now asks: '

@@ -34,9 +34,7 @@ from kingpost.tools.scope import Scope
 async def delegate(scope: Scope, team: Any, task: Task, nth: int | None = None) -> Child:
     """The child once it has ended `done`, or with part of an output. Otherwise this raises.
     `nth` is given for a model's call, and counts the like calls before it."""
-    from kingpost.runtime.engine import Engine
-
-    if not isinstance(getattr(getattr(team, "driver", None), "engine", None), Engine):
+    if not isinstance(team, Member):
         raise KingpostError(f"ctx.delegate takes a Team and its input, not {team!r:.80}.")
     parent, services = scope.journal.record, scope.site.services
     if not (scope.mode.offline or directory.joins(team, services)):
@@ -165,8 +163,9 @@ async def _record_for(
 ) -> RunRecord:
     parent, services = scope.journal.record, scope.site.services
     context = parent.context | dict(task.checked_context())
-    by, priority = task.by or parent.options.get("by"), task.priority or parent.priority
-    task = replace(task, id=begun.child, context=context, by=by, priority=priority)
+    task = replace(task, id=begun.child, context=context, priority=task.priority or parent.priority)
+    if proposed := proposed or "proposed" in parent.options:
+        task = replace(task, proposed=task.proposed or "input")
     if given := scope.mode.simulation:
         then = scope.mode.source and scope.mode.source.children.get(begun.subject)
         source = then.last.child if then and not then.last.apart else None

@@ -3,24 +3,37 @@
 A step names the team that it delegates to only as it runs. A decision or an undo comes before
 that, so this is the one place where teams are known to the whole process."""
 
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
 from weakref import WeakKeyDictionary
 
 from kingpost.core.errors import Conflict
 from kingpost.core.events import UndoRequested
 from kingpost.core.run import Run
+from kingpost.core.task import Task
+from kingpost.runtime.services import Services
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
 
-if TYPE_CHECKING:
-    from kingpost.runtime.engine import Engine
-    from kingpost.runtime.services import Services
+
+class Versions(Protocol):
+    """A team's `Engine`."""
+
+    versions: Sequence[Services]
+    current: Services
+
+    def version_of(self, record: RunRecord) -> Services: ...
+
+    async def record_for(self, task: Task) -> RunRecord: ...
+
+    async def settle_down(self) -> None: ...
 
 
 class Steering(Protocol):
     """What the runs of one team need from the driver of another."""
 
-    engine: "Engine"
+    @property
+    def engine(self) -> Versions: ...
 
     async def go_on(self, id: str, wait: bool) -> Run: ...
 
@@ -31,6 +44,7 @@ class Steering(Protocol):
     async def reopen_child(self, id: str, undo: UndoRequested | None) -> None: ...
 
 
+@runtime_checkable
 class Member(Protocol):
     """A `Team`."""
 
@@ -66,7 +80,7 @@ def with_colleagues(team: Member) -> list[Member]:
     return found
 
 
-def joins(team: Member, services: "Services") -> bool:
+def joins(team: Member, services: Services) -> bool:
     """Whether a team keeps its runs where this one does. One that has yet to open its database
     moves there, if it was given none, or the one that this team was given and has since left."""
     here, there = services.store.database, team.store.database
@@ -78,7 +92,7 @@ def joins(team: Member, services: "Services") -> bool:
     return True
 
 
-def find(services: "Services", name: str, version: str) -> Member | None:
+def find(services: Services, name: str, version: str) -> Member | None:
     """The team for a run in this team's database: one of the run's version, or else the newest."""
     known = [*services.colleagues, *reversed([*_BUILT])]
     named = [team for team in known if team.name == name]
@@ -92,7 +106,7 @@ def find(services: "Services", name: str, version: str) -> Member | None:
     return next((team for team in sorted(named, key=distance) if joins(team, services)), None)
 
 
-def team_of(services: "Services", record: RunRecord) -> Member:
+def team_of(services: Services, record: RunRecord) -> Member:
     if (team := find(services, record.team, record.version)) is None:
         raise Conflict(
             f'Run "{record.id}" is of the team "{record.team}", which this process has not built. '
@@ -101,7 +115,7 @@ def team_of(services: "Services", record: RunRecord) -> Member:
     return team
 
 
-def owner(services: "Services", record: RunRecord) -> "Services":
+def owner(services: Services, record: RunRecord) -> Services:
     """The version that judges a run: this one, unless this team has delegated the run."""
     spec = services.spec
     if record.version == spec.version or all(c["team"] != spec.name for c in record.callers):

@@ -62,7 +62,8 @@ def place_within(record: RunRecord, outer: Scope) -> None:
     run = outer.journal.record
     step = {"run": run.id, "team": run.team, "version": run.version, "worker": outer.worker.name}
     turn = {"user": run.as_given("user"), "turn": takes_turns(run) and list(session_of(run))}
-    within = [*run.within, step | turn]
+    sender = {name: run.options[name] for name in ("by", "proposed") if name in run.options}
+    within = [*run.within, step | turn | sender]
     if len(within) > MAX_DEPTH:
         chain = " > ".join([*(caller["team"] for caller in within), record.team])
         raise Conflict(f"Teams may be nested {MAX_DEPTH} deep, and this is deeper: {chain}.")

@@ -155,9 +155,7 @@ def runs_of(conn: Connection, team: str | None, user: str) -> list[Any]:
     found = list(conn.execute(about.where(runs.c.user_id == user, *_of_team(team))))
     children = defaultdict[str, list[Any]](list)
     known = {row.id for row in found}
-    for row in (
-        conn.execute(about.where(runs.c.parent.is_not(None), ~runs.c.pruned)) if found else ()
-    ):
+    for row in conn.execute(about.where(runs.c.parent.is_not(None))) if found else ():
         children[row.parent] += [] if row.id in known else [row]
     for row in found:
         found += children.pop(row.id, ())

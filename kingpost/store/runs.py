@@ -80,7 +80,7 @@ class RunRecord:
     @property
     def within(self) -> list[Json]:
         """The steps that waited for it as it began, outermost first: each one's `run`, `team`,
-        `version`, `worker`, `user`, and session's `turn`."""
+        `version`, `worker`, `user`, session's `turn`, and `by` and `proposed` if it has them."""
         return list(self.options.get("within", ()))
 
     @property
@@ -233,7 +233,10 @@ class Runs:
 
     async def get(self, id: str) -> Run:
         record, journal = await self.load(id)
-        return await self.up_to_date(record.to_run(Recording(journal)))
+        recording = Recording(journal)
+        if recording.children and record.ended is None:
+            await self._catch_up(recording)
+        return await self.up_to_date(record.to_run(recording))
 
     async def up_to_date(self, run: Run) -> Run:
         """A run with what no journal has: its open requests' later messages and signatures."""

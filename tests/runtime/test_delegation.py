@@ -105,13 +105,23 @@ async def test_an_expired_request_of_a_grandchild_ends_the_parent_partial(teams,
     billing = teams("billing", paying(), bank.refund(approval=True), approval_timeout=0.5)
     desk = teams("desk", asking(teams("middle", asking(billing))))
     run = await desk.run("x")
-    assert len(run.approvals) == len(await desk.approvals()) == 1
 
     async def ended():
         return (await desk.store.runs.record(run.id)).ended
 
     await until(ended)
     assert ((await desk.get(run.id)).status, bank.refunds) == ("partial", [])
+
+
+async def test_a_grandchilds_request_is_in_every_inbox_above_it_and_in_no_other(teams, bank):
+    middle, _ = pair(teams, bank, approval=True)
+    top, stranger = teams("top", asking(middle)), teams("stranger", paying())
+    (ask,) = (await top.run("x")).approvals
+    assert await top.approvals() == await middle.approvals() == [ask]
+    assert await stranger.approvals() == []
+    with pytest.raises(Conflict, match="belongs to"):
+        await stranger.approve(ask.id, by="ops")
+    assert (await middle.approve(ask.id, by="ops")).team == "desk"
 
 
 async def test_children_side_by_side_are_decided_in_any_order(teams, bank):
