@@ -52,5 +52,14 @@ CHOSEN = {
     ),
     "model_rewords_its_write": case({}, model("look", "pay", "reword")),
     "model_invents_an_amount": case({}, model("look", "invent amount")),
+    **{
+        f"parent_dies_{point}": case(
+            {"undo": True},
+            {"acts": [pay(), pay(20, delegated=True), pay(30), {"do": "fail", "times": 99}]},
+            start={"how": "crash", "point": point, "nth": 2 if "undo" in point else 1},
+        )
+        for point in ("before_child", "after_child", "before_undo", "after_undo")
+    },
+    "child_kills_every_process": case({}, {"acts": [{"do": "die"}]}) | {"parents": ["parent"]},
     "kills_every_process": case({}, {"acts": [{"do": "die"}]}),
 }

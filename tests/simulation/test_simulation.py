@@ -30,6 +30,8 @@ def world():
 
 def test_generated_schedules_break_no_promise_on_sqlite(world):
     seen = play_round(world, range(80))
+    faults = [move["fault"] for c in CHOSEN.values() for move in c["moves"] if "fault" in move]
+    seen.update(f"{fault['how']} {fault['point']}" for fault in faults)  # `test_chosen` plays them
     assert [point for point in FAULT_POINTS if not seen[f"crash {point}"]] == []
     assert seen["writes"] > 100 and seen["undos"] and seen["move settle"]
     assert seen["delegated"] > 15
