@@ -93,7 +93,7 @@ async def conversation(
         names=hide([row.user_id, row.name]),
         messages=[*_shown(turns, hide)],
         files=await database.read(lambda conn: attachments.listed(conn, ids)),
-        waiting=await database.read(lambda conn: sessions.requests(conn, session, "")),
+        asks=await database.read(lambda conn: sessions.requests(conn, session, "")),
         earlier=earlier[0].number if earlier else None,
         until=until,
     )

@@ -55,3 +55,10 @@ async def test_a_long_conversation_is_read_back_page_by_page(site):
         lines[:0] = map(int, re.findall(r"Line (\d+)\.", page))
         link = re.findall(r'href="(\S+)">Earlier messages', page)
     assert lines == [*range(65)]
+
+
+async def test_a_conversation_leads_to_its_open_request(site):
+    task = {"id": "r", "input": {"cents": 900}, "session": "s"}
+    await site.api.post("/api/runs?wait=60", json=task)
+    page = (await site.api.get(await its_address(site))).text
+    assert '1 request of this conversation is still open. <a href="/runs/r">' in page
