@@ -14,7 +14,7 @@ from kingpost.server.editing import blaming, text_or_object
 from kingpost.server.inbox import MOST_PICKED
 from kingpost.server.parsing import read_form, read_json
 from kingpost.server.rendering import address, onward
-from kingpost.server.service import Approver, Id, Operator, Serving, Submitter, Viewer
+from kingpost.server.service import Approver, Id, Operator, Serving, Submitter
 
 router = APIRouter(include_in_schema=False)
 
@@ -53,13 +53,6 @@ async def submit(request: Request, service: Serving, who: Submitter, form: Form)
     # An input's own id is its run's, so that a ticket that is entered twice is worked on once.
     run = await service.submit(input, id=input_id(input) or form.get("id") or None, by=who.name)
     return onward(request, address("runs", run.id))
-
-
-@router.get("/approvals/{id}")
-async def card(request: Request, service: Serving, _: Viewer, id: Id) -> Response:
-    """Where a notification's link leads. It holds no run's id, which may be personal."""
-    ask = await service.request(id)
-    return onward(request, f"{address('runs', ask.run)}#ask-{ask.id}")
 
 
 @router.post("/approvals/{id}/{action}")

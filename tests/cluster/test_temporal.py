@@ -133,7 +133,7 @@ async def test_a_timer_acts_on_a_deadline(cluster, bank, monkeypatch):
 
 
 async def test_what_is_stored_without_telling_temporal_is_still_acted_on(cluster, bank):
-    from kingpost.runtime.decisions import decide
+    from kingpost.runtime.decisions import Decision, decide
     from kingpost.store.approvals import signal as signal_run
 
     parts = paying(), bank.refund(approval=over_500)
@@ -141,7 +141,7 @@ async def test_what_is_stored_without_telling_temporal_is_still_acted_on(cluster
         overdue = await gone.run("nobody watches its deadline")
     team, unaware = await cluster.staffed(*parts), await cluster.team(*parts, temporal=None)
     decided, cancelled = await team.run("a"), await team.run("b")
-    await decide(unaware.services, decided.approvals[0].id, "approve", "ops")
+    await decide(unaware.services, decided.approvals[0].id, Decision("approve", "ops"))
     await unaware.store.database.write(lambda c: signal_run(c, cancelled.id, cancelled=True))
     await unaware.services.begin(unaware.services.record_for(Task("c", id="stored")), hold=False)
     statuses = [(await ends(team, run.id)).status for run in (decided, cancelled, overdue)]

@@ -39,7 +39,7 @@ def message(news: Approval | Alert, team: str, console: str, plain: bool) -> tup
         body = f"{console}/{page}\nAlert: {line(news.message, _LONGEST_SUMMARY)}"
         return f"{team}: Alert, {news.kind}", body
     masked = replace(news, args=mask(as_json(news.args)), draft=mask(as_json(news.draft)))
-    lines = [f"{console}/approvals/{news.id}", f"Asks: {line(masked.summary, _LONGEST_SUMMARY)}"]
+    lines = [f"{console}/?open=ask-{news.id}", f"Asks: {line(masked.summary, _LONGEST_SUMMARY)}"]
     if news.kind != "question":
         lines.append(f"Why: {line(news.reason)}")
     if news.status != "pending":

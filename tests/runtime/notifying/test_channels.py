@@ -68,7 +68,7 @@ async def test_a_users_text_is_masked_and_stays_text_in_a_chat(db, service, addr
         (ask,) = (await team.run("x")).approvals
     ((_, payload),) = service.got
     sent = json.dumps(payload, ensure_ascii=False)
-    assert f"https://ops.test/desk/approvals/{ask.id}" in sent and "退款 ＜!channel＞" in sent
+    assert f"https://ops.test/desk/?open=ask-{ask.id}" in sent and "退款 ＜!channel＞" in sent
     assert not re.search(r"[<>@*\u202e]|\]\(| _a|://x\.test|maria|4111 1111|s3cret", sent)
 
 
@@ -102,8 +102,8 @@ async def test_a_webhooks_link_leads_to_the_card(db, bank, service):
         await until(lambda: len(service.got) == 2)
         link, *lines = next(p["message"] for _, p in service.got if "message" in p).splitlines()
         assert lines[0] == f"Asks: {ask.summary}" and "maria" not in str(service.got)
-        page = await site.api.get(link, follow_redirects=True)
-        assert f'id="{page.url.fragment}"' in page.text and ask.id in page.url.fragment
+        await site.team.reject(ask.id, by="ops")  # or the inbox would open it anyway
+        assert f'data-key="ask-{ask.id}"' in (await site.api.get(link)).text
 
 
 async def test_a_broken_address_holds_up_no_other_and_its_successor_gets_its_backlog(db, service):
