@@ -40,7 +40,7 @@ MASKED_PAGES = ["/", "/runs", "/runs?q=杯子 Cracked", "/runs?q=nowhere"]
 
 
 @tool(risk="write", idempotent=True, approval=lambda cents: cents > 500)
-async def refund(cents: int) -> int:
+async def refund(order_id: str, cents: int) -> int:
     """Return money to the customer."""
     return cents
 
@@ -50,11 +50,16 @@ async def check(ctx: Context) -> dict[str, Any]:
         raise Escalate("The order is not known.")
     if ctx.input["kind"] == "fail":
         raise ValueError("The order is damaged.")
-    return {"cents": 900 if ctx.input["kind"] == "ask" else 100}
+    return {
+        "order_id": "A1001",
+        "currency": "USD",
+        "cents": 900 if ctx.input["kind"] == "ask" else 100,
+    }
 
 
 async def pay(ctx: Context) -> Any:
-    refunded = await ctx.call(refund, **ctx.results["check"])
+    found = ctx.results["check"]
+    refunded = await ctx.call(refund, found["order_id"], found["cents"])
     return {"refunded": refunded, "reply": TEXT, "needs_human": ctx.input["kind"] == "flag"}
 
 

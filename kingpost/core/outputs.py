@@ -1,6 +1,7 @@
 """Typed results: their schema for a model, and their validation."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +16,10 @@ _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
 
 class InvalidOutput(KingpostError):
     """A result does not fit the type that its worker declares."""
+
+    def __init__(self, message: str, places: Sequence[tuple[int | str, ...]] = ()) -> None:
+        super().__init__(message)
+        self.places = places
 
 
 @lru_cache(maxsize=512)
@@ -36,7 +41,8 @@ def validated(kind: Any, value: Any) -> Any:
     try:
         return value if kind is None else _adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise InvalidOutput(f"The result does not fit its type: {explain(error)}") from None
+        places = [problem["loc"] for problem in error.errors()]
+        raise InvalidOutput(f"The result does not fit its type: {explain(error)}", places) from None
 
 
 def parsed(kind: Any, text: str) -> Any:

@@ -8,9 +8,8 @@ from typing import Any
 
 from kingpost.checks.arguments import arguments
 from kingpost.control import by_hand
-from kingpost.control.reopening import check_retry
 from kingpost.core import verdict
-from kingpost.core.errors import KingpostError, NotAllowed, NotFound
+from kingpost.core.errors import NotAllowed, NotFound
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.people import check_may_approve, is_among
 from kingpost.core.recording import Recording, Write
@@ -18,18 +17,21 @@ from kingpost.core.run import Approval, show_call
 from kingpost.core.sentences import sentences
 from kingpost.core.task import BY_HAND
 from kingpost.reports.translation import _
-from kingpost.runtime.services import Services
+from kingpost.runtime.spec import Spec
 from kingpost.server import forms, outcomes
 from kingpost.server.evidence import Piece, evidence
 from kingpost.server.items import Summary
 from kingpost.server.outcomes import Outcome
+from kingpost.server.run_facts import can_retry
 from kingpost.server.service import Service
 from kingpost.store import attachments
 from kingpost.store.approvals import of_runs
 from kingpost.store.queries.watching import load_many
 from kingpost.store.queries.writes import naming
 from kingpost.store.runs import RunRecord
+from kingpost.store.tables.sessions import session_id
 from kingpost.store.tokens import Token
+from kingpost.team import Team
 from kingpost.tools.targets import Target
 
 _MOST_LISTED = 8
@@ -40,15 +42,24 @@ class Card(Summary):
     """Nothing is masked until it is asked for through `show`, or one of the lists below."""
 
     recording: Recording = field(kw_only=True)
-    services: Services = field(kw_only=True)
+    team: Team = field(kw_only=True)
     who: Token = field(kw_only=True)
     messages: Sequence[Any] = ()
     """What the user has said since."""
     near: Sequence[Write] = ()
     """Writes of any run that may be on its target."""
-    files: Sequence[Any] = ()
     by_hand: Sequence["Card"] = ()
     """The run of each write that a person began for it, with the request that it waits on."""
+    files: Sequence[Any] = ()
+
+    @property
+    def spec(self) -> Spec:
+        return self.team.driver.engine.version_of(self.record).spec
+
+    @property
+    def conversation(self) -> str | None:
+        record = self.record
+        return record.session and session_id(record.team, record.user, record.session)
 
     def show(self, value: Any) -> Any:
         return value if self.who.may("approve") else self.hide(value)
@@ -146,8 +157,8 @@ class Card(Summary):
     @cached_property
     def form(self) -> forms.Form:
         if self.ask:
-            return forms.for_request(self.services.spec, self.recording, self.ask)
-        return forms.for_result(self.services.spec, self.record, self.recording, self.made_by_hand)
+            return forms.for_request(self.spec, self.recording, self.ask)
+        return forms.for_result(self.spec, self.record, self.recording, self.made_by_hand)
 
     @property
     def draft(self) -> Any:
@@ -155,15 +166,12 @@ class Card(Summary):
 
     @cached_property
     def writes(self) -> dict[str, forms.Form]:
-        return {} if self.ask else forms.for_writes(self.services.spec, self.record, self.recording)
+        return {} if self.ask else forms.for_writes(self.spec, self.record, self.recording)
 
     @property
     def may_retry(self) -> bool:
-        try:
-            check_retry(self.services, self.record, self.recording)
-        except KingpostError:
-            return False
-        return not self.made_by_hand
+        made = self.made_by_hand or self.is_writing
+        return not made and can_retry(self.team, self.record, self.recording)
 
     @property
     def is_writing(self) -> bool:
@@ -246,9 +254,8 @@ async def _of_write(service: Service, who: Token, record: RunRecord, recording: 
 def _card(
     service: Service, who: Token, record: RunRecord, recording: Recording, ask: Approval | None
 ) -> Card:
-    services = service.team.driver.engine.version_of(record)
     known = [track.result.value for track in recording.tracks.values() if track.result]
     known += [getattr(call, "result", None) for call in recording.calls.values()]
     known += record.options.get(BY_HAND, {}).get("results", {}).values()
     said = ask.messages if ask else ()
-    return Card(record, ask, known, said, recording=recording, services=services, who=who)
+    return Card(record, ask, known, said, recording=recording, team=service.team, who=who)

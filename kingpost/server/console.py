@@ -88,6 +88,7 @@ async def run_page(
     recording = await asyncio.to_thread(Recording, events)
     cards = await cards_of(service, who, record, recording, CARDS)
     facts = await beside_story(service, record, recording)
+    facts["can_retry"] &= all(card.may_retry for card in cards)
 
     def lay_out() -> dict[str, Any]:
         story = story_of(record, events)

@@ -20,6 +20,7 @@ from kingpost.core.recording import Recording, Write
 from kingpost.core.routing import able
 from kingpost.core.run import Approval
 from kingpost.core.tool import Tool
+from kingpost.core.validation import is_number
 from kingpost.core.worker import Worker
 from kingpost.reports.translation import _
 from kingpost.runtime.spec import Spec
@@ -50,8 +51,17 @@ class Form:
         if self.value is None and isinstance(value, str) and not (self.kind or self.tools):
             value = text_or_object(value, _("Result"))
         with blaming(self.fields, typed):
-            validated(self.kind, value)
+            self._check(value)
         return value
+
+    def _check(self, value: Any) -> None:
+        """A fault in a locked field is let through, since nobody could put it right."""
+        try:
+            validated(self.kind, value)
+        except InvalidOutput as error:
+            locked = [field.path for field in self.fields if field.locked]
+            if not all(any(at[: len(path)] == path for path in locked) for at in error.places):
+                raise
 
 
 def for_request(spec: Spec, recording: Recording, ask: Approval) -> Form:
@@ -83,18 +93,27 @@ def for_result(
         draft = None
     fields, known = [], {**_known(record, recording), "reason": record.reason}
     for field in fields_of(draft, schema, whole):
-        drafted = isinstance(draft, dict) and field.path[:1] and field.path[0] in draft
         field = guarded(field, tools, [*own, *by_hand])
         if field.path == ("needs_human",):
             field = replace(field, value=False, locked=True)
-        elif field.locked and not drafted and field.value is None:
-            unsaid = replace(field, value=_EMPTY.get(field.schema.get("type", "")))
-            field = reporting(unsaid, own) if field.required or field.control != "word" else field
-        elif field.value is None and not drafted:
-            field = _prefilled(field, known)
+        elif field.value is None and not (isinstance(draft, dict) and field.label in draft):
+            field = _recorded(field, known, own) if field.locked else _prefilled(field, known)
         fields.append(reporting(field, by_hand))
     checked = kind if whole or _fits(kind, draft) else None
     return Form(draft, fields, checked, tools, [*own, *by_hand])
+
+
+def _recorded(field: Field, known: Json, writes: Sequence[Write]) -> Field:
+    """A locked field that the team never filled in: what its writes give, or a step's value that
+    is no sum and no receipt, or else nothing."""
+    found = reporting(field, writes).value
+    if found is None and holds(field.key) not in ("money", "id") and field.control == "number":
+        found = known[field.key] if is_number(known.get(field.key)) else None
+    if found is None and field.control == "word":
+        found = next((w.args[field.key] for w in writes if field.key in w.args), None)
+    if found is None and field.required:
+        found = _EMPTY.get(str(field.schema.get("type")))
+    return replace(field, value=found)
 
 
 def for_writes(spec: Spec, record: RunRecord, recording: Recording) -> dict[str, Form]:

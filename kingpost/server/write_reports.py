@@ -49,8 +49,10 @@ def _may_report(field: Field, tools: Collection[Tool], writes: Sequence[Write]) 
 
 
 def _is_past(word: str, tool: str) -> bool:
-    stems = (name.rstrip("ey") for name in name_words(tool) if len(name) > 2)
-    return word.endswith(("ed", "id")) and word != "id" and word.startswith(tuple(stems))
+    """As "refunded", "issued", "cancelled", "replied" and "paid" are."""
+    endings = ("ed", "d", "ied", "id")
+    stems = {stem for n in name_words(tool) for stem in (n, n + n[-1], n.removesuffix("y"))}
+    return any(word == stem + ending for stem in stems for ending in endings)
 
 
 def _is_named_for(key: str, tool: str) -> bool:

@@ -21,13 +21,19 @@ async def test_a_draft_and_the_place_survive_whatever_else_happens(desk, visit, 
     last = await page.locator("#rows .ticket").last.inner_text()
     card = await open_card(page, last)
     reply = card.get_by_label("reply")
+    await reply.focus()
+    await page.keyboard.press("Control+Home")
+    await page.keyboard.press("Control+Shift+ArrowRight")
+    await desk.team.run(ticket("L", severity="low"))
+    await expect(page.locator("#views")).to_contain_text("All 15")
+    assert await reply.evaluate("box => [box.selectionStart, box.selectionEnd]") == [0, 1]
     await reply.fill("Half a thought")
     place = await row(page, last).bounding_box()
 
     # More urgent ones push its row past the end of the list.
     await fill(desk, [ticket(f"U-{n}", severity="high") for n in range(3)])
     await expect(page.locator("#rows .ticket").first).to_contain_text("U-")
-    await expect(page.locator("#views")).to_have_text("All 17 Urgent 3 Handed over 17")
+    await expect(page.locator("#views")).to_have_text("All 18 Urgent 3 Handed over 18")
     await expect(reply).to_be_focused()
     await expect(row(page, last)).to_be_in_viewport()
     assert (await row(page, last).bounding_box())["y"] <= place["y"] + 1

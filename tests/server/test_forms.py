@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from kingpost import KingpostError, tool
+from kingpost import Escalate, KingpostError, tool
 from kingpost.checks.money import money_of
 from kingpost.core.outputs import schema_of
 from kingpost.server.editing import edited, fields_of
@@ -15,7 +15,7 @@ from kingpost.server.write_reports import guarded
 from kingpost.teams.desk.team import build
 from tests.server.helpdesk import ticket
 from tests.server.serving import serving
-from tests.shop import until
+from tests.shop import paying, solo, until
 
 JSON = {"Accept": "application/json"}
 
@@ -151,3 +151,25 @@ async def test_a_refund_from_a_desk_card_reaches_the_ledger(db):
         assert (await site.team.get("T")).output["refunded"] == 89.5
         again = await site.team.run("Order A10000000004 is faulty, please refund it.")
         assert "refunded before" in again.output["reason"]
+
+
+class Receipt(BaseModel):
+    reply: str = Field(max_length=20)
+    refunded_cents: int
+    refund_made: bool
+    score: int = Field(gt=0)
+
+
+async def test_an_escalation_after_a_write_is_closed_with_that_write(db, bank):
+    async def work(ctx) -> Receipt:
+        await paying()(ctx)
+        raise Escalate("No words.", work="A draft that is no receipt.")
+
+    async with serving(solo(db, work, bank.refund())) as site:
+        await site.team.run("Refund me.", id="T")
+        assert "A draft that is no receipt." in (await site.api.get("/")).text
+        refused = await site.api.post("/runs/T/resolve", data={"/reply": "x" * 21}, headers=JSON)
+        assert refused.json()["field"] == "/reply"
+        await site.api.post("/runs/T/resolve", data={"/reply": "Sent."})
+        closed = {"reply": "Sent.", "refunded_cents": 1200, "refund_made": True, "score": 0}
+        assert (await site.team.get("T")).output == closed

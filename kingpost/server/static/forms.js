@@ -94,21 +94,28 @@ document.addEventListener("input", (event) => {
   keepDraft(event.target);
 });
 
-/** Ctrl+Enter sends the form that the focus is in, or else the card's main one. */
+/** The button for Ctrl+Enter: that of the form which has the focus, or of the card that has. */
+function mainButton(focused) {
+  const form = focused.closest("form[method=post]");
+  if (form) return focused.matches("button") ? focused : form.querySelector("button");
+  if (!focused.matches("[data-source]")) return null;
+  const unfolded = focused.querySelector(".actions details[open] button");
+  return unfolded ?? focused.querySelector(".actions .primary, form > .primary");
+}
+
+let lastChord = {};
+
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
-  const isChord = event.ctrlKey || event.metaKey;
   const card = event.target.closest("[data-source]");
   // A key that is held down presses once, and Enter in a card's field is not a decision.
-  if (card && (event.repeat ? event.target.matches("button") : event.target.matches("input"))) {
-    event.preventDefault();
-  }
-  if (!isChord || event.repeat) return;
-  const own = event.target.closest("form[method=post]");
-  const unfolded = card?.querySelector(".actions details[open] form");
-  const buttons = all("button", own ?? unfolded ?? document.createElement("p"));
-  const button = buttons[0] ?? card?.querySelector(".actions .primary, form > .primary");
+  if (card && event.target.matches(event.repeat ? "button, input" : "input")) event.preventDefault();
+  const button = (event.ctrlKey || event.metaKey) && !event.repeat && mainButton(event.target);
   if (!button || button.disabled || !button.checkVisibility()) return;
   event.preventDefault();
-  button.form.requestSubmit(event.target.matches("button") ? event.target : button);
+  // After a write the card is still open, and the same keys again would close it.
+  const isSecond = event.timeStamp - lastChord.at < SAME_TAP.milliseconds;
+  if (isSecond && card === lastChord.card && button !== lastChord.button) return;
+  lastChord = { at: event.timeStamp, card, button };
+  button.form.requestSubmit(button);
 });

@@ -81,11 +81,12 @@ function patchChildren(now, next) {
     return kept ?? child;
   });
   for (const child of [...spare.values()].flat()) child.remove();
-  // Elements are not moved for the sake of white space, since moving one takes its focus away.
+  // Nothing is moved without need, since that takes away the focus, the caret or a selection.
   let last = null;
   for (const child of wanted) {
     const inOrder = last?.compareDocumentPosition(child) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const stays = child.parentNode === now && child instanceof Element && (!last || inOrder);
+    const isPlaced = child instanceof Element ? !last || inOrder : child.previousSibling === last;
+    const stays = child.parentNode === now && isPlaced;
     if (!stays) now.insertBefore(child, last ? last.nextSibling : now.firstChild);
     last = child;
   }
