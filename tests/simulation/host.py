@@ -5,9 +5,11 @@ one dies it says so and forks the next, so a crash costs a fork and not a start 
 """
 
 import asyncio
+import faulthandler
 import gc
 import logging
 import os
+import signal
 import sys
 import traceback
 from collections import Counter
@@ -166,6 +168,7 @@ async def warm_up(folder):
 
 
 def main(fd, folder):
+    faulthandler.register(signal.SIGUSR1)
     logging.disable(logging.CRITICAL)
     conductor = Connection(int(fd))
     if os.environ.get("SIMULATION_POSTGRES"):

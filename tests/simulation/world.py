@@ -20,6 +20,12 @@ PATIENCE = 60
 """Seconds after which a move counts as hanging."""
 
 
+def _until_stopped(thread):
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(thread).status() not in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
+            time.sleep(0.001)
+
+
 class Machine:
     """The conductor's end of a `host`."""
 
@@ -46,6 +52,8 @@ class Machine:
         self.boot()
         self.line.send(order)
         if not self.line.poll(PATIENCE):
+            self.signal(signal.SIGUSR1)  # it prints where its threads stand
+            time.sleep(1)
             self.kill()
             return ("hung",)
         reply = self.line.recv()
@@ -119,8 +127,9 @@ class World:
             conn.execute("LOCK TABLE holders, runs" if self.postgres else "BEGIN IMMEDIATE")
             machine.signal(signal.SIGSTOP)
             with suppress(psutil.NoSuchProcess):
-                while psutil.Process(machine.pid).status() != psutil.STATUS_STOPPED:
-                    time.sleep(0.001)
+                # A thread that has yet to stop could still take the lock once it is free.
+                for thread in psutil.Process(machine.pid).threads():
+                    _until_stopped(thread.id)
             conn.execute(f"UPDATE holders SET until = until - 60 WHERE pid = {machine.pid}")
             conn.commit()
         try:
