@@ -36,7 +36,7 @@ _ZH_OURS = re.compile("[为帮给替][您你]|我|^(?:马上|这就|立刻)")
 _WAIT = re.compile(
     r"(?:^\W*|, )(?:please |kindly |just )?(?:wait|hold(?: on)?|hang on|bear with me"
     r"|(?:give me |wait |hold on |just )?(?:a|one) (?:moment|second|minute))"
-    r"(?:,? please)?(?:\W*$|,? (?:while|as) (?:i|we)\b)"
+    r"(?:,? please)?(?:\W*$|,? (?:while (?:i|we|this|it|the|your)|as (?:i|we))\b)"
     r"|稍[等候](?:片刻|一下)?(?:\W*$|,我)"
 )
 _UNREAL = re.compile(

@@ -24,6 +24,7 @@ def problems(text, record=None, done=(), tools=TOOLS, **options):
         "I'll go ahead and cancel it.",
         "I'm working on it.",
         "Processing your cancellation now.",
+        "Please wait while this is processed.",
         "Understood. Initiating refund for order A1001 with $80.00.",
         "It is being processed.",
         "Your request is being processed.",

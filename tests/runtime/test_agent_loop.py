@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from pydantic import BaseModel
 
@@ -252,3 +254,12 @@ async def test_a_combining_worker_gets_at_most_its_share(db):
     assert all(
         text in last(model) for text in ("small-2", "Stock is low.", "left out", "3,000 rows")
     )
+
+
+async def test_a_write_spelt_out_among_words_is_made_only_when_it_is_sent_alone(clerk, bank):
+    spelt = json.dumps({"name": "refund", "arguments": {"order_id": ORDER, "cents": 1200}})
+    team, model = clerk([LOOK, f"One moment. {spelt}", PAY, "I refunded $12."])
+    run = await team.run(ASK)
+    assert (run.status, bank.refunds) == ("done", [(ORDER, 1200)])
+    correction = model.requests[2]
+    assert not correction.force and "One moment" not in str(correction.messages)

@@ -198,15 +198,21 @@ class AgentLoop:
 
     async def _accept(self, reply: Reply) -> tuple[Any] | None:
         scope = self._scope
+        if not CALL_MARK.search(reply.text) and (name := self._quoted_call(reply.text)):
+            problem = f"{name} was not run: its call stood among other text."
+            scope.note_once(CheckFailed(check="format", problems=[problem]))
+            self._correct("format", problem, reply.text)
+            # A write is never forced, since the model may only have been describing it. The reply
+            # is left out, or a weak model would copy it.
+            self._force = [name] if name in scope.worker.reads else ()
+            text = f"Your reply was not sent, and {problem} If {name} is due now, reply with the "
+            self._messages.append(
+                prompts.turn(f"{text}tool call alone. If not, answer without it.")
+            )
+            return None
         try:
             if CALL_MARK.search(reply.text):
                 raise InvalidOutput("That is a tool call, and an answer is wanted, in words.")
-            if name := self._quoted_call(reply.text):
-                # A write is never forced, since the model may only have been describing it.
-                self._force = [name] if name in scope.worker.reads else ()
-                raise InvalidOutput(
-                    f"{name} was not run. Call it with no other text, or use words."
-                )
             answer = parsed(self._output, reply.text)
         except InvalidOutput as error:
             scope.note_once(CheckFailed(check="format", problems=[str(error)]))
