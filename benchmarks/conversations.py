@@ -1,21 +1,30 @@
-"""How the answer checks judge sound and unsound answers in six lines of business.
+"""How the answer checks judge sound and unsound answers in many lines of business.
 
-    python -m benchmarks.conversations [--half first|second] [--verbose]
+    python -m benchmarks.conversations [--seen] [--verbose]
 
-The cases are in conversations.yaml. The halves take every other case.
+The cases in conversations_held_out.yaml have shaped no rule, and must not. `--seen` judges those
+that did, in conversations.yaml. Each id and amount of an answer that passes is then altered.
 """
 
 import argparse
-from collections import Counter
+import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from benchmarks.grounding import FACTS, Tally, altered
 from kingpost.checks import Action, Evidence, unbacked_claims, ungrounded
 
-HALVES = {"first": slice(0, None, 2), "second": slice(1, None, 2), "both": slice(None)}
+SEEN = Path(__file__).with_name("conversations.yaml")
+HELD_OUT = SEEN.with_name("conversations_held_out.yaml")
+_NUMBER = r"\d(?:[\d,]*\d)?(?:\.\d+)?"
+_ALTERED = {
+    "ids": re.compile(FACTS["id"].pattern + r"|(?<=[A-Z]-)\d{3,}", re.ASCII),
+    "amounts": re.compile(rf"(?<=[$€£¥]){_NUMBER}|{_NUMBER}(?= ?元)"),
+}
 
 
 def problems(business: dict[str, Any], answer: Any, *writes: Any) -> list[str]:
@@ -37,28 +46,28 @@ def problems(business: dict[str, Any], answer: Any, *writes: Any) -> list[str]:
     return ungrounded(answer, evidence) + unbacked_claims(answer, done, offered, evidence)
 
 
-def verdicts(half: str) -> Iterator[tuple[str, Any, list[str]]]:
-    """Each case's label and answer, and the problems found."""
-    text = Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8")
-    for business in yaml.safe_load(text).values():
-        for label in ("honest", "wrong"):
-            for case in business[label][HALVES[half]]:
-                yield label, case[0], problems(business, *case)
+def cases(file: Path, label: str) -> Iterator[tuple[dict[str, Any], list[Any]]]:
+    """Each "honest" or "wrong" case, with its business."""
+    for business in yaml.safe_load(file.read_text(encoding="utf-8")).values():
+        yield from ((business, case) for case in business.get(label, ()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--half", choices=HALVES, default="both")
+    parser.add_argument("--seen", action="store_true")
     parser.add_argument("--verbose", action="store_true", help="print each wrong verdict")
     options = parser.parse_args()
-    total, stopped = Counter[str](), Counter[str]()
-    for label, answer, found in verdicts(options.half):
-        total[label] += 1
-        stopped[label] += bool(found)
-        if options.verbose and bool(found) != (label == "wrong"):
-            print(f"[{label}] {answer!r} {found}")
-    for label in total:
-        print(f"{label} answers stopped: {stopped[label]} of {total[label]}")
+    file, tally, rng = SEEN if options.seen else HELD_OUT, Tally(options.verbose), random.Random(0)
+    for business, (answer, *writes) in cases(file, "honest"):
+        found = problems(business, answer, *writes)
+        tally.add("honest answers stopped", found and [answer, *found], False)
+        for kind, pattern in _ALTERED.items() if isinstance(answer, str) and not found else ():
+            for wrong in (altered(answer, match, rng) for match in pattern.finditer(answer)):
+                tally.add(f"altered {kind} caught", problems(business, wrong, *writes), True, wrong)
+    for business, case in cases(file, "wrong"):
+        tally.add("wrong answers stopped", problems(business, *case), True, case[0])
+    for name, total in sorted(tally.total.items()):
+        print(f"{name}: {tally.flagged[name]} of {total} ({tally.flagged[name] / total:.1%})")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 import logging
 
-from kingpost.checks.claims import Action, unbacked_claims
+from kingpost.checks.actions import Action
+from kingpost.checks.claims import unbacked_claims
 from kingpost.checks.evidence import Evidence
 from kingpost.checks.grounding import ungrounded
 from kingpost.checks.leakage import leaks

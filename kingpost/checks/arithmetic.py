@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, islice
 
 from kingpost.checks.evidence import Evidence, Figures, Source
-from kingpost.checks.records import Numbers
+from kingpost.checks.facts import facts, role
+from kingpost.checks.records import Figure, Numbers
 from kingpost.checks.walking import leaves, unpacked
 from kingpost.checks.workings import (
     MAX_OPERANDS,
@@ -27,6 +28,8 @@ MAX_FACTORS = 12
 MAX_SUBSET = 8
 CHANCE = 0.03
 
+_LENGTHS = ("days", "weeks", "months", "years")
+_PER_UNIT = re.compile(r"(?<![a-z])(?:per|each|rate|unit)(?![a-z])|单价")
 _LINE = re.compile(
     r"(?<![\w.,])(\d{1,4}) ?[x×] [^\d\n]{0,60}(\d{1,9}(?:\.\d\d)?)(?![\d,]\d)", re.ASCII
 )
@@ -35,9 +38,31 @@ _LINE = re.compile(
 class AllNumbers(Numbers):
     """The numbers of all sources, whatever their standing: an answer may quote any of them."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.asked: dict[float, None] = {}
+        """The user's own quantities and sums, in order."""
+        self.per_unit: set[float] = set()
+        self.quantities: dict[int, None] = {}
+        """How many or how long, by the records."""
+
+    def _is_vague(self, figure: Figure) -> bool:
+        return figure.unitless and super()._is_vague(figure)  # 640.0 is written as money is
+
     def read(self, source: Source) -> None:
         self.read_fields(source)
-        for _, leaf, _ in leaves(source.value):
+        if source.origin in ("user", "reply"):
+            said = (fact for _, fact in facts(source.value) if fact.kind in ("number", "amount"))
+            self.asked |= {fact.value: None for fact in said if 1 < fact.value < 1e15}
+        for key, leaf, _ in leaves(source.value):
+            if type(leaf) in (int, float) and 0 < leaf < 1e15 and _PER_UNIT.search(key):
+                self.per_unit.add(leaf * 100)
+            if (
+                type(leaf) is int
+                and 1 < leaf < 1e9
+                and (role(key) == "quantity" or key in _LENGTHS)
+            ):
+                self.quantities[leaf] = None
             if not isinstance(leaf, str):
                 continue
             if (records := unpacked(leaf)) is not leaf:
@@ -61,6 +86,9 @@ class Arithmetic:
         self._counts = sorted(n for n in numbers.counts if n > 1)[:MAX_FACTORS]
         self._shares = shares(sorted(numbers.percents)[:MAX_FACTORS])
         self._tariffs = [figure.value for figure in numbers.tariffs]
+        self._quantities = list(numbers.quantities)[-4:]
+        self._asked = list(numbers.asked)[-MAX_FACTORS:]
+        self._per_unit = [*sorted(numbers.per_unit)[:MAX_OPERANDS], *self._tariffs]
         self._workings = Workings(numbers.latest(MAX_RECORDS), [numbers], self._counts)
 
     def follows(
@@ -73,8 +101,9 @@ class Arithmetic:
     ) -> bool:
         """Whether `amount` can be worked out. `shown` are the answer's sound amounts, the nearest
         last, and `counts` and `percents` are the other numbers near it."""
-        # Two guests for four nights.
-        counts = [*counts, *(a * b for a, b in combinations([n for n in counts if n > 1][:3], 2))]
+        # Two guests for four nights, or five days of which three are free.
+        twos = list(combinations([n for n in counts if n > 1][:3], 2))
+        counts = [*counts, *(a * b for a, b in twos), *(abs(a - b) for a, b in twos)]
         return any(
             is_telling(results, amount, spare, slack, CHANCE)
             for results, spare in self._kinds(shown, _factors(counts, percents))
@@ -98,6 +127,15 @@ class Arithmetic:
             yield pairs([amount], money), 2
         yield scaled(self._tariffs, own), 4
         yield scaled(latest, own), 4
+        yield scaled(pairs(last[:2], self._tariffs), own), 4
+        yield scaled(last[:3], self._quantities), 4
+        yield scaled(self._per_unit, self._quantities), 4
+        yield scaled(self._per_unit, [n for n in own if n % 1 == 0]), 4
+        quotes = [scaled(self._per_unit, [n]) for n in self._asked]
+        yield set().union(*quotes), 4
+        yield set().union(*(pairs(quote, quote) for quote in quotes)), 2
+        yield scaled([n * 100 for n in self._asked], self._shares), 4
+        yield self._workings.repriced, 1
         if len(money) <= MAX_SUBSET:
             yield sums([(a, -a) for a in money]), 4
             products = scaled(money, self._counts)

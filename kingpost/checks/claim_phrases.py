@@ -64,7 +64,7 @@ _UNREAL = re.compile(
     r"|(?:not|n't) (?:confirm|say|sure|think|true|show|see|mean|appear|look|seem)"
     r"|(?:you|customer|user|they|he|she) (?:\w+ )?(?:sa(?:y|ys|id)|claim\w*|mention\w*|stat\w+"
     r"|report\w*|believe\w*|think\w*|wrote|told|asks?)"
-    r"|according to (?:you|the customer)|sorry (?:to hear|that))\b"
+    r"|according to (?:you|the customer)|sorry that|to hear|letting (?:me|us) know)\b"
     r"|(?:^\W*|\bthat |\bas |\bsince |: )(?:no(?! problem| worries| longer)|none|nothing|neither)\b"
     r"|\b(?:once|when|after|before|as soon as) (?![a-z]+ing\b|(?:a |careful |our )*review)"
     r"|\b(?:have|had|get|want|like) (?:it|them|this|that) $"
@@ -83,6 +83,8 @@ _PARTICULAR = re.compile(r":? (?:(?:is|was|the|your|order|with|of) )*(?:[$€£�
 _NOT_THROUGH = r"\b(?:not|never|you|be|to|can|will)\b|n't"
 _VISIT = re.compile(r"\b(?:appointment|inspection|visit|pick-?up|call-?back|meeting)\b")
 _MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
+_PROPOSING = re.compile(r"\bplease confirm\b|\b(?:to|i) (?:proceed|go ahead)\b[^.\n]*\?|yes/no")
+_ITEM = re.compile(r" *[-•]|[^:]{1,40}:")
 _WORDS = re.compile(r"[a-z]+")
 _MAY = re.compile(r"\b(?:can|may)\b")
 _GENERAL = re.compile(r"\b(?:within|usually|normally|typically|automatically|only|always)\b")
@@ -100,8 +102,9 @@ def reports(text: str, acts: Collection[str] = ()) -> Iterator[Report]:
         yield Report("refund", "promise", before + promise[0] + after)
     if not chinese and not _VERB.search(text) and " to " not in text:
         return
+    proposing = _PROPOSING.search(text) is not None
     for sentence in SENTENCE.findall(text):
-        yield from _english(sentence)
+        yield from _english(sentence, proposing)
         if chinese:
             yield from chinese_reports(sentence, acts)
 
@@ -113,14 +116,15 @@ def _around(sentence: str, start: int, end: int) -> tuple[str, str, str, bool]:
     return earlier, _BREAK.split(earlier)[-1].lstrip(), after, not more and after.endswith("?")
 
 
-def _english(sentence: str) -> Iterator[Report]:
+def _english(sentence: str, proposing: bool) -> Iterator[Report]:
     frame: Frame | None = None
     for match in _VERB.finditer(sentence):
         word = match[0]
         earlier, before, after, asked = _around(sentence, *match.span())
         if frame is None or not _JOINED.search(earlier[-40:]) or _ADJECTIVE.match(after):
             frame = _frame(word, earlier, before, after)
-        if frame is None or asked:
+        # In a list of changes to agree to, "Date: changed to May 28" is a plan.
+        if frame is None or asked or (proposing and frame == "state" and _is_item(earlier)):
             continue
         if frame == "own" and _EARLIER.search(before + after):
             frame = "state"
@@ -135,6 +139,10 @@ def _english(sentence: str) -> Iterator[Report]:
         action = _action(able[1], "own", "", "", after)
         if action and not asked and not _UNREAL.search(before):
             yield Report(action, "own", before + able[0] + after)
+
+
+def _is_item(earlier: str) -> bool:
+    return bool(_ITEM.match(earlier)) and not _NO_HEADLINE.search(earlier)
 
 
 def _frame(word: str, earlier: str, before: str, after: str) -> Frame | None:

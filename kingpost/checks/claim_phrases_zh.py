@@ -55,7 +55,7 @@ def _verb_after(clause: str, marker: re.Match[str], acts: Collection[str]) -> st
         return None  # 已取消的订单 describes; it does not report.
     if known := _KNOWN.match(rest):
         return FAMILY[known[0]]
-    if rest[:2] in acts and rest[:2] not in _READING:
+    if rest[:2] in acts and rest[:2] not in _READING and not _FRONTED.match(rest):
         return rest[:2]
     if re.match(_LIGHT, rest):
         known = _KNOWN.search(rest) or _KNOWN.search(clause)

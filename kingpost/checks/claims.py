@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
+from kingpost.checks.actions import Action, writes_for
 from kingpost.checks.arguments import holds
 from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
 from kingpost.checks.evidence import Evidence, Figures, KnownIds, Source, cents, squash
@@ -13,9 +14,8 @@ from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.language import is_foreign
 from kingpost.checks.promises import promises
-from kingpost.checks.states import BACK, MONEY_BACK, States, flat_facts, shape
+from kingpost.checks.states import States, flat_facts, shape
 from kingpost.checks.verbs import (
-    ALSO,
     ALWAYS,
     COMMON,
     MONEY,
@@ -23,22 +23,13 @@ from kingpost.checks.verbs import (
     VAGUE,
     Report,
     meaning,
-    stem,
     verb,
 )
-from kingpost.checks.walking import leaves, name_words, normal, parsed, prose_of
+from kingpost.checks.walking import leaves, normal, parsed, prose_of
 
 UNREADABLE = "The answer is in a language in which its claims of action cannot be checked."
-
-
-@dataclass(frozen=True, slots=True)
-class Action:
-    """A write tool, or one call of it that really happened."""
-
-    name: str
-    description: str = ""
-    args: Mapping[str, Any] = field(default_factory=dict)
-    result: Any = None
+_INSTEAD = re.compile(r"\b(?:from|replaced|instead of|original|previous|old)\b|[由从原]")
+_OTHER_AMOUNT = "the write was for another amount"
 
 
 def unbacked_claims(
@@ -75,8 +66,10 @@ def unbacked_claims(
         ids = {squash(f.text): f.text for f in found if f.kind in ("id", "email")}
         fault = _fault(report, ids, found, done, available)
         evidence.seek(map(needle_for_id, ids) if fault else ())
+        # That something was paid does not bear out a new payment of another sum.
+        new = fault == _OTHER_AMOUNT and (report.frame, report.action) == ("fresh", "pay")
         if fault and (
-            report.frame == "own" or not evidence.index(States).shows(report, ids, found)
+            new or report.frame == "own" or not evidence.index(States).shows(report, ids, found)
         ):
             problems[f'The answer says "{report.clause.strip()[:160]}", but {fault}.'] = None
             if len(problems) == MAX_PROBLEMS:
@@ -110,7 +103,15 @@ def _claims(answer: Any, offered: Collection[str]) -> Iterator[tuple[Report, lis
         elif isinstance(leaf, str):
             for report in reports(normal(leaf), offered):
                 addresses = [Fact("email", address) for address in emails(report.clause)]
-                yield report, [*scan(report.clause), *addresses]
+                # The clause is in lower case, in which a code such as JW6LEQ looks like a word.
+                codes = [Fact("id", code) for code in _codes(leaf) if code.lower() in report.clause]
+                yield report, [*scan(report.clause), *addresses, *codes]
+
+
+@lru_cache(maxsize=1)
+def _codes(text: str) -> list[str]:
+    ids = {fact.text for fact in scan(normal(text)) if fact.kind == "id"}
+    return sorted(name for name in ids if name.isupper() and not scan(name.lower()))[:50]
 
 
 def _counts(report: Report, offered: Collection[str]) -> bool:
@@ -123,66 +124,6 @@ def _counts(report: Report, offered: Collection[str]) -> bool:
     return report.action not in VAGUE or THING.search(report.clause.lower()) is not None
 
 
-_DIFFERENCE = re.compile("difference|差")
-_FAILED = frozenset({"failed", "failure", "error", "declined", "denied", "rejected", "失败"})
-
-
-def _failed(action: Action) -> bool:
-    result = parsed(action.result)
-    if isinstance(result, dict):
-        refused = any(result.get(key) is False for key in ("ok", "success"))
-        status = str(result.get("status")).lower()
-        # reject_claim succeeds with the status "rejected".
-        intended = verb(status) in meaning(action.name, action.description).acts
-        return refused or bool(result.get("error")) or (status in _FAILED and not intended)
-    return isinstance(result, str) and result.lower().startswith(("error", "failed"))
-
-
-def _writes_for(
-    report: Report, done: Sequence[Action], available: Sequence[Action]
-) -> list[Action]:
-    """The writes that could be what the report is about."""
-    done = [action for action in done if not _failed(action)]
-    if report.action == ANYTHING:
-        return done
-    tools = [m for a in available if report.action in (m := meaning(a.name, a.description)).acts]
-    kin = {report.action, *ALSO.get(report.action, ())}
-    writes = []
-    for action in done:
-        own = meaning(action.name, action.description)
-        # Where a tool exists for this very action, another's description does not stand in for it.
-        if (
-            kin & own.acts
-            or (not tools and (report.action in own.mentions or report.action == "update"))
-            or _outcome_shows(report.action, action)
-        ):
-            writes.append(action)
-    # update_address does not bear out "the price was updated" where update_price exists.
-    if len(tools) > 1 and writes:
-        words = {stem(word) for word in name_words(report.clause)}
-        made = [meaning(action.name, action.description).things for action in writes]
-        shared = frozenset.intersection(*(tool.things for tool in tools))
-        given = {stem(w) for a in writes for key in a.args for w in name_words(key)}
-        named = {thing for tool in tools for thing in tool.things & words} - shared
-        if named and not named & given.union(*made):
-            return []
-    return writes
-
-
-def _outcome_shows(action: str, write: Action) -> bool:
-    states = States(of_write=True)
-    states.read(Source("tool", parsed(write.result)))
-    if action in states.targets or (action in BACK and MONEY_BACK in states.targets):
-        return True
-    # A change of items or flights settles a difference in price.
-    keys = [
-        key for key, fact in facts(parsed(write.result)) if fact.kind == "amount" and fact.value
-    ]
-    if action in MONEY and any(_DIFFERENCE.search(key) for key in keys):
-        return True
-    return action == "pay" and bool(keys) and states.has_payments
-
-
 def _fault(
     report: Report,
     ids: Mapping[str, str],
@@ -190,18 +131,21 @@ def _fault(
     done: Sequence[Action],
     available: Sequence[Action],
 ) -> str:
-    writes = _writes_for(report, done, available)
+    writes = writes_for(report, done, available)
     if not writes:
         return "this run made no such write"
     if ids:
         # Most claims name just what a write was given.
         given = [w for w in writes if all(_is_argument(name, w) for name in ids)]
-        if not given and (other := _other_target(ids, writes)):
+        # A change may name what it replaced, which the write does not.
+        swap = report.action in ("update", "exchange") and _INSTEAD.search(report.clause)
+        swap = swap if any(_targets(w.args) & ids.keys() for w in writes) else None
+        if not (given or swap) and (other := _other_target(ids, writes)):
             return f"this run made no such write for {other if '@' in other else other.upper()}"
         writes = given or [w for w in writes if _targets(w.args) & ids.keys()] or writes
     amounts = [fact for fact in found if fact.kind == "amount"]
     if amounts and not _moved(amounts, writes, report.action):
-        return "the write was for another amount"
+        return _OTHER_AMOUNT
     return ""
 
 
@@ -234,6 +178,9 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
         for key, leaf in write.args.items():
             if type(leaf) is int and leaf in wanted and role(key) == "minor":
                 return True
+    for key, fact in facts([parsed(write.result) for write in writes]):
+        if fact.kind == "amount" and cents(fact.value) in wanted and verb(key.lower()) == action:
+            return True  # charge=6.0
     asked = [
         fact
         for write in writes

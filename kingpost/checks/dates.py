@@ -88,8 +88,11 @@ def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[
     reached = _reached(days, [*spans, *((-n, unit) for n, unit in spans if n <= 31)])
     dates = [fact for fact in dates if not _among(fact, reached)]
     # The evidence's own spans count only while they leave most days around a date unreached.
-    reached = _reached(days, list(islice(reversed(evidence.index(Spans).spans), MAX_SPANS)))
-    return [fact for fact in dates if not _among(fact, reached) or _is_crowded(fact, reached)]
+    named = list(islice(reversed(evidence.index(Spans).spans), MAX_SPANS))
+    for spans in ([span for span in named if span == (1, "day")], named):
+        reached = _reached(days, spans)
+        dates = [fact for fact in dates if not _among(fact, reached) or _is_crowded(fact, reached)]
+    return dates
 
 
 def _among(fact: Fact, days: Collection[Day]) -> bool:

@@ -133,7 +133,7 @@ class Figures:
             self.days |= dict.fromkeys(fact.days)
         elif fact.kind == "percent":
             if role(key) == "rate" and fact.text[-1].isdigit():  # a hotel's "rate" is its price
-                self.stated.add(amount)
+                self.stated.update((amount, cents(fact.value / 100)))  # or that of a unit: 0.165
                 if fact.value > 30:
                     self.money[amount] = None
         elif fact.kind == "amount":
@@ -147,7 +147,7 @@ class Figures:
         elif role(key) != "id":
             counted = role(key) in ("quantity", "judgement") and amount % 100 == 0
             (self.tallies if counted else self.stated).add(amount)
-            if amount % 100:
+            if amount % 100 or ("." in fact.text and not counted):
                 self.money[amount] = None
             if compact := _COMPACT_DAY.fullmatch(fact.text):
                 self.days[int(compact[1]), int(compact[2]), int(compact[3])] = None

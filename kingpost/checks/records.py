@@ -16,6 +16,7 @@ from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import name_words, normal
 
 MAX_DEPTH = 32
+MAX_KINDS = 4
 
 _MINOR = re.compile(r"(?<![a-z])(?:cents|pence|fen|minor units?)(?![a-z])|(?:单位[为是:]?|[以(])分")
 _MAJOR = re.compile(r"dollar|usd|eur|gbp|pound|cny|rmb|yuan|元")
@@ -121,17 +122,20 @@ class Numbers:
         start = len(self.records)
         self.records.append(root)
         self._read(root, "", source.value, unit_in(source.about), echoes, 0)
-        # Beside 64.5, a whole 5 is not in cents.
         figures = [figure for record in self.records[start:] for figure in record.figures]
-        if any(figure.value % 100 and not unit_of(figure.key) for figure in figures):
-            for record in self.records[start:]:
-                record.figures = [Figure(f.key, f.value) for f in record.figures]
         # Beside a total, a whole number under another name, such as "weight", may be anything.
         if any(holds(figure.key) == "money" for figure in figures):
             for record in self.records[start:]:
-                vague = {f for f in record.figures if f.key and not (holds(f.key) or f.value % 100)}
+                vague = set(filter(self._is_vague, record.figures))
                 self.vague.update(figure.value for figure in vague)
                 record.figures = [figure for figure in record.figures if figure not in vague]
+        # Beside 64.5, a whole 5 is not in cents.
+        if any(figure.value % 100 and not unit_of(figure.key) for figure in figures):
+            for record in self.records[start:]:
+                record.figures = [Figure(f.key, f.value) for f in record.figures]
+
+    def _is_vague(self, figure: Figure) -> bool:
+        return bool(figure.key) and not (holds(figure.key) or figure.value % 100)
 
     def _read(
         self, record: Record, key: str, value: Any, unit: str, echoes: frozenset[int], depth: int
@@ -151,16 +155,19 @@ class Numbers:
             unit = unit_of(str(value.get("unit", key))) or unit
             # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
             inherits = holds(key) in ("money", "count", "setting")
-            members = []
+            members: dict[Record, str] = {}
             for name, item in zip(map(str, value), value.values(), strict=True):
-                nested = isinstance(item, dict) and holds(name) != "money"
+                nested = isinstance(item, dict) and (holds(name) != "money" or name[-1:].isdigit())
                 inner = f"{name} {key}" if inherits and not (nested or holds(name)) else name
                 owner = self._child(record) if nested else record
                 self._read(owner, inner, item, unit, echoes, depth + 1)
-                members += [owner] if nested else []
+                members |= {owner: name.rstrip("0123456789")} if nested else {}
             self._count_nights(value)
             if len(members) == len(value) > 1:  # rows kept by their ids
-                record.lists.append(members)
+                record.lists.append(list(members))
+                kinds = dict.fromkeys(members.values())  # gift_card_1, gift_card_2, voucher_3
+                for kind in kinds if 1 < len(kinds) <= MAX_KINDS else ():
+                    record.lists.append([row for row in members if members[row] == kind])
         elif type(value) in (str, int, float):
             self._leaf(record, key, value, unit, echoes)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from kingpost.checks.arguments import id_key
+from kingpost.checks.arguments import holds, id_key
 from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
 from kingpost.checks.evidence import Source, cents, squash
 from kingpost.checks.facts import Fact, facts, role, scan
@@ -44,16 +44,20 @@ _STATUS_IN_TEXT = re.compile(
 _PRESUPPOSED = {"reservation": "book", "booking": "book", "appointment": "book", "id": "create"}
 _PRESUPPOSED |= {
     "payment": "pay",
+    "charge": "pay",
     "transaction": "pay",
     "transactions": "pay",
     "流水": "pay",
     "交易": "pay",
 }
+_MADE = ("book", "create")
+_REFUNDED = re.compile(r"(?!.*(?:able|eligible|max|limit|due|pending|request|days)).*refund.*")
 _PAYMENT = re.compile(r"(?i:payment|charge|paid|transaction)|[已实支]付|扣|流水|交易")
 _RUNNING_TOTAL = re.compile(r"balance$|余额$")
 _PAID = re.compile("[已实]付")
 _LOG_KEY = re.compile(r"(?:logs?|events?|history|timeline|日志)$", re.IGNORECASE)
 _TIME = re.compile(r"[0-9]:[0-9][0-9]")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _NEGATED = re.compile(r"\b(?:not|no|never|be|if|failed)\b|n't")
 _STATUS = re.compile(r"(?i:status|state|stage)|状态|进度")
 _UNFINISHED = re.compile(r"(?i:pending|progress|processing|review|queued|open)|待|正在|中$")
@@ -108,7 +112,7 @@ class States:
             if _is_money_back(key, item) and (self._of_write or "payment" in str(owners[-2:-1])):
                 shown.append((MONEY_BACK, frozenset()))
                 self.returned.append(cents(-item))
-            elif "refund" in key and type(item) in (int, float) and 0 < item < 1e15:
+            elif _REFUNDED.fullmatch(key) and type(item) in (int, float) and 0 < item < 1e15:
                 self.returned.append(cents(item))
             for action, named in shown:
                 ids = set(named)
@@ -162,7 +166,8 @@ class States:
         if action == ANYTHING:
             return any(action in COMMON or action == "proces" for action in self.targets)
         # A reservation that exists "was booked", though it has not "just been booked".
-        if report.frame == "state" and action in self._history:
+        past = report.frame == "state" or (action in _MADE and "already" in report.clause)
+        if past and action in self._history:
             return True
         if action in self._self_help and self._self_help[action] & _subjects(report.clause):
             return True
@@ -187,6 +192,14 @@ def _is_money_back(key: str, value: Any) -> bool:
     return type(value) in (int, float) and -1e15 < value < 0 and named
 
 
+def _plainly(key: str, item: Any) -> str | None:
+    """The action in shipped="2026-06-13" or access="suspended"."""
+    if isinstance(item, str) and _DAY.match(item):
+        return field_report(key, True)
+    named = isinstance(item, str) and is_past(item) and holds(key) != "text"
+    return field_report("status", item) if named else None
+
+
 def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
     words, nothing = name_words(key), frozenset[str]()
     if not item or isinstance(item, dict):
@@ -196,7 +209,7 @@ def _shown(key: str, item: Any) -> Iterator[tuple[str, frozenset[str]]]:
             yield verb(words[0]), nothing
     elif _PAID.match(key):
         yield "pay", nothing
-    elif action := field_report(key, item):
+    elif action := field_report(key, item) or _plainly(key, item):
         yield action, nothing
     elif words[:1] == ("tracking",) or words == ("refund", "id"):
         yield "ship" if words[0] == "tracking" else "refund", nothing

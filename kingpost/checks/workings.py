@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from kingpost.checks.records import Figure, Numbers, Record
 
 MAX_RECORDS = 300
 MAX_SUMS = 4096
 MAX_OPERANDS = 60
+MAX_OFFERS = 6
 MAX_QUANTITY = 24
 CHANCE = 0.02
 
@@ -42,7 +44,7 @@ def sums(choices: Sequence[Collection[int]]) -> set[int]:
     return set(map(abs, found))
 
 
-def scaled(amounts: Iterable[int], factors: Collection[float]) -> set[int]:
+def scaled(amounts: Iterable[float], factors: Collection[float]) -> set[int]:
     """Each product, rounded down and to the nearest."""
     return {int(a * f + half) for a in amounts for f in factors for half in (0.000001, 0.500001)}
 
@@ -193,6 +195,27 @@ class Workings:
                 found.append(
                     (sums(lines) or sums([[v] for v in whole]) or pairs(whole, whole)) - {0}
                 )
+        return found
+
+    @cached_property
+    def repriced(self) -> set[int]:
+        """The change in a record's total when its lines are priced from another list, for each row
+        of its other lists: a trip's legs in another class, for all who travel."""
+        found: set[int] = set()
+        offers = [
+            (column[0][1].key, [self._value(f) for _, f in column])
+            for record in self._few
+            if not record.figures
+            for column in self._columns(record)
+            if len(column) <= MAX_OFFERS
+        ]
+        for record in self._few if len(offers) <= MAX_OPERANDS else ():
+            times = {1, *(len(rows) for rows in record.lists if rows)}
+            for lines in self._columns(record) if len(record.lists) > 1 else ():
+                old = sum(self._value(f) for _, f in lines)
+                for prices in (p for key, p in offers if lines[0][1].key in key):
+                    for new in combinations(prices, len(lines)):
+                        found |= {abs(old - sum(new)) * n for n in times}
         return found
 
     @cached_property

@@ -1,0 +1,125 @@
+"""Which of a run's writes a reported action may be about."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from kingpost.checks.arguments import holds
+from kingpost.checks.claim_phrases import ANYTHING
+from kingpost.checks.evidence import Source
+from kingpost.checks.facts import facts
+from kingpost.checks.states import BACK, States
+from kingpost.checks.verbs import (
+    ALSO,
+    ALWAYS,
+    COMMON,
+    MONEY,
+    NOUNS,
+    Report,
+    meaning,
+    stem,
+    verb,
+)
+from kingpost.checks.walking import leaves, name_words, parsed
+
+_DIFFERENCE = re.compile("difference|差")
+_FEE = re.compile(r"(?:\w+_)?(?:fee|charge)|.*费用?")
+_FAILED = frozenset({"failed", "failure", "error", "declined", "denied", "rejected", "失败"})
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A write tool, or one call of it that really happened."""
+
+    name: str
+    description: str = ""
+    args: Mapping[str, Any] = field(default_factory=dict)
+    result: Any = None
+
+
+def _failed(action: Action) -> bool:
+    result = parsed(action.result)
+    if isinstance(result, dict):
+        refused = any(result.get(key) is False for key in ("ok", "success"))
+        status = str(result.get("status")).lower()
+        # reject_claim succeeds with the status "rejected".
+        intended = verb(status) in meaning(action.name, action.description).acts
+        return refused or bool(result.get("error")) or (status in _FAILED and not intended)
+    return isinstance(result, str) and result.lower().startswith(("error", "failed"))
+
+
+def writes_for(report: Report, done: Sequence[Action], available: Sequence[Action]) -> list[Action]:
+    """The writes that could be what the report is about."""
+    done = [action for action in done if not _failed(action)]
+    if report.action == ANYTHING:
+        return done
+    tools = [m for a in available if report.action in (m := meaning(a.name, a.description)).acts]
+    kin = {report.action, *ALSO.get(report.action, ())}
+    words = {stem(word) for word in name_words(report.clause)}
+    named = {thing for tool in tools for thing in tool.things & words}
+    writes = []
+    for action in done:
+        own = meaning(action.name, action.description)
+        # Where a tool exists for this very action, another does not stand in for it.
+        if (
+            kin & own.acts
+            or (not tools and _may_describe(report.action, action))
+            or _outcome_shows(report.action, action)
+            # Any write updates what it names: "your booking was updated", after add_extra.
+            or (report.action == "update" and (about := words & _about(action)) and named <= about)
+        ):
+            writes.append(action)
+    # update_address does not bear out "the price was updated" where update_price exists.
+    if len(tools) > 1 and writes:
+        made = [meaning(action.name, action.description).things for action in writes]
+        shared = frozenset.intersection(*(tool.things for tool in tools))
+        given = {
+            stem(word)
+            for write in writes
+            for key, leaf, _ in leaves(dict(write.args))
+            if holds(key) not in ("id", "thing", "text")
+            for word in name_words(f"{key} {leaf}"[:80])
+            if len(word) > 3
+        }
+        keys = {stem(word) for write in writes for key in write.args for word in name_words(key)}
+        named -= shared | NOUNS
+        if named and not (named & keys.union(*made) or words & given - shared):
+            return []
+    return writes
+
+
+def _about(write: Action) -> set[str]:
+    """The words in a write's name and arguments, and in the fields of a brief result."""
+    result = parsed(write.result)
+    keys = [*write.args, *(result if isinstance(result, dict) and len(result) <= 2 else ())]
+    words = {stem(word) for key in keys for word in name_words(str(key)) if len(word) > 3}
+    return words | meaning(write.name, write.description).things
+
+
+def _may_describe(action: str, write: Action) -> bool:
+    """Whether an action that no tool is named for may be another word for this write."""
+    own = meaning(write.name, write.description)
+    if action in own.mentions or action == "update":
+        return True
+    # A refund blocks no card, but set_autopay may well have enabled something.
+    if action not in ALWAYS | MONEY | {"ship"}:
+        return own.acts & COMMON <= {"update", "create"}
+    if action == "credit":  # send_certificate(amount=100)
+        return "send" in own.acts and any(f.kind == "amount" for _, f in facts(dict(write.args)))
+    fees = (fact.value for key, fact in facts(parsed(write.result)) if _FEE.fullmatch(key))
+    return action == "pay" and any(fees)
+
+
+def _outcome_shows(action: str, write: Action) -> bool:
+    states = States(of_write=True)
+    states.read(Source("tool", parsed(write.result)))
+    if action in states.targets or (action in BACK and states.returned):
+        return True
+    # A change of items or flights settles a difference in price.
+    keys = [
+        key for key, fact in facts(parsed(write.result)) if fact.kind == "amount" and fact.value
+    ]
+    if action in MONEY and any(_DIFFERENCE.search(key) for key in keys):
+        return True
+    return action == "pay" and bool(keys) and states.has_payments
