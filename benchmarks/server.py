@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -108,8 +108,10 @@ async def fill(db: Path, total: int) -> list[str]:
 
 
 @asynccontextmanager
-async def server(db: Path, secret: str) -> AsyncIterator[tuple[httpx.AsyncClient, psutil.Process]]:
-    words = ["-m", "kingpost", "serve", __file__, "--port", "0", "--db", str(db)]
+async def server(
+    db: Path | str, secret: str, team: str = __file__, *options: str
+) -> AsyncIterator[tuple[httpx.AsyncClient, psutil.Process]]:
+    words = ["-m", "kingpost", "serve", team, "--port", "0", "--db", str(db), *options]
     process = await asyncio.create_subprocess_exec(sys.executable, *words, stdout=-1)
     try:
         assert process.stdout is not None
@@ -124,7 +126,8 @@ async def server(db: Path, secret: str) -> AsyncIterator[tuple[httpx.AsyncClient
             await client.get("/health")
             yield client, psutil.Process(process.pid)
     finally:
-        process.kill()
+        with suppress(ProcessLookupError):
+            process.kill()
         await process.wait()
 
 

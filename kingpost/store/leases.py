@@ -165,7 +165,8 @@ class Leases:
         def find(conn: Connection) -> list[str]:
             others = [id for id in live_holders(conn) if id != self.holder]
             free = runs.c.holder.is_(None) | runs.c.holder.not_in(others)
-            ours = (runs.c.team == team) & (runs.c.mode == "live")
+            # Written so, since SQLite would choose the team's index and read all its runs.
+            ours = (runs.c.team.concat("") == team) & (runs.c.mode == "live")
             query = select(runs.c.id).where(runs.c.status == "running", ours, free)
             ids = conn.scalars(query.order_by(runs.c.priority.desc(), runs.c.created))
             return [id for id in ids if id not in self._held]

@@ -1,6 +1,9 @@
 import pytest
+from sqlalchemy import event
 
+from benchmarks import waiting
 from kingpost import Schedule
+from kingpost.server.sweeper import Sweeper
 from tests.server.serving import serving
 from tests.shop import kinds, solo, until
 
@@ -29,7 +32,7 @@ async def test_a_webhook_that_is_delivered_twice_counts_once(db):
         for _ in range(2):
             assert (await site.api.post(url)).json()["output"] == ["a", None]
         run = await site.team.get("R/1")
-        assert [event.by for event in await kinds(site.team, run, "wake")] == ["ana", "ana"]
+        assert [woke.by for woke in await kinds(site.team, run, "wake")] == ["ana", "ana"]
 
 
 async def test_the_server_wakes_what_another_process_put_to_sleep(db, skip):
@@ -54,3 +57,29 @@ async def test_the_server_runs_and_lists_its_schedules(db):
         found = await until(ran)
         await site.reaches(found["last_run"], "done")
         assert found["name"] == "often"
+
+
+async def test_an_idle_server_does_no_more_work_for_more_sleeping_runs(tmp_path):
+    async def work_of_a_sweep(runs):
+        await waiting.put_to_sleep(db := tmp_path / f"{runs}.db", runs)
+        steps = []
+
+        def count(connection, *_):
+            connection.set_progress_handler(lambda: steps.append(1), 1)
+
+        async with waiting.team_on(db) as team:
+            await team.driver.wake_due()
+            event.listen(team.store.database._engine, "checkout", count)
+            await Sweeper(team, 0)._sweep()
+        return len(steps)
+
+    assert 0 < await work_of_a_sweep(3000) <= await work_of_a_sweep(2) * 1.2
+
+
+@pytest.mark.timeout(600)
+async def test_three_servers_that_are_killed_lose_and_repeat_nothing(tmp_path):
+    pytest.importorskip("apprise")
+    found = await waiting.kills(tmp_path, 2)
+    faults = ("not run exactly once", "returns with a signal lost or doubled", "notices lost")
+    assert [found[fault] for fault in faults] == [0, 0, 0], found
+    assert found["due times"] > 1 and found["notices"] > 10

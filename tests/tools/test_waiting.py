@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -280,3 +281,16 @@ async def test_an_alert_before_a_wait_is_sent_once_and_not_by_a_replay(db):
         await team.signal(run.id, "parcel")
         assert (await team.replay(run.id)).status == "done"
     assert [(alert.kind, alert.run) for alert in heard] == [("label", run.id)]
+
+
+async def test_a_process_keeps_nothing_for_a_run_that_it_has_put_to_sleep(db):
+    async def objects_after(runs):
+        for _ in range(runs):
+            await team.wait((await team.submit("go")).id)
+        await until(lambda: not team.driver.engine.in_background)
+        gc.collect()
+        return len(gc.get_objects())
+
+    async with solo(db, parcel_or_lost) as team:
+        before = await objects_after(20)
+        assert await objects_after(100) - before < 100
