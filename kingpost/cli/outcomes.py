@@ -50,6 +50,11 @@ def tell_outcome(run: "Run", team: str, options: Sequence[str]) -> None:
         seen = ["--revision", str(request.revision)] if request.revision else []
         for verb, *value in _WAYS.get(request.kind, [["approve", *seen], ["reject"]]):
             say("  ", command(verb, team, request.id, *value, *options), stderr=True)
+    for name in sorted({wait.signal for wait in run.waits if wait.signal})[:5]:
+        say("  ", command("signal", team, run.id, name, "VALUE", *options), stderr=True)
+    if run.wake is not None and "--temporal" not in options:
+        wakers = f"`{command('serve', team, *options)}` wakes it on time, or `recover` after that."
+        say((wakers, "dim"), stderr=True)
     if run.status in ("failed", "escalated"):
         db = options[options.index("--db") :][:2] if "--db" in options else []
         story = command("show", run.id, "--full", *db)

@@ -183,6 +183,8 @@ class Simulation:
     offline: Sequence[str] = ()
     prompts: Mapping[str, str] = field(default_factory=dict)
     """For a worker's name, other instructions."""
+    signals: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """For a signal's name, the values that come. After them, a wait for it times out at once."""
 
 
 def escalation_of(status: Status, output: Any) -> Escalation | None:

@@ -53,11 +53,15 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
         expect, notes = {"status": "waiting"}, [_CUT_SHORT]
     elif notes:
         notes.append("The case expects the call that the team asked for.")
+    signals: Json = {}
+    for woke in (woke for woke in recording.waits.ended.values() if woke.name):
+        signals.setdefault(woke.name, []).extend([woke.value] if woke.id else [])
     given = {
         "note": " ".join(notes),
         "user": record.as_given("user"),
         "session": record.as_given("session"),
         "context": record.context,
+        "signals": signals,
         "plan": record.options.get("plan"),
         "results": steady,
         "faults": dict.fromkeys(failed, "error"),

@@ -79,6 +79,7 @@ class Case(_Strict):
     plan: Any = None
     results: dict[str, Any] = {}
     faults: dict[str, Literal["timeout", "error", "empty"]] = {}
+    signals: dict[str, list[Any]] = {}
     offline: Names = []
     approvals: Approvals | None = None
     rubric: str | None = None
@@ -96,6 +97,7 @@ class Case(_Strict):
             approvals=self.approvals or approvals,
             results=self.results,
             faults=self.faults,
+            signals=self.signals,
             offline=self.offline,
             prompts=dict(prompts or {}),
         )

@@ -133,7 +133,13 @@ class Simulated(Live):
         return self._unwoken(log, wait)
 
     def _unwoken(self, log: AttemptLog, wait: e.Slept) -> e.Woke | None:
-        return None if wait.name else e.Woke(step=wait.step, subject=wait.subject)
+        woke = e.Woke(step=wait.step, subject=wait.subject, name=wait.name)
+        values = self.simulation.signals.get(wait.name)
+        for number, value in enumerate(values or ()):
+            if (id := f"{wait.name} {number}") not in log.recording.waits.taken:
+                return replace(woke, id=id, value=value)
+        runs_out = not wait.name or (values is not None and wait.until is not None)
+        return woke if runs_out else None
 
     def out_of_service(self, offline: Set[str], failing: Set[str]) -> tuple[Set[str], Set[str]]:
         return set(self.simulation.offline), set()

@@ -293,6 +293,7 @@ def test_a_signal_continues_its_run_and_a_repeat_changes_nothing(cli):
     )
     asleep = cli("run", "post.py", "go", "--id", "R1")
     assert asleep.status == 0 and 'waits for the signal "parcel"' in asleep.err
+    assert "kingpost signal post.py R1 parcel VALUE" in asleep.err
     for _ in range(2):
         run = cli("signal", "post.py", "R1", "parcel", '{"kg": 2}', "--json").json
         assert (run["status"], run["output"]) == ("done", {"kg": 2})

@@ -1,13 +1,17 @@
 import asyncio
 import gc
 import time
+import weakref
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 
 from kingpost import KingpostError, Plan, Step, Team, Worker, tool
 from kingpost.core.errors import Conflict, NotFound
 from kingpost.core.run import Simulation
+from kingpost.evals.capturing import case_from_run
+from kingpost.evals.cases import Case
 from tests.shop import ORDER, kinds, over_500, paying, solo, until
 
 DAY = 86_400
@@ -210,6 +214,19 @@ async def test_a_replay_waits_for_nothing_and_a_fork_only_for_a_new_signal(db, s
         assert [wait.signal for wait in fresh.waits] == ["parcel"]
 
 
+async def test_a_case_from_a_run_has_its_signals_and_timeouts(db, skip):
+    async def both(ctx):
+        return [await parcel_or_lost(ctx), await parcel_or_lost(ctx)]
+
+    async with solo(db, both) as team:
+        run = await team.signal((await team.run("go")).id, "parcel", "here")
+        skip(DAY)
+        await team.get(run.id)
+        case = Case.model_validate(await case_from_run(team.store, run.id))
+        again = await team.run("go", simulation=Simulation("eval", signals=case.signals))
+    assert again.output == ["here", "lost"]
+
+
 async def test_a_cancelled_sleeper_stays_cancelled_and_is_forgotten_whole(db, skip):
     async with solo(db, parcel_or_lost) as team:
         run = await team.run("go", user="ann")
@@ -289,8 +306,9 @@ async def test_a_process_keeps_nothing_for_a_run_that_it_has_put_to_sleep(db):
             await team.wait((await team.submit("go")).id)
         await until(lambda: not team.driver.engine.in_background)
         gc.collect()
-        return len(gc.get_objects())
+        # SQLite keeps weak references to some hundreds of its cursors.
+        return sum(type(each) is not weakref.ref for each in gc.get_objects())
 
     async with solo(db, parcel_or_lost) as team:
-        before = await objects_after(20)
-        assert await objects_after(100) - before < 100
+        counts = [await objects_after(50) for _ in range(4)]
+    assert min(b - a for a, b in pairwise(counts)) < 50  # caches fill in some rounds
