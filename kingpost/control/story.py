@@ -169,17 +169,13 @@ class _StoryBuilder:
 
     def why_waiting(self) -> str:
         """Worded from masked values, since a stored sentence may have cut one short."""
-        asks = (self._asks[id][1]["summary"] for id in self.recording.pending)
-        return verdict.awaiting(asks, len(self.recording.pending))
+        asks = verdict.waiting_for(self.recording)
+        return verdict.awaiting((_ask(ask, self._mask)["summary"] for ask in asks), len(asks))
 
     def steps(self) -> list[Json]:
         """In the plan's order, with a fan-out's items after it, and dropped steps last."""
         plans, tracks = self.recording.plans, self.recording.tracks
         planned = {step["id"]: step for step in plans[-1].plan["steps"]} if plans else {}
-        asked = (self.recording.requests[subject] for subject in self.recording.pending.values())
-        self._asleep = {wait.step for wait in self.recording.waits.open.values()}.difference(
-            *(request.waiting for request in asked)
-        )
         places = {id: place for place, id in enumerate(planned)}
 
         def place(id: str) -> tuple[int, str, int]:
@@ -187,12 +183,20 @@ class _StoryBuilder:
             return places.get(name, len(places)), name, -1 if position is None else position
 
         ids = sorted({*planned, *filter(None, tracks)}, key=place)
-        return [self._step(id, planned.get(tracks[id].id.name, {})) for id in ids]
+        asking = self._asking()
+        return [self._step(id, planned.get(tracks[id].id.name, {}), asking) for id in ids]
 
-    def _step(self, id: str, planned: Json) -> Json:
+    def _asking(self) -> set[str]:
+        """The steps that wait for a person. Any other that waits is sleeping."""
+        recording = self.recording
+        own = (recording.requests[subject].waiting for subject in recording.pending.values())
+        below = {child.last.step for child in recording.children.paused.values() if child.requests}
+        return set[str](below).union(*own)
+
+    def _step(self, id: str, planned: Json, asking: set[str]) -> Json:
         track, attempts = self.recording.tracks[id], self._attempts.get(id, [])
         result, status, mask = track.result or e.Result(value=None), track.status, self._mask
-        if status == "waiting" and id in self._asleep:
+        if status == "waiting" and id not in asking and not self.recording.end:
             status = "sleeping"
         if self.recording.end and not track.settled:
             status = "stopped" if attempts else "not started"
@@ -296,11 +300,14 @@ def _ask(request: Approval, mask: Mask) -> Json:
         name: mask(plain(getattr(request, name)))
         for name in ("args", "draft", "reason", "value", "note")
     }
+    withdrawn = request.status == "cancelled"
     return {
         "about": request.kind,
         "summary": replace(request, **private).summary,
         **{name: private[name] for name in ("reason", "value", "note")},
-        **{name: getattr(request, name) for name in ("id", "status", "by", "deadline")},
+        **{name: getattr(request, name) for name in ("id", "status", "deadline")},
+        # The run's own user may have answered a question, or interrupted the run.
+        "by": mask(request.by) if request.kind == "question" or withdrawn else request.by,
         "signed": list(request.signed),
         "decided": None,
     }

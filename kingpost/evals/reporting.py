@@ -76,7 +76,7 @@ def verdict_of(evaluation: Evaluation) -> str:
 
 def describe(evaluation: Evaluation) -> str:
     cases = count(len(evaluation.cases), f"{evaluation.labelled} case".strip())
-    return f"Evaluation {evaluation.id} of version {evaluation.version}, {cases}"
+    return _("Evaluation %s of version %s, %s") % (evaluation.id, evaluation.version, cases)
 
 
 def differences_table(comparison: Comparison) -> Table:
@@ -171,7 +171,7 @@ def evaluation_report(evaluation: Evaluation) -> Report:
 
 
 def comparison_report(baseline: Evaluation, candidate: Evaluation, found: Comparison) -> Report:
-    sides = f"Baseline: {describe(baseline)}. Candidate: {describe(candidate)}."
+    sides = _("Baseline: %s. Candidate: %s.") % (describe(baseline), describe(candidate))
     report = Report(f"{candidate.team} on {candidate.suite}: {_(found.verdict)}", sides)
     report.note(found.reason, _TONES[found.verdict])
     counts = {
@@ -188,7 +188,7 @@ def comparison_report(baseline: Evaluation, candidate: Evaluation, found: Compar
     ):
         bars, colours = dict[str, float](), dict[str, str]()
         for each in (d for d in found.differences if d.metric in names):
-            was, now = f"{each.metric}, baseline", f"{each.metric}, candidate"
+            was, now = _("%s, baseline") % each.metric, _("%s, candidate") % each.metric
             bars |= {was: each.before.value, now: each.after.value}
             colours[was] = QUIET
             if colour := {"better": GOOD, "worse": BAD}.get(each.verdict):

@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import median
 from typing import Any, Literal
 
@@ -20,6 +21,7 @@ from kingpost.server.service import Service
 from kingpost.server.wording import span, word
 from kingpost.server.workers import only_it_does, worker_states, workers_of
 from kingpost.store.queries.figures import STATUSES, Totals
+from kingpost.store.queries.outages import outages
 from kingpost.store.runs import RunRecord
 
 Period = Literal["hour", "day", "week", "month"]
@@ -79,7 +81,9 @@ async def figures(service: Service, period: Period) -> dict[str, Any]:
         "latency": median(times) if times else None,
         "sampled": len(sample),
         "charts": _charts(window, parts, total),
-        "outages": await service.figures.outages(edges[0]),
+        "outages": await service.team.store.database.read(
+            partial(outages, teams=[service.team.name], since=edges[0])
+        ),
         "schedules": await service.team.scheduled() if service.team.schedules else [],
         "workers": await _workers(service, sample),
     }

@@ -36,7 +36,7 @@ def of_request(
         said = _("Rejected by %s, so it does not go ahead.") % ask.by
         return Outcome("", f"{said} {show(ask.note)}".strip())
     if ask.kind == "question":
-        return Outcome("good", _("Answered by %s.") % ask.by)
+        return Outcome("good", _("Answered by %s.") % show(ask.by))
     if ask.kind == "doubt" and ask.value is not False:
         return Outcome("good", _("%s says that it happened. It is not made again.") % ask.by)
     if ask.kind == "doubt":

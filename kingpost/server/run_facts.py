@@ -8,6 +8,7 @@ from kingpost.core.recording import Recording
 from kingpost.server.service import Service
 from kingpost.store import attachments
 from kingpost.store.leases import is_held
+from kingpost.store.queries.outages import outages
 from kingpost.store.runs import RunRecord
 from kingpost.store.tables.sessions import session_id
 from kingpost.team import Team
@@ -22,16 +23,21 @@ def can_retry(team: Team, record: RunRecord, recording: Recording) -> bool:
 
 
 async def beside_story(service: Service, record: RunRecord, recording: Recording) -> dict[str, Any]:
-    team, running = service.team, record.status == "running"
-    read = team.store.database.read
+    team, running, read = service.team, record.status == "running", service.team.store.database.read
+    children = await team.store.runs.children(record.id) if recording.children else []
     # A run that is queued behind a failing provider has met no error of its own.
-    outages = await service.figures.outages(0) if running else []
-    talks = record.session is not None and record.mode == "live"
+    teams = {run.team for run in (record, *children)}
+    failing = await read(lambda conn: outages(conn, teams)) if running else []
+    talks = record.session is not None and (record.mode, record.team) == ("live", team.name)
+    waits = [*recording.waits.shown(), *recording.children.waits]
     return {
         "can_retry": can_retry(team, record, recording),
         "is_held": running and await read(lambda conn: is_held(conn, record.id)),
-        "outages": [outage for outage in outages if outage.lasts],
-        "waits": [] if record.ended else recording.waits.shown(),
+        "outages": [outage for outage in failing if outage.lasts],
+        "waits": [] if record.ended else waits,
         "files": await read(lambda conn: attachments.listed(conn, [record.id])),
         "conversation": talks and session_id(team.name, record.user, record.session or ""),
+        "callers": record.callers,
+        # Those that did not end well come first, since there may be too many to list.
+        "children": sorted(children, key=lambda child: child.status == "done"),
     }

@@ -22,7 +22,7 @@ Filter = Literal[Status, "handed_over"]
 
 _PRIVATE = {
     *("input", "output", "reason", "results", "advice", "user", "session", "data"),
-    *("args", "result", "error", "text", "draft", "value", "note"),
+    *("args", "result", "error", "text", "draft", "value", "note", "context", "by"),
 }
 
 

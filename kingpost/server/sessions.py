@@ -11,7 +11,7 @@ from kingpost.server.rendering import as_json
 from kingpost.server.service import Approver, Id, Serving, Viewer, sees_all
 
 User = Annotated[str | None, Query(min_length=1, max_length=300, description="Whose it is.")]
-_UNMASKED = ("role", "turn", "run", "time", "worker", "by", "tool_call_id")
+_UNMASKED = ("role", "turn", "run", "time", "worker", "tool_call_id")
 
 router = APIRouter(prefix="/sessions/{id}", tags=["Sessions"])
 

@@ -184,6 +184,26 @@ async def test_the_dashboard_lists_each_schedule_and_says_which_cannot_start(db)
         assert "yearly 0 8 1 1 * Asia/Shanghai in " in await until(shown)
 
 
+async def test_a_parent_leads_to_its_child_where_the_request_is_decided(db, bank):
+    async def hand_on(ctx):
+        return await ctx.delegate(billing, "Refund the order of ana@example.com")
+
+    billing = solo(db, paying(), bank.refund(approval=True), name="billing")
+    async with billing, serving(solo(db, hand_on)) as site:
+        [ask] = (await site.run("r"))["approvals"]
+        page = await words(site, "/runs/r")
+        assert "Child runs waiting Refund the order of [email] billing" in page
+        assert "sleeping" not in page
+        assert "Allow refund" in (await site.api.get("/api/runs/r/trace")).json()["reason"]
+        [child] = re.findall(r'id="child-.*?href="(.*?)"', (await site.api.get("/runs/r")).text)
+        page = (await site.api.get(child)).text
+        assert 'Part of <a href="/runs/r">' in page and f"/approvals/{ask['id']}/approve" in page
+        assert (await site.api.post(f"/approvals/{ask['id']}/approve")).status_code == 303
+        await site.reaches("r", "done")
+        assert "Child runs done" in await words(site, "/runs/r")
+        assert bank.refunds == [(ORDER, 1200)]
+
+
 async def test_a_picture_is_shown_any_other_file_is_only_saved_and_a_viewer_gets_neither(site):
     files = {"image/png": b"\x89PNG", "image/svg+xml": b"<svg onload='x()'/>", "text/html": b"<b>"}
     blocks = [

@@ -2,7 +2,7 @@ import random
 
 from kingpost.core.task import Task
 from kingpost.store.queries import search
-from tests.server.serving import shop
+from tests.server.serving import EMAIL, shop
 
 
 async def found(site, q, headers=None):
@@ -83,3 +83,24 @@ async def test_a_viewer_reads_a_runs_own_ids_and_no_number(site):
     for path in ("/runs/4155550199", "/api/runs/4155550199", "/api/runs/4155550199/trace"):
         page = (await site.api.get(path, headers=viewer)).text
         assert "See 0123-456-789" in page and " 4155" not in page.replace("4155550199", ""), path
+
+
+async def test_a_viewer_is_never_shown_the_user_who_answered_or_interrupted(site):
+    async def send(id, input, **more):
+        task = {"id": id, "input": input, "user": EMAIL, "session": "s", **more}
+        return (await site.api.post("/api/runs?wait=60", json=task)).json()
+
+    run = await site.team.run({"do": "ask"}, "r", user=EMAIL, session="s", context={"to": EMAIL})
+    [ask] = run.approvals
+    await send("answer", "Yes")
+    await site.api.post(
+        "/api/runs", json={"id": "h", "input": {"do": "hold"}, "user": EMAIL, "session": "s"}
+    )
+    await send("next", {"do": "none"}, busy="interrupt")
+    viewer = await site.token("view")
+    paths = [f"/api/approvals/{ask.id}", f"/?open=ask-{ask.id}", "/runs", "/api/runs"]
+    paths += [f"/api/sessions/s/transcript?user={EMAIL}"]
+    for id in ("r", "h"):
+        paths += [f"/runs/{id}", *(f"/api/runs/{id}{part}" for part in ("", "/trace", "/events"))]
+    pages = {path: (await site.api.get(path, headers=viewer)).raise_for_status() for path in paths}
+    assert [path for path, page in pages.items() if EMAIL in page.text] == []

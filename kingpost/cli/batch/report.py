@@ -68,11 +68,11 @@ def write_batch_report(path: Path, summary: dict[str, Any], team: "Team", file: 
             narrow=True,
         )
         listed = [_with_need(row) for row in summary["first_for_a_person"]]
-        names = [name for name in _HEADERS if any(row[name] for row in listed)]
+        names = [name for name in _HEADERS if any(row.get(name) for row in listed)]
         report.table(
             "Rows for a person",
             [_HEADERS[name] for name in names],
-            [[row[name] for name in names] for row in listed],
+            [[row.get(name) for name in names] for row in listed],
             f"The first {len(listed)} of {needing:,}." if len(listed) < needing else "",
         )
     report.write(path)

@@ -38,9 +38,6 @@ class Result:
     usage: Usage = field(default_factory=Usage)
     asks: str = ""
     """Why its run waits for a person."""
-    input: Any = None
-    paused: Run | None = None
-    """Its run, if that waits for a person."""
     notes: set[str] = field(default_factory=set)
     """The keys of `summary.NOTES` that hold for it."""
 
@@ -170,9 +167,9 @@ def _of(entry: Entry, run: Run | RunRecord, before: Usage | None = None) -> Resu
         now.cost - before.cost,
         unpriced=now.unpriced and now.tokens > before.tokens,
     )
-    result = Result(entry.id, run.id, run.status, run.output, run.reason, spent, input=entry.input)
+    result = Result(entry.id, run.id, run.status, run.output, run.reason, spent)
     if isinstance(run, Run) and run.approvals:
-        ask, result.paused = run.approvals[0], run
+        ask = run.approvals[0]
         result.asks = ask.reason or f"A call of {ask.tool} needs approval."
     if entry.repeats:
         result.usage, result.notes = Usage(), {"repeats"}

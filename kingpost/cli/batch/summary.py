@@ -2,18 +2,15 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from typing import Any
 
-from kingpost.checks.masking import Mask, mask, masker
-from kingpost.checks.money import money_of
+from kingpost.checks.masking import mask, masker
+from kingpost.cli.batch.particulars import LONGEST
 from kingpost.cli.batch.running import Result
 from kingpost.cli.terminal import coloured, one_line, say
 from kingpost.core.chat import Usage
-from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import as_text
 from kingpost.core.verdict import without_steps
-from kingpost.files.columns import Columns, usual
 from kingpost.reports.wording import count, duration, spent
 
 NOTES = {
@@ -28,8 +25,6 @@ NOTES = {
 GROUPS = ("category", "severity")
 MOST_VALUES = 500
 MOST_LISTED = 200
-_LONGEST = 400
-_COLUMNS = Columns(usual("text", "subject", "order_id", "amount", "currency"), (), {})
 _OTHERS = "(others)"
 _PARTICULAR = re.compile(r"(?<![A-Za-z0-9-])[A-Za-z-]*+\d[A-Za-z0-9-]*+(?:[.,]\d+)*")
 
@@ -40,7 +35,7 @@ class Summary:
         self._statuses, self._notes, self._reasons = Counter[str](), Counter[str](), Counter[str]()
         self._groups = {name: Counter[str]() for name in GROUPS}
         self._wording: dict[str, str] = {}
-        self._listed: list[dict[str, Any]] = []
+        self.listed: list[dict[str, Any]] = []
 
     def add(self, result: Result) -> None:
         self.rows += 1
@@ -53,13 +48,16 @@ class Summary:
                 _tally(counts, as_text(output[name])[:100])
         if why := _why_a_person(result, output):
             hide = masker(result.run or "", {"id": result.id})
-            why = one_line(hide(why[:2000]), _LONGEST)
+            why = one_line(hide(why[:2000]), LONGEST)
             self._to_follow_up += result.status == "done"
             # Reasons that differ only in their numbers and ids are counted as one.
             kind = _tally(self._reasons, _PARTICULAR.sub("#", why))
             self._wording[kind] = why if self._wording.get(kind, why) == why != _OTHERS else kind
-            if len(self._listed) < MOST_LISTED:
-                self._listed.append(_row(result, output, hide) | {"reason": why})
+            if len(self.listed) < MOST_LISTED:
+                id = "" if result.id is None else as_text(result.id)[:100]
+                self.listed.append(
+                    {"id": id, "run": result.run, "status": result.status, "reason": why}
+                )
 
     def as_json(self, seconds: float) -> dict[str, Any]:
         return {
@@ -69,7 +67,7 @@ class Summary:
             "needs_person": self._reasons.total(),
             "to_follow_up": self._to_follow_up,
             "reasons": {self._wording[kind]: n for kind, n in self._reasons.most_common()},
-            "first_for_a_person": self._listed,
+            "first_for_a_person": self.listed,
             "notes": {name: self._notes[name] for name in NOTES},
             "seconds": round(seconds, 3),
             "tokens": self.usage.tokens,
@@ -92,31 +90,6 @@ def _why_a_person(result: Result, output: dict[str, Any]) -> str:
     return (
         f"Waiting: {result.asks}" if result.asks else without_steps(result.reason) or result.status
     )
-
-
-def _row(result: Result, output: dict[str, Any], hide: Mask) -> dict[str, Any]:
-    """What a person needs to know of a row before opening its run."""
-    cells = result.input if isinstance(result.input, dict) else {"text": result.input}
-    with suppress(KingpostError):  # two columns could be the same one, so neither is renamed
-        cells = dict(zip(_COLUMNS.names([*cells]), cells.values(), strict=True))
-    args, money = {}, None
-    if run := result.paused:
-        args = run.approvals[0].args or {}
-        money = money_of(args, [run.input, *run.results.values()])
-
-    def told(source: dict[str, Any], *names: str) -> str:
-        given = {n: as_text(source[n])[:4000] for n in names if source.get(n) not in (None, "")}
-        return one_line(" ".join(hide(given).values()), _LONGEST)
-
-    return {
-        "id": "" if result.id is None else as_text(result.id)[:100],
-        "run": result.run,
-        "status": result.status,
-        "severity": told(output, "severity"),
-        "order": told(args, "order_id") or told(cells, "order_id") or told(output, "order_id"),
-        "amount": str(money or (told(cells, "amount") and told(cells, "amount", "currency"))),
-        "text": told(cells, "subject", "text") or told(cells, *[n for n in cells if n != "id"][:8]),
-    }
 
 
 def notes_of(summary: dict[str, Any]) -> list[str]:

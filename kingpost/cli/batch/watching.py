@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 from typing import IO
 
+from kingpost.cli.batch.particulars import particulars
 from kingpost.cli.batch.running import Batch
 from kingpost.cli.batch.summary import Summary
 from kingpost.cli.terminal import console, say
@@ -28,6 +29,8 @@ async def see_through(batch: Batch, lines: IO[bytes]) -> Summary:
                     lines.write(dumps(result.line()).encode() + b"\n")
                     summary.add(result)
                     show(summary.rows)
+        for row in (row for row in summary.listed if row["run"]):
+            row |= particulars(await batch.team.store.runs.get(row["run"]))
 
     task = asyncio.create_task(work())
     with _stopping_gently(batch, task):

@@ -9,11 +9,10 @@ from typing import Any, get_args
 from sqlalchemy import Connection, and_, bindparam, func, select
 
 from kingpost.core.chat import Usage
-from kingpost.core.events import Billed, Event, ModelCalled
+from kingpost.core.events import Billed, Delegated, Event, ModelCalled
 from kingpost.core.recording import Recording
 from kingpost.core.run import Status
 from kingpost.store.database import Database
-from kingpost.store.queries.outages import Outage, outages
 from kingpost.store.queries.watching import event_of
 from kingpost.store.runs import RunRecord, read_events
 from kingpost.store.tables.base import batches
@@ -81,9 +80,6 @@ class Figures:
         spent = {row.id: used for row, used in found}
         return [replace(record, usage=spent.get(record.id, record.usage)) for record in records]
 
-    async def outages(self, since: float) -> list[Outage]:
-        return await self._database.read(lambda conn: outages(conn, self._team, since))
-
     async def latest(
         self, since: float, most: int, characters: int
     ) -> list[tuple[RunRecord, list[Event]]]:
@@ -108,7 +104,8 @@ def _spent_by_running(conn: Connection, *which: Any) -> list[tuple[Any, Usage]]:
     # Given a team as well, SQLite would choose the index that holds all the team's runs.
     query = select(*counted, and_(*which).label("wanted")).where(runs.c.status == "running")
     rows = {row.id: row for row in conn.execute(query) if row.wanted}
-    paid = select(events).where(events.c.kind.in_([ModelCalled.kind, Billed.kind]))
+    kinds = ModelCalled.kind, Billed.kind, Delegated.kind
+    paid = select(events).where(events.c.kind.in_(kinds)).order_by(events.c.run, events.c.seq)
     spent: dict[str, Recording] = {}
     for ids in batches([*rows]):
         for event in map(event_of, conn.execute(paid.where(events.c.run.in_(ids)))):

@@ -1,5 +1,6 @@
 """The model providers that have been failing, from the journals of whichever process."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
@@ -25,7 +26,7 @@ class Outage:
     lasts: bool = False
 
 
-def outages(conn: Connection, team: str, since: float) -> list[Outage]:
+def outages(conn: Connection, teams: Collection[str], since: float = 0) -> list[Outage]:
     """One for each provider, from the latest `MOST_CALLS` calls that met a failure."""
     later = events.alias()
     answered = select(later.c.seq).where(
@@ -38,7 +39,7 @@ def outages(conn: Connection, team: str, since: float) -> list[Outage]:
     failed = latest.where(OUTAGE, events.c.at >= since).order_by(events.c.at.desc())
     calls = failed.limit(MOST_CALLS).subquery()
     query = select(calls, runs.c.status).join(runs, runs.c.id == calls.c.run)
-    query = query.where(runs.c.team == team, runs.c.mode == "live").order_by(calls.c.at.desc())
+    query = query.where(runs.c.team.in_(teams), runs.c.mode == "live").order_by(calls.c.at.desc())
     found: dict[str, Outage] = {}
     for run, at, data, is_answered, status in conn.execute(query):
         said = loads(data)
