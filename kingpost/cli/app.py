@@ -9,6 +9,7 @@ from kingpost.cli import (
     audit,
     batch,
     chat,
+    check,
     cluster,
     evals,
     mcp,
@@ -42,6 +43,7 @@ app.add_typer(runs.app)
 app.add_typer(approvals.app)
 app.add_typer(waiting.app)
 app.add_typer(recovery.app)
+app.add_typer(check.app)
 app.add_typer(records.app)
 app.add_typer(serve.app)
 app.add_typer(mcp.app)

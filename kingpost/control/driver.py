@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from kingpost.control import reopening
 from kingpost.control.batching import in_order
 from kingpost.control.public_events import Describer
-from kingpost.core.errors import Conflict, LeaseLost
+from kingpost.core.errors import Conflict, LeaseLost, Stranded
 from kingpost.core.events import UndoRequested
 from kingpost.core.recording import Recording
 from kingpost.core.run import PAUSED, Run
@@ -145,7 +145,7 @@ class Driver:
                 run = await runs.get(id)
                 if not needs_work(run):
                     if run.status == "waiting":
-                        await self.engine.version_of(record).check_unchanged(record)
+                        await self.engine.version_of(record).check_fit(record)
                     return run
             if record.callers and not from_above:
                 await self._from_the_top(record)
@@ -247,10 +247,13 @@ class Driver:
                     await graph.go_on(invocation)
         except LeaseLost:
             return None
-        except Conflict:
-            if invocation.journal is None or not is_overdue(invocation.journal.run()):
+        except Conflict as error:
+            # A rejection or a deadline takes effect though there is no code to go on with.
+            journal = invocation.journal
+            if journal is None or not (journal.recording.just_refused or is_overdue(journal.run())):
                 raise
-            await end_unheld(self.store, invocation.journal.record.id)
+            cause = error.cause if isinstance(error, Stranded) else "it lacks a setting"
+            await end_unheld(self.store, journal.record.id, cause)
             return None
         run = invocation.journal.run() if invocation.journal else None
         if run is None or run.status == "running":

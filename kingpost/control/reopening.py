@@ -36,8 +36,6 @@ async def _ended(
     journal = await held(services, id)
     try:
         _check(services, journal.record, statuses, verb)
-        if rows := services.version_rows():
-            await services.store.database.write(None, *rows)
         yield journal
     finally:
         with suppress(Halted):
@@ -69,12 +67,6 @@ def check_retry(services: Services, record: RunRecord, recording: Recording) -> 
     services.check_settings(record)
     if recording.undone or recording.undo_request:
         raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
-    for write in recording.doubts:
-        worker = services.spec.by_name.get(write.intent.worker)
-        if worker is None or write.tool not in worker.toolbox:
-            raise Conflict(f'Run "{id}" has a {write.tool} in doubt, and that tool is gone.')
-    if recording.plans:
-        services.spec.restore(recording.plans[-1].plan)
 
 
 async def retry(services: Services, id: str, by: str | None = None) -> None:
@@ -93,7 +85,8 @@ async def retry(services: Services, id: str, by: str | None = None) -> None:
         plans = recording.plans
         stale = _stale(spec.restore(plans[-1].plan), recording) if plans else Retried()
         stale.by = None if by is None else named(by)
-        await journal.reopen(stale, spec.version)
+        await services.take_on(journal)
+        await journal.reopen(stale)
 
 
 async def undo(services: Services, id: str, request: UndoRequested) -> None:
@@ -107,7 +100,8 @@ async def undo(services: Services, id: str, request: UndoRequested) -> None:
         below = (child.standing for child in journal.recording.children.values() if child.is_own)
         if not (any(below) or any(w.stands and w.tool in undoable for w in writes)):
             raise Conflict(f'Run "{id}" has no write left that can be undone.')
-        await journal.reopen(request, services.spec.version)
+        await services.take_on(journal)
+        await journal.reopen(request)
 
 
 async def resolve(services: Services, id: str, output: Any, by: str) -> None:

@@ -109,7 +109,11 @@ async def child_of(
         services.spec.require_worker(name)
     if checkpoint is None:
         # What a retry discarded cannot be played again, so a retried run starts from its retry.
-        at = Recording(events).retried_at
+        at = (recording := Recording(events)).retried_at
+        if recording.deploys and not (
+            live or state or prompts
+        ):  # and today's code, from its deploy
+            at = max(at, recording.deploys[-1].seq)
         if state and state.keys() - {"input"} and not at:
             at = next((event.seq for event in events if isinstance(event, Planned)), 0)
     else:

@@ -41,12 +41,18 @@ class Parameters(Protocol):
 
     schema: dict[str, Any]
     codec: Codec
+    usual: Mapping[str, Any] = {}
+    """The defaults that are the same at every call."""
 
     def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments as the function takes them, defaults included."""
 
     def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
         """Validated values, with the changes that `typed` makes to how they were `shown`."""
+
+    def defaults(self, besides: Mapping[str, Any]) -> dict[str, Any]:
+        """The defaults of the arguments that a stored call lacks, since they are newer than it."""
+        return {}
 
 
 class Signature:
@@ -65,6 +71,12 @@ class Signature:
         config = ConfigDict(extra="forbid", allow_inf_nan=False)
         self._model: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
         self._names = {key: str(f.alias) for key, f in self._model.model_fields.items()}
+        fixed = (
+            f
+            for f in self._model.model_fields.values()
+            if not (f.is_required() or f.default_factory)
+        )
+        self.usual: Mapping[str, Any] = {str(f.alias): f.default for f in fixed}
         self.codec = Codec(self._model.__pydantic_core_schema__)
         self.schema = without_titles(self._model.model_json_schema())
         del self.schema["additionalProperties"]
@@ -80,6 +92,7 @@ class Signature:
         return {name: getattr(valid, key) for key, name in self._names.items()}
 
     def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
+        values = self.defaults(values) | values
         for name in typed.keys() - values.keys():
             raise InvalidArguments(f'"{name[:60]}" is not expected.{did_you_mean(name, values)}')
         model = self._model.model_construct(**values)
@@ -90,8 +103,15 @@ class Signature:
                 raise InvalidArguments(re.sub(r"^f\d+\b", name, explain(error))) from None
         return {name: getattr(model, key) for key, name in self._names.items()}
 
+    def defaults(self, besides: Mapping[str, Any]) -> dict[str, Any]:
+        new = ((name, key) for key, name in self._names.items() if name not in besides)
+        fields = ((name, self._model.model_fields[key]) for name, key in new)
+        return {
+            n: f.get_default(call_default_factory=True) for n, f in fields if not f.is_required()
+        }
 
-class JsonSchema:
+
+class JsonSchema(Parameters):
     """Parameters given as a JSON schema, for tools that are defined elsewhere."""
 
     def __init__(self, schema: dict[str, Any], *, ecma: bool = False) -> None:

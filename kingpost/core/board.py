@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from kingpost.core.errors import KingpostError
+from kingpost.core.errors import KingpostError, Stranded
 from kingpost.core.events import Ending, Evaluated, Event, Result, Unfinished
-from kingpost.core.expressions import evaluate, variables
+from kingpost.core.expressions import Expression, evaluate, variables
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.plan import MAX_ITEMS, Plan, Step
 from kingpost.core.recording import Recording, Track
@@ -67,7 +67,7 @@ class Board:
         note: Callable[[Event], Any],
         recorded: Callable[[str, str], Evaluated | None] = lambda step, name: None,
     ) -> None:
-        self._recorded = recorded
+        self._recorded, self._deploys = recorded, recording.deploys
         self.plan, self.ready, self.unplanned = plan, list[Job](), list[Step]()
         self._input, self._tracks, self._note = input, recording.tracks, note
         self._unmet = {id: set(earlier) for id, earlier in plan.waits_for.items()}
@@ -114,10 +114,9 @@ class Board:
         track, source = self._tracks[job.id], getattr(job.step, name)
         if name not in track.evaluated:
             if isinstance(source, Mapping):
-                names = self._scope(job)
-                value = {key: evaluate(part, names) for key, part in source.items()}
+                value = {key: self._value(job, part) for key, part in source.items()}
             else:
-                value = evaluate(source, self._scope(job))
+                value = self._value(job, source)
             # A replay is held to the same items, in whatever order today's process gives them.
             known = self._recorded(job.id, name)
             if known and _same_items(value, known.whole.value):
@@ -126,6 +125,14 @@ class Board:
                 Evaluated(step=job.id, name=name, value=bool(value) if name == "when" else value)
             )
         return track.evaluated[name].whole.value
+
+    def _value(self, job: Job, expression: Expression) -> Any:
+        try:
+            return evaluate(expression, self._scope(job))
+        except KingpostError as error:
+            if callable(expression) and self._deploys:  # today's function, on the old plan's data
+                raise Stranded(self._deploys[0].run, f'in step "{job.id}", {error}') from error
+            raise
 
     def _scope(self, job: Job) -> Json:
         """The names that a job's expressions may use."""
@@ -196,6 +203,8 @@ class Board:
                 or self._tracks[job.id].under_way
                 or self.evaluated(job, "when")
             )
+        except Stranded:
+            raise
         except KingpostError as error:
             return self._end(job, "failed", f"Its condition {error}")
         if not wanted:
@@ -208,6 +217,8 @@ class Board:
     def _expand(self, job: Job) -> None:
         try:
             items = self.evaluated(job, "each")
+        except Stranded:
+            raise
         except KingpostError as error:
             return self._end(job, "failed", f"Its list {error}")
         if _is_missing(items):

@@ -14,11 +14,22 @@ class NotFound(KingpostError):
 
 
 class Conflict(KingpostError):
-    """The request is sound but comes too late, twice, or against changed code."""
+    """The request is sound but comes too late, twice, or to the wrong team."""
 
 
 class NotAllowed(KingpostError):
     """This person may not approve this request. Someone else may."""
+
+
+class Stranded(Conflict):
+    """Today's code lacks something that an unfinished run needs."""
+
+    def __init__(self, run: str, cause: str) -> None:
+        super().__init__(
+            f'Run "{run}" cannot go on, because {cause}. It is kept: put that right or go back to '
+            "the code that it had, or else reject or cancel it."
+        )
+        self.cause = cause
 
 
 class QueueFull(KingpostError):

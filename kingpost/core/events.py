@@ -356,6 +356,16 @@ class Edited(Event, kind="edit"):
     scratchpads: Json
 
 
+class Deployed(Event, kind="deploy"):
+    """The run goes on under another version of its team."""
+
+    before: str
+    after: str
+    changes: Sequence[str] = ()
+    newly_idempotent: Sequence[str] = ()
+    """The tools whose earlier calls may have been made without their key."""
+
+
 class Crashed(Event, kind="crash"):
     """The process that held the run died."""
 

@@ -126,10 +126,20 @@ class Codec:
         if issubclass(kind, BaseModel):
             model, own = kind.__new__(kind), kind.model_fields
             extra = {key: part for key, part in content.items() if key not in own}
+            allows = kind.model_config.get("extra") == "allow"
+            needed = (
+                key for key, field in own.items() if field.is_required() and key not in content
+            )
+            for key in (*needed, *(() if allows else extra)):
+                raise Unavailable(f'The type {name} has gained or lost the field "{key}".')
+            for key in own.keys() - content.keys():
+                content[key] = own[key].get_default(
+                    call_default_factory=True, validated_data=content
+                )
             state = {
                 "__dict__": {key: part for key, part in content.items() if key in own},
                 "__pydantic_fields_set__": set(frozen["set"]),
-                "__pydantic_extra__": extra if kind.model_config.get("extra") == "allow" else None,
+                "__pydantic_extra__": extra if allows else None,
                 "__pydantic_private__": self.thaw(frozen["private"], held),
             }
             model.__setstate__(state)

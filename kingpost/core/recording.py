@@ -175,6 +175,9 @@ class Recording:
         self.undo_request: e.UndoRequested | None = None
         self.resolved: e.Resolved | None = None
         self.retried_at = 0
+        self.deploys: list[e.Deployed] = []
+        self.just_refused = False
+        """Whether a request was rejected or has expired since the run was last at rest."""
         self.relisted: dict[str, int] = {}
         """When each fan-out was last begun afresh, after which its items may have moved."""
         self.cached: e.Cached | None = None
@@ -332,6 +335,7 @@ class Recording:
             self.asks[subject], status=event.status, **{n: getattr(event, n) for n in OF_DECISION}
         )
         request.decided, self.changes = event, self.changes + 1
+        self.just_refused |= event.status in ("rejected", "expired")
         for step in request.waiting:
             self.tracks[step].waiting = False
         if ask.kind == "call":
@@ -358,6 +362,10 @@ class Recording:
                         track.evaluated.clear()
             case e.Cached():
                 self.cached = event
+            case e.Deployed():
+                self.deploys.append(event)
+            case e.Paused():
+                self.just_refused = False
             case e.Crashed():
                 if event.children_moved:
                     self.crashes, self.isolated = 0, False
@@ -374,7 +382,7 @@ class Recording:
                 self._retry(event)
 
     def _retry(self, event: e.Retried) -> None:
-        self.end, self.retried_at = None, event.seq
+        self.end, self.retried_at, self.just_refused = None, event.seq, False
         self.relisted |= dict.fromkeys(event.relisted, event.seq)
         for track in self.tracks.values():
             track.reopen()

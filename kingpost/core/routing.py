@@ -59,6 +59,8 @@ def next_move(
     # A failing worker is still better than none.
     choice = next((w for w in fresh if w.name not in failing), fresh[0] if fresh else None)
     if not failures:
+        if not candidates:
+            return GiveUp("escalated", "The team no longer has a worker that could take it.")
         if choice is None:
             return GiveUp(
                 "escalated", f"Every worker that could take it is offline: {_list(candidates)}."

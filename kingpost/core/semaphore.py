@@ -11,6 +11,9 @@ from typing import NamedTuple
 Rank = tuple[int, float]
 """A priority, negated, and a time of arrival where that is kept. The lowest goes first."""
 
+SHADOW_PRIORITY = -2_000_000
+"""Below any that a real run can have. A shadow takes no slot, since a real run would wait."""
+
 
 class _Waiter(NamedTuple):
     rank: Rank

@@ -9,8 +9,7 @@ from kingpost.core.worker import Worker
 
 
 def shape_of(workers: Sequence[Worker], plan: Plan | None) -> Json:
-    """Approval rules and the bodies of functions are left out, so that they can be changed while
-    runs wait."""
+    """Approval rules and the bodies of functions are left out."""
     return {
         "plan": plan and plan.as_json,
         "workers": {

@@ -11,9 +11,9 @@ from kingpost.control.batching import in_order
 from kingpost.core.events import Cached, Ended, Event
 from kingpost.core.jsonish import digest
 from kingpost.core.run import Simulation
+from kingpost.core.semaphore import SHADOW_PRIORITY
 from kingpost.evals.running import simulated_task
 from kingpost.runtime.background import CONTINUING
-from kingpost.runtime.worker_pool import SHADOW_PRIORITY
 from kingpost.store.queries.watching import Selection, finished
 from kingpost.store.rollouts import RolloutState
 from kingpost.team import Team

@@ -11,6 +11,7 @@ from kingpost.core.recording import Track
 from kingpost.core.routing import Route, Settle, next_move
 from kingpost.core.signals import Diverged
 from kingpost.core.verdict import why_waiting
+from kingpost.runtime.deploys import worker_for
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
 
@@ -60,11 +61,12 @@ def _dispatch(run: Execution, offline: frozenset[str]) -> dict[str, list[str]]:
         if track.waiting:
             run.parked[job.id] = job
             continue
-        if track.under_way and track.routes[-1].worker not in spec.by_name:
+        if track.under_way and worker_for(spec, job.step, track) is None:
             gone: Json = {"worker": track.routes[-1].worker, "attempt": len(track.routes)}
             run.journal.note(Failure(step=job.id, cause="error", reason="It is gone.", **gone))
         if track.under_way or _route(run, job, track, offline, turn):
-            worker = spec.by_name[track.routes[-1].worker]
+            worker = worker_for(spec, job.step, track)
+            assert worker is not None
             run.assigned[job.id] = job, worker
             steps.setdefault(worker.name, []).append(job.id)
     return steps

@@ -3,7 +3,11 @@
 import asyncio
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
+
+from pydantic import ValidationError
 
 from kingpost.core.board import Board, Job
 from kingpost.core.errors import (
@@ -13,12 +17,14 @@ from kingpost.core.errors import (
     ModelError,
     NoSignal,
     Rejected,
+    Stranded,
     ToolError,
 )
-from kingpost.core.events import CheckFailed, Failure, Result, Waiting
+from kingpost.core.events import Asked, CheckFailed, Failure, Result, Waiting
 from kingpost.core.jsonish import Json, digest, dumps, plain
 from kingpost.core.outputs import InvalidOutput, stored, validated
 from kingpost.core.routing import able
+from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged, Pause, Stop
 from kingpost.core.step_id import StepId
 from kingpost.core.task import BY_HAND
@@ -35,15 +41,21 @@ from kingpost.runtime.step_evidence import add_brief
 from kingpost.runtime.step_scope import brief_for, scope_for
 from kingpost.tools.builtin import MAX_SCRATCHPAD
 from kingpost.tools.context import Context
-from kingpost.tools.gateway.ask import decision, refusal
+from kingpost.tools.gateway.ask import as_asked, decision, refusal
 from kingpost.tools.gateway.doubt import settle_all
 from kingpost.tools.gateway.faults import text_of
 from kingpost.tools.gateway.invoke import back_off, storable
+from kingpost.tools.reentry import CERTAIN, Reentry, entries_of
+from kingpost.tools.rehearsal import Rehearsal, rehearsing
 from kingpost.tools.scope import Site
 from kingpost.tools.step_view import Brief
+from kingpost.tools.targets import WriteIndex
 
 GRACE = 3.0
 """Seconds for which a run that is stopping waits for the writes that it has begun."""
+
+_MISFITS = (LookupError, TypeError, AttributeError, NameError, ImportError, ValidationError)
+"""What new code raises on old data. To fail the run for it would undo writes that were sound."""
 
 
 class Attempt:
@@ -56,8 +68,8 @@ class Attempt:
         board: Board,
         job: Job,
         worker: Worker,
-        alert: Callable[[str, str, str, StepId], object],
-        may_revise: Callable[[], bool],
+        alert: Callable[[str, str, str, StepId], object] = lambda *_: None,
+        may_revise: Callable[[], bool] = bool,
     ) -> None:
         self._services, self._board, self._job, self._worker = services, board, job, worker
         self._alert, self._may_revise, self._briefing = alert, may_revise, Briefing(services)
@@ -87,15 +99,38 @@ class Attempt:
             scope.closed = True
             OUTER_STEP.reset(outer)
             await self._let_writes_end()
+            scope.reentry = scope.reentry if scope.asked_for is not None else None
             scope.writing.clear()  # each task's context refers to the scope
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
-        if scope.inner_runs or scope.recording.children:
+        if scope.asked_for is None and (scope.inner_runs or scope.recording.children):
             await note_inner_runs(scope)
         if scope.paused_on:
             return scope.signed(Waiting(on=scope.paused_on, seconds=scope.clock.worked))
         scope.mode.check_attempt(scope, outcome)
         outcome.seconds = scope.clock.worked
         return scope.signed(outcome)
+
+    def _re_enter(self) -> None:
+        """List what the attempt has from before, now that its doubts are settled."""
+        scope, track, children = self.scope, self._track, self.scope.recording.children
+        if isinstance(scope.mode, Rehearsal):
+            scope.reentry, scope.asked_for = Reentry(entries_of(track, children), None), []
+        elif (track.calls or track.requests or children) and (
+            scope.mode.real or scope.recording.deploys
+        ):
+            scope.reentry = Reentry(entries_of(track, children), self._look_ahead)
+
+    async def _look_ahead(self) -> Reentry:
+        """Rehearse this attempt, to see what its code asks for further on."""
+        journal, site = self.scope.journal, self.scope.site
+        await journal.flush()
+        events = await journal.store.runs.events(journal.record.id)
+        copy = rehearsing(journal.store, journal.record, events, journal.secrets)
+        site = replace(site, journal=copy, mode=Rehearsal(site.mode.real), writes=WriteIndex())
+        twin = Attempt(self._services, site, self._board, self._job, self._worker)
+        with suppress(Diverged, Stranded), self.scope.clock.waiting():
+            await asyncio.create_task(twin.make())
+        return twin.scope.reentry or Reentry([], None)
 
     async def _let_writes_end(self) -> None:
         """When the run is stopping, a write that is about to answer is better than a doubt."""
@@ -116,6 +151,7 @@ class Attempt:
             self._brief()
             await scope.prepare_deps()
             await settle_all(scope, last=False)
+            self._re_enter()
             async with asyncio.timeout(None) as deadline:
                 scope.clock.alarm(limit, lambda: deadline.reschedule(0))
                 self._watch_pace()
@@ -127,9 +163,20 @@ class Attempt:
             if isinstance(error, TimeoutError) and scope.clock.worked >= limit:
                 late = f"The step took more than its {limit:g} seconds of work."
                 error = Stop("timeout" if step.timeout else "budget", late)
-            return _failure(error)
+            failure = _failure(error)
+            if isinstance(error, _MISFITS) and self._has_changed():
+                cause = f'worker "{self._worker.name}" now fails on it ({failure.reason[:300]})'
+                raise Stranded(scope.journal.record.id, cause) from error
+            return failure
         finally:
             scope.closed = True
+
+    def _has_changed(self) -> bool:
+        """Whether the run began under other code, as its journal or this very entry shows."""
+        scope = self.scope
+        left = scope.reentry.left() if scope.reentry else ()
+        changed = scope.recording.deploys or any(isinstance(e.event, Asked) for e in left)
+        return bool(changed) and (scope.mode.real or isinstance(scope.mode, Rehearsal))
 
     def _brief(self) -> None:
         job, scope = self._job, self.scope
@@ -158,7 +205,9 @@ class Attempt:
                 raise Escalate(reason, stored(worker.output, answer))
         result = self._result(storable(stored(worker.output, answer), written=False))
         self._require_confidence(result)
-        if worker.review:
+        if scope.asked_for is not None:
+            scope.asked_for.append(("result", result.value))
+        if worker.review or (scope.reentry and scope.reentry.left("(review)")):
             result.value = await self._reviewed(answer, result.value)
         return result
 
@@ -214,6 +263,7 @@ class Attempt:
     async def _reviewed(self, answer: Any, data: Any) -> Any:
         scope, rule = self.scope, self._worker.review
         subject, wanted = digest("review", scope.step, data), True
+        subject = await as_asked(scope, subject, "review", self._review_stands)
         if subject not in scope.recording.asks and callable(rule):
             try:
                 wanted = await judge(scope, rule, answer)
@@ -227,7 +277,21 @@ class Attempt:
         ask = await decision(scope, subject, "review", reason, draft=data)
         if ask.status != "approved":
             raise refusal(ask)
-        return data if ask.value is None else ask.value
+        return (
+            scope.recording.requests[subject].asked.whole.request.draft
+            if ask.value is None
+            else ask.value
+        )
+
+    def _review_stands(self, ask: Approval) -> float:
+        """A decision on an earlier draft holds, unless that no longer fits the worker's type."""
+        now = next((a for a in self.scope.recording.asks.values() if a.id == ask.id), ask)
+        try:
+            if now.status in ("pending", "approved"):
+                validated(self._worker.output, ask.draft if now.value is None else now.value)
+        except InvalidOutput:
+            return 0
+        return CERTAIN
 
     def _watch_pace(self) -> None:
         name, id, alert = self._worker.name, self._job.id, self._alert
@@ -243,7 +307,7 @@ def _failure(error: BaseException) -> Failure:
         return _failure(weighty.exceptions[0])
     task = asyncio.current_task()
     cancelled = isinstance(error, asyncio.CancelledError) and task is not None and task.cancelling()
-    if cancelled or isinstance(error, Halted | Diverged | KeyboardInterrupt):
+    if cancelled or isinstance(error, Halted | Diverged | Stranded | KeyboardInterrupt):
         raise error
     reason = text_of(error)
     match error:

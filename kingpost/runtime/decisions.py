@@ -10,9 +10,11 @@ from kingpost.core.events import Decided
 from kingpost.core.jsonish import Json, dumps
 from kingpost.core.outputs import stored, validated
 from kingpost.core.people import check_may_approve, is_among, named
+from kingpost.core.recording import Recording
 from kingpost.core.run import Approval
 from kingpost.core.validation import LIST, require
 from kingpost.runtime import directory
+from kingpost.runtime.deploys import worker_asking
 from kingpost.runtime.edits import edited
 from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
@@ -47,7 +49,10 @@ async def decide(services: Services, id: str, decision: Decision) -> Approval:
     while request.status == "pending":
         check_reachable(record := await store.runs.record(request.run))
         services = directory.owner(services, record)
-        await services.check_unchanged(record)
+        if decision.action == "reject":
+            services.check_owner(record)
+        else:
+            await services.check_fit(record, approving=id)
         # A user may answer a question, but a model's answer could be its own go-ahead.
         models = [record.proposer, *(s.get("by") for s in record.within if "proposed" in s)]
         is_open = request.kind == "question" and not is_among(decision.by, models)
@@ -94,7 +99,7 @@ async def _outcome(
 ) -> tuple[str, Json]:
     """The request's status after a decision, and what is stored with it."""
     by, redaction = decision.by, Redaction(services.spec.secrets)
-    value = _value(services, request, decision.action, decision.value)
+    value = await _value(services, request, decision.action, decision.value)
     decided = Decided(id=request.id, status="approved", by=by, note=decision.note)
     signed, revision = request.signed, request.revision
     if decision.action == "reject":
@@ -123,8 +128,7 @@ async def _outcome(
     )
 
 
-def _value(services: Services, request: Approval, action: Action, value: Any) -> Any:
-    worker = services.spec.by_name[request.worker]
+async def _value(services: Services, request: Approval, action: Action, value: Any) -> Any:
     if request.kind == "doubt":
         value = _YES_NO.get(value.strip().lower()) if isinstance(value, str) else value
         if action != "answer" or not isinstance(value, bool | dict):
@@ -139,7 +143,11 @@ def _value(services: Services, request: Approval, action: Action, value: Any) ->
             raise KingpostError(f'"{request.reason}" is a question, so answer it with a value.')
         return value
     if request.kind == "review":
-        return None if value is None else stored(worker.output, validated(worker.output, value))
+        if value is None:
+            return None
+        recording = Recording(await services.store.runs.events(request.run))
+        output = worker_asking(services.spec, recording, request).output
+        return stored(output, validated(output, value))
     if action == "answer":
         raise KingpostError(f"{request.summary} Approve it or reject it.")
     if value is None:

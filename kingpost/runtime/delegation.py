@@ -16,7 +16,7 @@ from kingpost.core.errors import (
     ToolError,
 )
 from kingpost.core.events import Delegated
-from kingpost.core.jsonish import Json, digest, plain
+from kingpost.core.jsonish import Json, as_text, digest, plain
 from kingpost.core.run import OPEN, PAUSED, Run
 from kingpost.core.signals import Pause
 from kingpost.core.task import Task
@@ -27,6 +27,8 @@ from kingpost.runtime.nesting import content_of, outer_step, place_within
 from kingpost.runtime.variables import callers
 from kingpost.store.runs import RunRecord
 from kingpost.tools.gateway.family import done_over
+from kingpost.tools.reentry import Reentry, rewording
+from kingpost.tools.rehearsal import Rehearsal, Unrehearsed
 from kingpost.tools.replay import Replay
 from kingpost.tools.scope import Scope
 
@@ -65,7 +67,7 @@ async def run_as_child(team: Member, task: Task) -> Run | None:
     if isinstance(scope.mode, Replay):
         if not any(c.last.team == team.name for c in scope.mode.source.children.values()):
             return None
-    elif not directory.joins(team, scope.site.services):
+    elif not (scope.mode.offline or directory.joins(team, scope.site.services)):
         return None
     child = await _see_through(scope, team, task, None, inspected=True)
     return await scope.journal.store.runs.get(child.last.child)
@@ -80,9 +82,16 @@ async def _see_through(
     content, proposed = content_of(task, team.name), nth is not None
     nth = scope.key("team", *content)[1] if nth is None else nth
     scope.met.add(subject := digest("team", scope.step, task.id, *content, nth))
+    id = task.id or digest(scope.journal.record.id, scope.step, *content, nth)[:20]
+    if scope.reentry and (earlier := await _as_begun(scope, scope.reentry, subject, team, task)):
+        subject, record = earlier
+        id, task = record.id, replace(task, input=record.input)
     if isinstance(scope.mode, Replay):
         return _from_recording(scope, scope.mode, subject, team.name)
-    id = task.id or digest(scope.journal.record.id, scope.step, *content, nth)[:20]
+    if isinstance(scope.mode, Rehearsal):
+        if (child := scope.recording.children.get(subject)) and child.last.status not in OPEN:
+            return child
+        raise Unrehearsed
     begun = Delegated(subject=subject, child=id, team=team.name, inspected=inspected)
     # A task of its own, so that the step sees it through though a sibling pauses or fails first.
     work = _drive(scope, team, task, begun, proposed)
@@ -91,6 +100,29 @@ async def _see_through(
     for effect in child.standing:
         scope.evidence.add_from("tool", effect.result, effect.args)
     return child
+
+
+async def _as_begun(
+    scope: Scope, reentry: Reentry, subject: str, team: Member, task: Task
+) -> tuple[str, RunRecord] | None:
+    """The child to which other code gave this task in other words, with its subject."""
+    if subject in scope.recording.children:
+        reentry.meet(subject)
+        return None
+    name, children, runs = f"(team {team.name})", scope.recording.children, scope.journal.store.runs
+    begun: dict[str, RunRecord] = {}
+    for entry in () if task.id else reentry.left(name):
+        with suppress(NotFound):
+            begun[entry.key] = await runs.record(children[entry.key].last.child)
+
+    def likeness(event: Delegated) -> float:
+        record = begun.get(event.subject)
+        return rewording(as_text(record.input), as_text(task.input)) if record else 0
+
+    if (lent := await reentry.lend(name, likeness)) is None:
+        return None
+    scope.met.add(lent.key)
+    return lent.key, begun[lent.key]
 
 
 def _from_recording(scope: Scope, mode: Replay, subject: str, team: str) -> Child:

@@ -9,6 +9,7 @@ from kingpost.core.events import Decided
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval
 from kingpost.runtime.agent.briefing import Briefing
+from kingpost.runtime.deploys import worker_asking
 from kingpost.runtime.services import Services
 from kingpost.runtime.step_scope import brief_for, scope_for
 from kingpost.store.journal import ReadOnlyJournal
@@ -26,7 +27,8 @@ async def edited(
     earlier approver's edit."""
     spec, (record, events) = services.spec, await services.store.runs.load(request.run)
     journal = ReadOnlyJournal(services.store, (Lease(record.id, 0), record, events), spec.secrets)
-    recording, worker = journal.recording, spec.by_name[request.worker]
+    recording = journal.recording
+    worker = worker_asking(spec, recording, request)
     tool = worker.toolbox[request.tool or ""]
     asked = next(r.asked for r in recording.requests.values() if r.asked.request.id == request.id)
     args = asked.whole.request.args or {}

@@ -19,6 +19,7 @@ from kingpost.core.verdict import Verdict, cancelled, verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.attempt import GRACE, Attempt
+from kingpost.runtime.deploys import worker_for
 from kingpost.runtime.services import Services
 from kingpost.runtime.turn_taking import Floor
 from kingpost.store.journal import Journal
@@ -69,7 +70,13 @@ class Execution:
         if record.ended is not None:
             run.verdict = Verdict(record.status, record.reason, record.output)
         elif not run.is_stopped:
-            await services.check_unchanged(record, recording)
+            if record.version != services.spec.version or record.options.keys() & {
+                "began",
+                "settings",
+            }:
+                await journal.collect()  # what was decided meanwhile belongs to the old version
+            await services.check_fit(record, recording)
+            await services.take_on(journal)
             await run._until_ready()
             if recording.plans:
                 run.lay_out(services.spec.restore(recording.plans[-1].plan))
@@ -155,8 +162,8 @@ class Execution:
         """Start a step that the supervisor has routed, in this invocation or the last."""
         track = self.recording.tracks[id]
         if id not in self.assigned and track.under_way and not track.waiting:
-            worker = self.services.spec.by_name.get(track.routes[-1].worker)
-            if worker and (job := next((job for job in self.board.ready if job.id == id), None)):
+            job = next((job for job in self.board.ready if job.id == id), None)
+            if job and (worker := worker_for(self.services.spec, job.step, track)):
                 self.board.ready.remove(job)
                 self.assigned[id] = job, worker
         if pair := self.assigned.pop(id, None):

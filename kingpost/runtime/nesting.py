@@ -13,6 +13,7 @@ from kingpost.core.task import Task, new_id
 from kingpost.store.memory.turn_queue import session_of, takes_turns
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
+from kingpost.tools.rehearsal import Rehearsal, Unrehearsed
 from kingpost.tools.scope import Scope
 
 OUTER_STEP = ContextVar[Scope | None]("outer_step", default=None)
@@ -33,6 +34,8 @@ def nested(task: Task, team: str) -> Task:
     whenever the step starts again, so that its writes are not made again."""
     if (outer := outer_step()) is None or task.simulation is not None:
         return task
+    if isinstance(outer.mode, Rehearsal):
+        raise Unrehearsed
     if outer.mode.simulation is not None:
         given = outer.mode.simulation
         mode = "fork" if given.mode == "replay" else given.mode

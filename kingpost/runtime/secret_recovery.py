@@ -33,4 +33,4 @@ async def recover_secrets(services: Services, real: Journal, intent: Intent) -> 
         board = Board(plan, real.record.input, recording, journal.note, mode.evaluated)
         job = next((job for job in board.ready if job.id == intent.step), None)
         if job and (worker := spec.by_name.get(intent.worker)):
-            await Attempt(services, site, board, job, worker, lambda *_: None, bool).make()
+            await Attempt(services, site, board, job, worker).make()

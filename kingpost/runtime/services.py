@@ -9,16 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from kingpost.core.errors import Conflict, Halted, KingpostError
+from kingpost.core.errors import Conflict, Halted
 from kingpost.core.exact_values import Vault
 from kingpost.core.jsonish import digest, plain, shallow
 from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
-from kingpost.core.shape import plan_changes, worker_changes
 from kingpost.core.task import Task, new_id
 from kingpost.models.gateway import ModelGateway
 from kingpost.runtime.background import Background
 from kingpost.runtime.crash_guard import CrashGuard
+from kingpost.runtime.deploys import deployed, require_fit
 from kingpost.runtime.nesting import check_reachable, nested
 from kingpost.runtime.notifying.courier import Courier
 from kingpost.runtime.spec import Spec
@@ -216,34 +216,21 @@ class Services:
                 "was not given. It is kept: give the setting, to the command or to `load_team`."
             )
 
-    async def check_unchanged(self, record: RunRecord, recording: Recording | None = None) -> None:
-        """Refuse to go on with a run if what a person saw, or a half-made write, rests on code
-        that has changed since."""
+    async def check_fit(
+        self, record: RunRecord, recording: Recording | None = None, approving: str = ""
+    ) -> None:
+        """Refuse to go on with a run if today's code lacks what it needs, as `require_fit` says."""
         self.check_owner(record)
         self.check_settings(record)
-        if record.version == self.spec.version:
-            return
-        recording = recording or Recording(await self.store.runs.events(record.id))
-        before, now = await self.store.roster.shape(record.version), self.spec.shape
-        busy = [track for track in recording.tracks.values() if track.under_way]
-        names = {track.routes[-1].worker for track in busy}
-        if before["workers"].keys().isdisjoint(now["workers"]):
-            names = set(before["workers"])  # most likely another team of the same name
-        elif not (recording.asked or any(track.writes for track in busy)):
-            return
-        changes = list(worker_changes(before, now, names))
-        if recording.plans and recording.plans[0].source == "team":
-            changes += plan_changes(before["plan"], now["plan"])
-        if not changes:
-            try:
-                self.spec.restore(recording.plans[-1].plan).check(self.spec.workers)
-            except KingpostError as error:
-                changes.append(str(error).rstrip("."))
-        if changes:
-            raise Conflict(
-                f'Run "{record.id}" cannot go on, because {"; ".join(changes[:5])}. It is kept: '
-                "finish it with the code that began it, or cancel it."
-            )
+        if record.version != self.spec.version or "began" in record.options:
+            recording = recording or Recording(await self.store.runs.events(record.id))
+            await require_fit(self.spec, self.store, record, recording, approving)
+
+    async def take_on(self, journal: Journal) -> None:
+        """Make a held run this version's, and journal that."""
+        if journal.record.version != self.spec.version:
+            event = await deployed(self.spec, self.store, journal.record)
+            journal.deploy(event, *self.version_rows())
 
     async def settle_down(self) -> None:
         """Leave nothing behind on this event loop."""

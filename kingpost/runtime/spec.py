@@ -10,6 +10,7 @@ from typing import Any
 from kingpost.core import validation
 from kingpost.core.budget import Budget, step_bounds
 from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.expressions import variables
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.plan import FUNCTION, Plan, Step
 from kingpost.core.shape import shape_of
@@ -144,17 +145,34 @@ class Spec:
         if self.plan is not None and stored == self.plan.as_json:
             return self.plan
         own = self.plan.by_id if self.plan else {}
-        steps = [_with_functions(step, own.get(step["id"])) for step in stored["steps"]]
+        guards = [(s["on_failure"], s["id"]) for s in stored["steps"] if "on_failure" in s]
+        steps = [
+            _with_functions(s, own.get(s["id"]), [id for path, id in guards if path == s["id"]])
+            for s in stored["steps"]
+        ]
         return Plan.from_json({**stored, "steps": steps})
 
     def tags(self) -> Collection[str]:
         return sorted({tag for worker in self.workers for tag in worker.tags})
 
 
-def _with_functions(stored: Json, own: Step | None) -> Json:
-    def holds(value: Any) -> bool:
-        return value == FUNCTION or (isinstance(value, dict) and FUNCTION in value.values())
+def lost() -> Any:
+    """Stands for a function of a run's plan, if the team's plan has none to put in its place."""
+    raise KingpostError("the team's plan no longer has it")
 
-    if own is None and any(map(holds, stored.values())):
-        raise KingpostError(f'Step "{stored["id"]}" used a function that the plan no longer has.')
-    return {key: getattr(own, key) if holds(value) else value for key, value in stored.items()}
+
+def _with_functions(stored: Json, own: Step | None, guarded: Collection[str]) -> Json:
+    """Each function is today's for the same place, if it reads only what the stored step has."""
+    known = {"input", "results", *stored.get("after", ()), *["item"] * ("each" in stored), *guarded}
+
+    def restored(value: Any, today: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: restored(part, (today or {}).get(key)) for key, part in value.items()}
+        if value != FUNCTION:
+            return value
+        return today if today is not None and variables(today) <= known else lost
+
+    return stored | {
+        name: restored(stored[name], getattr(own, name, None))
+        for name in stored.keys() & {"each", "when", "args", "select"}
+    }

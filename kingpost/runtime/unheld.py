@@ -9,11 +9,12 @@ from kingpost.runtime.snapshot import end_run
 from kingpost.store import approvals, family
 from kingpost.store.journal import Journal
 from kingpost.store.store import Store
+from kingpost.tools.gateway.ask import refusal
 
 
-async def end_unheld(store: Store, id: str) -> bool:
-    """End a run that is cancelled, or past a deadline with no code to go on with it, unless a
-    live process has it."""
+async def end_unheld(store: Store, id: str, cause: str = "") -> bool:
+    """End a run that is cancelled, or whose request was refused and that cannot go on for a
+    `cause`, unless a live process has it."""
     if (taken := await store.leases.take(id)) is None:
         return False
     journal = Journal(store, taken)
@@ -23,7 +24,9 @@ async def end_unheld(store: Store, id: str) -> bool:
             if journal.lease.cancelled:
                 verdict = cancelled(journal.lease.cancelled_by)
             else:
-                reason = "Nobody decided before the deadline, and the team's code has changed."
+                asks = journal.recording.asks.values()
+                refused = [str(refusal(a)) for a in asks if a.status in ("rejected", "expired")]
+                reason = " ".join([*refused[-1:], f"The run cannot go on, because {cause}."])
                 verdict = Verdict("partial", reason, {"advice": advice(journal.recording)})
             await end_children(journal)
             await end_run(journal, verdict.adding(doubts_left(journal.recording)))

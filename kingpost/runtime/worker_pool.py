@@ -5,14 +5,13 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 
 from kingpost.core.health import Health
 from kingpost.core.jsonish import dumps
+from kingpost.core.semaphore import SHADOW_PRIORITY
 from kingpost.core.worker import Worker
 from kingpost.runtime.spec import Spec
 from kingpost.store.cluster.slots import Slots
 from kingpost.store.runs import RunRecord
 from kingpost.store.store import Store
 
-SHADOW_PRIORITY = -2_000_000
-"""Below any that a real run can have. A shadow takes no slot, since a real run would wait."""
 _FRESH_SECONDS = 1.0
 
 

@@ -31,6 +31,10 @@ def _create_missing_tables(conn: Connection) -> None:
 def _to_format_2(conn: Connection) -> None:
     _create_missing_tables(conn)
     conn.exec_driver_sql("ALTER TABLE business_keys DROP COLUMN unsure")
+    for name in ("rule", "inputs", "args"):
+        conn.exec_driver_sql(f"ALTER TABLE business_keys ADD COLUMN {name} TEXT")
+    for name in ("inputs", "args"):
+        conn.exec_driver_sql(f"CREATE INDEX business_keys_by_{name} ON business_keys ({name})")
     conn.exec_driver_sql(
         "UPDATE runs SET status = 'running' WHERE status = 'waiting' AND id NOT IN "
         "(SELECT run FROM approvals WHERE status = 'pending')"

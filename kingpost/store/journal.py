@@ -18,6 +18,7 @@ from kingpost.core.events import (
     Asked,
     Decided,
     Delegated,
+    Deployed,
     Ended,
     Event,
     Paused,
@@ -47,10 +48,11 @@ T = TypeVar("T")
 E = TypeVar("E", bound=Event)
 log = logging.getLogger("kingpost")
 
-_REOPENED = ("status", "reason", "ended", "version", "escalation")
+_REOPENED = ("status", "reason", "ended", "escalation")
 _APPEND = events.insert()
 _THIS = runs.c.id == bindparam("run")
 _UPDATE = runs.update().where(_THIS)
+_DEPLOY = runs.update().where(_THIS)
 _RELEASE = runs.update().where(_THIS).values(holder=None)
 # Its own statement object, since rows that are sent together must set the same columns.
 _CLOSE = runs.update().where(_THIS).values(holder=None)
@@ -202,10 +204,17 @@ class Journal:
         self._heard = signal
         return signal
 
-    async def reopen(self, event: Retried | UndoRequested, version: str) -> None:
+    def deploy(self, event: Deployed, *rows: Row) -> None:
+        """Move the run to another version. Its options keep the one that it began with."""
+        record = self.record
+        record.version, record.options = event.after, {"began": event.before, **record.options}
+        values = {"run": record.id, "version": record.version, "options": dumps(record.options)}
+        self.note(event, (_DEPLOY, values), *rows)
+
+    async def reopen(self, event: Retried | UndoRequested) -> None:
         """Set a finished run going again, for the reason that the event gives."""
         record = self.record
-        record.status, record.reason, record.ended, record.version = "running", "", None, version
+        record.status, record.reason, record.ended = "running", "", None
         record.escalation = None
         values = {name: getattr(record, name) for name in _REOPENED}
         values |= {"run": record.id, "cancelled": False, "cancelled_by": None}

@@ -9,6 +9,15 @@ from kingpost.store.tables.runs import business_keys as keys
 from kingpost.store.writer import Row
 
 _RELEASE = keys.delete().where(keys.c.call == bindparam("write"))
+REKEYED = "under a business key that the tool's key= has since changed"
+
+
+class Origin(NamedTuple):
+    """Hashes of the function that gave a business key, of what it read, and of the whole call."""
+
+    rule: str
+    inputs: str
+    args: str
 
 
 class Claims(NamedTuple):
@@ -19,24 +28,49 @@ class Claims(NamedTuple):
     row: str | None = None
     everyones: str | None = None
     """A tenant's business key as a run with no tenant takes it, which then binds every tenant."""
+    origin: Origin | None = None
 
 
-def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> str | None:
-    """The run whose claim stands in the way of this write."""
+class Holder(NamedTuple):
+    """A run whose claim stands in the way. One that is `rekeyed` has another key for the same
+    values, which an earlier key function gave."""
+
+    run: str
+    rekeyed: bool = False
+
+
+def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> Holder | None:
+    """Who stands in the way of this write."""
     if claims.everyones and (earlier := holder(conn, Claims(claims.everyones), run)):
         return earlier
-    held = conn.execute(select(keys).where(keys.c.key == (claims.business or claims.row))).first()
-    free = held is None or (held.call == write if claims.business else held.run == run)
-    return None if free or held is None else str(held.run)
+    key = claims.business or claims.row
+    wanted = keys.c.key == key
+    if origin := claims.origin:
+        alike = (keys.c.inputs == origin.inputs) | (keys.c.args == origin.args)
+        wanted |= alike & (keys.c.rule != origin.rule)
+    found = conn.execute(select(keys).where(wanted)).all()
+    for held in sorted(found, key=lambda row: row.key != key):
+        if not (held.call == write if claims.business else held.run == run):
+            return Holder(held.run, held.key != key)
+    return None
 
 
-def claim(conn: Connection, claims: Claims, run: str, write: str, overrule: bool) -> str | None:
-    """Take the claim for this write, or name the run that has it."""
-    if claims.everyones and (earlier := holder(conn, claims, run, write)):
+def claim(
+    conn: Connection, claims: Claims, run: str, write: str, shown: str | None
+) -> Holder | None:
+    """Take the claim for this write, or say who has it. `shown` is what an approver was told."""
+    if claims.everyones and (earlier := holder(conn, Claims(claims.everyones), run)):
         return earlier
-    insert = upsert(conn, keys).values(key=claims.business or claims.row, run=run, call=write)
+    origin = claims.origin._asdict() if claims.origin else {}
+    key = claims.business or claims.row
+    insert = upsert(conn, keys).values(key=key, run=run, call=write, **origin)
     conn.execute(insert.on_conflict_do_nothing())
-    return None if overrule and claims.row else holder(conn, claims, run, write)
+    found = None if claims.row and shown is not None else holder(conn, claims, run, write)
+    if found and found.rekeyed:
+        if REKEYED in (shown or ""):
+            return None
+        conn.execute(*release(write))
+    return found
 
 
 def release(write: str) -> Row:

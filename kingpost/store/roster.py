@@ -25,11 +25,14 @@ def version_row(id: str, team: str, shape: Json) -> Row:
 class Roster:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._shapes: dict[str, Json] = {}
 
     async def shape(self, version: str) -> Json:
-        query = select(versions.c.shape).where(versions.c.id == version)
-        shape: Json = loads(await self._database.read(lambda c: c.execute(query).scalar_one()))
-        return shape
+        if version not in self._shapes:
+            query = select(versions.c.shape).where(versions.c.id == version)
+            text = await self._database.read(lambda conn: conn.execute(query).scalar_one())
+            self._shapes[version] = loads(text)
+        return self._shapes[version]
 
     async def workers(self, team: str) -> Sequence[Any]:
         """Rows of `name`, `offline` and `failing`, for the workers that have ever been either."""

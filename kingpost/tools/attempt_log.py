@@ -25,6 +25,8 @@ class AttemptLog:
         self.met: set[str] = set()
         """The keys of the calls, writes and requests that this entry has come across."""
         self.closed = False
+        self.asked_for: list[Any] | None = None
+        """In a rehearsal, the content of each key."""
         self._seen: Counter[str] = Counter()
 
     @property
@@ -40,6 +42,8 @@ class AttemptLog:
         if self.closed:
             raise asyncio.CancelledError  # a task that the worker left behind
         base = digest(self.step, self.attempt, *content)[:24]
+        if self.asked_for is not None:
+            self.asked_for.append(content)
         nth = self._seen[base]
         self._seen[base] += 1
         self.met.add(key := f"{base}.{nth}")

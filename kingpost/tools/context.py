@@ -28,8 +28,9 @@ from kingpost.core.worker import names
 from kingpost.store import attachments
 from kingpost.tools import waiting
 from kingpost.tools.gateway import call_tool, count_call
-from kingpost.tools.gateway.ask import decision, refusal
+from kingpost.tools.gateway.ask import as_asked, decision, refusal
 from kingpost.tools.gateway.pipeline import read_for_rule
+from kingpost.tools.reentry import rewording
 from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Brief, StepView
 
@@ -162,6 +163,9 @@ class Context(StepView):
         count_call(self._scope)
         _, nth = self._scope.key("question", question)
         subject = digest("question", self._scope.step, question, nth)
+        subject = await as_asked(
+            self._scope, subject, "question", lambda then: rewording(then.reason, question)
+        )
         ask = await decision(self._scope, subject, "question", question, timeout=timeout)
         if ask.status != "approved":
             raise refusal(ask)

@@ -23,6 +23,7 @@ from kingpost.store.writer import Row
 from kingpost.tools.attempt_log import AttemptLog
 from kingpost.tools.clock import WorkClock
 from kingpost.tools.modes import Live
+from kingpost.tools.reentry import Reentry
 from kingpost.tools.step_view import StepView
 from kingpost.tools.targets import WriteIndex
 from kingpost.tools.threads import Threads
@@ -63,6 +64,8 @@ class Site:
 
 class Scope(AttemptLog):
     context: StepView
+    reentry: Reentry | None = None
+    """What the attempt has journalled, if it is starting again."""
 
     def __init__(self, site: Site, step: StepId, attempt: int, worker: Worker, calls: int) -> None:
         super().__init__(site.journal, step, attempt, worker)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kingpost.checks.arguments import targets
+from kingpost.checks.arguments import amounts, targets
 from kingpost.core.jsonish import Json
 from kingpost.core.recording import Write
 
@@ -27,6 +27,11 @@ class Target:
         return self.touches(other) and all(
             self.by_argument[name] & other.by_argument[name] for name in shared
         )
+
+
+def substance(args: Json) -> Json:
+    """A payment to the same ids may be the same one, whatever its note or its amount says."""
+    return (amounts(args) and targets(args)) or args
 
 
 class WriteIndex:

@@ -70,6 +70,8 @@ async def _wait(scope: Scope, subject: str, name: str, until: float | None) -> A
         scope.paused_on.append(subject)
         raise Pause
     woke: Woke = waits.ended[subject]
+    if scope.reentry:
+        scope.reentry.reach(waits.begun[subject].seq)
     if name and not woke.id:
         raise NoSignal(f"It waited {in_words(waits.begun[subject])}, and none came.")
     scope.evidence.add_from("user", woke.value)

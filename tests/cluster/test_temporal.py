@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from kingpost import KingpostError, Task, Team, Worker
+from kingpost import KingpostError, Task, Team, Worker, tool
 from kingpost.core.errors import Halted, ProviderRefused
 from kingpost.core.run import Simulation
 from kingpost.events import Finished, ToolCalled
@@ -288,3 +288,23 @@ async def test_no_refund_is_lost_or_doubled_when_everything_fails_in_turn(postgr
     assert figures["statuses"] == {"done": 30}
     assert figures["paid twice"] == figures["lost"] == 0
     assert figures["cut"]["kill"][0] > 0 and figures["settled"]["key"] > 0
+
+
+async def test_a_waiting_run_goes_on_with_new_workers_or_is_rejected_by_them(cluster, bank):
+    @tool(risk="write", approval=True)
+    async def refund(order_id: str, cents: int, fee: int = 0):
+        """Return money to the customer."""
+        bank.refunds.append((order_id, cents - fee))
+
+    old = await cluster.team(paying(), bank.refund(approval=True))
+    stop = await cluster.worker(old)
+    first, second = [(await old.run(text)).approvals[0] for text in "ab"]
+    await stop()
+    stop = await cluster.worker(new := await cluster.team(paying(1100), refund))
+    run = await old.approve(first.id, by="ops")
+    assert (run.status, run.version, bank.refunds) == ("done", new.version, [(ORDER, 1200)])
+    await stop()
+    bare = await cluster.staffed(paying())
+    with pytest.raises(KingpostError, match='no longer has the tool "refund"'):
+        await bare.approve(second.id, by="ops")
+    assert (await bare.reject(second.id, by="ops")).status == "partial"

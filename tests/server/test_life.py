@@ -5,11 +5,12 @@ import re
 import signal
 import sys
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 
 import httpx
 import pytest
 
-from kingpost import Plan, Step, Team
+from kingpost import Team
 from kingpost.core.errors import KingpostError
 from kingpost.server import sweeper
 from kingpost.server.serving import listen
@@ -163,7 +164,7 @@ async def test_a_run_whose_code_changed_is_logged_once_and_shown(db, bank, caplo
     async with shop(db, bank) as team:
         ask = (await team.run("Refund me.", id="old")).approvals[0]
         await team.store.approvals.decide(ask, "approved", {"by": "ben"})
-    changed = Team(team.spec.workers, plan=Plan([Step("x", needs={"orders"})]), db=db, name="shop")
+    changed = Team([replace(w, tools=[]) for w in team.spec.workers], db=db, name="shop")
     async with serving(changed) as site:
         await until(site.app.state.service.sweeper.troubles)
         assert "cannot go on" in (await site.api.get("/runs/old")).text

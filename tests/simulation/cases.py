@@ -33,7 +33,9 @@ def generate(seed):
     case = _Generator(random.Random(seed)).case()
     _add_waits(case, random.Random(f"waits {seed}"))
     _add_delegation(case, random.Random(f"delegation {seed}"))
-    return case
+    # The numbers of the moves before which the program's next release is deployed.
+    rng = random.Random(f"deploys {seed}")
+    return case | {"deploys": sorted(rng.choices(range(1, 8), k=rng.choice([0, 0, 1, 2, 3])))}
 
 
 def _add_delegation(case, rng):

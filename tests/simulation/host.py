@@ -59,7 +59,10 @@ class Process:
         ledger = Ledger(ledger)
         clock.set_to(now)
         try:
-            self.program = self.program or Program(case, ledger, name, db)
+            release = sum(number <= move["number"] for number in case.get("deploys", []))
+            if self.program and self.program.release != release:
+                await self.close()
+            self.program = self.program or Program(case, ledger, name, db, release)
             trap = self.trap(move, ledger)
             for team in self.program.teams:
                 team.store.on_fault_point = trap

@@ -29,10 +29,13 @@ async def get_order(order_id: str) -> dict:
 
 
 class Program:
-    def __init__(self, case, ledger, name, db):
-        self.case, self.ledger, self.name = case, ledger, name
+    """Each `release` rewords the prompts and questions. The first also gives each tool an optional
+    argument, the second renames the workers and adds a step, and the third changes a default."""
+
+    def __init__(self, case, ledger, name, db, release=0):
+        self.case, self.ledger, self.name, self.release = case, ledger, name, release
         self.service, self.tools = Service(case, ledger), {}
-        steps = case["steps"]
+        steps = case["steps"] + [{"id": "added"}] * (release > 1)
         self.teams, self.db = [], db
         """The innermost first."""
         acts = [act for step in steps for act in step.get("acts", []) if act.get("delegated")]
@@ -109,9 +112,16 @@ class Program:
 
     def worker(self, step):
         id = step["id"]
+        title = f"new {id}" if self.release > 1 else id
         if "order" in step:
             tools, model = [get_order, self.tool(step["tool"])], ScriptedModel(self.script(step))
-            return Worker(id, "Refund what the order cost.", tags={id}, tools=tools, model=model)
+            return Worker(
+                title,
+                "Refund what the order cost." + " Thanks." * self.release,
+                tags={id},
+                tools=tools,
+                model=model,
+            )
 
         async def work(ctx):
             for act in step.get("acts", []):
@@ -128,7 +138,7 @@ class Program:
             self.ledger.add("finished", run=_run_of(ctx), step=id, item=ctx.item)
             return {"item": ctx.item}
 
-        return Worker(id, tags={id}, tools=self.tools_for(step.get("acts", [])), run=work)
+        return Worker(title, tags={id}, tools=self.tools_for(step.get("acts", [])), run=work)
 
     # What a worker in code does. A new kind of act is a method here and a line in `cases`.
 
@@ -152,7 +162,7 @@ class Program:
             await ctx.call(self.tools[name], **args)
 
     async def act_ask(self, ctx, act):
-        await ctx.ask("Which account?")
+        await ctx.ask("Which account" + ", please" * self.release + "?")
 
     async def act_sleep(self, ctx, act):
         self.note_wait("asleep", ctx, act)
@@ -239,6 +249,16 @@ class Program:
                 clock.skip(TOOL_TIMEOUT + 1)
             await asyncio.Future()
 
+        channel = "card" if self.release < 3 else "bank"
+
+        def blocking_2(ctx, order_id: str, amount: amount_type, note: note_type, via=channel):
+            return blocking(ctx, order_id, amount, note)
+
+        async def awaited_2(ctx, order_id: str, amount: amount_type, note: note_type, via=channel):
+            return await awaited(ctx, order_id, amount, note)
+
+        functions = (awaited_2, blocking_2) if self.release else (awaited, blocking)
+
         def is_large(order_id, amount, note):
             return got(order_id, amount, note)["cents"] > LARGE
 
@@ -268,7 +288,7 @@ class Program:
             timeout=TOOL_TIMEOUT,
             **{rule: function for rule, function in rules.items() if options.get(rule)},
             **{"always": {"approval": True}, "large": {"approval": is_large}}.get(approval, {}),
-        )(blocking if options.get("sync") else awaited)
+        )(functions[options.get("sync", False)])
 
 
 def _run_of(ctx):

@@ -22,17 +22,25 @@ class Money(BaseModel):
     memo: str | None = None
 
 
-def team(db, paid, name, now=True):
-    @tool(
+def team(db, paid, name, now=True, changed=False):
+    declare = tool(
         risk="write",
+        name="refund",
         approval=lambda money: money.amount > 500,
         undo=lambda order_id, fee: paid.append(("undone", order_id, fee)),
     )
-    def refund(order_id: str, money: Money, fee: Dollars = 0):
+
+    def first(order_id: str, money: Money, fee: Dollars = 0):
         """Return money."""
         paid.append((order_id, money.amount, fee))
         if order_id == "broken":
             raise KeyError("receipt")
+
+    def later(order_id: str, money: Money, fee: Dollars = 3, via: str = "card"):
+        """Give money back."""
+        first(order_id, money, fee)
+
+    refund = declare(later if changed else first)
 
     async def work(ctx):
         if name == "moved":
@@ -47,7 +55,11 @@ def team(db, paid, name, now=True):
         return [*calls, "Thank you."][sum(m["role"] == "tool" for m in messages)]
 
     moving = Plan([Step("pay", each=lambda: ["C", "B", "A"] if now else ["A", "B", "C"])])
-    worker = Worker("w", tools=[refund], run=None if name == "model" else work)
+    worker = Worker(
+        *["clerk", "Be kind."] if changed else ["w"],
+        tools=[refund],
+        run=None if name == "model" else work,
+    )
     plan = moving if name == "moved" else None
     return Team([worker], ScriptedModel(reply), plan, db, approval_timeout=None, name=name)
 

@@ -47,3 +47,17 @@ async def test_a_models_approved_call_is_made(go_on):
 async def test_a_list_that_has_moved_pays_nobody_twice_and_says_who_was_not_paid(go_on):
     _, run, paid = await go_on("moved")
     assert (run.status, paid) == ("partial", []) and 'order_id="A"' in run.reason
+
+
+@pytest.mark.parametrize("name", ["second", "edited", "model"])
+async def test_a_run_makes_the_same_payments_under_changed_code(tmp_path, name):
+    async def payments(changed):
+        db = shutil.copy(
+            Path(__file__).with_name("format-1-writes.sqlite"), tmp_path / f"{changed}"
+        )
+        team = released_writes.team(db, paid := [], name, changed=changed)
+        (ask,) = await team.approvals()
+        run = await team.approve(ask.id, by="ops")
+        return run.status, paid
+
+    assert await payments(True) == await payments(False)

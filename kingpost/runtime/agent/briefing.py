@@ -39,7 +39,8 @@ async def instructions_for(scope: Scope) -> str:
             )
         return text
 
-    return str(await scope.once("instructions", write))
+    deploys = len(scope.recording.deploys)  # they are written anew after each
+    return str(await scope.once(f"instructions.{deploys}" if deploys else "instructions", write))
 
 
 class Briefing:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from kingpost.checks import redact
 from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import ContextOverflow, ModelError, ProviderRefused
 from kingpost.core.events import Billed, ModelCalled, ProviderFailed
-from kingpost.core.jsonish import Json
+from kingpost.core.jsonish import Json, as_text
 from kingpost.core.signals import Stop
 from kingpost.core.step_id import NO_STEP
 from kingpost.memory.window import fit
@@ -16,6 +17,7 @@ from kingpost.models.model import Model
 from kingpost.models.tokens import count_messages
 from kingpost.runtime.agent.attached import add_to_evidence, of_earlier_turns, with_files
 from kingpost.runtime.services import Services
+from kingpost.tools.reentry import CERTAIN, rewording
 from kingpost.tools.scope import Scope
 
 OnToken = Callable[[str], None] | None
@@ -28,7 +30,7 @@ class ModelCalls:
 
     def __init__(self, services: Services, scope: Scope, model: Model | None, goal: str) -> None:
         self._services, self._scope, self._model, self._goal = services, scope, model, goal
-        self._key, self._told = "", 0
+        self._key, self._told, self._reworded = "", 0, False
         self._on_token: OnToken = None
         self._tools: Sequence[Json] = ()
         self._summaries: dict[tuple[int, int], str] = {}
@@ -44,6 +46,11 @@ class ModelCalls:
         asked = ModelCalled(key=key, messages=new, continues=self._key, reply=Reply())
         asked.tools = None if tools is None else [tool["function"]["name"] for tool in tools]
         asked.force = list(request.force)
+        if scope.reentry and scope.reentry.has(key):
+            scope.reentry.meet(key)
+        elif scope.reentry and (was := await scope.reentry.lend("(model)", partial(_like, asked))):
+            scope.met.add(key := was.key)
+            self._reworded = True
         self._key, self._told, self._tools = key, len(request.messages), request.tools
         if (event := scope.found(ModelCalled, key)) is None:
             if recorded := scope.mode.recorded_reply(scope, asked):
@@ -60,7 +67,7 @@ class ModelCalls:
         scope, model = self._scope, self._model
         if model is None:
             raise ModelError(f'Worker "{scope.worker.name}" has no model. Give it or the team one.')
-        if not asked.continues:
+        if not asked.continues or self._reworded:
             asked.settings, asked.prompt = model.settings(), scope.worker.prompt_id
         bill = Bill()
         try:
@@ -68,6 +75,8 @@ class ModelCalls:
                 raise ModelError(f"The model {'timed out' if fault == 'timeout' else 'failed'}.")
             if not fault:
                 await self._send(model, request, bill, asked)
+                if self._reworded:  # the journal's earlier messages are not what it was sent
+                    asked.sent, self._reworded = asked.sent or list(request.messages), False
         except ModelError as error:
             asked.error = str(error)[:2000] or "The model failed."
             asked.reply = Reply(usage=bill.usage, provider=model.served_by())
@@ -114,3 +123,14 @@ class ModelCalls:
             bill=bill,
             on_failure=lambda name, error: scope.note(ProviderFailed(provider=name, error=error)),
         )
+
+
+def _like(asked: ModelCalled, event: ModelCalled) -> float:
+    """Whether a journalled call stands in the place of today's, whatever the instructions were."""
+    now, then = ([m for m in e.messages if m["role"] != "system"] for e in (asked, event.whole))
+    if event.continues != asked.continues or not (now and then):
+        return 0
+    if asked.continues:
+        return CERTAIN * ([m["role"] for m in now] == [m["role"] for m in then])
+    texts = [as_text(messages[-1]["content"]) for messages in (now, then)]
+    return CERTAIN if texts[0] == texts[1] else rewording(*texts)

@@ -119,7 +119,13 @@ business_keys = Table(
     Column("key", Text, primary_key=True),
     Column("run", Text, nullable=False),
     Column("call", Text, nullable=False),
+    # Hashes of the function that gave the key, of what it read, and of the whole call.
+    Column("rule", Text),
+    Column("inputs", Text),
+    Column("args", Text),
     Index("business_keys_by_call", "call"),
+    Index("business_keys_by_inputs", "inputs"),
+    Index("business_keys_by_args", "args"),
 )
 
 spend = Table(

@@ -55,7 +55,7 @@ async def approved(scope: Scope, call: Call, subject: str, *reasons: str) -> Cal
     if decided and ask.value is not None:
         edited = stored(tool, decided.whole.value, decided.whole.exact, decided.identity)
         return replace(call, arguments=edited, subject=subject, edited=True)
-    if asked.identity:  # format 1 kept no more than today's call gives
+    if asked.identity or call.asked_as:  # format 1 kept no more than the same call gives
         seen = stored(tool, asked.request.args or {}, asked.exact, asked.identity)
         call = replace(call, arguments=replace(seen, steady=call.arguments.steady))
     return replace(call, subject=subject)

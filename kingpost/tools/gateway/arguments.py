@@ -47,7 +47,7 @@ def edit(tool: Tool, old: Arguments, typed: Json) -> Arguments:
         new = _arguments(tool, values, values, vault := Vault(), str)
         if vault.values:
             raise InvalidArguments("A secret is never stored, so it cannot be edited.")
-        for problem in side_effects(old.shown, {**old.shown, **typed}, new.shown):
+        for problem in side_effects(before := new.shown | old.shown, before | typed, new.shown):
             raise InvalidArguments(problem)
     return new
 
@@ -63,10 +63,13 @@ def stored(tool: Tool, shown: Json, exact: Json | None, identity: str) -> Argume
         raise Unavailable(str(error)) from None
     exact = dict(one.exact)
     for name, value in one.shown.items():
-        if one.steady.get(name) != shown.get(name) or value != two.shown[name]:
+        if name not in shown and name in one.steady:
+            del exact[name]  # the tool has gained it since
+        elif one.steady.get(name) != shown.get(name) or value != two.shown[name]:
             scalar = name in shown and type(exact[name]) in (int, float, str)
             exact[name] = shown[name] if scalar else {"$": "held", "v": ""}
-    return Arguments(shown, shown, exact, _identity(exact))
+    same = exact.items() <= one.exact.items()
+    return Arguments(shown, shown, exact, one.identity if same else _identity(exact))
 
 
 def _arguments(
@@ -80,7 +83,10 @@ def _arguments(
     kept = {k: v for k, v in values.items() if k in given or "default" in known.get(k, ())}
     kept = without_drawn(kept, given)
     shown, steady = plain([as_shown(values), as_shown(kept, drawn=False)])
-    return Arguments(shown, steady, exact, _identity(tool.parameters.codec.freeze(kept, hold)))
+    # Defaults are left out, so that a call is still itself when its tool gains or changes one.
+    usual = tool.parameters.usual
+    own = {k: v for k, v in kept.items() if k in given and (usual.get(k, ...) == v) is not True}
+    return Arguments(shown, steady, exact, _identity(tool.parameters.codec.freeze(own, hold)))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Puts a request to a person, and stops the step until they have decided."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -49,6 +50,19 @@ async def decision(
         scope.paused_on.append(subject)
         raise Pause
     return recording.asks[subject]
+
+
+async def as_asked(
+    scope: Scope, subject: str, kind: RequestKind, likeness: Callable[[Approval], float]
+) -> str:
+    """The subject under which the step made this request before its code changed, or its own."""
+    if (reentry := scope.reentry) is None:
+        return subject
+    if subject in scope.recording.asks:
+        reentry.meet(subject)
+        return subject
+    entry = await reentry.lend(f"({kind})", lambda asked: likeness(asked.whole.request))
+    return entry.key if entry and entry.key in scope.recording.asks else subject
 
 
 def _forgets_earlier(scope: Scope, new: Approval) -> bool:

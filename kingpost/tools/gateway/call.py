@@ -32,6 +32,10 @@ class Call:
     subject: str = ""
     given: Mapping[str, Any] = field(default_factory=dict)
     """The arguments before validation."""
+    was: Json | None = None
+    """The arguments with which other code made or proposed this same call."""
+    asked_as: str = ""
+    """The subject of that code's request about it."""
 
     @classmethod
     def of(cls, tool: Tool, intent: e.Intent) -> "Call":
@@ -49,14 +53,23 @@ class Call:
 
     def is_same(self, args: Json | None, identity: str) -> bool:
         """Whether a stored call of the same tool is this one."""
-        return identity == self.arguments.identity if identity else args == self.arguments.steady
+        if args is not None and args == self.was:
+            return True
+        if identity:
+            return identity == self.arguments.identity
+        # Format 1 has only the arguments, to which the tool may have added since.
+        steady = self.arguments.steady
+        return args == {
+            k: v for k, v in steady.items() if k in (args or ()) or k in (self.given or steady)
+        }
 
-    def values(self, scope: Scope, names: Any = None) -> dict[str, Any]:
-        """A new copy of the arguments, or of those with these names, as the tool takes them."""
-        exact = self.arguments.exact
-        exact = exact if names is None else {name: exact[name] for name in names}
+    def values(self, scope: Scope, hook: Hook | None = None) -> dict[str, Any]:
+        """A new copy of the arguments, or of those that a hook names, as the tool takes them."""
+        exact, gained = self.arguments.exact, self.tool.parameters.defaults(self.arguments.exact)
+        if hook is not None:
+            exact, gained = wanted(hook, exact), wanted(hook, gained)
         try:
-            return {
+            return gained | {
                 n: self.tool.parameters.codec.thaw(v, scope.site.vault.values.get)
                 for n, v in exact.items()
             }
@@ -79,7 +92,7 @@ class Call:
         """Call one of the tool's rules with whichever values it names. `key` is given to `ctx`."""
         await scope.prepare_deps()
         ctx = scope.context.lent_to(role, extra.pop("key", ""))
-        values = self.values(scope, wanted(hook, self.arguments.exact))
+        values = self.values(scope, hook)
         return await scope.run(hook, **wanted(hook, values, ctx=ctx, **extra))
 
     def event(self, kind: type[C], **fields: Any) -> C:

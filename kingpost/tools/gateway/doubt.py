@@ -34,7 +34,7 @@ async def settle(
     if write.simulated:
         return await conclude(journal, write, "absent")
     call = None if subject in scope.recording.asks else stored_call(scope, write) or live
-    if call and (proof := await _prove(scope, call, write.key)):
+    if call and (proof := await _prove(scope, call, write)):
         return await conclude(journal, write, "ok", **proof)
     cause = fault or write.outcome
     said = cause.error if cause else "The process stopped during the call."
@@ -59,10 +59,12 @@ def stored_call(scope: Scope, write: Write) -> Call | None:
     return None
 
 
-async def _prove(scope: Scope, call: Call, key: str) -> dict[str, Any] | None:
+async def _prove(scope: Scope, call: Call, write: Write) -> dict[str, Any] | None:
     """Proof that the write has happened. A failure, or "not found", proves nothing."""
-    tool = call.tool
-    for tries in range(max(tool.retries, 1) if tool.idempotent else 0):
+    tool, key = call.tool, write.key
+    since = (deploy for deploy in scope.recording.deploys if deploy.seq > write.intent.seq)
+    keyed = tool.idempotent and not any(tool.name in deploy.newly_idempotent for deploy in since)
+    for tries in range(max(tool.retries, 1) if keyed else 0):
         await back_off(scope, tries)
         await scope.journal.flush()
         if not isinstance(result := await invoke(scope, call, key), Fault):

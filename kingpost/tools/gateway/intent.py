@@ -1,18 +1,20 @@
 """The stage that syncs a write's intent to disk, with its claim on what may happen only once."""
 
 import asyncio
+import inspect
 import time
-from functools import partial
+from functools import lru_cache, partial
 
-from kingpost.checks.arguments import amounts, targets
 from kingpost.core.errors import Rejected
 from kingpost.core.events import Intent
-from kingpost.core.jsonish import Json, as_text, digest
+from kingpost.core.jsonish import as_text, digest
 from kingpost.core.recording import Write
+from kingpost.core.tool import Hook, wanted
 from kingpost.store import keys
 from kingpost.store.leases import LEASE_SECONDS
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.scope import Scope
+from kingpost.tools.targets import substance
 
 
 async def claims_of(scope: Scope, call: Call) -> keys.Claims:
@@ -22,16 +24,30 @@ async def claims_of(scope: Scope, call: Call) -> keys.Claims:
         return keys.Claims()
     tenant = scope.journal.record.tenant
     business = await call.hook(scope, tool.key) if tool.key else None
-    if business is not None:
+    if tool.key and business is not None:
         key = digest(tool.name, as_text(business))
-        return keys.Claims(digest(tenant, key), everyones=key) if tenant else keys.Claims(key)
-    mark = row and digest("row", row, tool.name, _substance(call.arguments.steady))
+        claims = keys.Claims(digest(tenant, key), everyones=key) if tenant else keys.Claims(key)
+        return claims._replace(origin=_origin(scope, call, tool.key))
+    mark = row and digest("row", row, tool.name, substance(call.arguments.steady))
     return keys.Claims(row=digest(tenant, mark) if mark and tenant else mark)
 
 
-def _substance(args: Json) -> Json:
-    """A payment to the same ids may be the same one, whatever its note or its amount says."""
-    return (amounts(args) and targets(args)) or args
+def _origin(scope: Scope, call: Call, rule: Hook) -> keys.Origin:
+    record, steady = scope.journal.record, call.arguments.steady
+    inputs = wanted(rule, steady, ctx=record.user)
+    given = {name: value for name, value in steady.items() if name in call.given}
+    owner = record.tenant, call.tool.name, inputs.get("ctx")
+    return keys.Origin(_fingerprint(rule), digest(owner, inputs), digest(owner, given))
+
+
+@lru_cache(maxsize=1024)
+def _fingerprint(function: Hook) -> str:
+    """It tells a key function that was edited from one that reads the clock."""
+    if not inspect.isfunction(function):
+        return type(function).__name__
+    code, outer = function.__code__, inspect.getclosurevars(function)
+    values = [*code.co_consts, *outer.nonlocals.values(), *outer.globals.values()]
+    return digest(code.co_code.hex(), code.co_names, [v for v in values if type(v) in (str, int)])
 
 
 async def by_claim(scope: Scope, call: Call, claims: keys.Claims) -> str:
@@ -42,14 +58,14 @@ async def by_claim(scope: Scope, call: Call, claims: keys.Claims) -> str:
     return _objection(call, claims, await scope.journal.store.database.read(find))
 
 
-def _objection(call: Call, claims: keys.Claims, holder: str | None) -> str:
-    if holder and claims.business:
-        raise Rejected(f'{call} was not made: run "{holder}" already has its business key.')
-    return (
-        f'Run "{holder}" made this write, or paid the same ids, for a row with this id.'
-        if holder
-        else ""
-    )
+def _objection(call: Call, claims: keys.Claims, holder: keys.Holder | None) -> str:
+    if holder is None:
+        return ""
+    if holder.rekeyed and not call.subject:
+        return f'Run "{holder.run}" made the same write, {keys.REKEYED}.'
+    if claims.business:
+        raise Rejected(f'{call} was not made: run "{holder.run}" already has its business key.')
+    return f'Run "{holder.run}" made this write, or paid the same ids, for a row with this id.'
 
 
 async def intend(scope: Scope, call: Call, key: str, claims: keys.Claims) -> Write | str:
@@ -66,8 +82,8 @@ async def intend(scope: Scope, call: Call, key: str, claims: keys.Claims) -> Wri
     journal.reach("before_intent")
     started = time.monotonic()
     if any(claims):
-        run, overrule = journal.record.id, bool(call.subject)
-        claim = partial(keys.claim, claims=claims, run=run, write=key, overrule=overrule)
+        shown = scope.recording.asks[call.subject].reason if call.subject else None
+        claim = partial(keys.claim, claims=claims, run=journal.record.id, write=key, shown=shown)
         if holder := await journal.note_unless(claim, scope.signed(intent)):
             return _objection(call, claims, holder)
     else:

@@ -12,14 +12,18 @@ from kingpost.core.jsonish import plain
 from kingpost.core.signals import Pause, Stop
 from kingpost.core.tool import Tool
 from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
+from kingpost.tools.gateway.ask import refusal
 from kingpost.tools.gateway.call import Call
+from kingpost.tools.gateway.changed import as_journalled, unfit
 from kingpost.tools.gateway.family import check_request
 from kingpost.tools.gateway.read import cached_read, read
-from kingpost.tools.gateway.repeat import new_key
+from kingpost.tools.gateway.repeat import first_write, new_key, second_go
 from kingpost.tools.gateway.require import RuleBroken, objection, require
+from kingpost.tools.gateway.simulate import result_of
 from kingpost.tools.gateway.sources import SentBack, add_evidence, check_sources
 from kingpost.tools.gateway.validate import accepted, permit, validate
 from kingpost.tools.gateway.write import write
+from kingpost.tools.rehearsal import Rehearsal, Unrehearsed
 from kingpost.tools.replay import Replay
 from kingpost.tools.scope import Scope
 
@@ -33,13 +37,25 @@ async def call_tool(
     try:
         call = validate(scope, permit(scope, wanted), args, proposed)
     except KingpostError as error:
-        return refuse(scope, getattr(wanted, "name", str(wanted)), args, str(error))
+        name = getattr(wanted, "name", str(wanted))
+        if scope.reentry and (ended := await unfit(scope, scope.reentry, name, args)):
+            count_call(scope)
+            _meet(scope, ended)
+            if ended.status == "ok":
+                scope.succeeded.add(name)
+                scope.evidence.add_from("tool", ended.result, ended.args)
+            return ended
+        return refuse(scope, name, args, str(error))
     count_call(scope)
     tool = call.tool
+    if scope.reentry and (tool.writes or not tool.local):
+        call = await as_journalled(scope, scope.reentry, call)
     if tool.local:
         return await (_team_call if tool.writes else _local)(scope, call)
     if ended := scope.found(CallEnded, call.key) or await _from_source(scope, call):
         _meet(scope, ended)
+    elif isinstance(scope.mode, Rehearsal):
+        return await _rehearsed(scope, scope.mode, call)
     elif tool.writes:
         # A task of its own, so that a worker that times out or gives up cannot leave it in doubt.
         scope.writing.append(task := asyncio.create_task(_make(scope, call)))
@@ -76,6 +92,8 @@ def refuse(scope: Scope, name: str, args: Any, error: str) -> CallEnded:
     except KingpostError:
         args = {}
     key, _ = scope.key("invalid", name, args)
+    if scope.reentry:
+        scope.reentry.meet(key)
     invalid = Called(key=key, tool=name[:100], args=args, status="invalid", error=error)
     return scope.found(CallEnded, key) or scope.note(invalid)
 
@@ -120,7 +138,9 @@ async def _read(scope: Scope, call: Call) -> CallEnded:
 
 async def _team_call(scope: Scope, call: Call) -> CallEnded:
     """A team as a tool. Its child run's own gateway makes the writes."""
-    ended = scope.found(CallEnded, call.key) or await _make(scope, call)
+    if (ended := scope.found(CallEnded, call.key)) is None and isinstance(scope.mode, Rehearsal):
+        raise Unrehearsed
+    ended = ended or await _make(scope, call)
     if ended.status == "ok":
         scope.succeeded.add(call.tool.name)
     add_evidence(scope, call, ended)
@@ -160,6 +180,23 @@ async def _local(scope: Scope, call: Call) -> CallEnded:
     except ToolError as error:
         ended = call.event(Called, status="refused", error=str(error))
     return scope.found(CallEnded, call.key) or scope.note(ended)
+
+
+async def _rehearsed(scope: Scope, mode: Rehearsal, call: Call) -> CallEnded:
+    """How a call that is not in the journal may end, if whoever is asked approves."""
+    ask = scope.recording.asks.get(key := new_key(scope, call))
+    if ask and ask.status not in ("pending", "approved"):
+        return call.event(Called, status="rejected", error=str(refusal(ask)))
+    if not call.tool.writes:
+        if not mode.reads or call.tool.approval:
+            raise Unrehearsed
+        return await read(scope, call)
+    if not (ask or first_write(scope, call)) and (reason := second_go(scope, call)):
+        mode.repeats.append(f"{call}: {reason}")
+    scope.met.add(key)
+    scope.succeeded.add(call.tool.name)
+    mode.pretended = True
+    return call.event(Called, status="ok", result=await result_of(scope, call, key))
 
 
 async def _from_source(scope: Scope, call: Call) -> CallEnded | None:

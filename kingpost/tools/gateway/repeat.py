@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import count
 
 from kingpost.checks.arguments import amounts
+from kingpost.core.events import Asked, OfCall
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Write
 from kingpost.core.run import show_call
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.scope import Scope
-from kingpost.tools.targets import Target
+from kingpost.tools.targets import Target, substance
 
 _MADE = ("ok", "open")
 
@@ -17,6 +18,9 @@ _MADE = ("ok", "open")
 def new_key(scope: Scope, call: Call) -> str:
     """The idempotency key of a write that has not been made, and the subject of a request about
     the call. It is the same whichever attempt or worker makes it."""
+    used = scope.recording.writes.get(call.asked_as)
+    if call.asked_as and not (used and used.status in _MADE):
+        return call.asked_as
     origin = scope.journal.record.origin
     for nth in count(call.nth if call.tool.repeatable else 0):
         key = digest(origin, scope.step, call.tool.name, call.arguments.steady, nth)
@@ -59,16 +63,51 @@ def twin_request(scope: Scope, call: Call) -> str | None:
 def second_go(scope: Scope, call: Call) -> str:
     """Why a write that is not a plain repeat may still do the same thing twice."""
     for other in _own(scope):
-        if other.tool != call.tool.name or other.status not in _MADE:
+        if other.status not in _MADE:
+            continue
+        if other.tool != call.tool.name:
+            if other.key not in scope.met and _takes_place_of(scope, call, other.intent):
+                return f"Under other code, this step already made {_shown(other)}."
             continue
         if other.intent.step != scope.step or other.intent.attempt != scope.attempt:
             if not (_is_same(call, other) and other.key in scope.met):
                 return f"An earlier attempt already made {_shown(other)}."
         elif other.key not in scope.met:
             return f"Before it was interrupted, this step already made {_shown(other)}."
+    if reason := _since_changed(scope, call):
+        return reason
     if call.tool.repeatable:
         return ""
     return _on_target(scope, call) if _shares(scope, call) else _paid_again(scope, call)
+
+
+def _takes_place_of(scope: Scope, call: Call, other: OfCall | Asked) -> bool:
+    """Whether changed code may be doing with this tool what it did or asked with another."""
+    about = other.whole.request if isinstance(other, Asked) else other.whole
+    args, deploys = about.args or {}, scope.recording.deploys
+    is_gone = about.tool not in scope.worker.toolbox
+    if scope.reentry is None or other.seq < scope.track.routes[-1].seq:
+        return is_gone and bool(deploys) and other.seq < deploys[-1].seq
+    pays = amounts(args) and amounts(call.args)
+    return is_gone or bool(pays and Target(args).touches(Target(call.args)))
+
+
+def _since_changed(scope: Scope, call: Call) -> str:
+    """A request that the step has left behind, or a write that has moved here from another step."""
+    for entry in scope.reentry.left() if scope.reentry else ():
+        asked = entry.event
+        is_other = isinstance(asked, Asked) and asked.request.tool not in (None, call.tool.name)
+        if is_other and isinstance(asked, Asked) and _takes_place_of(scope, call, asked):
+            return f"Under other code, this step asked: {asked.request.summary[:500]}"
+    if not (deploys := scope.recording.deploys) or _shares(scope, call):
+        return ""
+    for other in near(scope, call):
+        intent = other.intent
+        elsewhere = intent.step.name != scope.step.name and intent.seq < deploys[-1].seq
+        same = other.tool == call.tool.name and substance(intent.whole.args) == substance(call.args)
+        if elsewhere and same and amounts(intent.whole.args) == amounts(call.args):
+            return f'Before the code changed, step "{intent.step}" already made {_shown(other)}.'
+    return ""
 
 
 def _on_target(scope: Scope, call: Call) -> str:

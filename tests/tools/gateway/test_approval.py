@@ -203,26 +203,6 @@ async def test_values_stay_the_same_across_a_question(db):
     assert (run.output, seen[0]) == (ORDER, seen[1])
 
 
-@pytest.mark.parametrize(
-    ("change", "named"),
-    [
-        ({"name": "teller"}, 'worker "cashier" is gone'),
-        ({"tools": []}, 'no longer has the tool "refund"'),
-        ({"risk": "irreversible"}, 'the risk of tool "refund" changed'),
-        ({"plan": Plan([Step("pay"), Step("mail", after=["pay"])])}, 'step "mail" is new'),
-    ],
-)
-async def test_a_waiting_run_whose_code_changed_is_refused_and_kept(db, bank, change, named):
-    def make(name="cashier", risk="write", tools=None, plan=Plan([Step("pay")])):  # noqa: B008
-        tools = [bank.refund(risk=risk, approval=True)] if tools is None else tools
-        return Team([Worker(name, run=paying(), tools=tools)], plan=plan, db=db)
-
-    id = (await make().run("x")).approvals[0].id
-    with pytest.raises(KingpostError, match=named):
-        await make(**change).approve(id, by="ops")
-    assert (await make().approve(id, by="ops")).status == "done"
-
-
 async def test_an_interim_result_is_the_output_only_while_the_run_waits(db, bank):
     async def work(ctx):
         return "We are on it." if ctx.step.interim else await paying()(ctx)
