@@ -142,6 +142,25 @@ async def test_the_reply_does_not_show_whether_another_customers_order_exists(de
     assert "another customer" in theirs["reason"]
 
 
+@pytest.mark.parametrize("sender", [{"customer": "James Carter"}, {"email": "x@example.com"}, {}])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Where is order {}?",
+        "Please refund order {}.",
+        "Has my refund for order {} been sent?",
+        "Where are my orders A10000000002 and {}?",
+        "Where is {}?\n\nOn Monday, Shop <help@example.com> wrote:\n> Order A10000000002 is sent.",
+    ],
+)
+async def test_a_strangers_order_and_an_absent_one_get_one_reply(desk, paid, sender, text):
+    for numbers in [("A10000000005", "A10000000099"), ("10000000005", "10000000099")]:
+        theirs, absent = [(await desk.run({**sender, "text": text.format(n)})) for n in numbers]
+        for field in ("reply", "needs_human"):
+            assert theirs.output[field] == absent.output[field]
+    assert paid() == []
+
+
 async def test_a_refund_for_a_sender_with_no_name_waits_for_a_person(desk, paid):
     run = await desk.run(LAMP["text"])
     assert (run.status, paid()) == ("waiting", [])

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from kingpost.teams.desk.intents import LIKELY, Reading
-from kingpost.teams.desk.orders import UNKNOWN, Orders
+from kingpost.teams.desk.orders import UNKNOWN, Order, Orders, Standing
 from kingpost.teams.desk.policy import Policy, Severity
 from kingpost.teams.desk.reader import clauses_of
 from kingpost.teams.desk.tickets import MAX_CHARACTERS, Ticket
@@ -30,6 +30,7 @@ UNPROVEN = "The ticket does not show that its sender owns the order."
 ON_ITS_WAY = ("processing", "shipped")
 _ASKS_STATUS = ("where", "late", "chasing")
 _ABOUT_AN_ORDER = ("logistics", "quality", "returns")
+_ANONYMOUS = "The ticket does not show that its sender owns the order."
 _SETTLED = {
     "status": "The reply gives the order's status.",
     "no_order": "The reply asks for the order number.",
@@ -59,10 +60,14 @@ class Sorting(BaseModel):
 class Lookup(BaseModel):
     """What the sender may learn of the orders that they quote."""
 
-    outcome: Literal["found", "none", "unknown", "not_theirs", "several", "unavailable"]
+    outcome: Literal[
+        "found", "none", "unknown", "not_theirs", "anonymous", "several", "unavailable"
+    ]
     order: dict[str, Any] = {}
     proven: bool = False
     """The sender is known to own the order."""
+    withheld: bool = False
+    """The sender shows no tie to the order. An approver may see it, and the sender may not."""
     refundable: float = 0
     faults: list[str] = []
     unknown: list[str] = []
@@ -76,6 +81,7 @@ class Diagnosis(BaseModel):
     finding: Finding = "nothing"
     order: dict[str, Any] = {}
     proven: bool = False
+    withheld: bool = False
     answers: list[str] = []
     """The intents that have a ready answer."""
     amount: float | None = None
@@ -99,6 +105,13 @@ class Diagnosis(BaseModel):
         reasons = dict.fromkeys([*self.holds, *self.concerns, *[UNPROVEN] * (not self.proven)])
         return "" if self.cleared else " ".join(reasons) or "It is not cleared."
 
+    @property
+    def told(self) -> "Diagnosis":
+        """What a reply may say. Of a withheld order, that is what it says of one that is absent."""
+        if self.withheld and self.finding != "refunded":
+            return self.but("not_found", _ANONYMOUS, order={})
+        return self
+
     def but(self, finding: Finding, *concerns: str, **more: Any) -> "Diagnosis":
         changes = {"finding": finding, "concerns": [*self.concerns, *concerns], **more}
         return self.model_copy(update=changes)
@@ -107,16 +120,22 @@ class Diagnosis(BaseModel):
 def look_up(
     orders: Orders, references: list[str], quoted: list[str], sender: Mapping[str, str]
 ) -> Lookup:
-    """Another customer's order yields no fact at all, so nothing later can leak one. The numbers
-    in `quoted` mail count only if the sender's own words hold none that could be an order."""
-    if not any(orders.get(n) or orders.could_hold(n) for n in references):
+    """Another customer's order yields no fact at all, and steers the search as an absent one would.
+    Numbers in `quoted` mail count only if the sender's own words hold none that could be one."""
+
+    def having(*standings: Standing) -> dict[str, Order]:
+        found = ((number, orders.get(number)) for number in references)
+        return {n: order for n, order in found if order and order.standing(sender) in standings}
+
+    if not (having("theirs", "unproven") or any(map(orders.could_hold, references))):
         references = references + quoted
-    found = {o.facts["order_id"]: o for o in map(orders.get, references) if o is not None}
-    standings = [order.standing(sender) for order in found.values()]
-    if "not theirs" in standings:
-        return Lookup(outcome="not_theirs")
+    own = having("theirs", "unproven")
+    meant = own or ({} if having("not theirs") else having("anonymous"))
+    found = {order.facts["order_id"]: order for order in meant.values()}
     if len(found) > 1:
-        return Lookup(outcome="several")
+        return Lookup(outcome="several" if own else "anonymous")
+    if having("not theirs") and not found:
+        return Lookup(outcome="not_theirs")
     if not found:
         outcome: Any = "unknown" if references else "none"
         return Lookup(outcome=outcome, unknown=references[:3], form=orders.form)
@@ -124,10 +143,11 @@ def look_up(
     return Lookup(
         outcome="found",
         order=dict(order.facts),
-        proven=standings == ["theirs"],
+        proven=order.standing(sender) == "theirs",
+        withheld=not own,
         refundable=order.refundable,
         faults=[*order.faults],
-        unknown=[n for n in references if orders.could_hold(n) and not orders.get(n)],
+        unknown=[n for n in references if orders.could_hold(n) and n not in meant],
     )
 
 
@@ -158,11 +178,12 @@ def begin(
     concerns = [f"The ticket mentions {matter}." for matter in policy.for_people(ticket.plain)]
     concerns += unreadable(ticket, reading)
     if lookup.order and lookup.unknown:
-        concerns.append(f"The ticket also quotes {lookup.unknown[0]}, which is no known order.")
+        concerns.append(f"The ticket also quotes {lookup.unknown[0]}, no order of its sender's.")
     return Diagnosis(
         severity="high" if reading.urgent else policy.severity_of(sorting.category, ticket.plain),
         order=lookup.order,
         proven=lookup.proven,
+        withheld=lookup.withheld,
         concerns=concerns,
     )
 
@@ -176,6 +197,8 @@ def without_order(found: Diagnosis, lookup: Lookup) -> Diagnosis:
             return found.but("several_orders", "The ticket quotes more than one order.")
         case "not_theirs":
             return found.but("not_found", "The ticket quotes another customer's order.")
+        case "anonymous":
+            return found.but("not_found", _ANONYMOUS)
         case "unknown":
             numbers = " or ".join(lookup.unknown)
             why = f"The orders file has no {numbers}. Its numbers look like {lookup.form}."

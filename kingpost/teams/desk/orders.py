@@ -23,7 +23,8 @@ from kingpost.teams.parts.words import fold
 UNKNOWN = "unknown"
 _SUM = re.compile(r"amount|total|value|^refund(?:ed|s)?$|金额")
 
-Standing = Literal["theirs", "unproven", "not theirs"]
+Standing = Literal["theirs", "unproven", "anonymous", "not theirs"]
+"""An "anonymous" sender gives none of the identifiers that the order's owner has."""
 
 
 def identity(field: str, value: str) -> str:
@@ -60,7 +61,7 @@ class Order:
                     return "not theirs"
                 # Names repeat, so a name proves nothing where the order has an id or an email.
                 return "unproven" if field == "customer" and len(self.owner) > 1 else "theirs"
-        return "unproven"
+        return "anonymous" if self.owner else "unproven"
 
 
 class Orders:

@@ -201,6 +201,8 @@ def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
     async def run(ctx: Context) -> Diagnosis:
         ticket, sorting = Ticket.of(ctx.input), Sorting(**ctx.results["classify"])
         reading, lookup = await known.reader.read(ctx, ticket), await look(ctx, ticket)
+        if lookup.withheld and not refunds.is_asked(reading, None):
+            lookup = Lookup(outcome="anonymous")
         case = (ticket, sorting, reading, lookup)
         found = begin(*case, known.policy)
         found.by = ctx.worker
@@ -268,7 +270,7 @@ def writers(known: Knowledge, with_model: bool) -> list[Worker]:
         found = Diagnosis(**(ctx.results.get("refund") or ctx.results["diagnose"]))
         if ctx.step.interim:
             found = found.but("waiting", *found.holds, "The refund waits for approval.")
-        return ticket, found, known.replies.write(ticket, category(ctx), found)
+        return ticket, found, known.replies.write(ticket, category(ctx), found.told)
 
     def category(ctx: Context) -> str:
         sorting = Sorting(**ctx.results["classify"])
@@ -279,7 +281,7 @@ def writers(known: Knowledge, with_model: bool) -> list[Worker]:
 
     async def by_model(ctx: Context) -> Annotated[Resolution, Categories(known)]:
         ticket, found, draft = case(ctx)
-        keep = known.replies.essentials(ticket, category(ctx), found)
+        keep = known.replies.essentials(ticket, category(ctx), found.told)
         data = {"ticket": ticket.text[:MAX_CHARACTERS], "draft": draft, "keep": keep}
         return resolution(ctx, ticket, found, await ctx.generate("Write the reply.", data))
 
@@ -288,7 +290,7 @@ def writers(known: Knowledge, with_model: bool) -> list[Worker]:
         reply = answer if isinstance(answer, str) else answer.reply
         if known.orders.people_in(reply, allowed=[draft, ticket.email]):
             return "The reply names another customer."
-        return objection(reply, draft, known.replies.essentials(ticket, category(ctx), found))
+        return objection(reply, draft, known.replies.essentials(ticket, category(ctx), found.told))
 
     templates = Worker("templates", tags={"reply", "hold"}, run=from_templates, cost=2)
     model = Worker(
