@@ -1,12 +1,19 @@
 """The `kingpost` command."""
 
 import errno
+import gc
+import os
 from collections.abc import Sequence
 
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status: 2 for a mistake in the call or the input, 1 for
     work that was halted or did not succeed, and 130 after Ctrl-C."""
+    # A command's first objects are modules, which live on. Python's default walks them every 700.
+    gc.set_threshold(50_000)
+    # Otherwise each of NumPy's idle threads spins for a tenth of a second, even on import.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+
     import typer
 
     from kingpost.cli.app import app

@@ -1,15 +1,14 @@
 """BERT in NumPy, which runs the published weights of a model with XLM-RoBERTa's vocabulary."""
 
 import json
+import mmap
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 from threadpoolctl import ThreadpoolController
 
 from kingpost.models.vocabulary import Vocabulary
@@ -29,11 +28,7 @@ class Bert:
         self._threads, self._pools, self._turn = threads, ThreadpoolController(), threading.Lock()
         self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self._pieces = Vocabulary(folder / "sentencepiece.bpe.model", cache)
-        self._file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
-        names = {name.removeprefix("roberta."): name for name in self._file.keys()}  # noqa: SIM118
-        # The table of words is four fifths of the file. It stays on disk and is read by the row.
-        self._words = self._file.get_slice(names.pop(_WORDS))
-        self._weights: dict[str, Floats] = {k: self._file.get_tensor(v) for k, v in names.items()}
+        self._weights = _mapped(folder / "model.safetensors")
         self._first_position = 2 if self._config["model_type"] == "xlm-roberta" else 0
 
     def encode(self, texts: list[str], layers: int | None = None) -> Floats:
@@ -75,7 +70,7 @@ class Bert:
 
     def _forward(self, texts: list[list[int]], layers: int | None) -> Floats:
         """The texts' tokens lie end to end, so no work is spent on padding."""
-        x = np.array([self._words[i : i + 1][0] for ids in texts for i in ids], np.float32)
+        x = self._weights[_WORDS][[i for ids in texts for i in ids]]
         positions = [self._first_position + n for ids in texts for n in range(len(ids))]
         x += self._weights["embeddings.position_embeddings.weight"][positions]
         x += self._weights["embeddings.token_type_embeddings.weight"][0]
@@ -116,6 +111,21 @@ class Bert:
         x *= self._weights[f"{name}.LayerNorm.weight"]
         x += self._weights[f"{name}.LayerNorm.bias"]
         return x
+
+
+def _mapped(file: Path) -> dict[str, Floats]:
+    """The weights as views of the file. What is not used is not read, and processes share them."""
+    with file.open("rb") as stream:
+        data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+    start, weights = 8 + int.from_bytes(data[:8], "little"), {}
+    for name, tensor in json.loads(data[8:start]).items():
+        if tensor.get("dtype") == "F32":
+            first, last = tensor["data_offsets"]
+            view = np.frombuffer(data, "<f4", (last - first) // 4, start + first)
+            # BLAS needs aligned numbers. The table of words, four fifths of the file, is only read.
+            own = view if name.endswith(_WORDS) else np.require(view, requirements="A")
+            weights[name.removeprefix("roberta.")] = own.reshape(tensor["shape"])
+    return weights
 
 
 def _gelu(x: Floats) -> Floats:

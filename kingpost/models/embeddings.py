@@ -64,7 +64,7 @@ class LocalEmbeddings(Embeddings):
         """One row of length 1 for each text. It blocks, so call it in a thread."""
         if not texts:
             return np.empty((0, WIDTH), np.float32)
-        return normalised(_loaded(self.name).encode(list(map(_readable, texts))))
+        return normalised(load(self.name).encode(list(map(_readable, texts))))
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [row.tolist() for row in self.encode(texts)]
@@ -75,12 +75,12 @@ class LocalEmbeddings(Embeddings):
 
 def early_vectors(texts: Sequence[str], layers: int) -> Vectors:
     """`MULTILINGUAL`'s vectors after its first layers, to learn a classifier from. It blocks."""
-    return normalised(_loaded(MULTILINGUAL).encode(list(map(_readable, texts)), layers))
+    return normalised(load(MULTILINGUAL).encode(list(map(_readable, texts)), layers))
 
 
 def rerank(question: str, passages: Sequence[str]) -> list[float]:
     """How well each passage answers the question, as log-odds. It blocks."""
-    scores: list[float] = _loaded(RERANKER).relevance(
+    scores: list[float] = load(RERANKER).relevance(
         _readable(question), list(map(_readable, passages))
     )
     return scores
@@ -98,7 +98,8 @@ def normalised(vectors: Sequence[Sequence[float]] | Vectors) -> Vectors:
     return np.asarray(rows / lengths, np.float32)
 
 
-def _loaded(model: str) -> Any:
+def load(model: str) -> Any:
+    """The model, which the first call fetches and loads. It blocks."""
     with _loading[model]:
         return _load(model, cache_dir() / "models")
 

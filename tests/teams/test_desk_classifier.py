@@ -62,9 +62,10 @@ def test_a_damaged_cache_is_learnt_again(cache):
 
 
 def test_without_the_hub_it_says_so_and_learns_in_full_once_it_is_back(cache, monkeypatch, caplog):
-    def unreachable(texts, layers):
+    def unreachable(*args):
         raise ModelUnavailable("No hub.")
 
+    monkeypatch.setattr(classifier, "load", unreachable)
     monkeypatch.setattr(classifier, "early_vectors", unreachable)
     assert classifier.learn(EXAMPLES).classify(["send the invoice"])[0].category == "billing"
     assert "by spelling alone" in caplog.text
@@ -77,6 +78,7 @@ def test_without_the_hub_it_says_so_and_learns_in_full_once_it_is_back(cache, mo
         embedded.extend(texts)
         return np.full((len(texts), 4), 0.5, np.float32)
 
+    monkeypatch.setattr(classifier, "load", str)
     monkeypatch.setattr(classifier, "early_vectors", encode)
     classifier.learn(EXAMPLES)
     assert {text for text, _ in EXAMPLES} <= set(embedded)

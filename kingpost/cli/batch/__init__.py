@@ -47,9 +47,6 @@ def batch(
     """Run every row of a file. The same command again resumes."""
     from tempfile import TemporaryFile
 
-    from kingpost.cli.batch.running import Batch
-    from kingpost.cli.batch.summary import tell
-    from kingpost.cli.batch.watching import see_through
     from kingpost.core.jsonish import loads
     from kingpost.files import write_rows
 
@@ -58,6 +55,11 @@ def batch(
     with TemporaryFile() as lines:
         with redirect_stdout(sys.stderr):
             team = team_args.open()
+            # Opening a team has imported what these need, out of the cycle collector's sight.
+            from kingpost.cli.batch.running import Batch
+            from kingpost.cli.batch.summary import tell
+            from kingpost.cli.batch.watching import see_through
+
             with closing(_read(team, file, pairs(column, "--column"), sheet, encoding)) as intake:
                 work = Batch(
                     team,

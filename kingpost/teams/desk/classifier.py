@@ -13,18 +13,14 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
-import mmh3
 import numpy as np
-from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import digest
 from kingpost.files import replacing
-from kingpost.memory.terms import UNSPACED
 from kingpost.models.embeddings import (
     ENGLISH,
     MULTILINGUAL,
@@ -32,10 +28,12 @@ from kingpost.models.embeddings import (
     ModelUnavailable,
     cache_dir,
     early_vectors,
+    load,
     normalised,
 )
 from kingpost.teams.desk.calibration import Array, curve, threshold
 from kingpost.teams.desk.gist import gist
+from kingpost.teams.desk.ngrams import Grams, Index, counted, rarity, weighted
 
 log = logging.getLogger("kingpost")
 
@@ -53,10 +51,8 @@ LAYERS = 9
 """Of the multilingual model's 12. Its last ones keep the topic and lose what is asked."""
 TEMPERATURE = 0.1
 """It turns scores into chances."""
-_FORMAT = 4
-_GRAMS = 2**18
+_FORMAT = 5
 
-_WORD = re.compile(rf"([{UNSPACED}]+)|[^\W{UNSPACED}]+|[?!]")
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
 
 
@@ -76,10 +72,7 @@ class Classifier:
         self.categories: list[str] = arrays["categories"].tolist()
         self._arrays = arrays
         self._model = model
-        self._grams = sparse.csr_matrix(
-            (arrays["data"], arrays["indices"], arrays["indptr"]),
-            shape=(len(arrays["idf"]), len(arrays["weights"])),
-        )
+        self._grams = Index(*(arrays[name] for name in Index._fields))
         margins, right = arrays["margins"], arrays["right"]
         self.threshold = threshold(margins, right, accuracy)
         alike = FAMILIAR if model else FAMILIAR / 2  # N-grams alone find less in common.
@@ -113,7 +106,7 @@ class Classifier:
         known = self._arrays
         for start in range(0, len(texts), 256):
             part = texts[start : start + 256]
-            grams = _weighted(_counts(part), known["idf"])
+            grams = [weighted(counted(text), known["idf"]) for text in part]
             with _one_thread():
                 vectors = normalised(_embed(part, self._model) - known["centre"])
                 near = _kernel(vectors, grams, known["vectors"], self._grams, self._sharpness)
@@ -156,6 +149,8 @@ def learn(
         # A cache that cannot be written costs time on the next start, and nothing else.
         with suppress(KingpostError), replacing(file) as out:
             np.savez(out, allow_pickle=False, **arrays)
+    if model:
+        load(model)  # so that no ticket's time limit has to cover it
     return Classifier(arrays, model, accuracy)
 
 
@@ -174,8 +169,7 @@ def _model(choice: str, texts: Sequence[str]) -> str | None:
         return {"english": ENGLISH, "multilingual": MULTILINGUAL, "none": None}[choice]
     model = MULTILINGUAL if sum(map(_foreign, texts)) > len(texts) / 100 else ENGLISH
     try:
-        with _one_thread():
-            _embed(["ready"], model)
+        load(model)
     except ModelUnavailable:
         log.warning(
             "The embedding model is unavailable, so the desk is classifying by spelling alone: it "
@@ -188,32 +182,6 @@ def _model(choice: str, texts: Sequence[str]) -> str | None:
 
 def _foreign(text: str) -> bool:
     return not text.isascii() and len(_NOT_LATIN.findall(text)) > sum(map(str.isalpha, text)) / 5
-
-
-def _ngrams(text: str) -> Iterator[str]:
-    for found in _WORD.finditer(text):
-        # A Chinese character says about as much as a short word.
-        word, sizes = (found[0], (1, 2)) if found[1] else (f" {found[0]} ", (3, 4, 5))
-        for size in sizes:
-            yield from (word[at : at + size] for at in range(len(word) - size + 1))
-
-
-def _counts(texts: Sequence[str]) -> Any:
-    places = [[abs(mmh3.hash(gram)) % _GRAMS for gram in _ngrams(text)] for text in texts]
-    ends = np.cumsum([0, *map(len, places)])
-    ones = np.ones(ends[-1], np.float32)
-    flat = np.array([place for row in places for place in row], np.int32)
-    counts = sparse.csr_matrix((ones, flat, ends), shape=(len(texts), _GRAMS))
-    counts.sum_duplicates()
-    return counts
-
-
-def _weighted(counts: Any, idf: Array) -> Any:
-    """TF-IDF, in rows of length 1."""
-    counts.data = (1 + np.log(counts.data)) * idf[counts.indices]
-    lengths = np.sqrt(np.asarray(counts.multiply(counts).sum(axis=1)).ravel())
-    counts.data /= np.repeat(lengths, np.diff(counts.indptr))
-    return counts
 
 
 _threads = cache(ThreadpoolController)
@@ -233,16 +201,14 @@ def _embed(texts: Sequence[str], model: str | None) -> Array:
 
 
 def _kernel(
-    vectors: Array, grams: Any, known_vectors: Array, known_grams: Any, sharpness: float
+    vectors: Array, grams: Sequence[Grams], known_vectors: Array, known: Index, sharpness: float
 ) -> Array:
-    """How near each text is to each known one, whose n-grams are given a text to a column."""
+    """How near each text is to each known one."""
     share = EMBEDDING_SHARE if vectors.shape[1] else 0.0
-    near = np.empty((len(vectors), len(known_vectors)), np.float32)
-    for start in range(0, len(vectors), 512):
-        rows = slice(start, start + 512)
-        alike = (1 - share) * (grams[rows] @ known_grams).toarray()
-        alike += share * (vectors[rows] @ known_vectors.T)
-        near[rows] = np.exp(sharpness * (alike - 1))
+    near: Array = (share * vectors) @ known_vectors.T
+    for row, own in zip(near, grams, strict=True):
+        row += (1 - share) * known.cosines(own, len(row))
+        np.exp(sharpness * (row - 1), out=row)
     return near
 
 
@@ -251,11 +217,10 @@ def _train(
 ) -> dict[str, Array]:
     texts = [text for text, _ in pairs]
     categories, labels = np.unique([category for _, category in pairs], return_inverse=True)
-    counts = _counts(texts)
-    spread = np.bincount(counts.indices, minlength=counts.shape[1])
-    idf = (np.log((1 + len(texts)) / (1 + spread)) + 1).astype(np.float32)
+    counts = list(map(counted, texts))
+    idf = rarity(counts)
     with _one_thread():
-        vectors, grams = _embed(texts, model), _weighted(counts, idf)
+        vectors, grams = _embed(texts, model), [weighted(own, idf) for own in counts]
     # An early layer's vectors all lean one way, which says nothing.
     centre = vectors.mean(axis=0) * (model == MULTILINGUAL)
     vectors = normalised(vectors - centre)
@@ -263,22 +228,19 @@ def _train(
     with _one_thread() if len(texts) <= TRY_ALL else nullcontext():
         fits = [_fit(vectors, grams, labels, *fit) for fit in tried]
     best = max(fits, key=lambda fit: int(fit["right"].sum()))
-    columns = grams.T.tocsr()
     return {
         **best,
         "categories": categories,
         "idf": idf,
         "centre": centre,
         "vectors": vectors,
-        "data": columns.data,
-        "indices": columns.indices,
-        "indptr": columns.indptr,
+        **Index.of(grams)._asdict(),
         "curve": curve(best["margins"], best["right"]),
     }
 
 
 def _fit(
-    vectors: Array, grams: Any, labels: Array, sharpness: float, ridge: float
+    vectors: Array, grams: Sequence[Grams], labels: Array, sharpness: float, ridge: float
 ) -> dict[str, Array]:
     shards = -(-len(labels) // SHARD)
     weights = np.zeros((len(labels), labels.max() + 1), np.float32)
@@ -287,9 +249,9 @@ def _fit(
     by_category = np.argsort(labels, kind="stable")
     for shard in range(shards):
         own = np.sort(by_category[shard::shards])
-        known = vectors[own], grams[own].T.tocsr(), sharpness
+        known = vectors[own], Index.of([grams[n] for n in own]), sharpness
         targets = (labels[own, None] == np.arange(weights.shape[1])).astype(np.float32)
-        kernel = _kernel(vectors[own], grams[own], *known)
+        kernel = _kernel(vectors[own], [grams[n] for n in own], *known)
         np.fill_diagonal(kernel, 0)
         nearest[own] = kernel.max(axis=1)
         np.fill_diagonal(kernel, 1)
@@ -300,7 +262,8 @@ def _fit(
         others = np.setdiff1d(by_category, own)
         for start in range(0, len(others), 2048):
             rows = others[start : start + 2048]
-            held_back[rows] += _kernel(vectors[rows], grams[rows], *known) @ weights[own]
+            near = _kernel(vectors[rows], [grams[n] for n in rows], *known)
+            held_back[rows] += near @ weights[own]
 
     top = np.sort(held_back, axis=1)
     margins, right = top[:, -1] - top[:, -2], held_back.argmax(axis=1) == labels

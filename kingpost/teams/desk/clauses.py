@@ -21,6 +21,7 @@ _JOINT = re.compile(
     r" (?=(?:plus|otherwise|unless|except|(?:can|could) (?:you|u)) )|"
     r"(?=顺便|另外|但是|不过|而且|还有(?![多几没])|然后|否则|不然)"
 )
+_MARK = re.compile(r"[^\w'$£€¥%. -]|_")
 
 
 def clauses(text: str, references: Iterable[str] = ()) -> list[str]:
@@ -37,7 +38,7 @@ def clauses(text: str, references: Iterable[str] = ()) -> list[str]:
 
 def tidied(clause: str) -> str:
     """As an example is learnt: words alone, or nothing if it has none."""
-    clause = " ".join(re.sub(r"[^\w'$£€¥%.-]|_", " ", normal(clause).lower()).split())
+    clause = " ".join(_MARK.sub(" ", normal(clause).lower()).split())
     return clause.strip(" -.'") if any(map(str.isalpha, clause)) else ""
 
 

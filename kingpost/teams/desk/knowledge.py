@@ -64,9 +64,8 @@ class Knowledge:
                 "refund nothing. Name your own categories in a copy of it: --set policy=FILE.",
                 " and ".join(f'"{name}"' for name in idle),
             )
-        await self.guess("ready")  # Loads the embedding model, which a cached classifier has not.
         if self.orders_file:
-            await self.reader.read_clauses(["ready"])
+            await asyncio.to_thread(lambda: self.reader.classifier)
 
     async def guess(self, text: str) -> "Guess":
         return await self._batcher.ask(text)

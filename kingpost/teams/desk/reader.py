@@ -75,7 +75,8 @@ class Reader:
         return [word for word in _WORD.findall(clause) if word not in known]
 
     @cached_property
-    def _classifier(self) -> "Classifier":
+    def classifier(self) -> "Classifier":
+        """It blocks the first time."""
         from kingpost.teams.desk.classifier import learn
 
         pairs = [(text, name) for name, texts in self.examples.items() for text in texts]
@@ -86,7 +87,7 @@ class Reader:
         if len(self._recent) > REMEMBERED:
             self._recent.clear()
         new = [text for text in dict.fromkeys(texts) if text not in self._recent]
-        self._recent.update(zip(new, self._classifier.chances(new), strict=True))
+        self._recent.update(zip(new, self.classifier.chances(new), strict=True))
         return [self._recent[text] for text in texts]
 
 
