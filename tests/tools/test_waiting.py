@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import random
 import time
 import weakref
 from datetime import UTC, datetime, timedelta
@@ -312,3 +313,30 @@ async def test_a_process_keeps_nothing_for_a_run_that_it_has_put_to_sleep(db):
     async with solo(db, parcel_or_lost) as team:
         counts = [await objects_after(50) for _ in range(4)]
     assert min(b - a for a, b in pairwise(counts)) < 50  # caches fill in some rounds
+
+
+async def test_a_credential_in_a_signal_reaches_the_step_and_not_the_disk(db):
+    secret = "sk-0123456789abcdef"
+
+    async def compare(ctx):
+        return await parcel(ctx) == f"token {secret}"
+
+    async with Team([Worker("post", run=compare, credentials={"key": secret})], db=db) as team:
+        run = await team.signal((await team.run("go")).id, "parcel", f"token {secret}")
+        assert (run.output, (await team.replay(run.id)).output) == (True, True)
+        with team.store.database.connection() as conn:
+            rows = conn.exec_driver_sql("SELECT data FROM signals UNION SELECT data FROM events")
+            assert secret not in str(rows.all())
+
+
+async def test_each_item_of_a_fan_out_takes_its_own_signal_in_any_order(db):
+    async def own(ctx):
+        await ctx.sleep(ctx.item / 1000)
+        return await ctx.wait_for(f"parcel {ctx.item}")
+
+    items, plan = list(range(60)), Plan([Step("post", each="input")])
+    async with solo(db, own, plan=plan) as team:
+        run = await team.submit(items)
+        for item in random.Random(1).sample(items, len(items)):
+            await team.signal(run.id, f"parcel {item}", item, wait=False)
+        assert (await ended(team, run.id)).output == items
