@@ -44,16 +44,16 @@ async def kingpost(db):
 
 
 @asynccontextmanager
-async def langgraph(db):
+async def langgraph(db, guards=()):
     from langchain.agents import create_agent
     from langchain_openai import ChatOpenAI
     from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
     async with AsyncSqliteSaver.from_conn_string(db) as saver:
-        tools = [lookup_order, refund]
-        agent = create_agent(
-            ChatOpenAI(model="m"), tools, system_prompt=INSTRUCTIONS, checkpointer=saver
-        )
+        guarded = {tool.name for guard in guards for tool in guard.tools}
+        tools = [tool for tool in (lookup_order, refund) if tool.__name__ not in guarded]
+        given = {"system_prompt": INSTRUCTIONS, "checkpointer": saver, "middleware": guards}
+        agent = create_agent(ChatOpenAI(model="m"), tools, **given)
 
         async def answer(text, id):
             thread = {"configurable": {"thread_id": id}}
@@ -61,6 +61,22 @@ async def langgraph(db):
             return state["messages"][-1].text
 
         yield answer
+
+
+@asynccontextmanager
+async def guarded(db, reads=True):
+    """The same agent with the middleware, which has both of its tools or only its write."""
+    from kingpost import tool
+    from kingpost.langchain import GuardMiddleware
+
+    tools = [tool(risk="read")(lookup_order)] * reads + [tool(risk="write")(refund)]
+    guard = GuardMiddleware(tools, db=f"{db}.guard")
+    async with guard.team, langgraph(db, [guard]) as answer:
+        yield answer
+
+
+def write_guarded(db):
+    return guarded(db, reads=False)
 
 
 async def race(contender, tasks, at_once):
@@ -83,5 +99,5 @@ async def race(contender, tasks, at_once):
 
 
 if __name__ == "__main__":
-    chosen = {"kingpost": kingpost, "langgraph": langgraph}[sys.argv[1]]
+    chosen = {c.__name__: c for c in (kingpost, langgraph, guarded, write_guarded)}[sys.argv[1]]
     print(json.dumps(asyncio.run(race(chosen, int(sys.argv[2]), int(sys.argv[3])))))

@@ -100,7 +100,7 @@ def audit(db, url, keyed, ids):
     return {**figures, "each paid once after settling": ledger(url) == dict.fromkeys(ids, 1)}
 
 
-def kills(db, keyed, refunds, count, seed=0):
+def kills(db, keyed, refunds, count, seed=0, work=work, audit=audit):
     dice, ids, landed = random.Random(seed), orders(refunds), 0
     with bank.running() as url:
         for number in range(1, count + 1):

@@ -28,7 +28,7 @@ def next_turn(request):
     order = re.search(r"ORD\d{6}", str(next(m for m in messages if m["role"] == "user")))[0]
     made = [call["function"]["name"] for m in messages for call in m.get("tool_calls") or ()]
     # A supervisor's only tool hands the task to the clerk, and takes no arguments.
-    offered = (tool["function"]["name"] for tool in request["tools"])
+    offered = sorted(tool["function"]["name"] for tool in request["tools"])
     name, done = next((name for name in offered if name not in made), None), len(made)
     if name is None:
         return "stop", {"content": f"Refunded 1200 cents on {order}."}

@@ -200,7 +200,7 @@ class Team:
                 for team in directory.with_colleagues(self):
                     await team.driver.engine.settle_down()
 
-        return _blocking(run())
+        return blocking(run())
 
     async def submit(self, input: Any, **options: Unpack[Options]) -> Run:
         """Store a run and return at once; it goes on in the background. `wait` gives its end."""
@@ -390,7 +390,7 @@ class Team:
         return self
 
     def __exit__(self, *_: object) -> None:
-        _blocking(self.aclose())
+        blocking(self.aclose())
 
     async def _session(self, name: str, user: str | None) -> "Session":
         return await sessions.session_meant(self.store, self.name, name, user)
@@ -401,14 +401,18 @@ class Team:
         self._drive(Engine([self.services], *self._limits))
 
     def _drive(self, engine: Engine) -> None:
-        self.driver = RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
+        self.driver = self._driver_for(engine)
         engine.on_deadline, engine.proceed = self.driver.in_background, self.driver.proceed
         self.scheduler = Scheduler(self.driver, self.schedules)
         engine.on_alarm, self.driver.team = self.driver.on_alarm, self
         directory.enrol(self)
 
+    def _driver_for(self, engine: Engine) -> Driver:
+        return RemoteDriver(engine, self.temporal) if self.temporal else Driver(engine)
 
-def _blocking(work: Coroutine[Any, Any, T]) -> T:
+
+def blocking(work: Coroutine[Any, Any, T]) -> T:
+    """Await something on an event loop of its own, whether or not this thread has one."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:

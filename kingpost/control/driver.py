@@ -238,13 +238,17 @@ class Driver:
         await self.services.courier.told(None, patience=30)
         return runs
 
+    async def advance(self, invocation: Invocation) -> None:
+        """Take a held run to its end or its next pause."""
+        await self.graph.go_on(invocation)
+
     async def _invoke(self, hold: Callable[[Invocation], Awaitable[bool]]) -> Run | None:
         """Invoke the graph once, if `hold` gets the run. None means that it is not yet at rest."""
-        graph, invocation = self.graph, Invocation(self.engine, self._proceed_here)
+        invocation = Invocation(self.engine, self._proceed_here)
         try:
             async with invocation:
                 if await hold(invocation) and invocation.run and not invocation.run.record.ended:
-                    await graph.go_on(invocation)
+                    await self.advance(invocation)
         except LeaseLost:
             return None
         except Conflict as error:

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from kingpost.store.runs import RunRecord
     from kingpost.store.store import Store
 
-_LEFT_OUT = (e.Waiting, e.Paused, e.Evaluated, e.Isolated)
+_LEFT_OUT = (e.Waiting, e.Paused, e.Evaluated, e.Isolated, e.Told)
 _BOOKKEEPING = ("key", "attempt", "struck", "subject")
 
 

@@ -264,6 +264,29 @@ class Outcome(CallEnded, kind="outcome"):
     """The end of a write that has an `Intent`."""
 
 
+class Proposed(Event, kind="proposed"):
+    """A call that an agent outside the team has put to its guard."""
+
+    call: str
+    tool: str
+    args: Json
+    sources: Sequence[Json] = ()
+    """What its model had seen, less the sources of the turn's earlier calls."""
+    being_read: Sequence[str] = ()
+    reads: bool = False
+    """The agent has a tool that may look things up."""
+
+
+class Told(OfAttempt, kind="told"):
+    """What that agent is told of a call, or the subject of the request that it `waits_for`."""
+
+    call: str
+    text: str = ""
+    ok: bool = False
+    raised: bool = False
+    waits_for: str = ""
+
+
 class Undo(OfAttempt, kind="undo"):
     write: str
     tool: str

@@ -165,6 +165,9 @@ class Recording:
         self.unheeded: dict[str, Request] = {}
         """By subject, the decided calls that have since been neither made nor given up."""
         self.refusals: list[e.CallEnded] = []
+        self.proposed: dict[str, e.Proposed] = {}
+        self.told: dict[str, list[e.Told]] = {}
+        """The calls of an agent outside the team, and what has become of each."""
         self.scratchpads: dict[str, Json] = {}
         self.usage = Usage()
         self.changes = 0
@@ -299,6 +302,11 @@ class Recording:
                 for subject in event.on:
                     if subject in self.requests:
                         self.requests[subject].waiting.append(track.id)
+            case e.Proposed():
+                self.proposed[event.call], self.end = event, None
+                track.result, track.waiting = None, False  # the same attempt goes on
+            case e.Told():
+                self.told.setdefault(event.call, []).append(event)
             case e.Undo():
                 self.writes[event.write].undo, self.undone = event, True
             case e.Asked():

@@ -30,6 +30,10 @@ class PrioritySemaphore:
         self._order = itertools.count()
         self._lock = threading.RLock()
 
+    @property
+    def has_room(self) -> bool:
+        return self._used < self._allowed
+
     @asynccontextmanager
     async def slot(self, priority: int = 0) -> AsyncIterator[None]:
         with self._lock:

@@ -2,12 +2,13 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import EllipsisType
-from typing import Any, Generic, Literal, Protocol, TypedDict, Unpack, cast, overload
+from typing import Any, Generic, Literal, NoReturn, Protocol, TypedDict, Unpack, cast, overload
 
 from typing_extensions import ParamSpec, TypeVar
 
@@ -34,8 +35,15 @@ TIMEOUT = validation.Kind(
     validation.SECONDS.words, lambda v: v is ... or validation.SECONDS.fits(v)
 )
 
-IN_WORKER = ContextVar("in_worker", default=False)
-"""Set while a worker's code runs, where a write that passed no gateway would be a real one."""
+IN_WORKER = ContextVar[bool | None]("in_worker", default=None)
+"""True while a worker's code runs, where a write that passed no gateway would be a real one. False
+in the rest of a step, where one tool may build on another's function. None outside any."""
+
+_FOR_LANGCHAIN = (
+    "Give it to create_agent as middleware=[kingpost.langchain.GuardMiddleware([{0}], db=...)], or "
+    "in a worker use ctx.langchain_tools. For a graph of your own, put the middleware's `tools` in "
+    "a ToolNode."
+)
 
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _EXTRA_NAMES = {"undo": {"result"}, "validate": {"result"}}
@@ -156,7 +164,22 @@ class Tool(Generic[P, R]):
                 f"Calling {self.name}(...) directly would skip its approval and its journal, and "
                 f"would write in an eval or a replay. Use `await ctx.call({self.name}, ...)`."
             )
+        if self.writes and IN_WORKER.get() is None and _in_langchain():
+            raise KingpostError(
+                f"{self.name}(...) was called from a graph or a chain, where it would skip its "
+                f"approval and be made again on every resume. {_FOR_LANGCHAIN.format(self.name)}"
+            )
         return self.function(*args, **kwargs)
+
+    @property
+    def __name__(self) -> NoReturn:
+        """LangChain asks for this of whatever it is about to take for a plain function."""
+        if sys._getframe(1).f_globals.get("__name__", "").startswith(("langchain", "langgraph")):
+            raise KingpostError(
+                f'The Kingpost tool "{self.name}" was handed to LangChain bare, where none of its '
+                f"rules would hold. {_FOR_LANGCHAIN.format(self.name)}"
+            )
+        raise AttributeError("__name__")
 
     @property
     def writes(self) -> bool:
@@ -171,6 +194,11 @@ class Tool(Generic[P, R]):
     @cached_property
     def takes_context(self) -> bool:
         return "ctx" in inspect.signature(self.function).parameters
+
+
+def _in_langchain() -> bool:
+    config = sys.modules.get("langchain_core.runnables.config")
+    return config is not None and config.var_child_runnable_config.get() is not None
 
 
 def _required(hook: Hook) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, Literal, Required, TypedDict
+from typing import Any, Literal, NamedTuple, Required, TypedDict
 
 from kingpost.core import events as e
 from kingpost.core.chat import ChatMessage
@@ -19,6 +19,15 @@ _MOST_WAITING = 3
 MAX_CALLS = 100
 MAX_RESULT = 50_000
 """A turn keeps its latest calls, and so many characters of each result."""
+
+
+class Floor(NamedTuple):
+    """Who has a session as a turn begins: a person who took over, or the last turn's worker."""
+
+    person: str | None = None
+    specialist: str | None = None
+    alone: bool = False
+    """It is known that no turn has come before."""
 
 
 class Part(TypedDict, total=False):

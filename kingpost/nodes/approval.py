@@ -15,6 +15,7 @@ from kingpost.core.run import Approval, Wait
 from kingpost.runtime.decisions import Decision, decide
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.invocation import Invocation
+from kingpost.runtime.services import Services
 from kingpost.runtime.signalling import send
 from kingpost.store.approvals import of_runs, up_to_date
 
@@ -90,7 +91,7 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
     if any(ask.approvers > 1 for ask in shown):
         shown = await run.journal.store.database.read(partial(up_to_date, requests=shown))
     asked: Json = {"mistake": mistake} if mistake else {}
-    asked["approvals"] = [{"request": ask.summary, **_readable(ask)} for ask in shown]
+    asked["approvals"] = [*map(as_shown, shown)]
     if len(wanted) > len(shown):
         asked["more"] = len(wanted) - len(shown)
     simulated = not run.mode.real
@@ -98,25 +99,31 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
         asked["waits"] = [{"step": w.step, "signal": w.signal, "until": w.until} for w in waits]
     how = " ".join([HOW] * bool(shown) + [HOW_TO_SIGNAL] * bool(waits))
     asked |= {"how": how, "run": run.record.id, "simulated": simulated}
-    answer = interrupt(asked, response_schema=_form(shown) if shown else _SIGNAL_FORM)
+    answer = interrupt(asked, response_schema=form_for(shown) if shown else _SIGNAL_FORM)
     if _is_decision(answer) and answer["action"] == REFRESH["action"]:
         return ""
     try:
-        decisions = [_understood(given, shown) for given in _each(answer) if not _is_signal(given)]
+        decisions = decisions_in(answer, shown)
     except KingpostError as error:
         return str(error)
-    mistakes = [await _apply(run, decision) for decision in decisions]
+    mistakes = [await apply(run.services, decision) for decision in decisions]
     mistakes += [await _signal(run, given) for given in filter(_is_signal, _each(answer))]
     await run.journal.flush()  # which brings the lease up to date with the decisions
     return " ".join(filter(None, mistakes))
 
 
-def _readable(ask: Approval) -> Json:
+def decisions_in(answer: Any, shown: list[Approval], *, named: bool = False) -> list[Json]:
+    """`named` says that each has to name its request, though only one is shown."""
+    return [_understood(given, shown, named) for given in _each(answer) if not _is_signal(given)]
+
+
+def as_shown(ask: Approval) -> Json:
     keys = (*_SHOWN, *_SIGNING) if ask.signatures else _SHOWN
-    return {key: plain(value) for key in keys if (value := getattr(ask, key)) is not None}
+    known = {key: plain(value) for key in keys if (value := getattr(ask, key)) is not None}
+    return {"request": ask.summary, **known}
 
 
-def _form(shown: list[Approval]) -> Json:
+def form_for(shown: list[Approval]) -> Json:
     """The schema from which a client draws a form. Answers are not held to it."""
     kinds = {ask.kind for ask in shown}
     fields: Json = {"id": {"enum": [ask.id for ask in shown]}} if len(shown) > 1 else {}
@@ -155,10 +162,12 @@ def _each(answer: Any) -> list[Any]:
     return answer if isinstance(answer, list) and any(map(_is_decision, answer)) else [answer]
 
 
-def _understood(given: Any, shown: list[Approval]) -> Json:
+def _understood(given: Any, shown: list[Approval], named: bool) -> Json:
     if not shown:
         raise KingpostError(f"No request waits for a decision. {HOW_TO_SIGNAL}")
-    if len(shown) > 1 and not (_is_decision(given) and "id" in given):
+    if (named or len(shown) > 1) and not (_is_decision(given) and "id" in given):
+        if len(shown) == 1:
+            raise KingpostError("This call has had another request before, so name this one's id.")
         raise KingpostError(f"{len(shown)} requests are waiting, so name each one's id.")
     if not _is_decision(given):
         word = str(given).strip().lower()
@@ -180,12 +189,13 @@ def _understood(given: Any, shown: list[Approval]) -> Json:
     return decision
 
 
-async def _apply(run: Execution, given: Json) -> str:
+async def apply(services: Services, given: Json) -> str:
+    """Store a decision, or say why it cannot be."""
     given = {key: value for key, value in given.items() if value != ""}  # a form's empty fields
     value = given.get("value") if given.get("args") is None else given["args"]
     by, note = given.get("by", "graph"), str(given.get("reason", ""))
     decision = Decision(given["action"], by, value, note, revision=given.get("revision", 0))
-    return await _mistake_in(decide(run.services, given["id"], decision))
+    return await _mistake_in(decide(services, given["id"], decision))
 
 
 async def _mistake_in(storing: Awaitable[object]) -> str:

@@ -25,13 +25,14 @@ async def finish(invocation: Invocation, state: Json) -> Json:
     run = await invocation.run_for(state)
     if (end := await run.conclude()) is None:
         return await invocation.update(ToSupervisor())  # an edit of the state has left work to do
-    invocation.verdict = verdict = await _wind_up(run)
+    invocation.verdict = verdict = await _leave_memories(run, await wind_up(run))
     return await invocation.update(
         end, output=verdict.output, status=verdict.status, reason=verdict.reason
     )
 
 
-async def _wind_up(run: Execution) -> Verdict:
+async def wind_up(run: Execution) -> Verdict:
+    """Stop the run's steps, undo it if that is due, and say how it ends."""
     verdict, recording = run.verdict, run.recording
     assert verdict is not None
     if run.record.ended is not None:
@@ -48,9 +49,12 @@ async def _wind_up(run: Execution) -> Verdict:
         verdict = verdict.adding(
             await undo_all(recording, partial(_scope_for, run), recover, children)
         )
-    verdict = verdict.adding(doubts_left(recording))
+    return verdict.adding(doubts_left(recording))
+
+
+async def _leave_memories(run: Execution, verdict: Verdict) -> Verdict:
     record, spec = run.record, run.services.spec
-    if not run.mode.real:
+    if record.ended is not None or not run.mode.real:
         return verdict
     try:
         if spec.cache:

@@ -22,7 +22,7 @@ MOST_SHOWN = 50
 async def supervisor(invocation: Invocation, state: Json) -> Json:
     run, last = await invocation.run_for(state), next_in(state)
     run.plan_at_once()
-    move = await _next_move(run)
+    move = await next_move_of(run)
     if not isinstance(move, ToApproval):
         return await invocation.update(move)
     mistake = last.mistake if isinstance(last, ToSupervisor) else ""
@@ -31,7 +31,7 @@ async def supervisor(invocation: Invocation, state: Json) -> Json:
     return await invocation.update(replace(move, mistake=mistake), status=status, reason=reason)
 
 
-async def _next_move(run: Execution) -> Move:
+async def next_move_of(run: Execution) -> Move:
     while (end := await run.conclude()) is None:
         if run.wants_planner:
             return ToPlanner()

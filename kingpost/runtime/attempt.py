@@ -81,6 +81,7 @@ class Attempt:
         """It raises only what stops the whole run: `Halted`, `Diverged` or a cancellation."""
         scope = self.scope
         outer = OUTER_STEP.set(scope)
+        IN_WORKER.set(False)  # for this task alone
         try:
             if self._track.routes[-1].again:
                 await back_off(scope, scope.attempt - 2)
@@ -220,10 +221,13 @@ class Attempt:
         return Result(worker=self._worker.name, value={"result": made, "by": asked["by"]})
 
     async def _code(self, run: Callable[..., Any]) -> Any:
+        from kingpost.runtime.inner_graphs import interrupts_as_questions  # imports LangGraph
+
         ctx, inside = self._context, IN_WORKER.set(True)
         self.scope.task = asyncio.current_task()
         try:
-            answer = await self.scope.run(run, ctx)
+            async with interrupts_as_questions(self.scope):
+                answer = await self.scope.run(run, ctx)
         except (TypeError, AttributeError):
             ctx.require_awaited()  # the likely cause
             raise

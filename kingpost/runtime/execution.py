@@ -15,13 +15,13 @@ from kingpost.core.plan import Plan, Step
 from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged
 from kingpost.core.step_id import NO_STEP, StepId
+from kingpost.core.turns import Floor
 from kingpost.core.verdict import Verdict, cancelled, verdict
 from kingpost.core.worker import Worker
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.attempt import GRACE, Attempt
 from kingpost.runtime.deploys import worker_for
 from kingpost.runtime.services import Services
-from kingpost.runtime.turn_taking import Floor
 from kingpost.store.journal import Journal
 from kingpost.tools.scope import Site
 

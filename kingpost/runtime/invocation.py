@@ -9,13 +9,14 @@ from kingpost.core.errors import Halted
 from kingpost.core.jsonish import Json
 from kingpost.core.moves import Move, as_json
 from kingpost.core.task import new_id
+from kingpost.core.turns import Floor
 from kingpost.core.verdict import Verdict
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.execution import Execution
 from kingpost.runtime.nesting import enter
 from kingpost.runtime.services import Services
 from kingpost.runtime.snapshot import end_run, shown_input, snapshot
-from kingpost.runtime.turn_taking import Floor, Proceed
+from kingpost.runtime.turn_taking import Proceed
 from kingpost.store.journal import Journal
 from kingpost.store.memory.turn_queue import takes_turns
 from kingpost.store.runs import RunRecord
@@ -52,12 +53,28 @@ class Invocation:
         """Admit, store and hold a new run. False means that the same run is stored already."""
         enter(record, self.engine.store)
         if takes_turns(record):  # its place in its session comes before its place here
-            stored = await self.engine.version_of(record).begin(record, hold=False)
-            return stored is not None and await self.take(record)
+            return await self._start_turn(record)
         await self.admit(record)
         async with self.engine.storing.slot(record.priority):
             journal = await self.engine.version_of(record).begin(record)
         return await self.hold(journal)
+
+    async def _start_turn(self, record: RunRecord) -> bool:
+        """A turn that has nothing to wait for is stored and held in one commit."""
+        services, running = self.engine.version_of(record), self.engine.running
+        async with AsyncExitStack() as place:
+            if hold := running.has_room and "within" not in record.options:
+                await place.enter_async_context(running.slot(record.priority))
+            if (journal := await services.begin(record, hold=hold)) is None:
+                return False
+            if hold and record.floor:
+                self.exits.push_async_exit(place.pop_all())
+                self._admitted, self._floor = True, record.floor
+                return await self.hold(journal)
+        record.floor = None
+        if hold:
+            await journal.release()
+        return await self.take(record)
 
     async def take(self, record: RunRecord) -> bool:
         """Admit and hold a stored run. False means that a live process has it."""
@@ -69,7 +86,7 @@ class Invocation:
         """Wait for the run's turn in its session, and then for a place among `max_running`. A
         shadow takes none, so it delays no real run, and an inner run has its outer one's.
         False means that it has since come to rest."""
-        if takes_turns(record) and record.ended is None and self._proceed:
+        if takes_turns(record) and record.ended is None and self._proceed and not record.floor:
             if (floor := await self.engine.turns.wait(record, self._proceed)) is None:
                 return False
             self._floor = floor

@@ -161,7 +161,7 @@ class Services:
 
     async def answer_question(self, record: RunRecord) -> str | None:
         """If a new run's session waits on a question, answer it, and give the run that asked."""
-        if not turn_queue.takes_turns(record):
+        if not (turn_queue.takes_turns(record) and record.may_answer):
             return None
         database = self.store.database
         asker, question = await database.read(

@@ -19,8 +19,8 @@ def add_brief(scope: Scope, brief: Brief) -> None:
     evidence, step = scope.evidence, brief.step
     if (proposed := scope.journal.record.options.get("proposed")) == "call":
         return  # or the call's arguments would be their own source
-    # The difference matters only to a model's writes.
-    writes = scope.worker.run is None and any(tool.writes for tool in scope.worker.tools)
+    # The difference matters only to a model's writes, and a worker's code may run an agent.
+    writes = any(tool.writes for tool in scope.worker.tools)
     by_model = _add_model_steps(scope, {*step.after, *brief.results}) if writes else set()
 
     def origin(expressions: Iterable[Expression | None], otherwise: Origin) -> Origin:

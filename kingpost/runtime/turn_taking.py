@@ -3,10 +3,11 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection
 
+from kingpost.core.turns import Floor
 from kingpost.store.leases import live_holders
 from kingpost.store.memory import sessions, turn_queue
 from kingpost.store.runs import RunRecord
@@ -17,13 +18,6 @@ Proceed = Callable[[str], Awaitable[object]]
 _POLL_SECONDS = 0.03
 _GRACE_SECONDS = 0.5
 """How long the first turn of a queue may lie untaken before a later one's caller runs it."""
-
-
-class Floor(NamedTuple):
-    """Who has a session as a turn begins: a person who took over, or the last turn's worker."""
-
-    person: str | None = None
-    specialist: str | None = None
 
 
 class TurnTaking:

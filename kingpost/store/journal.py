@@ -22,9 +22,7 @@ from kingpost.core.events import (
     Ended,
     Event,
     Paused,
-    Retried,
     Slept,
-    UndoRequested,
     Woke,
 )
 from kingpost.core.fault_points import FaultPoint
@@ -211,7 +209,7 @@ class Journal:
         values = {"run": record.id, "version": record.version, "options": dumps(record.options)}
         self.note(event, (_DEPLOY, values), *rows)
 
-    async def reopen(self, event: Retried | UndoRequested) -> None:
+    async def reopen(self, event: Event) -> None:
         """Set a finished run going again, for the reason that the event gives."""
         record = self.record
         record.status, record.reason, record.ended = "running", "", None

@@ -1,5 +1,6 @@
 """Who may write a run. A process holds all its leases for as long as its one heartbeat lasts."""
 
+import asyncio
 import os
 import socket
 import threading
@@ -113,10 +114,11 @@ class Leases:
 
         if not hold:
             return await self._database.write(insert, *rows)
-        if record.id in self._held:
-            await self._database.write(None)  # so that the caller finds the row that is on its way
-            return None
-        return await self._claim(record.id, insert, lambda lease: lease, *rows)
+        lease = await self._claim(record.id, insert, lambda lease: lease, *rows)
+        # So that the caller finds the row that another task or thread is storing.
+        while lease is None and self._held.get(record.id, True) is None:
+            await asyncio.sleep(0.002)
+        return lease
 
     async def take(self, id: str) -> Taken | None:
         """Hold a stored run, with its row and journal. None means that a live process has it."""

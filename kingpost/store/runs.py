@@ -16,7 +16,7 @@ from kingpost.core.jsonish import Json, digest, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Escalation, Mode, Run, Status
 from kingpost.core.task import tenant_of
-from kingpost.core.turns import Busy
+from kingpost.core.turns import Busy, Floor
 from kingpost.store import family
 from kingpost.store.approvals import up_to_date
 from kingpost.store.database import Database
@@ -60,6 +60,10 @@ class RunRecord:
     """From -1 to 2. It is set when the run waits for a person, or is handed over."""
     busy: Busy = field(default="queue", compare=False)
     """It matters only as the run is accepted, and is not stored."""
+    may_answer: bool = field(default=True, repr=False, compare=False)
+    """Whether its input may be the answer to a question in its session. Nor is this stored."""
+    floor: Floor | None = field(default=None, repr=False, compare=False)
+    """Set as the run is accepted, if it has its session's turn at once. It is not stored."""
     files: Sequence[Attachment] = field(default=(), repr=False, compare=False)
     """Those of a new run's input, to be stored with it."""
 

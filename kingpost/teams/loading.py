@@ -50,6 +50,8 @@ def load_team(
 
     module, settings = _module(team_file(name)), dict(settings or {})
     build, team = getattr(module, "build", None), getattr(module, "team", None)
+    if guards := sys.modules.get("kingpost.langchain.middleware"):
+        team = team or guards.team_among(vars(module).values())
     if callable(build) and (settings or not isinstance(team, Team)):
         signature = inspect.signature(build)
         try:
@@ -63,7 +65,9 @@ def load_team(
             f"{name} takes no settings, since it does not define build(**settings)."
         )
     if not isinstance(team, Team):
-        raise KingpostError(f"{name} must define `team`, or a `build` that returns a Team.")
+        raise KingpostError(
+            f"{name} must define `team`, a `build` that returns a Team, or one agent with a guard."
+        )
     if db is not None or temporal is not None:
         team.relocate(db=db, temporal=temporal)
     team.remember_settings({key: _remembered(key, str(value)) for key, value in settings.items()})

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, 
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from pathlib import PurePath
-from typing import Any, Literal, NoReturn, ParamSpec, Protocol, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, ParamSpec, Protocol, TypeVar, overload
 from uuid import UUID
 
 from pydantic import BaseModel
@@ -18,7 +18,7 @@ from kingpost.core.alerts import Alert
 from kingpost.core.attachments import Attachment, ids_in
 from kingpost.core.errors import KingpostError, Rejected, ToolError
 from kingpost.core.events import Alerted
-from kingpost.core.jsonish import Json, digest, plain
+from kingpost.core.jsonish import Json, plain
 from kingpost.core.run import Approval
 from kingpost.core.signals import Stop
 from kingpost.core.task import Task, require_name
@@ -28,11 +28,15 @@ from kingpost.core.worker import names
 from kingpost.store import attachments
 from kingpost.tools import waiting
 from kingpost.tools.gateway import call_tool, count_call
-from kingpost.tools.gateway.ask import as_asked, decision, refusal
+from kingpost.tools.gateway.ask import answer_to, as_asked, decision, question_subject
 from kingpost.tools.gateway.pipeline import read_for_rule
 from kingpost.tools.reentry import rewording
 from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Brief, StepView
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.tools import BaseTool
 
 MAX_FACT = 10_000
 
@@ -55,6 +59,8 @@ class AgentServices(Protocol):
     def has_model(self, scope: Scope) -> bool: ...
 
     async def generate(self, scope: Scope, prompt: str, data: Any, output: Any) -> Any: ...
+
+    def inner_agent(self, scope: Scope) -> Any: ...
 
     async def recollect(self, scope: Scope, query: str) -> Json: ...
 
@@ -90,6 +96,21 @@ class Context(StepView):
     def has_model(self) -> bool:
         """Whether `generate` can be used."""
         return self._services.has_model(self._scope)
+
+    @property
+    def chat_model(self) -> "BaseChatModel":
+        """This worker's model, for a LangChain agent. Its calls are journalled and budgeted."""
+        model: BaseChatModel = self._inner_agent.model
+        return model
+
+    @property
+    def langchain_tools(self) -> "list[BaseTool]":
+        """This worker's tools, for a LangChain agent. Their calls count as a model's."""
+        return list(self._inner_agent.tools)
+
+    @cached_property
+    def _inner_agent(self) -> Any:
+        return self._services.inner_agent(self._scope)
 
     @overload
     def call(self, tool: Tool[P, S], /, *args: P.args, **kwargs: P.kwargs) -> _Gives[S]: ...
@@ -161,17 +182,12 @@ class Context(StepView):
         With `full` it gives the request, with the answer as its `value` and who gave it as `by`."""
         require("A question", {"timeout": timeout}, {"timeout": TIMEOUT})
         count_call(self._scope)
-        _, nth = self._scope.key("question", question)
-        subject = digest("question", self._scope.step, question, nth)
+        subject = question_subject(self._scope, question)
         subject = await as_asked(
             self._scope, subject, "question", lambda then: rewording(then.reason, question)
         )
         ask = await decision(self._scope, subject, "question", question, timeout=timeout)
-        if ask.status != "approved":
-            raise refusal(ask)
-        self._scope.evidence.add_from("reply", ask.value)
-        decided = self._scope.recording.requests[subject].decided
-        value = plain(decided and decided.whole.value)
+        value = answer_to(self._scope, subject)
         return replace(ask, value=value) if full else value
 
     def sleep(

@@ -83,6 +83,9 @@ class Scope(AttemptLog):
         self.succeeded: set[str] = set()
         self.being_read: set[str] = set()
         """The ids that the model's latest reply looks up, by `id_key`."""
+        self.has_other_reads = False
+        """Whether its model can look things up with tools that are not the worker's."""
+        self.loop = asyncio.get_running_loop()
         self.written: list[Write] = []
         """The writes that this entry has made or been given the result of, in order."""
         self.cache: dict[str, tuple[float, int, Any]] = {}

@@ -81,12 +81,17 @@ def to_completion(message: AIMessage) -> Completion:
         },
         "response_metadata": {k: metadata[k] for k in _READ_ON_THE_WAY_BACK if k in metadata},
     }
-    finish = (metadata.get("incomplete_details") or {}).get("reason") or next(
+    choice = {"message": turn, "finish_reason": finish_reason(metadata)}
+    return {"choices": [choice], "usage": _usage(message)}
+
+
+def finish_reason(metadata: dict[str, Any]) -> Any:
+    """Why a reply ended, wherever its provider says so in the response's metadata."""
+    if (metadata.get("prompt_feedback") or {}).get("block_reason"):
+        return "content_filter"
+    return (metadata.get("incomplete_details") or {}).get("reason") or next(
         (metadata[key] for key in _FINISH_KEYS if metadata.get(key)), None
     )
-    if (metadata.get("prompt_feedback") or {}).get("block_reason"):
-        finish = "content_filter"
-    return {"choices": [{"message": turn, "finish_reason": finish}], "usage": _usage(message)}
 
 
 def _usage(message: AIMessage) -> dict[str, Any]:

@@ -37,6 +37,11 @@ CALL_MARK = re.compile(r"<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>")
 _CALL_NAME = re.compile(r'"name"\s*:\s*"([^"]{1,128})"')
 
 
+def is_whole(finish_reason: Any) -> bool:
+    """Whether a reply that ended for this reason is all that the model meant to say."""
+    return str(finish_reason).lower() not in (*_FINISHES, *BROKEN_OFF)
+
+
 def read(completion: Completion, request: Request, origin: str) -> Reply:
     """The reply in a completion from `origin`. Argument text is kept as it came, however broken."""
     choice = completion["choices"][0]

@@ -107,6 +107,11 @@ class Briefing:
         opening = prompts.user(prompt, None, {"Data": None if data is None else shown})
         return stored(output, await self._converse(scope, prompt, opening, output))
 
+    def inner_agent(self, scope: Scope) -> Any:
+        from kingpost.runtime.agent.langchain.inner_agent import InnerAgent
+
+        return InnerAgent(scope, self.model_calls)
+
     async def recollect(self, scope: Scope, query: str) -> Json:
         return await recall(self._services, scope, query)
 

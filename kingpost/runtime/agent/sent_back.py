@@ -1,15 +1,26 @@
 """Sees to it that a write which was sent back is made after all, or that a person hears of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from kingpost.checks.arguments import amounts, id_key, targets
 from kingpost.checks.walking import leaves
 from kingpost.core.events import CallEnded, CheckFailed
-from kingpost.core.jsonish import Json, digest
+from kingpost.core.jsonish import Json
 from kingpost.core.run import show_call
 from kingpost.runtime.agent.must_call import Nudge
 from kingpost.runtime.agent.toolset import Toolset
 from kingpost.tools.scope import Scope
+
+_Calls = Sequence[tuple[str, Json | str]]
+
+
+def being_read(replies: Sequence[_Calls], reads: Collection[str]) -> set[str]:
+    """The ids that the last reply looks up for the first time, beside other calls."""
+    if not replies or len(replies[-1]) < 2:
+        return set()
+    seen = [call for reply in replies[:-1] for call in reply]
+    new = (args for name, args in replies[-1] if name in reads and (name, args) not in seen)
+    return {id_key(leaf) for args in new for _, leaf, _ in leaves(args)}
 
 
 class SentBackWrites:
@@ -18,17 +29,13 @@ class SentBackWrites:
     def __init__(self, scope: Scope, toolset: Toolset | None) -> None:
         self._scope, self._toolset = scope, toolset
         self._open: list[CallEnded] = []
-        self._reads_seen: set[str] = set()
+        self._replies: list[_Calls] = []
         self._made_to_look = self._reminded = False
 
-    def begin_reply(self, calls: Sequence[tuple[str, Json | str]]) -> None:
+    def begin_reply(self, calls: _Calls) -> None:
         """Tell the gateway which ids a reply looks up, whose results the model has yet to see."""
-        tools, being_read = self._scope.worker.reads, set()
-        for name, args in calls:
-            if name in tools and (read := digest(name, args)) not in self._reads_seen:
-                self._reads_seen.add(read)
-                being_read |= {id_key(leaf) for _, leaf, _ in leaves(args) if len(calls) > 1}
-        self._scope.being_read = being_read
+        self._replies.append(calls)
+        self._scope.being_read = being_read(self._replies, self._scope.worker.reads)
 
     def see(self, ended: CallEnded) -> None:
         tool = self._scope.worker.toolbox.get(ended.tool)

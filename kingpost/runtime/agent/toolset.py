@@ -27,16 +27,16 @@ def _index(worker: Worker) -> ToolIndex:
 
 
 @lru_cache(maxsize=64)
-def _aliases(worker: Worker) -> dict[str, str]:
+def aliases(worker: Worker) -> dict[str, str]:
     """A name for each tool with a dot in its own, which OpenAI's API refuses."""
-    aliases: dict[str, str] = {}
+    found: dict[str, str] = {}
     taken = {*worker.toolbox, search_tools.name}
     for name in (name for name in worker.toolbox if "." in name):
         alias, n = name.replace(".", "_"), 1
         while alias in taken:
             alias, n = f"{name.replace('.', '_')[:56]}_{n + 1}", n + 1
-        taken.add(aliases.setdefault(name, alias))
-    return aliases
+        taken.add(found.setdefault(name, alias))
+    return found
 
 
 class Toolset:
@@ -45,7 +45,7 @@ class Toolset:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self.searchable = len(scope.worker.tools) > MOST_SHOWN
-        self._aliases = _aliases(scope.worker)
+        self._aliases = aliases(scope.worker)
         self.names: list[str] = [] if self.searchable else list(scope.worker.toolbox)
         self.specs: Sequence[Json] = [self._spec(name) for name in self.names]
 

@@ -20,7 +20,7 @@ SPENT = "spent:"
 _LOCK = text(
     "INSERT INTO sessions (id, team, user_id, name, updated) "
     "VALUES (:id, :team, :user, :name, :now) "
-    "ON CONFLICT (id) DO UPDATE SET updated = :now RETURNING last, person"
+    "ON CONFLICT (id) DO UPDATE SET updated = :now RETURNING last, person, specialist"
 )
 _THIS = sessions.c.id == bindparam("key")
 _ROW = select(sessions).where(_THIS)
@@ -62,7 +62,7 @@ class Turn(NamedTuple):
 
 
 def lock(conn: Connection, session: Session) -> Any:
-    """Create a session or hold it until the transaction ends. It gives `last` and `person`."""
+    """Create a session or hold it until the transaction ends. It gives part of its row."""
     return conn.execute(_LOCK, {"id": session.id, "now": time.time(), **session._asdict()}).one()
 
 

@@ -10,7 +10,7 @@ from kingpost.core.errors import Conflict
 from kingpost.core.jsonish import as_text, dumps, loads
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval
-from kingpost.core.turns import Part
+from kingpost.core.turns import Floor, Part
 from kingpost.store import approvals, attachments, family
 from kingpost.store.memory import sessions
 from kingpost.store.memory.sessions import Session
@@ -62,8 +62,9 @@ def takes_turns(record: RunRecord) -> bool:
 def accept(conn: Connection, record: RunRecord) -> None:
     """Put a new run's message at the end of its session, in the transaction that stores the run."""
     session, busy = session_of(record), record.busy
-    last = sessions.lock(conn, session).last
-    under_way = open_runs(conn, session)
+    row = sessions.lock(conn, session)
+    last, under_way = row.last, open_runs(conn, session) if row.last else []
+    record.floor = None if under_way else Floor(row.person, row.specialist, alone=not last)
     if under_way and (busy == "reject" or (busy == "queue" and len(under_way) >= MAX_QUEUED)):
         raise Conflict(
             f'Session "{session.name}" is busy with run "{under_way[0]}", and '
@@ -73,7 +74,8 @@ def accept(conn: Connection, record: RunRecord) -> None:
         approvals.cancel(conn, id, record.user)
     said = [Part(kind="user", content=record.input)]
     sessions.append(conn, session, said, last, run=record.id, open=True)
-    _tell_approvers(conn, session, sessions.waiting(conn, session) + under_way[:1])
+    if last:
+        _tell_approvers(conn, session, sessions.waiting(conn, session) + under_way[:1])
 
 
 def question(conn: Connection, record: RunRecord) -> Approval | None:
@@ -122,6 +124,11 @@ def withdraw(conn: Connection, session: Session, request: str, by_run: str) -> s
     run: str = conn.scalar(own.where(turns.c.run.in_(family.above(ask.run)))) or ask.run
     approvals.cancel(conn, run, session.user)
     approvals.collect(conn, ask.run, withdraw=True)
+    return run
+
+
+def last_run(conn: Connection, session: Session) -> str | None:
+    run: str | None = conn.scalar(_LAST, {"key": session.id})
     return run
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from kingpost.core.errors import Rejected
 from kingpost.core.events import Asked
-from kingpost.core.jsonish import digest
+from kingpost.core.jsonish import digest, plain
 from kingpost.core.run import Approval, RequestKind, show_call
 from kingpost.core.signals import Pause, Stop
 from kingpost.core.tool import Timeout
@@ -63,6 +63,22 @@ async def as_asked(
         return subject
     entry = await reentry.lend(f"({kind})", lambda asked: likeness(asked.whole.request))
     return entry.key if entry and entry.key in scope.recording.asks else subject
+
+
+def question_subject(scope: Scope, question: str) -> str:
+    """The subject of the step's next question with these words."""
+    _, nth = scope.key("question", question)
+    scope.met.add(subject := digest("question", scope.step, question, nth))
+    return subject
+
+
+def answer_to(scope: Scope, subject: str) -> Any:
+    """The answer to a question that is decided. It raises `Rejected` if it has none."""
+    ask, decided = scope.recording.asks[subject], scope.recording.requests[subject].decided
+    if ask.status != "approved":
+        raise refusal(ask)
+    scope.evidence.add_from("reply", ask.value)
+    return plain(decided and decided.whole.value)
 
 
 def _forgets_earlier(scope: Scope, new: Approval) -> bool:

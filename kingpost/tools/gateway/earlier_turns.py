@@ -66,6 +66,7 @@ async def other_turns(scope: Scope, call: Call) -> OtherTurns:
     """Code decides for itself what it repeats, and so does a tool that is `repeatable`."""
     record = scope.journal.record
     in_session = record.session is not None and call.proposed and not call.tool.repeatable
+    in_session = in_session and not (record.floor and record.floor.alone)
     if not (in_session or is_in_family(scope)):
         return _NONE
     events, requests, overruled = await kin_of(scope, call)

@@ -60,7 +60,8 @@ def _check_write(scope: Scope, call: Call) -> str:
     if scope.being_read and not scope.being_read.isdisjoint(targets(call.args).values()):
         early = "It was sent before the look-up's result was seen. Decide on it from that result."
         raise SentBack(f"{early}{_shown(scope, call)}")
-    stated = tool.stated if worker.reads else None
+    reads = worker.reads or scope.has_other_reads
+    stated = tool.stated if reads else None
     rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded, tool.name)
     problems = unsourced(_as_proposed(call.arguments.steady, call.given), scope.evidence, rules)
     back = [problem for problem in problems if not _is_for_a_person(scope, call, problem)]
@@ -68,7 +69,7 @@ def _check_write(scope: Scope, call: Call) -> str:
         found = " ".join(problem.text for problem in problems[:_TOLD])
         return found and f"{found}{_shown(scope, call)}"
     found, shown = " ".join(problem.text for problem in back[:_TOLD]), _shown(scope, call)
-    advice = "Look it up first." if worker.reads and not scope.succeeded else ""
+    advice = "Look it up first." if reads and not scope.succeeded else ""
     raise SentBack(f"{found}{shown} {advice}".strip(), [_disputed(problem) for problem in back])
 
 

@@ -9,7 +9,7 @@ from kingpost.core.events import Intent, Undo
 from kingpost.core.jsonish import plain
 from kingpost.core.recording import Recording, Write
 from kingpost.core.run import show_call
-from kingpost.core.tool import Tool
+from kingpost.core.tool import IN_WORKER, Tool
 from kingpost.store import keys
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.doubt import stored_call
@@ -66,7 +66,7 @@ async def _undo(scope: Scope, tool: Tool, write: Write) -> None:
         scope.note(event)
         await scope.journal.flush()
         scope.journal.reach("before_undo")
-        call = None
+        call, inside = None, IN_WORKER.set(False)
         try:
             async with asyncio.timeout(tool.timeout):
                 call, key = Call.of(tool, write.intent), f"{write.key}-undo"
@@ -76,6 +76,8 @@ async def _undo(scope: Scope, tool: Tool, write: Write) -> None:
             sure = keyed or fault_of(tool, failure).harmless
             error = f"{type(failure).__name__}: {text_of(failure)} {'' if sure else _UNKNOWN}"
             error = call.scrub(scope, error) if call else error
+        finally:
+            IN_WORKER.reset(inside)
         scope.journal.reach("after_undo")
     if error:
         scope.note(replace(event, status="error", error=error.strip()))

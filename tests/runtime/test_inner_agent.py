@@ -1,0 +1,199 @@
+"""A LangChain agent or a LangGraph graph that a worker's code runs."""
+
+import operator
+from typing import Annotated, TypedDict
+
+import pytest
+from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain_core.callbacks import get_usage_metadata_callback
+from langchain_core.messages import AIMessage
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import interrupt
+from pydantic import BaseModel
+
+from kingpost import Budget, Plan, Step, Team, Worker
+from kingpost.core.chat import Reply, Usage
+from kingpost.testing import ScriptedModel, call
+from tests.shop import ORDER, kinds, solo
+
+ORDERS = [ORDER, "ORD222222", "ORD333333"]
+GOAL = f"Please refund {', '.join(ORDERS)}."
+LOOKS = [call("lookup_order", order_id=id) for id in ORDERS]
+PAYS = [call("refund", order_id=id, cents=1200) for id in ORDERS]
+
+
+def agent_of(ctx, **options):
+    return create_agent(ctx.chat_model, ctx.langchain_tools, system_prompt="Be brief.", **options)
+
+
+async def awaited(ctx):
+    return (await agent_of(ctx).ainvoke({"messages": ctx.input}))["messages"][-1].text
+
+
+def blocking(ctx):
+    return agent_of(ctx).invoke({"messages": ctx.input})["messages"][-1].text
+
+
+async def streamed(ctx):
+    chunks = agent_of(ctx).astream({"messages": ctx.input}, stream_mode="messages")
+    return "".join([chunk.text async for chunk, _ in chunks if isinstance(chunk, AIMessage)])
+
+
+def with_checkpointer(saver):
+    async def work(ctx):
+        agent = agent_of(ctx, checkpointer=saver or InMemorySaver())
+        state = await agent.ainvoke({"messages": ctx.input}, {"thread_id": ctx.run_id})
+        return state["messages"][-1].text
+
+    return work
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize(
+    "work",
+    [awaited, blocking, streamed, with_checkpointer(None), with_checkpointer(InMemorySaver())],
+)
+async def test_three_approvals_pay_three_times_and_repeat_no_model_call(db, bank, work, together):
+    model = ScriptedModel([LOOKS, *([PAYS] if together else PAYS), "Done."])
+    async with solo(db, work, bank.lookup(), bank.refund(approval=True), model=model) as team:
+        run = await team.run(GOAL)
+        for _ in ORDERS:
+            run = await team.approve(run.approvals[0].id, by="ops")
+        assert (run.status, run.output) == ("done", "Done.")
+        replayed = await team.replay(run.id)
+        assert (replayed.status, replayed.output) == ("done", "Done.")
+        journalled = await kinds(team, run, "model")
+    model.assert_finished()
+    assert (sorted(bank.refunds), bank.lookups) == ([(id, 1200) for id in ORDERS], 3)
+    assert sum(len(event.messages) for event in journalled) == len(model.requests[-1].messages)
+
+
+async def test_its_writes_need_a_source(db, bank):
+    wrong = call("refund", order_id="ORD999999", cents=1200)
+    model = ScriptedModel([LOOKS[0], wrong, wrong, "Sorry."])
+    async with solo(db, awaited, bank.lookup(), bank.refund(), model=model) as team:
+        await team.run(GOAL)
+    assert model.requests[-1].messages[-1]["content"].startswith("not run") and not bank.refunds
+
+
+async def test_a_figure_that_an_earlier_model_repeated_is_no_record(db, bank):
+    class Claim(BaseModel):
+        cents: int
+
+    claimed = call("refund", order_id=ORDER, cents=9900)
+    model = ScriptedModel([{"cents": 9900}, claimed, "Sorry."])
+    reader = Worker("reader", "Read.", tags="read", output=Claim)
+    payer = Worker("payer", tags="pay", tools=[bank.lookup(), bank.refund()], run=awaited)
+    plan = Plan([Step("read", needs="read"), Step("pay", needs="pay", after="read")])
+    async with Team([reader, payer], model, plan, db) as team:
+        await team.run(f"Refund 9900 cents on {ORDER}.")
+    model.assert_finished()
+    assert not bank.refunds
+
+
+async def test_the_budget_stops_it(db, bank):
+    model = ScriptedModel(lambda _: LOOKS[0])
+    async with solo(db, awaited, bank.lookup(), model=model, budget=Budget(tool_calls=3)) as team:
+        assert "budget of 3 tool calls" in (await team.run(GOAL)).reason
+    dear = ScriptedModel(lambda _: Reply(calls=[LOOKS[0]], usage=Usage(900, 50)))
+    async with solo(db, awaited, bank.lookup(), model=dear, budget=Budget(tokens=3000)) as team:
+        run = await team.run(GOAL)
+    assert "budget" in run.reason and 0 < run.usage.tokens < 4000
+
+
+async def test_a_call_that_was_cut_off_is_not_made(db, bank):
+    model = ScriptedModel(lambda _: Reply(calls=[PAYS[0]], finish="length"))
+    async with solo(db, awaited, bank.refund(), model=model) as team:
+        assert "cut off" in (await team.run(f"{GOAL} 1200 cents.")).reason and not bank.refunds
+
+
+async def test_structured_output_and_usage_come_through(db):
+    class Mood(BaseModel):
+        """How the customer feels."""
+
+        angry: bool
+
+    async def work(ctx):
+        with get_usage_metadata_callback() as heard:
+            mood = await ctx.chat_model.with_structured_output(Mood).ainvoke(ctx.input)
+        return [mood.angry, sum(u["total_tokens"] for u in heard.usage_metadata.values())]
+
+    model = ScriptedModel([Reply(calls=[call("Mood", angry=True)], usage=Usage(10, 5))])
+    async with solo(db, work, model=model) as team:
+        assert (await team.run("Grr.")).output == [True, 15]
+    assert list(model.requests[0].force) == ["Mood"]
+
+
+async def test_blocking_the_loop_is_refused_with_the_fix(db):
+    async def work(ctx):
+        return ctx.chat_model.invoke("Hello")
+
+    async with solo(db, work, model=ScriptedModel()) as team:
+        assert "await ainvoke" in (await team.run("Go.")).reason
+
+
+class Notes(TypedDict):
+    notes: Annotated[list, operator.add]
+
+
+def asking(saver=None):
+    def size(_):
+        return {"notes": [f"size {interrupt('Which size?')}", f"sure {interrupt('Sure?')}"]}
+
+    async def colour(_):
+        return {"notes": [f"colour {interrupt({'choose': ['red', 'blue']})}"]}
+
+    inner = StateGraph(Notes).add_node(colour).add_edge(START, "colour").compile()
+    graph = StateGraph(Notes).add_node(size).add_node("inner", inner)
+    return graph.add_edge(START, "size").add_edge(START, "inner").compile(saver)
+
+
+ANSWERS = {"Which size?": 42, "Sure?": False, '{"choose":["red","blue"]}': "red"}
+
+
+@pytest.mark.parametrize("thread", [None, {"configurable": {"thread_id": "1"}}])
+async def test_each_interrupt_is_a_question_and_gets_its_own_answer(db, thread):
+    async def work(ctx):
+        try:
+            state = await asking(thread and InMemorySaver()).ainvoke({"notes": []}, thread)
+        except Exception:
+            return "swallowed"
+        return sorted(state["notes"])
+
+    async with solo(db, work) as team:
+        run, asked = await team.run("Go."), []
+        while run.status == "waiting":
+            asked.append((ask := run.approvals[-1]).reason)
+            run = await team.answer(ask.id, ANSWERS[ask.reason], by="ann")
+        assert sorted(asked) == sorted(ANSWERS)
+        assert run.output == ["colour red", "size 42", "sure False"]
+        assert (await team.replay(run.id)).output == run.output
+
+
+async def test_an_answer_is_not_given_to_a_question_that_has_changed(db):
+    prices = iter([50, 500, 500])
+
+    def work(ctx):
+        price = next(prices)
+        graph = StateGraph(Notes).add_node("ask", lambda _: {"notes": [interrupt(f"Pay {price}?")]})
+        return graph.add_edge(START, "ask").compile().invoke({"notes": []})
+
+    async with solo(db, work) as team:
+        run = await team.answer((await team.run("Go.")).approvals[0].id, "yes", by="ann")
+        assert run.approvals[0].reason == "Pay 500?"
+        run = await team.reject(run.approvals[0].id, by="ann")
+        assert run.status == "partial" and "rejected by ann" in run.reason
+
+
+async def test_langchains_own_review_is_a_question(db, bank):
+    async def work(ctx):
+        agent = agent_of(ctx, middleware=[HumanInTheLoopMiddleware({"refund": True})])
+        return (await agent.ainvoke({"messages": ctx.input}))["messages"][-1].text
+
+    with ScriptedModel([LOOKS[0], PAYS[0], "Done."]) as model:
+        async with solo(db, work, bank.lookup(), bank.refund(), model=model) as team:
+            [ask] = (await team.run(GOAL)).approvals
+            run = await team.answer(ask.id, {"decisions": [{"type": "approve"}]}, by="ann")
+    assert (run.output, bank.refunds) == ("Done.", [(ORDER, 1200)])
