@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Update, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Update, case, func, select
 
 from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.core.run import OF_DECISION, OPEN, PAUSED, Approval
 from kingpost.store import family
 from kingpost.store.database import Database
+from kingpost.store.tables.delegations import delegations
 from kingpost.store.tables.runs import approvals, runs
 from kingpost.store.writer import Row
 
@@ -115,10 +116,11 @@ def awaited(team: str | None) -> ColumnElement[bool]:
     real = select(runs.c.id).where(runs.c.id == approvals.c.run, runs.c.mode == "live")
     if team is None:
         return _PENDING & in_time & real.exists()
-    above = family.above(approvals.c.run).correlate(approvals)
-    caller = select(runs.c.id).where(runs.c.id.in_(above), runs.c.mode == "live")
-    ours = (query.where(runs.c.team == team).exists() for query in (real, caller))
-    return _PENDING & in_time & or_(*ours)
+    # Not a join, which SQLite would begin from all of the team's runs.
+    above = select(runs.c.id).where(runs.c.id == delegations.c.ancestor, runs.c.mode == "live")
+    below = family.above(approvals.c.run).correlate(approvals)
+    own, theirs = (query.where(runs.c.team == team).exists() for query in (real, above))
+    return _PENDING & in_time & (own | below.where(theirs).exists())
 
 
 def from_row(row: Any) -> Approval:
