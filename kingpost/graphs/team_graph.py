@@ -58,6 +58,9 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
             stream: Any = super().astream(input, config, **options)
             async with aclosing(stream):
                 async for chunk in stream:
+                    # A call that had ended runs no node, and LangGraph gives its saved output.
+                    if getattr(invocation, "unmatched", None) and (run := _run_in(chunk)):
+                        await invocation.check_asked_for(run)
                     yield chunk
 
     async def go_on(self, invocation: Invocation) -> None:
@@ -75,6 +78,14 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         with saver.fenced(invocation.token, journal.lease, is_new=is_new):
             async for _ in self.astream(input, config, stream_mode=[], invocation=invocation):
                 pass
+
+
+def _run_in(chunk: Any) -> str | None:
+    """The run whose values a chunk holds, in any of the stream's shapes."""
+    values = chunk[-1] if isinstance(chunk, tuple) else chunk
+    if isinstance(values, dict) and values.get("type") == "values":
+        values = values["data"]
+    return values.get("run") if isinstance(values, dict) and "status" in values else None
 
 
 def build_graph(engine: Engine, describe: Describe, *, studio: bool = False) -> TeamGraph:

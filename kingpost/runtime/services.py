@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
-from kingpost.core.errors import Conflict, Halted
+from kingpost.core.errors import Conflict, Halted, NotFound
 from kingpost.core.exact_values import Vault
 from kingpost.core.jsonish import digest, plain, shallow
 from kingpost.core.recording import Recording
@@ -146,7 +146,10 @@ class Services:
         if lease is not None:
             self._version_stored = True
             return Journal(self.store, (lease, record, []), self.spec.secrets)
-        stored = await self.store.runs.record(record.id)
+        try:
+            stored = await self.store.runs.record(record.id)
+        except NotFound:
+            raise Conflict(f'"{record.id}" is the id of a thread. Give the run another.') from None
         for part, what in (
             ("team", "team"),
             ("mode", "mode"),

@@ -37,8 +37,8 @@ _COLUMNS = [
     *("created", "holder", "epoch", "input_hash", "options", "input"),
 ]
 _CREATE = text(
-    f"INSERT INTO runs ({', '.join(_COLUMNS)}) VALUES ({', '.join(f':{c}' for c in _COLUMNS)}) "
-    "ON CONFLICT DO NOTHING"
+    f"INSERT INTO runs ({', '.join(_COLUMNS)}) SELECT {', '.join(f':{c}' for c in _COLUMNS)} "
+    "WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE thread_id = :thread) ON CONFLICT DO NOTHING"
 )
 _HELD = LEASE_STATE.where(runs.c.holder == bindparam("me"))
 _BEATING = select(holders).where(holders.c.until >= NOW)
@@ -91,11 +91,13 @@ class Leases:
         return f"{self._name}-{os.getpid()}"
 
     async def create(self, record: RunRecord, *rows: Row, hold: bool = True) -> Lease | None:
-        """Store a new run, and hold it unless told not to. None means that its id is taken."""
+        """Store a new run, and hold it unless told not to. None means that its id is taken, by a
+        run or by someone's thread, on which the run would otherwise save its checkpoints."""
         values = {name: getattr(record, name, None) for name in _COLUMNS} | {
             "user_id": record.user,
             "holder": self.holder if hold else None,
             "epoch": 1,
+            "thread": "" if record.names_its_thread else record.id,
             "options": dumps(record.options),
             "input": dumps(record.input),
         }

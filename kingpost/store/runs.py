@@ -64,6 +64,8 @@ class RunRecord:
     """Whether its input may be the answer to a question in its session. Nor is this stored."""
     floor: Floor | None = field(default=None, repr=False, compare=False)
     """Set as the run is accepted, if it has its session's turn at once. It is not stored."""
+    names_its_thread: bool = field(default=False, compare=False)
+    """Its caller has given its id to a thread too. This is not stored either."""
     files: Sequence[Attachment] = field(default=(), repr=False, compare=False)
     """Those of a new run's input, to be stored with it."""
 

@@ -32,7 +32,7 @@ from kingpost.runtime.execution import Execution
 from kingpost.runtime.forking import fork
 from kingpost.runtime.invocation import POLL_SECONDS, Invocation
 from kingpost.runtime.snapshot import REFERENCE, edits
-from kingpost.store import attachments
+from kingpost.store import approvals, attachments
 from kingpost.store.checkpoints import INVOCATION, Checkpointer
 from kingpost.store.journal import Journal
 from kingpost.store.runs import RunRecord
@@ -58,6 +58,8 @@ class ExternalInvocation(Invocation):
         self._files: list[Attachment] | None = None
         """Those of a new input, which checkpoints know only by their labels."""
         self._finding = asyncio.Lock()
+        self.unmatched: Json | None = None
+        """A resumed node's input, until it is known to be that of the run which it gets."""
 
     async def prepare(
         self,
@@ -91,11 +93,14 @@ class ExternalInvocation(Invocation):
             input["run_id"] = new_id()  # in the first checkpoint, so that a crash cannot lose it
         if is_new and call.nested:
             node_notes(call).append(digest(input["input"]))
+            self.unmatched = input if call.resumed else None
         if saver:
             options["durability"] = "sync"
             options.pop("checkpoint_during", None)
         if saver and not call.nested:
             self.thread = thread if isinstance(saver, Checkpointer) else None
+            if self.thread and is_new and not call.named and input["run_id"] != thread:
+                await self._check_not_a_runs(thread)
             if call.named or not is_new:
                 await self._read_head(saver, thread, is_new)
             config["metadata"] = {**config.get("metadata", {}), _FORK: self._in_fork}
@@ -104,6 +109,39 @@ class ExternalInvocation(Invocation):
         self._describe = describe if modes & {"custom", "messages"} else None
         self.stepping = bool(options.get("interrupt_before") or options.get("interrupt_after"))
         return input, config
+
+    async def _check_not_a_runs(self, thread: str) -> None:
+        """A run goes on along the thread that has its id, where this caller would then find it."""
+        with suppress(NotFound):
+            record = await self.engine.store.runs.record(thread)
+            if record.options.get("thread") != thread and not record.pruned:
+                raise Conflict(
+                    f'"{thread}" is the id of a run, and so of that run\'s own thread. Give a new '
+                    "input another thread_id."
+                )
+
+    async def check_asked_for(self, run: str) -> None:
+        """Refuse the run that a resumed node's call has been matched to, if it is of another task.
+        LangGraph matches them by order, whatever their inputs."""
+        given, self.unmatched = self.unmatched, None
+        if given is None or given["run_id"] == run or given["replay"]:
+            return
+        record = await self.engine.store.runs.record(run)
+        if record.pruned or record.mode != "live":
+            return
+        asked = await self.engine.record_for(_task(given)) if given["input"] is not None else None
+        if asked and not given["run_id"] and asked.team == record.team:
+            if asked.input_hash == record.input_hash:
+                return
+            # A message that answers its session's question gets the run that asked.
+            asks = await self.engine.store.database.read(partial(approvals.of_runs, ids=[run]))
+            if record.session and any(ask.value == asked.input for ask in asks):
+                return
+        raise Conflict(
+            f'This call began run "{run}" with another input, so its node now makes its calls in '
+            "another order, or changes their inputs. Keep both fixed, or send each task by a Send. "
+            f"{_SAY_WHICH}"
+        )
 
     async def _read_head(self, saver: Any, thread: str, is_new: bool) -> None:
         head = await saver.aget_tuple({"configurable": {"thread_id": thread, "checkpoint_ns": ""}})
@@ -150,26 +188,27 @@ class ExternalInvocation(Invocation):
         return await super().update(move, thread=thread, **standing)
 
     async def _begin(self, state: Json) -> None:
+        if self.unmatched and self.unmatched["input"] == state.get("input"):
+            self.unmatched = None
         if state.get("replay"):
             return await self._fork_from_start(str(state["replay"]).strip(), "replay")
         place, input = await self._place(beginning=True), state.get("input")
         forks = self._forks or self._in_fork or place.went_back
-        # A form sends its empty fields as empty text.
-        id, user, session = (state.get(key) or None for key in ("run_id", "user", "session"))
+        id = state.get("run_id") or None
         if forks and input == {REFERENCE: "input"} and "run" in state:
             return await self._fork_from_start(state["run"], "fork")
         if "input" not in state and not id:
             raise KingpostError('This thread has no run to go on with. Give it an "input".')
         if input is None and id:
             return await (self._fork_from_start(id, "fork") if forks else self._join(id))
-        task = Task(input, user=user, session=session, busy=state.get("busy") or "queue")
-        task, self.resumes = replace(task, context=state.get("run_context") or None), False
+        task, self.resumes = _task(state), False
         if self._call.nested and not (forks or id):
             forks = (id := await self._real_id(task, place)) is None
         if forks:
             id, task = f"fork-{new_id()[:14]}", replace(task, simulation=Simulation("fork"))
         record = await self.engine.record_for(replace(task, id=id or self._first_id))
         record.files = await self._files_for(record)
+        record.names_its_thread = record.id == str(get_config()["configurable"].get("thread_id"))
         if self.thread is not None:
             record.options["thread"] = self.thread
         self.exits.enter_context(self.engine.queued())
@@ -231,6 +270,7 @@ class ExternalInvocation(Invocation):
                 await fork(self.engine.version_of(record), record, past, simulation, changed)
             )
             return
+        await self.check_asked_for(record.id)
         await self._join(record.id)
         known = (state.get("next") or {}).get("verdict")
         if known and self.run and self.run.recording.seq == state["at"]:
@@ -260,6 +300,13 @@ class ExternalInvocation(Invocation):
         if not self._call.nested:
             return Place("")
         return await Parent(get_config(), self._call).place(beginning=beginning)
+
+
+def _task(state: Json) -> Task:
+    # A form sends its empty fields as empty text.
+    user, session, context = (state.get(key) or None for key in ("user", "session", "run_context"))
+    busy = state.get("busy") or "queue"
+    return Task(state.get("input"), user=user, session=session, busy=busy, context=context)
 
 
 def _whole(input: Any) -> Json:

@@ -396,9 +396,43 @@ async def test_a_node_whose_calls_change_their_order_does_not_pay_twice(team, bo
     async def each(state):
         for order in orders.pop() if orders else then:
             result = await team.graph.ainvoke({"input": order})
+            assert (await team.get(result["run"])).input == order
         return result
 
     refused = pytest.raises(Conflict, match="another order") if first != then else nullcontext()
     with refused:
         await to_the_end(around(each, InMemorySaver()), {"input": "A"}, THREAD)
-    assert books.of("A") == ["hold", 5] * first.count("A")
+    assert books.of("A") == ["hold"] + [5, "hold"] * (first == "AA") + [5] * (first == then)
+
+
+async def test_a_resumed_node_is_not_given_the_saved_result_of_another_input(team):
+    orders = ["AB", "AB", "BA"]
+
+    async def each(state):
+        for order in orders.pop(0):
+            result = await team.graph.ainvoke({"input": order})
+            assert (await team.get(result["run"])).input == order
+        return result
+
+    with pytest.raises(Conflict, match="another order"):
+        await to_the_end(around(each, InMemorySaver()), {"input": "A"}, THREAD)
+    assert orders == []
+
+
+async def test_a_thread_and_another_callers_run_cannot_have_one_id(team):
+    def thread(id):
+        return {"configurable": {"thread_id": id}}
+
+    await team.run("A", id="1")
+    await team.graph.ainvoke({"input": "B"}, thread("2"))
+    for clash in (
+        team.graph.ainvoke({"input": "C"}, thread("1")),
+        team.graph.ainvoke({"input": "C", "run_id": "2"}, thread("3")),
+        team.run("C", id="2"),
+    ):
+        with pytest.raises(Conflict, match="is the id of a"):
+            await clash
+    own = await team.graph.ainvoke(APPROVE, thread("2"))
+    assert (await team.get(own["run"])).input == "B"
+    assert (await team.graph.ainvoke({"input": "D", "run_id": "4"}, thread("4")))["run"] == "4"
+    assert (await team.graph.ainvoke({"input": "E"}, thread("4")))["run"] != "4"
