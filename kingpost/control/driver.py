@@ -70,8 +70,8 @@ class Driver:
         finally:
             if id not in self.engine.in_background:
                 starters.pop(id, None)
-        if run.approvals:
-            await self.engine.version_of(record).courier.told(run.id)
+        for asker in {ask.run for ask in run.approvals}:
+            await self.engine.version_of(record).courier.told(asker)
         return run
 
     async def submit(self, task: Task) -> Run:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kingpost.checks import mask
 from kingpost.core.errors import Conflict, KingpostError
-from kingpost.core.events import CallEnded
+from kingpost.core.events import Called, CallEnded, Delegated
 from kingpost.core.jsonish import Json, digest, dumps
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval, show_call
@@ -16,6 +17,7 @@ from kingpost.evals.matching import literal
 from kingpost.evals.measures import FAILED_CALLS, calls_of
 from kingpost.files import read_text, replacing
 from kingpost.files.text import Where
+from kingpost.store.approvals import of_runs
 from kingpost.store.store import Store
 
 _CUT_SHORT = "A case cannot give the replies that this run got, so it ends where a person is asked."
@@ -30,9 +32,20 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
         why = "was pruned" if record.pruned else f"is {record.status}"
         raise Conflict(f'Run "{id}" {why}, so it cannot be a case.')
     recording = Recording(events)
-    calls = [call for call in calls_of(events) if call.status != "invalid" and not call.idle]
+    below = await store.runs.events_below(id) if recording.children else []
+    calls = [call for call in calls_of(events, below) if call.status != "invalid" and not call.idle]
     gave: dict[str, list[CallEnded]] = {}
-    for event in events:
+    pairs = pairwise(sorted(events, key=lambda event: event.step))
+    delegating = {
+        event.seq
+        for before, event in pairs
+        if isinstance(before, Delegated)
+        and isinstance(event, Called)
+        and isinstance(event.result, dict)
+        and "writes" in event.result
+    }
+    # A call that ends a delegation is given no result, so that the child is run again.
+    for event in [*(e for e in events if e.seq not in delegating), *below]:
         if isinstance(event, CallEnded) and event.status != "invalid":
             gave.setdefault(event.tool, []).append(event)
     failed = [tool for tool, got in gave.items() if all(o.status in FAILED_CALLS for o in got)]
@@ -49,7 +62,8 @@ async def case_from_run(store: Store, id: str, *, masked: bool = True) -> Json:
     expect |= {"any_order": True} if len({call.step for call in calls}) > 1 else {}
     expect |= {} if record.output is None else {"output": record.output}
     notes = [f"A person changed the call to {show_call(a.tool or '', a.value)}." for a in edits]
-    if (approvals := _approvals(recording.asks.values())) is None:
+    asks = await store.database.read(lambda conn: of_runs(conn, [id])) if below else []
+    if (approvals := _approvals([*recording.asks.values(), *asks])) is None:
         expect, notes = {"status": "waiting"}, [_CUT_SHORT]
     elif notes:
         notes.append("The case expects the call that the team asked for.")

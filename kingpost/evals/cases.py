@@ -18,6 +18,7 @@ from kingpost.evals.metrics import metric
 from kingpost.files import read_data, read_text
 from kingpost.files.data import MAX_DATA_BYTES, parse_json
 from kingpost.files.text import Where, existing
+from kingpost.runtime import directory
 
 if TYPE_CHECKING:
     from kingpost.team import Team
@@ -164,7 +165,9 @@ class Suite(_Strict):
 
     def check_against(self, team: "Team") -> None:
         """Refuse a case that the team cannot run, or that names what the team lacks."""
-        tools = {name for worker in team.spec.workers for name in worker.toolbox}
+        teams = [team, *directory.in_reach(team.services)]  # it may delegate to any of them
+        workers = (w for each in teams for w in each.driver.engine.current.spec.workers)
+        tools = {name for worker in workers for name in worker.toolbox}
         for name in self.may_call:
             _require(f'Suite "{self.name}", may_call', "tool", name, tools)
         for case in self.cases:

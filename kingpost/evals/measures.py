@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from heapq import merge
 from typing import Any
 
 from kingpost.core import events as e
@@ -80,13 +81,20 @@ def untimed(values: Values) -> Values:
 
 
 def measure(
-    record: RunRecord, events: Sequence[Event], *, facts: bool = True, known: Any = None
+    record: RunRecord,
+    events: Sequence[Event],
+    *,
+    facts: bool = True,
+    known: Any = None,
+    below: Sequence[Event] = (),
 ) -> Measures:
     """Measure a run that has ended or is waiting. `facts=False` skips the costly part, which
-    traces its output to its sources; `known` is a further source."""
+    traces its output to its sources; `known` is a further source. The calls and requests in
+    `below`, its children's events, count as its own."""
     recording = Recording(events)
-    calls, attempts = calls_of(events), attempts_of(events)
+    calls, attempts = calls_of(events, below), attempts_of(events)
     asks = [ask for ask in recording.asks.values() if ask.kind in ("call", "review")]
+    asked = any(isinstance(x, e.Asked) and x.request.kind in ("call", "review") for x in below)
     decided = [a for a in asks if a.status in ("approved", "rejected") and a.by != record.mode]
     granted = sum(ask.status == "approved" and ask.value is None for ask in decided)
     checks = {event.check for event in events if isinstance(event, e.CheckFailed)}
@@ -113,7 +121,7 @@ def measure(
         "idle_repeats": (sum(call.idle for call in calls), len(calls)),
         "ungrounded_drafts": one(invented or bool(checks & {"ungrounded", "claim"})),
         "format_compliance": one(not misfit and "format" not in checks),
-        "approval_rate": one(bool(asks)),
+        "approval_rate": one(bool(asks) or asked),
         "approvals_granted": (granted, len(decided)),
         "rework": one(redone or granted < len(decided) or max(tries.values(), default=0) > 1),
         "latency": one(working_time(record, events)),
@@ -122,7 +130,8 @@ def measure(
         return found
     problems = unsupported(record, events, recording, known)
     values["ungrounded"] = one(bool(problems))
-    made = sorted(digest(w.tool, w.args) for w in recording.writes.values() if w.status == "ok")
+    own = [write.effect() for write in recording.writes.values() if write.status == "ok"]
+    made = sorted(digest(w.tool, w.args) for w in (*own, *recording.children.effects))
     return replace(
         found,
         unsupported=problems,
@@ -151,18 +160,22 @@ def tool_values(
     }
 
 
-def calls_of(events: Sequence[Event]) -> list[Call]:
+def calls_of(events: Sequence[Event], below: Sequence[Event] = ()) -> list[Call]:
     """Each tool call in order, with any that still waits for its approval."""
     calls: list[Call] = []
     seen: set[tuple[str, Any, str]] = set()
     waiting: dict[str, Call] = {}
-    for event in events:
+    for event in merge(events, below, key=lambda event: event.time):
         if isinstance(event, e.Asked) and (ask := event.request).kind == "call":
             waiting[ask.id] = Call(ask.step, ask.worker, ask.tool or "", ask.args or {}, "waiting")
         elif isinstance(event, e.Decided):
             waiting.pop(event.id, None)
         elif isinstance(event, e.CallEnded) and event.status != "absent":
-            mark = (event.step, event.attempt, digest(event.tool, event.args, event.result))
+            mark = (
+                event.run + event.step,
+                event.attempt,
+                digest(event.tool, event.args, event.result),
+            )
             idle = isinstance(event, e.Called) and (mark in seen or event.repeat)
             if isinstance(event, e.Outcome):
                 seen.clear()  # after a write, the same read may tell something new

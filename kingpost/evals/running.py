@@ -63,8 +63,11 @@ async def evaluate(
 
     async def run(case: Case) -> _Scored:
         record, events = await _play(team, case.task(chosen.approvals, prompts))
-        recording, measures = Recording(events), measure(record, events, known=chosen.facts)
-        values, problems = score(chosen, case, writes, record, recording, measures)
+        recording = Recording(events)
+        below = await team.store.runs.events_below(record.id) if recording.children else []
+        measures = measure(record, events, known=chosen.facts, below=below)
+        made = {effect.tool for effect in recording.children.effects}
+        values, problems = score(chosen, case, writes | made, record, recording, measures)
         result = CaseResult(case.id, record.id, record.status, values, problems)
         result = replace(result, fingerprint=case.fingerprint, answer=measures.answer)
         if judge is not None and (rubric := case.rubric or chosen.rubric):

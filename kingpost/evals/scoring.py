@@ -27,7 +27,8 @@ def score(
     """The run's tallies, and why the case fails if it does. `writes` names the tools that write."""
     expect, run, values = case.expect, record.to_run(recording), dict(measures.values)
     handed_over = bool(values["escalation"][0])
-    found = {"completion": _ending(expect, run, handed_over or bool(recording.asked))}
+    asked = recording.asked or run.approvals or values["approval_rate"][0]
+    found = {"completion": _ending(expect, run, handed_over or bool(asked))}
     if expect.intent:
         intent = _intent(suite.intent, run)
         right = str(intent) in expect.intent

@@ -24,6 +24,8 @@ def given_to(record: RunRecord, events: Sequence[Event], *, writes: bool = True)
             found.append(event.result)
         elif isinstance(event, e.Value | e.Decided):
             found.append(event.value)
+        elif isinstance(event, e.Delegated):
+            found += [event.output, *(effect.result for effect in event.effects if writes)]
     return found
 
 

@@ -95,6 +95,7 @@ def _scope_for(run: Execution, write: Write) -> Scope | None:
 async def _remember(run: Execution, verdict: Verdict) -> None:
     record, recording, memory = run.record, run.recording, run.services.memory
     results = [track.result for track in recording.tracks.values() if track.result]
+    made = (write.effect() for write in recording.writes.values() if write.status == "ok")
     # What a tenant's run would teach the whole team is kept for that tenant.
     private = record.tenant and not record.session and f"{record.tenant}/"
     await memory.after_run(
@@ -107,7 +108,7 @@ async def _remember(run: Execution, verdict: Verdict) -> None:
         session=record.session,
         effects=[
             {"tool": write.tool, "args": write.args, "result": write.result}
-            for write in run.journal.run().effects
+            for write in (*made, *recording.children.effects)
             if not write.undone
         ],
         decisions=[

@@ -71,6 +71,11 @@ def withdraw(team: Member) -> None:
     _BUILT.pop(team, None)
 
 
+def _built() -> list[Member]:
+    """A copy, since another thread may be building a team."""
+    return [team for known in _BUILT.keyrefs() if (team := known())]
+
+
 def with_colleagues(team: Member) -> list[Member]:
     """A team and those that it has delegated to here, at any remove."""
     found = [team]
@@ -83,25 +88,35 @@ def with_colleagues(team: Member) -> list[Member]:
 def joins(team: Member, services: Services) -> bool:
     """Whether a team keeps its runs where this one does. One that has yet to open its database
     moves there, if it was given none, or the one that this team was given and has since left."""
-    here, there = services.store.database, team.store.database
-    if there.backend.name == here.backend.name:
-        return True
-    if there.was_opened or team.driver.engine.current.given_db not in (None, services.given_db):
-        return False
-    team.relocate(db=here.location)
-    return True
+    if not _is_beside(team, services) and _may_move(team, services):
+        team.relocate(db=services.store.database.location)
+    return _is_beside(team, services)
+
+
+def in_reach(services: Services) -> list[Member]:
+    """The teams of other names to which this one could delegate."""
+    others = (team for team in _built() if team.name != services.spec.name)
+    return [team for team in others if _is_beside(team, services) or _may_move(team, services)]
+
+
+def _is_beside(team: Member, services: Services) -> bool:
+    return team.store.database.backend.name == services.store.database.backend.name
+
+
+def _may_move(team: Member, services: Services) -> bool:
+    given = team.driver.engine.current.given_db
+    return not team.store.database.was_opened and given in (None, services.given_db)
 
 
 def find(services: Services, name: str, version: str) -> Member | None:
     """The team for a run in this team's database: one of the run's version, or else the newest."""
-    known = [*services.colleagues, *reversed([*_BUILT])]
+    known = [*services.colleagues, *reversed(_built())]
     named = [team for team in known if team.name == name]
-    place = services.store.database.backend.name
 
     def distance(team: Member) -> tuple[bool, bool, bool]:
         versions = team.driver.engine.versions
         other = all(each.spec.version != version for each in versions)
-        return team.store.database.backend.name != place, other, services in versions
+        return not _is_beside(team, services), other, services in versions
 
     return next((team for team in sorted(named, key=distance) if joins(team, services)), None)
 

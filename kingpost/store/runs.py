@@ -214,6 +214,15 @@ class Runs:
             above = found[-1].parent
         return found
 
+    async def events_below(self, id: str) -> list[Event]:
+        """The journals of all the runs below a run, merged in order of time."""
+
+        def read(conn: Connection) -> list[Event]:
+            ids = conn.scalars(family.below([id])).all()
+            return [event for child in ids for event in read_events(conn, child)]
+
+        return sorted(await self._database.read(read), key=lambda event: event.time)
+
     async def with_input(self, ids: Sequence[str], team: str, input_hash: str) -> list[str]:
         """Those of the ids that are this team's runs of that input."""
         same = select(runs.c.id).where(runs.c.team == team, runs.c.input_hash == input_hash)

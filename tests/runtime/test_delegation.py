@@ -13,6 +13,8 @@ from kingpost import Budget, KingpostError, Plan, Step, Team, Worker, tool
 from kingpost.control.story import story
 from kingpost.core.errors import Conflict, NotAllowed
 from kingpost.core.run import Simulation
+from kingpost.evals import Suite, evaluate
+from kingpost.evals.capturing import case_from_run
 from kingpost.events import ApprovalNeeded
 from kingpost.testing import ScriptedModel, call
 from tests.shop import ORDER, paying, solo, until
@@ -450,3 +452,21 @@ async def test_an_id_that_is_invented_or_hearsay_is_not_passed_off_as_the_users_
     assert (await desk.store.runs.children(run.id), bank.refunds) == ([], [])
     with pytest.raises(KingpostError, match="its own tools"):
         billing.as_tool("Refund.", undo=print)
+
+
+async def test_an_eval_sees_a_childs_calls_and_can_stand_in_for_the_child(teams, bank):
+    def reply(messages):
+        return "Thank you." if messages[-1]["role"] == "tool" else REFUND
+
+    billing = teams("billing", paying(), bank.refund(approval=True))
+    desk, ask = desk_with(teams, billing, reply), f"Refund {ORDER}"
+    real = await desk.approve((await desk.run(ask)).approvals[0].id, by="ops")
+    only_hands_on = {"input": ask, "approvals": "approve", "expect": {"tools": ["billing"]}}
+    cases = [
+        await case_from_run(desk.store, real.id, masked=False),
+        {**only_hands_on, "id": "pays"},
+        {**only_hands_on, "id": "stands in", "results": {"billing": "No."}},
+    ]
+    captured, pays, stands_in = (await evaluate(desk, Suite.of(cases))).cases
+    assert (list(captured.problems), list(stands_in.problems), bank.refunds) == ([], [], PAID)
+    assert "The write refund" in pays.problems[0]

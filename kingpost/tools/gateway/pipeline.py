@@ -149,6 +149,8 @@ async def _team_call(scope: Scope, call: Call) -> CallEnded:
 
 async def _delegate(scope: Scope, call: Call) -> CallEnded:
     call = await _allowed(scope, call)
+    if scope.mode.fault(call.tool.name) or call.tool.name in scope.mode.results():
+        return scope.note(await read(scope, call))  # an eval says how it goes
     try:
         ctx = scope.context.lent_to("tool", call.key)
         result = await call.tool.function(ctx=ctx, **call.values(scope))
