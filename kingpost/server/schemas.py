@@ -42,6 +42,7 @@ class Submission(_Body):
     )
     busy: Busy = Field("queue", description="What to do if the session has a turn under way.")
     priority: int = Field(0, ge=-1_000_000, le=1_000_000, description="A higher one goes first.")
+    context: dict[str, Any] | None = Field(None, description="For tools and rules, not for models.")
 
 
 class Words(_Body):

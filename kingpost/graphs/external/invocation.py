@@ -21,6 +21,7 @@ from kingpost.core.moves import Move
 from kingpost.core.recording import Recording
 from kingpost.core.run import Simulation
 from kingpost.core.task import Task, new_id
+from kingpost.core.turns import Busy
 from kingpost.core.verdict import Verdict
 from kingpost.graphs.external import first_ids
 from kingpost.graphs.external.activity import Describe, reporting
@@ -305,7 +306,7 @@ class ExternalInvocation(Invocation):
 def _task(state: Json) -> Task:
     # A form sends its empty fields as empty text.
     user, session, context = (state.get(key) or None for key in ("user", "session", "run_context"))
-    busy = state.get("busy") or "queue"
+    busy: Busy = state.get("busy") or "queue"
     return Task(state.get("input"), user=user, session=session, busy=busy, context=context)
 
 
