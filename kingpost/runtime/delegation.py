@@ -27,6 +27,7 @@ from kingpost.runtime.nesting import content_of, outer_step, place_within
 from kingpost.runtime.variables import callers
 from kingpost.store.runs import RunRecord
 from kingpost.tools.gateway.family import done_over
+from kingpost.tools.gateway.validate import hash_key
 from kingpost.tools.reentry import Reentry, rewording
 from kingpost.tools.rehearsal import Rehearsal, Unrehearsed
 from kingpost.tools.replay import Replay
@@ -210,6 +211,7 @@ async def _record_for(
     record.options |= {
         "callers": len(parent.callers) + 1,
         "accounts": services.spending.limits(parent, scope.worker),
+        "hash_key": hash_key(scope),
         **_comparisons(scope, proposed),
     }
     return record

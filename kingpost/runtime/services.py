@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from kingpost.memory import Memory
     from kingpost.memory.answer_cache import AnswerCache
 
-OF_A_CHILD = ("callers", "accounts", "wary", "earlier")
+OF_A_CHILD = ("callers", "accounts", "hash_key", "wary", "earlier")
 """The options that tie a run to its parent."""
 _CACHED_WITH = {"row", "settings", "thread", "by", "context", "names", "within", *OF_A_CHILD}
 

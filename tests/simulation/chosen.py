@@ -60,6 +60,11 @@ CHOSEN = {
         )
         for point in ("before_child", "after_child", "before_undo", "after_undo")
     },
+    "a_failure_path_delegates_a_call_with_a_secret_again": case(
+        {"note": "secret"},
+        {"acts": [pay(delegated=True), {"do": "fail", "times": 2}], "on_failure": "s1"},
+        {"acts": [pay(delegated=True)]},
+    ),
     "child_kills_every_process": case({}, {"acts": [{"do": "die"}]}) | {"parents": ["parent"]},
     "kills_every_process": case({}, {"acts": [{"do": "die"}]}),
 }

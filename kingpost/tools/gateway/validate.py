@@ -27,7 +27,7 @@ def permit(scope: Scope, wanted: Tool | str) -> Tool:
 
 
 def accepted(scope: Scope, tool: Tool, args: Mapping[str, Any]) -> Arguments:
-    return accept(tool, args, scope.site.vault, lambda: _hash_key(scope))
+    return accept(tool, args, scope.site.vault, lambda: hash_key(scope))
 
 
 def validate(scope: Scope, tool: Tool, args: Mapping[str, Any], proposed: bool) -> Call:
@@ -48,8 +48,10 @@ def validate(scope: Scope, tool: Tool, args: Mapping[str, Any], proposed: bool) 
             return call
 
 
-def _hash_key(scope: Scope) -> str:
+def hash_key(scope: Scope) -> str:
+    """A child has its parent's, so that a family can compare calls that hold secrets."""
     known = scope.recording.tracks[NO_STEP].evaluated.get("hash_key")
     known = known or scope.mode.evaluated(NO_STEP, "hash_key")
-    new = Evaluated(name="hash_key", value=secrets.token_hex(16))
+    key = scope.journal.record.options.get("hash_key") or secrets.token_hex(16)
+    new = Evaluated(name="hash_key", value=key)
     return str((known or scope.journal.note(new)).value)
