@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
 from temporalio import activity
 from temporalio import client as t
+from temporalio.api.schedule.v1 import Range, ScheduleSpec, StructuredCalendarSpec
+from temporalio.api.workflowservice.v1 import DescribeScheduleRequest, UpdateScheduleRequest
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.service import RPCError
 
@@ -17,6 +18,7 @@ from kingpost.cluster.workflow import RING, START_DUE
 from kingpost.control.scheduling import Scheduler
 from kingpost.control.temporal import PATIENCE, TASK_TIMEOUT, Temporal
 from kingpost.core.schedule import Schedule
+from kingpost.core.task import new_id
 
 TIMES_AHEAD = 12
 RENEW_SECONDS, RETRY_SECONDS = 300.0, 5.0
@@ -62,43 +64,53 @@ class TemporalSchedules:
 
     async def _register(self, schedule: Schedule) -> bool:
         """Give Temporal the coming times, and say whether the schedule is not paused there."""
-        handle, paused = self._handle(schedule.key), False
-        spec = t.ScheduleSpec([*map(_calendar, islice(schedule.after(time.time()), TIMES_AHEAD))])
-
-        def renewed(now: t.ScheduleUpdateInput) -> t.ScheduleUpdate:
-            nonlocal paused
-            paused = now.description.schedule.state.paused
-            return t.ScheduleUpdate(replace(now.description.schedule, spec=spec))
-
+        client, id = self._temporal.client, self._handle(schedule.key).id
         ring = t.ScheduleActionStartWorkflow(
-            RING,
-            schedule.key,
-            id=handle.id,
-            task_queue=self._temporal.queue,
-            task_timeout=TASK_TIMEOUT,
+            RING, schedule.key, id=id, task_queue=self._temporal.queue, task_timeout=TASK_TIMEOUT
         )
         policy = t.SchedulePolicy(overlap=t.ScheduleOverlapPolicy.BUFFER_ONE)
         state = t.ScheduleState(note=f"{schedule.name}: {schedule.cron} in {schedule.zone.key}")
         try:
-            try:
-                new = t.Schedule(ring, spec, policy, state)
-                await self._temporal.client.create_schedule(handle.id, new, rpc_timeout=PATIENCE)
-            except t.ScheduleAlreadyRunningError:
-                await handle.update(renewed, rpc_timeout=PATIENCE)
+            with suppress(t.ScheduleAlreadyRunningError):
+                new = t.Schedule(ring, t.ScheduleSpec(), policy, state)
+                await client.create_schedule(id, new, rpc_timeout=PATIENCE)
+            return await self._renew(schedule, id)
         except RPCError as error:
             log.warning(
                 'Temporal did not take the schedule "%s" (%s).', schedule.name, error.status.name
             )
             raise
-        return not paused
+
+    async def _renew(self, schedule: Schedule, id: str) -> bool:
+        """The client's own `update` sends no conflict token, so it could undo a person's pause."""
+        client = self._temporal.client
+        service, namespace = client.workflow_service, client.namespace
+        asked = DescribeScheduleRequest(namespace=namespace, schedule_id=id)
+        found = await service.describe_schedule(asked, retry=True, timeout=PATIENCE)
+        times = islice(schedule.after(time.time()), TIMES_AHEAD)
+        found.schedule.spec.CopyFrom(ScheduleSpec(structured_calendar=map(_calendar, times)))
+        update = UpdateScheduleRequest(
+            namespace=namespace,
+            schedule_id=id,
+            schedule=found.schedule,
+            conflict_token=found.conflict_token,
+            request_id=new_id(),
+        )
+        await service.update_schedule(update, retry=True, timeout=PATIENCE)
+        return not found.schedule.state.paused
 
     def _handle(self, key: str) -> t.ScheduleHandle:
         return self._temporal.client.get_schedule_handle(f"{self._temporal.queue}-schedule-{key}")
 
 
-def _calendar(due: float) -> t.ScheduleCalendarSpec:
+def _calendar(due: float) -> StructuredCalendarSpec:
     at = datetime.fromtimestamp(due, UTC)
-    second, minute, hour, day, month, year = (
-        [t.ScheduleRange(n)] for n in (at.second, at.minute, at.hour, at.day, at.month, at.year)
+    return StructuredCalendarSpec(
+        second=[Range(start=at.second)],
+        minute=[Range(start=at.minute)],
+        hour=[Range(start=at.hour)],
+        day_of_month=[Range(start=at.day)],
+        month=[Range(start=at.month)],
+        year=[Range(start=at.year)],
+        day_of_week=[Range(start=0, end=6)],
     )
-    return t.ScheduleCalendarSpec(second, minute, hour, day, month, year)

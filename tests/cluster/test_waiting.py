@@ -1,4 +1,5 @@
 import asyncio
+import time
 from datetime import datetime
 from itertools import pairwise
 
@@ -66,7 +67,7 @@ async def test_processes_on_postgres_share_out_the_runs_that_are_due(url, skip):
         assert {run.status for run in await two.recover()} == {"done"}
 
 
-async def test_a_schedule_rings_from_temporal_and_can_be_paused_there(servers, monkeypatch):
+async def test_a_schedule_rings_from_temporal_and_is_renewed(servers, monkeypatch):
     monkeypatch.setattr("kingpost.cluster.schedules.TIMES_AHEAD", 2)
     schedule = Schedule("* * * * * *", datetime.isoformat)
     for _ in range(2):
@@ -81,12 +82,30 @@ async def test_a_schedule_rings_from_temporal_and_can_be_paused_there(servers, m
     assert (await handle.describe()).info.num_actions > 2
     times = sorted(datetime.fromisoformat(run.input) for run in await team.store.runs.list())
     assert {(b - a).seconds for a, b in pairwise(times)} == {1}
-    await handle.pause()
-    await asyncio.sleep(2)
-    count = len(await team.store.runs.list())
-    await servers.worker(await servers.team(lambda ctx: 1, schedules=[schedule]))
-    await asyncio.sleep(2)
-    assert len(await team.store.runs.list()) == count
+
+
+async def test_a_pause_on_temporal_outlasts_a_renewal_and_starts_nothing(servers, monkeypatch):
+    from kingpost.cluster.schedules import TemporalSchedules
+
+    schedule = Schedule("* * * * * *", "go")
+    team = await servers.team(lambda ctx: 1, schedules=[schedule])
+    temporal = await team.driver.temporal()
+    worker, service = TemporalSchedules(team.scheduler, temporal), temporal.client.workflow_service
+    handle = temporal.client.get_schedule_handle(f"{temporal.queue}-schedule-{schedule.key}")
+    await worker.start_due(schedule.key, 0)
+    update = service.update_schedule
+
+    async def paused_meanwhile(*args, **options):
+        await handle.pause()
+        return await update(*args, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(service, "update_schedule", paused_meanwhile)
+        await worker.start_due(schedule.key, 0)
+    before = await team.scheduled()
+    await worker.start_due(schedule.key, time.time() + 10)
+    assert (await handle.describe()).schedule.state.paused
+    assert (await team.scheduled())[0].last_run == before[0].last_run
 
 
 async def test_a_schedule_that_no_worker_has_any_more_is_deleted(servers, monkeypatch):
