@@ -29,6 +29,7 @@ from kingpost.core.budget import Budget
 from kingpost.core.chat import ChatMessage
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import UndoRequested
+from kingpost.core.hosting import require_real_threads
 from kingpost.core.people import named
 from kingpost.core.plan import Plan
 from kingpost.core.run import Approval, Run
@@ -378,6 +379,9 @@ class Team:
         await self.driver.engine.settle_down()
         if "memory" in vars(self.services):
             await self.memory.aclose()
+        for version in self.driver.engine.versions:
+            await asyncio.to_thread(version.threads.pool.close)
+        await asyncio.to_thread(self.store.leases.close)
         await self.store.database.close()
 
     async def __aenter__(self) -> Self:
@@ -413,6 +417,11 @@ class Team:
 
 def blocking(work: Coroutine[Any, Any, T]) -> T:
     """Await something on an event loop of its own, whether or not this thread has one."""
+    try:
+        require_real_threads()
+    except KingpostError:
+        work.close()
+        raise
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from kingpost.control.driver import Driver
 from kingpost.core.errors import Halted, KingpostError, StoreError
 from kingpost.core.events import Ended, Event
+from kingpost.core.hosting import ForkAware
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
@@ -35,7 +36,7 @@ _ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}")
 log = logging.getLogger("kingpost")
 
 
-class RemoteDriver(Driver):
+class RemoteDriver(Driver, ForkAware):
     """Replays, forks and evaluations stay in this process, since they are about its code."""
 
     def __init__(self, engine: Engine, address: str) -> None:
@@ -50,6 +51,12 @@ class RemoteDriver(Driver):
         self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
         self._checked_workers = False
         self.store.drivers.append(self._hear)
+        self._inherited: list[object] = []
+        self.watch_forks()
+
+    def after_fork_in_child(self) -> None:
+        self._inherited += [self._temporal, self._connecting]  # to free it would end the parent's
+        self._temporal = self._connecting = None
 
     async def temporal(self) -> "Temporal":
         """The server, connected on first use."""

@@ -5,16 +5,19 @@ import inspect
 import re
 import typing
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from hashlib import sha256
+from math import inf
 from typing import Any, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, ValidationError, create_model
 
 from kingpost.core.editing import assign
 from kingpost.core.errors import KingpostError, ToolError, did_you_mean
 from kingpost.core.exact_values import Codec, trimmed
-from kingpost.core.jsonish import Json, as_text
+from kingpost.core.functions import behind, is_unbound, parameters_of
+from kingpost.core.jsonish import Json, as_text, dumps, loads
 
 Correction = Literal["upper", "lower", "spaces", "digits"]
 
@@ -30,6 +33,7 @@ _ARGS_SECTION = re.compile(
 )
 _ARG_LINE = re.compile(r"^[ \t]+(\w+)(?: \([^)\n]*\))?[:：][ \t]*", re.MULTILINE)
 _MOST_PROBLEMS = 5
+_BOUNDS = (("minimum", "maximum"), ("minLength", "maxLength"), ("minItems", "maxItems"))
 
 
 class InvalidArguments(ToolError):
@@ -60,7 +64,7 @@ class Signature:
 
     def __init__(self, function: Callable[..., Any], notes: Mapping[str, str]) -> None:
         fields: dict[str, Any] = {}
-        for number, p in enumerate(inspect.signature(function).parameters.values()):
+        for number, p in enumerate([*parameters_of(function).values()][is_unbound(function) :]):
             if p.name == "ctx":
                 continue
             if p.kind not in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY):
@@ -69,7 +73,15 @@ class Signature:
             kind = typing.Annotated[_annotation(function, p), Field(alias=p.name)]  # type: ignore[valid-type]
             fields[f"f{number}"] = (kind, ... if p.default is p.empty else p.default)
         config = ConfigDict(extra="forbid", allow_inf_nan=False)
-        self._model: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
+        try:
+            self._model: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
+            self.schema = without_titles(self._model.model_json_schema())
+        except PydanticUserError as error:
+            raise KingpostError(
+                f"No call could give {getattr(behind(function), '__name__', 'this tool')} its "
+                f"arguments, since JSON cannot hold the type of one ({_unfit(fields, config)}). "
+                "Bind it with functools.partial, or take it from ctx.deps."
+            ) from error
         self._names = {key: str(f.alias) for key, f in self._model.model_fields.items()}
         fixed = (
             f
@@ -78,18 +90,31 @@ class Signature:
         )
         self.usual: Mapping[str, Any] = {str(f.alias): f.default for f in fixed}
         self.codec = Codec(self._model.__pydantic_core_schema__)
-        self.schema = without_titles(self._model.model_json_schema())
         del self.schema["additionalProperties"]
+        for name, rules in self.schema["properties"].items():
+            for low, high in _BOUNDS:
+                if rules.get(low, -inf) > rules.get(high, inf):
+                    raise KingpostError(f'No value fits "{name}": its {low} is above its {high}.')
         for name, note in notes.items():
             self.schema["properties"].get(name, {}).setdefault("description", note)
 
     def validate(self, args: Mapping[str, Any]) -> dict[str, Any]:
         try:
-            valid = self._model.model_validate(args)
+            valid = self._validated(args)
         except ValidationError as error:
             problems = explain(error, self._names.values(), quote=not self.codec.takes_secrets)
             raise InvalidArguments(problems) from None
         return {name: getattr(valid, key) for key, name in self._names.items()}
+
+    def _validated(self, args: Mapping[str, Any]) -> BaseModel:
+        """A strict type takes a date as text, or a model as an object, only from JSON."""
+        try:
+            return self._model.model_validate(args)
+        except ValidationError as error:
+            kinds = (problem["type"] for problem in error.errors())
+            if not (any(kind.endswith(("_type", "_of")) for kind in kinds) and _is_json(args)):
+                raise
+        return self._model.model_validate_json(dumps(args))
 
     def edit(self, values: dict[str, Any], shown: Json, typed: Json) -> dict[str, Any]:
         values = self.defaults(values) | values
@@ -134,6 +159,22 @@ class JsonSchema(Parameters):
         return self.validate({**values, **typed})
 
 
+def _is_json(value: Any) -> bool:
+    with suppress(KingpostError, ValueError):
+        return bool(loads(dumps(value)) == value)
+    return False
+
+
+def _unfit(fields: dict[str, Any], config: ConfigDict) -> str:
+    """The name of the first argument that has no JSON schema."""
+    for key, field in fields.items():
+        try:
+            create_model("Argument", __config__=config, **{key: field}).model_json_schema()
+        except PydanticUserError:
+            return f'"{typing.get_args(field[0])[-1].alias}"'
+    return "nested in another"
+
+
 def _annotation(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
     if parameter.annotation is parameter.empty:
         return Any
@@ -141,7 +182,8 @@ def _annotation(function: Callable[..., Any], parameter: inspect.Parameter) -> A
         return parameter.annotation
     # One at a time, because `ctx` is often annotated with a name imported for type checks only.
     holder = type("Holder", (), {"__annotations__": {"it": parameter.annotation}})
-    scope = getattr(inspect.unwrap(function), "__globals__", {})
+    source = inspect.unwrap(behind(function))
+    scope = getattr(source if inspect.isroutine(source) else source.__call__, "__globals__", {})
     try:
         return typing.get_type_hints(holder, scope, include_extras=True)["it"]
     except NameError as error:

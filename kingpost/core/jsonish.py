@@ -27,7 +27,7 @@ def _encode(value: Any, option: int = 0) -> bytes:
         pass
     # What orjson refuses: keys that are not text, and integers beyond 64 bits.
     try:
-        simple = to_jsonable_python(value, inf_nan_mode="null")
+        simple = to_jsonable_python(value, inf_nan_mode="null", fallback=_numeric)
         return json.dumps(
             simple, ensure_ascii=False, separators=(",", ":"), sort_keys=bool(option)
         ).encode()
@@ -40,7 +40,30 @@ def _convert(value: Any) -> Any:
         raise TypeError  # read here, it would be empty if the other encoder had to take over
     if isinstance(value, set | frozenset):
         return sorted(value, key=str)
-    return to_jsonable_python(value)
+    return to_jsonable_python(value, inf_nan_mode="null", fallback=_numeric)
+
+
+def _numeric(value: Any) -> Any:
+    """A value of NumPy, pandas or Polars in Python's own types. A data frame is a list of rows."""
+    numpy, pandas, polars = map(sys.modules.get, ("numpy", "pandas", "polars"))
+    if numpy and isinstance(value, numpy.ndarray | numpy.generic):
+        return (value.astype(str) if value.dtype.kind in "mM" else value).tolist()
+    if polars and isinstance(value, polars.DataFrame | polars.Series):
+        return value.to_dicts() if isinstance(value, polars.DataFrame) else value.to_list()
+    if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
+        index = value.index
+        labelled = any(index.names) or not pandas.api.types.is_integer_dtype(index)
+        if labelled and value.ndim == 2:
+            value = value.reset_index()
+        value = value.astype(object).where(value.notna(), None)
+        if value.ndim == 1:
+            return value.to_dict() if labelled and index.is_unique else value.tolist()
+        if not value.columns.is_unique:
+            raise ValueError("its data frame has two columns of one name")
+        return value.to_dict("records")
+    if pandas and value is pandas.NA:
+        return None
+    raise ValueError(f"Unable to serialize unknown type: {type(value)}")
 
 
 def dumps(value: Any) -> str:

@@ -5,9 +5,9 @@ import re
 import sys
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from types import EllipsisType
+from types import EllipsisType, MethodType
 from typing import Any, Generic, Literal, NoReturn, Protocol, TypedDict, Unpack, cast, overload
 
 from typing_extensions import ParamSpec, TypeVar
@@ -21,6 +21,7 @@ from kingpost.core.arguments import (
     read_docstring,
 )
 from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.functions import behind, is_unbound, parameters_of
 
 P = ParamSpec("P", default=...)
 R = TypeVar("R", default=Any, covariant=True)
@@ -143,7 +144,8 @@ class Tool(Generic[P, R]):
         self._check_names("stated", self.stated)
         for role in _HOOKS:
             if callable(hook := getattr(self, role)):
-                self._check_names(role, _required(hook))
+                is_method = is_unbound(hook) and is_unbound(self.function)
+                self._check_names(role, _required(hook)[is_method:])
 
     def _check_names(self, role: str, names: Collection[str]) -> None:
         known = {*self.parameters.schema["properties"], "ctx", *_EXTRA_NAMES.get(role, ())}
@@ -153,6 +155,23 @@ class Tool(Generic[P, R]):
                     f'The {role}= of tool "{self.name}" takes "{name}", which is not one of its '
                     f"arguments.{did_you_mean(name, known)}"
                 )
+
+    def __get__(self, instance: object, owner: type | None = None) -> "Tool[..., R]":
+        """A method is bound to its object, and so are those of its rules that take `self`."""
+        if instance is None or not is_unbound(self.function):
+            return self
+        if not hasattr(instance, "__dict__"):
+            raise KingpostError(
+                f'Tool "{self.name}" is a method of a class with __slots__. Declare it on an '
+                f"object instead: tool(risk=...)(shop.{self.name})."
+            )
+        # Always the same one, since a worker knows its tools by their identity.
+        bound: Tool[..., R] | None = vars(instance).get(place := f"_tool_{id(self)}")
+        if bound is None or bound.function.__self__ is not instance:  # type: ignore[attr-defined]
+            parts = {name: getattr(self, name) for name in ("function", *_HOOKS)}
+            methods: Any = {n: MethodType(f, instance) for n, f in parts.items() if is_unbound(f)}
+            bound = vars(instance)[place] = replace(self, **methods)
+        return bound
 
     def __repr__(self) -> str:
         return f"Tool({self.name!r}, risk={self.risk!r})"
@@ -193,7 +212,7 @@ class Tool(Generic[P, R]):
 
     @cached_property
     def takes_context(self) -> bool:
-        return "ctx" in inspect.signature(self.function).parameters
+        return "ctx" in parameters_of(self.function)
 
 
 def _in_langchain() -> bool:
@@ -204,14 +223,14 @@ def _in_langchain() -> bool:
 def _required(hook: Hook) -> list[str]:
     return [
         p.name
-        for p in inspect.signature(hook).parameters.values()
+        for p in parameters_of(hook).values()
         if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)
     ]
 
 
 def wanted(hook: Hook, args: Mapping[str, Any], **extra: Any) -> dict[str, Any]:
     """The arguments that `hook` asks for. With **kwargs it gets all of the tool's own."""
-    parameters = inspect.signature(hook).parameters
+    parameters = parameters_of(hook)
     takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
     named = {name: value for name, value in extra.items() if name in parameters}
     return {name: value for name, value in args.items() if takes_all or name in parameters} | named
@@ -276,9 +295,12 @@ def tool(
 
     def declare(function: Callable[..., Any]) -> Tool:
         rules: dict[str, Any] = dict(options)
-        about = rules.pop("description", None) or inspect.getdoc(function) or ""
+        # A partial's own docstring is that of functools, unless it was given one.
+        source = function if "__doc__" in getattr(function, "__dict__", ()) else behind(function)
+        about = rules.pop("description", None) or inspect.getdoc(source) or ""
         about, notes = read_docstring(about)
-        name = rules.pop("name", None) or function.__name__
+        names = (getattr(named, "__name__", None) for named in (function, behind(function)))
+        name = rules.pop("name", None) or next(filter(None, names), type(function).__name__)
         return Tool(function, name, about, Signature(function, notes), risk, **rules)
 
     return cast(_Declares, declare)

@@ -12,6 +12,7 @@ from typing_extensions import TypeVar
 from kingpost.core import validation
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError
+from kingpost.core.functions import is_unbound
 from kingpost.core.jsonish import digest
 from kingpost.core.tool import Tool
 
@@ -105,6 +106,11 @@ class Worker(Generic[C, M]):
                 raise KingpostError(
                     f'Worker "{self.name}" has {getattr(given, "__name__", given)!r} among its '
                     "tools. Declare it with @tool(risk=...), or a team with .as_tool(...)."
+                )
+            if is_unbound(given.function):
+                raise KingpostError(
+                    f'Tool "{given.name}" is a method, so take it from an object and not from its '
+                    f"class: tools=[Shop().{given.name}]."
                 )
             if self.toolbox[given.name] is not given:
                 raise KingpostError(f'Worker "{self.name}" has two tools called "{given.name}".')

@@ -19,6 +19,7 @@ from urllib.parse import urlsplit
 from filelock import BaseFileLock, FileLock, Timeout
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.hosting import ForkAware
 from kingpost.core.jsonish import digest
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class IndexUnavailable(KingpostError):
     """Chroma failed. The memories themselves are in the database."""
 
 
-class Chroma:
+class Chroma(ForkAware):
     """Opens on first use. Its methods block, and may be called from any thread."""
 
     def __init__(self, root: Path, url: str | None) -> None:
@@ -42,6 +43,19 @@ class Chroma:
         self._folder: _Folder | None = None
         self.epoch = 0
         """Changes when collections that were handed out can no longer be used."""
+        self.watch_forks()
+
+    def before_fork(self) -> None:
+        """Two processes must not share a folder, and Chroma's threads do not survive a fork."""
+        self._lock.acquire()
+        if self.is_open:
+            self.close()
+
+    def after_fork_in_parent(self) -> None:
+        self._lock.release()
+
+    def after_fork_in_child(self) -> None:
+        self._lock = threading.RLock()
 
     @property
     def is_open(self) -> bool:

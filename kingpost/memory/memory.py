@@ -5,13 +5,13 @@ import os
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from sqlalchemy import Connection
 
 from kingpost.core.errors import KingpostError, NotFound
+from kingpost.core.hosting import ThreadPool
 from kingpost.core.jsonish import as_text
 from kingpost.core.validation import NONE, POSITIVE, WHOLE, require
 from kingpost.memory import after_run, records
@@ -60,7 +60,7 @@ class Memory:
         self._search: Search | None = None
         self._starting = threading.Lock()
         # Threads of its own, so that a long first indexing cannot starve the team's tools.
-        self._threads = ThreadPoolExecutor(8, "kingpost-memory")
+        self._threads = ThreadPool(8, "kingpost-memory")
 
     async def remember(
         self,
@@ -184,6 +184,7 @@ class Memory:
         """Release the index. The database is left open, and later use opens the index again."""
         if self._search:
             await self._searching(lambda search: search.close())
+        await asyncio.to_thread(self._threads.close)
 
     async def _recall(self, owner: Owner, query: str, k: int, for_prompt: bool) -> list[Record]:
         require("A search", {"k": k}, {"k": WHOLE})

@@ -3,22 +3,25 @@
 import asyncio
 import os
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
 
+from kingpost.core.errors import StoreError
+from kingpost.core.hosting import ForkAware, ThreadPool, require_real_threads
 from kingpost.store import format
-from kingpost.store.backends import backend_for
+from kingpost.store.backends import Sqlite, backend_for
 from kingpost.store.faults import retrying, translated
 from kingpost.store.writer import Change, Lease, Row, Writer
 
 T = TypeVar("T")
 Job = Callable[[Connection], T]
+_FORK_SECONDS = 5.0
 
 
 def default_location() -> str:
@@ -26,17 +29,46 @@ def default_location() -> str:
     return os.environ.get("KINGPOST_DB") or "kingpost.db"
 
 
-class Database:
+class Database(ForkAware):
     """A SQLite file or a Postgres database. It opens on first use, from any loop or thread."""
 
     def __init__(self, location: str | os.PathLike[str]) -> None:
         self.location = os.fspath(location)
         self.backend = backend_for(location)
         self._engine: Engine | None = None
+        self._in_use: set[object] = set()
         self.checkpoints_ready = False
+        self._readers = ThreadPool(4, "kingpost-read")
+        self._locked_for_fork = self._forked_in_use = False
+        self._start()
+        self.watch_forks()
+
+    def _start(self) -> None:
         self._opening, self._updating = threading.Lock(), threading.Lock()
-        self._readers = ThreadPoolExecutor(4, "kingpost-read")
         self._writer = Writer(self.transaction)
+
+    def before_fork(self) -> None:
+        """A child that inherits a connection to SQLite takes its locks for its own, and can damage
+        the file. So they are all closed, and none is opened until the fork is over."""
+        if self._engine is not None and isinstance(self.backend, Sqlite):
+            self._locked_for_fork = self._opening.acquire(timeout=_FORK_SECONDS)
+            until = time.monotonic() + _FORK_SECONDS
+            while self._in_use and time.monotonic() < until:
+                time.sleep(0.001)
+            if not self._in_use:
+                self._engine.dispose()
+
+    def after_fork_in_parent(self) -> None:
+        if self._locked_for_fork:
+            self._locked_for_fork = False
+            self._opening.release()
+
+    def after_fork_in_child(self) -> None:
+        self._forked_in_use |= bool(self._in_use) and isinstance(self.backend, Sqlite)
+        self._locked_for_fork, self._in_use = False, set()
+        self._start()
+        if self._engine is not None:
+            self._engine.dispose(close=False)
 
     @property
     def folder(self) -> Path:
@@ -90,14 +122,19 @@ class Database:
 
     def _close(self) -> None:
         self._writer.drain()
+        self._readers.close()
         if self._engine is not None:
             self._engine.dispose()
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         """A connection outside the shared commits, for reading or for upkeep. It blocks."""
-        with translated(self.backend.name), self._open().connect() as conn:
-            yield conn
+        use = object()
+        try:
+            with translated(self.backend.name), self._open(use).connect() as conn:
+                yield conn
+        finally:
+            self._in_use.discard(use)
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -114,9 +151,16 @@ class Database:
                 with self.connection() as conn, self.backend.setting_up(conn):
                     self.checkpoints_ready = True
 
-    def _open(self) -> Engine:
+    def _open(self, use: object) -> Engine:
         with self._opening:
+            if self._forked_in_use:
+                raise StoreError(
+                    f"This process was forked while its parent was using {self.backend.name}, so "
+                    "it cannot use that file safely. Fork when no run is under way, or spawn."
+                )
+            self._in_use.add(use)
             if self._engine is None:
+                require_real_threads()
                 engine = self.backend.connect()
                 try:
                     with engine.connect() as conn:

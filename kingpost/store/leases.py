@@ -16,6 +16,7 @@ from sqlalchemy import Connection, bindparam, select, text
 
 from kingpost.core.errors import StoreError
 from kingpost.core.events import Event
+from kingpost.core.hosting import ForkAware
 from kingpost.core.jsonish import dumps
 from kingpost.store import approvals, attachments, family
 from kingpost.store.database import Database
@@ -75,16 +76,26 @@ def is_running(holder: Any) -> bool:
         return not isinstance(error, psutil.NoSuchProcess)
 
 
-class Leases:
+class Leases(ForkAware):
     """The leases of one `Store`. Judging a holder dead by mistake is safe: it is fenced off."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._name = uuid.uuid4().hex
+        self.after_fork_in_child()
+        self.watch_forks()
+
+    def after_fork_in_child(self) -> None:
         self._held: dict[str, Lease | None] = {}
-        self._lock = threading.Lock()
-        self._keeping = False
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        self._keeper: threading.Thread | None = None
         self._next_beat = 0.0
+
+    def close(self) -> None:
+        """End the heartbeat's thread, unless a run is still held. It blocks."""
+        if (keeper := self._keeper) and not self._held:
+            self._closing.set()
+            keeper.join(POLL_SECONDS)
 
     @property
     def holder(self) -> str:
@@ -188,9 +199,9 @@ class Leases:
             if id in self._held:
                 return None
             self._held[id] = None
-            if not self._keeping:
-                self._keeping = True
-                threading.Thread(target=self._keep, name="kingpost-lease", daemon=True).start()
+            if self._keeper is None:
+                self._keeper = threading.Thread(None, self._keep, "kingpost-lease", daemon=True)
+                self._keeper.start()
         self._beat()
         try:
             result = await self._database.write(job, *rows)
@@ -228,10 +239,11 @@ class Leases:
     def _keep(self) -> None:
         """In a thread, so that a worker that blocks the event loop does not cost the lease."""
         while True:
-            time.sleep(POLL_SECONDS)
+            self._closing.wait(POLL_SECONDS)
+            self._closing.clear()
             with self._lock:
                 if not self._held:
-                    self._keeping = False
+                    self._keeper = None
                     return
                 leases = [lease for lease in list(self._held.values()) if lease is not None]
             self._beat()

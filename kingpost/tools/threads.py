@@ -3,12 +3,13 @@
 import asyncio
 import contextvars
 import inspect
+import sys
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import Any
 
+from kingpost.core.hosting import ThreadPool
 from kingpost.core.semaphore import PrioritySemaphore
 from kingpost.core.signals import Diverged, Pause, Stop
 from kingpost.tools.clock import WorkClock
@@ -25,7 +26,7 @@ class Threads:
     def __init__(self) -> None:
         self._gate = PrioritySemaphore(AT_ONCE)
         # The spare ones serve rules, and stand in for those stuck in a call that timed out.
-        self._pool = ThreadPoolExecutor(4 * AT_ONCE, "kingpost-tool")
+        self.pool = ThreadPool(4 * AT_ONCE, "kingpost-tool")
 
     @asynccontextmanager
     async def reserved(self, clock: WorkClock, priority: int) -> AsyncIterator[None]:
@@ -55,9 +56,17 @@ class Threads:
                 return function()
             except StopIteration as error:  # a future cannot carry it, and would never finish
                 raise RuntimeError("StopIteration") from error
+            finally:
+                _release_connections()
 
         context = contextvars.copy_context()
-        return await asyncio.get_running_loop().run_in_executor(self._pool, context.run, work)
+        return await asyncio.get_running_loop().run_in_executor(self.pool, context.run, work)
+
+
+def _release_connections() -> None:
+    """Django closes a thread's old connections only at the end of a request, which this is not."""
+    if (db := sys.modules.get("django.db")) and sys.modules["django.conf"].settings.configured:
+        db.close_old_connections()
 
 
 def _is_ours(error: BaseException) -> bool:

@@ -1,5 +1,6 @@
 import asyncio
 import signal
+import sys
 from contextlib import AsyncExitStack
 
 import pytest
@@ -308,3 +309,21 @@ async def test_a_waiting_run_goes_on_with_new_workers_or_is_rejected_by_them(clu
     with pytest.raises(KingpostError, match='no longer has the tool "refund"'):
         await bare.approve(second.id, by="ops")
     assert (await bare.reject(second.id, by="ops")).status == "partial"
+
+
+async def test_a_forked_child_of_a_connected_team_hands_runs_over_too(cluster):
+    await cluster.staffed(lambda ctx: ctx.input)
+    program = f"""
+import os, signal
+from tests.shop import solo
+team = solo({cluster.url!r}, repr, temporal={cluster.address!r})
+team.run_sync("before")
+if pid := os.fork():
+    os.waitpid(pid, 0)
+signal.alarm(100)
+print(team.run_sync("parent" if pid else "child").output, flush=True)
+"""
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", program, stdout=asyncio.subprocess.PIPE
+    )
+    assert (await process.communicate())[0].split() == [b"child", b"parent"]

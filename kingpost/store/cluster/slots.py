@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, select
 
+from kingpost.core.hosting import ForkAware
 from kingpost.core.semaphore import PrioritySemaphore, Rank
 from kingpost.store.cluster.locks import exclusively
 from kingpost.store.leases import LEASE_SECONDS, live_holders
@@ -24,12 +25,17 @@ POLL_SECONDS = 0.05
 _MOST_FAILURES = 60
 
 
-class Slots(PrioritySemaphore):
+class Slots(PrioritySemaphore, ForkAware):
     """A semaphore that is shared among the processes that hold leases."""
 
     def __init__(self, store: Store, name: str, size: int) -> None:
-        super().__init__(0)
         self._store, self._name, self._size = store, name, size
+        self.after_fork_in_child()
+        self.watch_forks()
+
+    def after_fork_in_child(self) -> None:
+        """The slots that were granted are the parent's."""
+        super().__init__(0)
         self._peak = self._granted = 0
         self._sure_until = 0.0
         """Until when this process may use the slots it is allowed, without a new look."""
