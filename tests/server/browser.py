@@ -53,7 +53,9 @@ async def open_card(page, ticket):
 
 async def press(within, name):
     """By key, since a second click in the same place would be taken for half of a double one."""
-    await within.get_by_role("button", name=name).press("Enter")
+    button = within.get_by_role("button", name=name)
+    await expect(button).to_be_enabled()
+    await button.press("Enter")
     await expect(within.locator("[aria-busy]")).to_have_count(0)
 
 
