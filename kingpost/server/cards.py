@@ -13,7 +13,7 @@ from kingpost.core.errors import NotAllowed, NotFound
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.people import check_may_approve, is_among
 from kingpost.core.recording import Recording, Write
-from kingpost.core.run import Approval, show_call
+from kingpost.core.run import Approval, Effect, show_call
 from kingpost.core.sentences import sentences
 from kingpost.core.task import BY_HAND
 from kingpost.reports.translation import _
@@ -133,10 +133,12 @@ class Card(Summary):
 
     @cached_property
     def target(self) -> Json:
-        """The arguments of its call, or else the ids that a write for it would be given."""
+        """Its call's arguments, or else those of the writes that were or may be made for it."""
         if self.ask:
             return self.ask.args or {}
-        return {f.key: f.value for w in self.writes.values() for f in w.fields if f.value}
+        made = (effect for child in self.recording.children.values() for effect in child.standing)
+        named = {k: v for effect in made for k, v in effect.args.items()}
+        return named | {f.key: f.value for w in self.writes.values() for f in w.fields if f.value}
 
     @property
     def earlier(self) -> list[tuple[Write, Outcome]]:
@@ -157,7 +159,7 @@ class Card(Summary):
     @cached_property
     def form(self) -> forms.Form:
         if self.ask:
-            return forms.for_request(self.spec, self.recording, self.ask)
+            return forms.for_request(self.spec, self.record, self.recording, self.ask)
         return forms.for_result(self.spec, self.record, self.recording, self.made_by_hand)
 
     @property
@@ -178,8 +180,9 @@ class Card(Summary):
         return any(by_hand.is_unsettled(card.record, card.recording) for card in self.by_hand)
 
     @property
-    def made_by_hand(self) -> list[Write]:
-        return [w for card in self.by_hand for w in card.recording.writes.values() if w.stands]
+    def made_by_hand(self) -> list[Effect]:
+        writes = (write for card in self.by_hand for write in card.recording.writes.values())
+        return [write.effect() for write in writes if write.stands]
 
     def _is_its_own(self, write: Write) -> bool:
         ask = self.ask
@@ -238,7 +241,9 @@ async def _cards(
             ]
     named = (a for card in cards if not card.outcome for a in arguments(card.target))
     ids = {str(a.value).lstrip("#") for a in named if a.kind in ("id", "name")}
-    near = await store.database.read(lambda conn: naming(conn, service.team.name, ids))
+    children = (child for card in cards for child in card.recording.children.values())
+    teams = {service.team.name, *(c.record.team for c in cards), *(c.last.team for c in children)}
+    near = await store.database.read(lambda conn: naming(conn, teams, ids))
     shown = [card.record.id for card in cards]
     files = await store.database.read(lambda conn: attachments.listed(conn, shown))
     for card in cards:

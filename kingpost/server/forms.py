@@ -16,9 +16,9 @@ from kingpost.core import verdict
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import Json
 from kingpost.core.outputs import InvalidOutput, schema_of, validated
-from kingpost.core.recording import Recording, Write
+from kingpost.core.recording import Recording
 from kingpost.core.routing import able
-from kingpost.core.run import Approval
+from kingpost.core.run import Approval, Effect
 from kingpost.core.tool import Tool
 from kingpost.core.validation import is_number
 from kingpost.core.worker import Worker
@@ -40,7 +40,7 @@ class Form:
     fields: Sequence[Field]
     kind: Any = None
     tools: Collection[Tool] = ()
-    writes: Sequence[Write] = ()
+    writes: Sequence[Effect] = ()
 
     def read(self, typed: Mapping[str, str]) -> Any:
         """The value as it was filled in, or a `FieldError`."""
@@ -64,9 +64,10 @@ class Form:
                 raise
 
 
-def for_request(spec: Spec, recording: Recording, ask: Approval) -> Form:
+def for_request(spec: Spec, record: RunRecord, recording: Recording, ask: Approval) -> Form:
     """A call's arguments, or an answer under review."""
-    worker = spec.by_name.get(ask.worker)
+    # A child's request is another team's, whose types are not known here.
+    worker = spec.by_name.get(ask.worker) if record.team == spec.name else None
     if ask.kind == "call":
         tool = worker.toolbox.get(ask.tool or "") if worker else None
         schema = tool.parameters.schema if tool else None
@@ -81,7 +82,7 @@ def for_request(spec: Spec, recording: Recording, ask: Approval) -> Form:
 
 
 def for_result(
-    spec: Spec, record: RunRecord, recording: Recording, by_hand: Sequence[Write]
+    spec: Spec, record: RunRecord, recording: Recording, by_hand: Sequence[Effect]
 ) -> Form:
     """A person's result for a run that was handed over, after the writes made `by_hand`. It starts
     from the team's own output or draft, and lacking those from what the steps found out."""
@@ -103,7 +104,7 @@ def for_result(
     return Form(draft, fields, checked, tools, [*own, *by_hand])
 
 
-def _recorded(field: Field, known: Json, writes: Sequence[Write]) -> Field:
+def _recorded(field: Field, known: Json, writes: Sequence[Effect]) -> Field:
     """A locked field that the team never filled in: what its writes give, or a step's value that
     is no sum and no receipt, or else nothing."""
     found = reporting(field, writes).value
@@ -137,8 +138,9 @@ def draft_of(record: RunRecord, recording: Recording) -> Any:
     return next((a["answer"] for a in reversed(verdict.advice(recording)) if "answer" in a), None)
 
 
-def _standing(recording: Recording) -> list[Write]:
-    return [write for write in recording.writes.values() if write.stands]
+def _standing(recording: Recording) -> list[Effect]:
+    own = [write.effect() for write in recording.writes.values() if write.stands]
+    return own + [effect for child in recording.children.values() for effect in child.standing]
 
 
 def _known(record: RunRecord, recording: Recording) -> Json:

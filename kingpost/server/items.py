@@ -42,7 +42,7 @@ class Summary:
     @property
     def ticket(self) -> str:
         """The input's own id, or else that of the run."""
-        run = self.record.options.get(BY_HAND, {}).get("run", self.record.id)
+        run = self.record.options.get(BY_HAND, {}).get("run", self.record.root)
         return input_id(self.record.input) or str(run)
 
     @cached_property

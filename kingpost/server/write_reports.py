@@ -4,6 +4,7 @@ Where a team writes, a person may edit what is known to be safe: words and choic
 write. A field's schema overrules this either way, with `readOnly`.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -13,23 +14,24 @@ from kingpost.checks.arguments import holds
 from kingpost.checks.facts import role
 from kingpost.checks.money import money_of, sum_in
 from kingpost.checks.walking import leaves, name_words
-from kingpost.core.recording import Write
+from kingpost.core.run import Effect
 from kingpost.core.tool import Tool
 from kingpost.core.validation import is_number
 from kingpost.server.editing import Field
 
+_DONE = re.compile(r"[a-z]{2,}[^e]ed|paid|sent|已.+")
 _OF_THE_WRITE = {"amount", "total", "cents", "id", "status", "state", "made", "done"}
 
 
-def guarded(field: Field, tools: Collection[Tool], writes: Sequence[Write]) -> Field:
+def guarded(field: Field, tools: Collection[Tool], writes: Sequence[Effect]) -> Field:
     """The field locked, or else less the choices that claim a write which was not made."""
-    if field.schema.get("readOnly", bool(tools) and _may_report(field, tools, writes)):
+    if field.schema.get("readOnly", _may_report(field, tools, writes)):
         return replace(field, locked=True)
     true = [c for c in field.choices if c == field.value or not is_claim(c, tools, writes)]
     return replace(field, choices=true)
 
 
-def is_claim(value: Any, tools: Collection[Tool], writes: Sequence[Write]) -> bool:
+def is_claim(value: Any, tools: Collection[Tool], writes: Sequence[Effect]) -> bool:
     """Whether a short value, such as "refunded", says that a write was made when none was."""
     words = name_words(value) if isinstance(value, str) and len(value) < 40 else ()
     unmade = {tool.name for tool in tools} - {write.tool for write in writes}
@@ -37,15 +39,19 @@ def is_claim(value: Any, tools: Collection[Tool], writes: Sequence[Write]) -> bo
     return short and any(_is_past(word, tool) for word in words for tool in unmade)
 
 
-def _may_report(field: Field, tools: Collection[Tool], writes: Sequence[Write]) -> bool:
+def _may_report(field: Field, tools: Collection[Tool], writes: Sequence[Effect]) -> bool:
     if field.control not in ("text", "word", "choice") or True in field.choices:
-        return True
+        # A team with no write of its own may still have another team make one.
+        return bool(tools or writes) or any(map(_DONE.fullmatch, name_words(field.key)))
+    if not (tools or writes):
+        return False
     written = (leaf for write in writes for _, leaf, _ in leaves([write.args, write.result]))
     if field.value and field.value in written:
         return True
     if any(field.key in tool.parameters.schema["properties"] for tool in tools):
         return False
-    return holds(field.key) == "id" or any(_is_named_for(field.key, t.name) for t in tools)
+    names = {*(tool.name for tool in tools), *(write.tool for write in writes)}
+    return holds(field.key) == "id" or any(_is_named_for(field.key, name) for name in names)
 
 
 def _is_past(word: str, tool: str) -> bool:
@@ -62,7 +68,7 @@ def _is_named_for(key: str, tool: str) -> bool:
     return about or key == tool or any(_is_past(word, tool) for word in words)
 
 
-def reporting(field: Field, writes: Sequence[Write]) -> Field:
+def reporting(field: Field, writes: Sequence[Effect]) -> Field:
     """A locked field, brought up to date with writes that it does not count yet."""
     value = field.value
     for write in (w for w in writes if field.locked and _is_named_for(field.key, w.tool)):
@@ -77,7 +83,7 @@ def reporting(field: Field, writes: Sequence[Write]) -> Field:
     return replace(field, value=value)
 
 
-def _sum(field: Field, write: Write, told: Any) -> Decimal:
+def _sum(field: Field, write: Effect, told: Any) -> Decimal:
     if is_number(told):
         return Decimal(str(told))
     money, given = money_of(write.args), sum_in(write.args)

@@ -33,7 +33,7 @@ async def test_a_draft_and_the_place_survive_whatever_else_happens(desk, visit, 
     # More urgent ones push its row past the end of the list.
     await fill(desk, [ticket(f"U-{n}", severity="high") for n in range(3)])
     await expect(page.locator("#rows .ticket").first).to_contain_text("U-")
-    await expect(page.locator("#views")).to_have_text("All 18 Urgent 3 Handed over 18")
+    await expect(page.locator("#views")).to_have_text("All 18 Urgent 3 Follow-ups 18")
     await expect(reply).to_be_focused()
     await expect(row(page, last)).to_be_in_viewport()
     assert (await row(page, last).bounding_box())["y"] <= place["y"] + 1

@@ -7,14 +7,15 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from kingpost import Escalate, KingpostError, tool
+from kingpost import Escalate, KingpostError, Team, Worker, tool
 from kingpost.checks.money import money_of
 from kingpost.core.outputs import schema_of
 from kingpost.server.editing import edited, fields_of
 from kingpost.server.write_reports import guarded
 from kingpost.teams.desk.team import build
 from tests.server.helpdesk import ticket
-from tests.server.serving import serving
+from tests.server.serving import serving, words
+from tests.shop import ORDER as PAID
 from tests.shop import paying, solo, until
 
 JSON = {"Accept": "application/json"}
@@ -65,7 +66,7 @@ def test_where_a_team_writes_only_plain_words_and_choices_may_be_edited():
     locked = {"paid": 0, "money_back": False, "credit_status": "none", "transaction_id": ""}
     locked |= {"credited": "no", "lines": [{"sum": 1}], "退款金额": 0}
     free = {"reply": "Hello", "account_id": "A1", "credit_reason": "late", "category": "credit"}
-    for tools, expected in (([issue_credit], [*locked]), ([], [])):
+    for tools, expected in (([issue_credit], [*locked]), ([], ["paid"])):
         fields = [guarded(field, tools, []) for field in fields_of(locked | free)]
         assert [field.key for field in fields if field.locked] == expected
     [own] = fields_of({"score": 3}, {"properties": {"score": {"readOnly": False}}})
@@ -173,3 +174,18 @@ async def test_an_escalation_after_a_write_is_closed_with_that_write(db, bank):
         await site.api.post("/runs/T/resolve", data={"/reply": "Sent."})
         closed = {"reply": "Sent.", "refunded_cents": 1200, "refund_made": True, "score": 0}
         assert (await site.team.get("T")).output == closed
+
+
+async def test_a_childs_request_is_edited_here_and_its_write_locks_the_parents_result(db, bank):
+    billing = solo(None, paying(), bank.refund(approval=True), name="billing")
+
+    async def serve(ctx):
+        return {"back": (await ctx.delegate(billing, "pay"))["refunded"], "needs_human": True}
+
+    async with billing, serving(Team([Worker("clerk", run=serve)], db=db)) as site:
+        [ask] = (await site.team.run("Refund me.", id="T-9")).approvals
+        assert "12.00 T-9 Allow refund" in await words(site, "/")
+        await site.api.post(f"/approvals/{ask.id}/edit", data={"/cents": "700"})
+        await site.reaches("T-9", "done")
+        assert f'Earlier writes refund(order_id="{PAID}", cents=700)' in await words(site, "/")
+        assert (await site.api.post("/runs/T-9/resolve", data={"/back": "1"})).status_code == 422

@@ -4,9 +4,10 @@ import re
 
 import pytest
 
+from kingpost import tool
 from kingpost.store.queries.figures import Figures
 from kingpost.store.queries.inbox import Inbox
-from tests.server.serving import EMAIL
+from tests.server.serving import EMAIL, serving, words
 from tests.services import Postgres
 from tests.shop import paying, solo
 
@@ -144,3 +145,20 @@ async def test_the_approver_sees_what_the_user_has_said_since(site):
     handed = await site.team.run({"do": "flag"}, session="t")
     await site.team.run({"do": "talk", "text": "It has come after all"}, session="t")
     assert "It has come after all" in (await site.api.get(f"/runs/{handed.id}")).text
+
+
+async def test_a_card_shows_other_runs_writes_on_its_target_and_on_no_other(place):
+    @tool(risk="write", approval=lambda cents: cents > 500)
+    def credit(account_id: int | str, cents: int, order_ids: list[str]) -> None:
+        """Credit an account."""
+
+    async def work(ctx):
+        return await ctx.call(credit, **ctx.input)
+
+    async with serving(solo(place, work, credit)) as site:
+        for account, cents in ((1001, 1), ("#1001", 2), (21001, 3), (7, 100), (1001, 900)):
+            await site.run(account_id=account, cents=cents, order_ids=[])
+        earlier = re.findall(r"cents=(\d+), order_ids=\[\]\) was made", await words(site, "/"))
+        assert earlier == ["2", "1"]
+        await site.run("many", account_id=7, cents=900, order_ids=[f"A{n}00" for n in range(1500)])
+        assert "Allow credit" in await words(site, "/runs/many")
