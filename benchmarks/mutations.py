@@ -100,7 +100,7 @@ RULES = [
     Rule(
         "A business key is taken once",
         "tools/gateway/intent.py",
-        "if business is not None:",
+        "if tool.key and business is not None:",
         "if False:",
         WRITES + "test_a_business_key_holds_across_runs_and_processes",
     ),
@@ -114,8 +114,8 @@ RULES = [
     Rule(
         "One decision wins",
         "store/approvals.py",
-        "request.id, _PENDING, in_time)",
-        "request.id, in_time)",
+        "this, _PENDING, in_time)",
+        "this, in_time)",
         APPROVAL + "test_racing_decisions_have_one_winner",
     ),
     Rule(
