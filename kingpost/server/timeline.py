@@ -117,6 +117,8 @@ def _pieces(attempt: Json, breaks: Sequence[float], now: float) -> Iterator[Span
             known.append(Span(moment, entry["decided"] or end, "waiting"))
         elif entry["kind"] == "sleep":
             known.append(Span(moment, entry["woke"] or end, "sleeping"))
+        elif entry["kind"] == "delegate" and entry["status"] in _RESTING:
+            known.append(Span(moment, end, entry["status"]))
         elif entry["kind"] == "outage":
             known.append(Span(moment, answered, "idle"))
         elif seconds:  # A write is journalled as it begins, and any other call as it ends.
