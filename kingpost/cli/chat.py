@@ -1,15 +1,14 @@
 """`kingpost chat`: a conversation with a team in the terminal."""
 
 import sys
-from contextlib import aclosing, redirect_stdout
+from contextlib import aclosing
 from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_team
-from kingpost.cli.options import By, blaming, whoever, with_team
+from kingpost.cli.options import By
 from kingpost.cli.terminal import one_line, say, visible
-from kingpost.core.errors import Conflict, NotAllowed
 
 if TYPE_CHECKING:
     from kingpost.core.run import Run
@@ -36,8 +35,6 @@ def chat(
     Task("", user=user, session=name).checked_input()
 
     async def talk(team: "Team") -> None:
-        with blaming(team_args.name):
-            await team.services.ready()
         say((f"To go on later, give --session {one_line(name)}", "dim"), stderr=True)
         while (line := await read_line("> " if sys.stdin.isatty() else "")) is not None:
             if line := line.removeprefix("\ufeff"):
@@ -46,8 +43,7 @@ def chat(
                 if team_args.as_json:
                     print(dumps(run), file=out, flush=True)
 
-    with redirect_stdout(sys.stderr):  # what the team's code prints is not its answer
-        with_team(team_args.open(), talk)
+    team_args.do(talk, create=True)
 
 
 async def _turn(team: "Team", task: "Task", by: str | None, out: TextIO | None) -> "Run":
@@ -74,12 +70,8 @@ async def _turn(team: "Team", task: "Task", by: str | None, out: TextIO | None) 
         assert isinstance(event, events.Finished)
         run = event.run
         request = next((ask for ask in run.approvals if ask.kind != "question"), None)
-        if request is None or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        if request is None or not await put_request(team, request, by):
             break
-        try:
-            await put_request(team, request, whoever(by))
-        except (Conflict, NotAllowed) as error:
-            say(one_line(str(error)), stderr=True)
         if (await team.store.approvals.get(request.id)).status == "pending":
             break
         stream = team.events(run.id, event.seq)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kingpost import events
 from kingpost.checks import mask
-from kingpost.cli.options import blaming, text_or_json, whoever
+from kingpost.cli.options import text_or_json, whoever
 from kingpost.cli.outcomes import tell_request
 from kingpost.cli.terminal import coloured, one_line, say
 from kingpost.core.errors import Conflict, NotAllowed
@@ -24,39 +24,43 @@ _WIDTH = 160
 _YES, _NO = ("y", "yes", "是"), ("n", "no", "否")
 
 
-async def attend(team: "Team", name: str, task: Task, by: str | None, quiet: bool) -> Run:
+async def attend(team: "Team", task: Task, by: str | None, quiet: bool) -> Run:
     """Run a task until it ends, or waits for something that nobody here decides."""
-    with blaming(name):
-        await team.services.ready()
     display, left = Display(quiet), set[str]()
     while True:
-        stream = team.stream(task.input, id=task.id, user=task.user, session=task.session)
+        stream = team.stream(
+            task.input, id=task.id, user=task.user, session=task.session, context=task.context
+        )
         run = await display.follow(stream)
         request = next((ask for ask in run.approvals if ask.id not in left), None)
-        if request is None or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        if request is None or not await put_request(team, request, by):
             return run
         left.add(request.id)
-        try:
-            await put_request(team, request, whoever(by))
-        except (Conflict, NotAllowed) as error:
-            say(one_line(str(error)), stderr=True)
 
 
-async def put_request(team: "Team", request: Approval, by: str) -> None:
-    """Ask the person. A question or a doubt that gets no answer is left waiting."""
+async def put_request(team: "Team", request: Approval, by: str | None) -> bool:
+    """Ask the person at the terminal, and say whether there is one. A question or a doubt that
+    gets no answer is left waiting."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    by = whoever(by)
     tell_request(request)
-    if request.kind == "question":
-        if answer := await read_line("Your answer (Enter leaves it waiting): "):
-            await team.answer(request.id, text_or_json(answer), by, wait=False)
-    elif request.kind == "doubt":
-        answer = await read_line("Did it happen? [y/n, Enter leaves it waiting] ")
-        if answer and answer.lower() in (*_YES, *_NO):
-            await team.answer(request.id, answer.lower() in _YES, by, wait=False)
-    elif (answer := await read_line("Approve? [y/N] ")) is not None:
-        if answer.lower() in _YES:
-            await team.approve(request.id, by, revision=request.revision, wait=False)
-        else:
-            await team.reject(request.id, by, "Refused at the terminal.", wait=False)
+    try:
+        if request.kind == "question":
+            if answer := await read_line("Your answer (Enter leaves it waiting): "):
+                await team.answer(request.id, text_or_json(answer), by, wait=False)
+        elif request.kind == "doubt":
+            answer = await read_line("Did it happen? [y/n, Enter leaves it waiting] ")
+            if answer and answer.lower() in (*_YES, *_NO):
+                await team.answer(request.id, answer.lower() in _YES, by, wait=False)
+        elif (answer := await read_line("Approve? [y/N] ")) is not None:
+            if answer.lower() in _YES:
+                await team.approve(request.id, by, revision=request.revision, wait=False)
+            else:
+                await team.reject(request.id, by, "Refused at the terminal.", wait=False)
+    except (Conflict, NotAllowed) as error:
+        say(one_line(str(error)), stderr=True)
+    return True
 
 
 async def read_line(prompt: str) -> str | None:

@@ -38,7 +38,16 @@ class TeamArgs:
     as_json: options.AsJson = False
 
     def open(self, runs: bool = True) -> "Team":
-        return options.open_team(self.name, self.settings, self.db, self.temporal, runs)
+        """A team that `runs` nothing is spared LangGraph."""
+        from kingpost.teams.loading import load_team, team_file
+
+        given = options.pairs(self.settings)
+        team_file(self.name)  # so that a mistyped name is refused before the slow imports
+        options.preload("kingpost.team")
+        if runs:
+            options.preload("kingpost.graphs.team_graph")
+        with options.blaming(self.name):
+            return load_team(self.name, given, db=self.db, temporal=self.temporal)
 
     def as_begun(self, id: str) -> "TeamArgs":
         """These arguments, with the settings that a run began with and that they leave out. `id`
@@ -70,7 +79,7 @@ class TeamArgs:
                     await team.services.ready()
             return await work(team)
 
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr):  # what the team's code prints is not its output
             return options.with_team(self.open(runs=prepared), ready)
 
     def on_run(self, work: Callable[["Team"], Awaitable["Run"]]) -> "Run":

@@ -46,22 +46,7 @@ def pairs(given: list[str] | None, option: str = "--set") -> dict[str, str]:
     return dict(text.split("=", 1) for text in given or ())
 
 
-def open_team(
-    name: str, settings: list[str] | None, db: str | None, temporal: str | None, runs: bool = True
-) -> "Team":
-    """The team that the command line names. One that `runs` nothing is spared LangGraph."""
-    from kingpost.teams.loading import load_team, team_file
-
-    given = pairs(settings)
-    team_file(name)  # so that a mistyped name is refused before the slow imports
-    _preload("kingpost.team")
-    if runs:
-        _preload("kingpost.graphs.team_graph")
-    with blaming(name):
-        return load_team(name, given, db=db, temporal=temporal)
-
-
-def _preload(module: str) -> None:
+def preload(module: str) -> None:
     """Import out of the cycle collector's sight. It would walk the libraries while they load, at
     every full pass and at exit, for a quarter of a short command's time. A user's code is loaded
     afterwards, so its objects are still finalised."""
@@ -169,7 +154,7 @@ def with_team(team: "Team", work: Callable[["Team"], Awaitable[T]]) -> T:
 
 def with_store(db: str | None, work: Callable[["Store"], Awaitable[T]], create: bool = False) -> T:
     """Run `work` on a database. Unless told to `create` it, a mistyped path makes no file."""
-    _preload("kingpost.store.store")
+    preload("kingpost.store.store")
     import asyncio
 
     from kingpost.store.store import Store

@@ -1,15 +1,13 @@
 """`kingpost run`: one task, shown as it happens."""
 
 import sys
-from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_team
-from kingpost.cli.options import By, json_object, with_team
+from kingpost.cli.options import By, json_object
 from kingpost.cli.outcomes import exit_unless_sound
 from kingpost.cli.terminal import complain
 from kingpost.core.errors import Halted, KingpostError
@@ -46,15 +44,12 @@ def run(
         from kingpost.cli.attaching import with_attachments
 
         input = with_attachments(input, attach)
-    task = Task(input, id=new_id() if id is None else id, user=user, session=session)
-    task = replace(task, context=json_object(context, "The context"))
+    given = json_object(context, "The context")
+    task = Task(input, id=new_id() if id is None else id, user=user, session=session, context=given)
     task.checked_input()
     resumes = f"The same command {'again' if id else f'with --id {task.id}'} resumes."
     try:
-        with redirect_stdout(sys.stderr):  # what the team's code prints is not its output
-            ended = with_team(
-                team_args.open(), lambda team: attend(team, team_args.name, task, by, quiet)
-            )
+        ended = team_args.do(lambda team: attend(team, task, by, quiet), create=True)
     except Halted as error:
         complain(f"{error} {resumes}")
         raise typer.Exit(1) from None

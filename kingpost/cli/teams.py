@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.options import AsJson, Db, Settings, TeamName, open_team, print_json, with_team
+from kingpost.cli.option_groups import TeamArgs, takes_team
+from kingpost.cli.options import print_json
 from kingpost.cli.terminal import command, print_output, print_table, say
-from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
     from kingpost.team import Team
@@ -34,10 +35,11 @@ def init(
 
 
 @app.command()
-def graph(name: TeamName, settings: Settings = None, as_json: AsJson = False) -> None:
+@takes_team(without=["db", "temporal"])
+def graph(team_args: TeamArgs) -> None:
     """Print a team's graph as a Mermaid diagram."""
-    drawing = open_team(name, settings, None, None).graph.get_graph()
-    if as_json:
+    drawing = team_args.open().graph.get_graph()
+    if team_args.as_json:
         edges = [
             {"source": edge.source, "target": edge.target, "conditional": edge.conditional}
             for edge in drawing.edges
@@ -48,27 +50,20 @@ def graph(name: TeamName, settings: Settings = None, as_json: AsJson = False) ->
 
 
 @app.command()
+@takes_team(without=["temporal"])
 def workers(
-    name: TeamName,
+    team_args: TeamArgs,
     offline: Annotated[
         list[str] | None, typer.Option(metavar="WORKER", help="Take it out, in every process.")
     ] = None,
     online: Annotated[list[str] | None, typer.Option(metavar="WORKER", help="Put it back.")] = None,
-    settings: Settings = None,
-    db: Db = None,
-    as_json: AsJson = False,
 ) -> None:
     """List a team's workers and their health, or take one offline."""
-    team = open_team(name, settings, db, None, runs=False)
+    if both := set(offline or ()) & set(online or ()):
+        raise KingpostError(f'Give "{min(both)}" to --offline or to --online, not both.')
     changes = dict.fromkeys(offline or (), True) | dict.fromkeys(online or (), False)
-    for worker in changes:
-        if worker not in team.spec.by_name:
-            hint = did_you_mean(worker, team.spec.by_name)
-            raise KingpostError(f'The team has no worker "{worker}".{hint}')
-        if worker in (offline or ()) and worker in (online or ()):
-            raise KingpostError(f'Give "{worker}" to --offline or to --online, not both.')
-    found = with_team(team, lambda team: _workers(team, changes))
-    if as_json:
+    found = team_args.do(lambda team: _workers(team, changes), prepared=False, create=True)
+    if team_args.as_json:
         return print_json(found)
     print_table(
         ["WORKER", "HEALTH", "KIND", "COST", "TAGS", "TOOLS"],
@@ -81,6 +76,8 @@ def workers(
 
 
 async def _workers(team: "Team", changes: dict[str, bool]) -> list[dict[str, Any]]:
+    for worker in changes:
+        team.spec.require_worker(worker)
     for worker, offline in changes.items():
         await team.set_offline(worker, offline)
     stored = team.store.database.backend.exists()

@@ -34,6 +34,14 @@ def waiting(cli):
     return id
 
 
+def test_run_gives_the_team_its_context(cli):
+    Path("echo.py").write_text(
+        "from kingpost import Team, Worker\n"
+        "team = Team([Worker('echo', run=lambda ctx: dict(ctx.context))])"
+    )
+    assert cli("run", "echo.py", "hi", "--context", '{"tenant": "acme"}').json == {"tenant": "acme"}
+
+
 def test_run_puts_the_output_on_stdout_and_masked_events_on_stderr(cli):
     done = cli("run", "shop.py", '{"text": "ann@example.com", "cents": 5}')
     assert done.json["reply"] == "Hello, ann@example.com"
