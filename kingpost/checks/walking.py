@@ -19,6 +19,11 @@ def normal(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")
 
 
+def fold(text: str) -> str:
+    """A text without its case, its spacing and the width of its characters."""
+    return " ".join(normal(text).casefold().split())
+
+
 def parsed(value: Any) -> Any:
     """The object or list that a text holds as JSON; anything else as it is."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kingpost.checks import mask
-from kingpost.checks.walking import normal
+from kingpost.checks.walking import fold
 from kingpost.core.errors import did_you_mean
 from kingpost.core.jsonish import dumps
 from kingpost.core.validation import is_number
@@ -63,17 +63,13 @@ def mismatches(expected: Any, actual: Any, place: str) -> Iterator[str]:
 
 def holds(text: str, phrase: str) -> bool:
     """Whether the phrase is in the text, whatever their case, spacing and width of characters."""
-    return _folded(phrase) in _folded(text)
+    return fold(phrase) in fold(text)
 
 
 def shown(value: Any) -> str:
     """A value for a message: masked before it is cut, so that no half of an address is left."""
     text = dumps(mask(value))
     return text if len(text) <= 160 else f"{text[:160]}…"
-
-
-def _folded(text: str) -> str:
-    return " ".join(normal(text).casefold().split())
 
 
 def _equal(expected: Any, actual: Any) -> bool:

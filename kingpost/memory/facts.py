@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from kingpost.checks.walking import normal
+from kingpost.checks.walking import fold
 from kingpost.core.jsonish import Json, as_text, digest
 from kingpost.memory.records import storable
 from kingpost.memory.transcript import words
@@ -49,15 +49,15 @@ def material(turns: Sequence[Turn], known: Sequence[Entry]) -> Json:
 def borne_out(facts: Sequence[Fact], turns: Sequence[Turn], session: str) -> Iterator[Entry]:
     """The facts whose quote, ids and numbers the user really wrote, dated by that message."""
     said = [
-        (turn, _plain(as_text(part["content"])))
+        (turn, fold(as_text(part["content"])))
         for turn in reversed(turns)
         for part in turn.parts
         if part["kind"] == "user"
     ]
     for fact in facts[:_MOST_NEW]:
-        quote, topic = _plain(fact.quote).strip('.。"“”'), storable(_plain(fact.topic))[:100]
+        quote, topic = fold(fact.quote).strip('.。"“”'), storable(fold(fact.topic))[:100]
         turn, text = next(((t, text) for t, text in said if quote in text), (None, ""))
-        figures = set(figures_in(_plain(fact.fact)))
+        figures = set(figures_in(fold(fact.fact)))
         if turn and topic and len(quote) > 3 and figures <= set(figures_in(text)):
             kept = storable(f'{fact.fact[:500]} ("{fact.quote[:500]}")')
             id, key = f"fact:{digest(topic)[:16]}", _PREFIX + topic
@@ -69,7 +69,3 @@ def keep(scope: Scope, facts: Sequence[Entry]) -> None:
     for fact in sorted(facts, key=lambda fact: fact.created):
         if (known := scope.get(fact.id)) is None or known.created <= fact.created:
             scope.put([fact])
-
-
-def _plain(text: str) -> str:
-    return " ".join(normal(text).casefold().split())

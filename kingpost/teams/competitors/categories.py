@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import Field, PositiveFloat
 
+from kingpost.checks.walking import fold
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.teams.parts.settings import Strict, load
-from kingpost.teams.parts.words import fold
 
 _NEXT_NOUN = re.compile(r" (?!(?:with|and|for)\b)[a-z]{3}|[\u3400-\u9fff]")
 _FOR = re.compile(r"\b(?:for|fits)\b|适用")

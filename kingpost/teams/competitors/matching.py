@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from statistics import median_low
 
+from kingpost.checks.walking import fold
 from kingpost.core.jsonish import Json
-from kingpost.teams.parts.words import fold
 
 JUMP, DOUBTFUL_JUMP = 8, 1.5
 """How many times its neighbour's price a listing may cost, and still extend a range."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from kingpost.checks.walking import fold
 from kingpost.core.errors import KingpostError
 from kingpost.core.validation import is_number
 from kingpost.files import USUAL_NAMES, read_rows, usual
 from kingpost.files.columns import Columns
-from kingpost.teams.parts.words import fold
 
 COLUMNS = {
     **usual("order_id", "customer_id", "email", "item", "amount", "currency", "status"),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from kingpost.checks.walking import fold
 from kingpost.core.errors import KingpostError
 from kingpost.core.notation import currencies_in
 from kingpost.teams.desk.exports import (
@@ -18,7 +19,6 @@ from kingpost.teams.desk.exports import (
     status_of,
 )
 from kingpost.teams.parts.tables import date_reader, number_reader
-from kingpost.teams.parts.words import fold
 
 UNKNOWN = "unknown"
 _SUM = re.compile(r"amount|total|value|^refund(?:ed|s)?$|金额")

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kingpost import Context, Tool, ToolError, tool
+from kingpost.checks.walking import fold
 from kingpost.core.errors import KingpostError
 from kingpost.teams.desk.batching import Batcher
 from kingpost.teams.desk.clauses import clauses, tidied
 from kingpost.teams.desk.intents import Clause, Reading
 from kingpost.teams.desk.tickets import Ticket
 from kingpost.teams.parts.settings import load
-from kingpost.teams.parts.words import fold
 
 if TYPE_CHECKING:
     from kingpost.teams.desk.classifier import Classifier

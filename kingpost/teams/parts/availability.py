@@ -2,8 +2,8 @@
 
 import re
 
+from kingpost.checks.walking import fold
 from kingpost.teams.parts.tables import Column, Table
-from kingpost.teams.parts.words import fold
 
 AVAILABILITY = {
     "availability": Column("available, stock status, 库存状态, 是否有货, 有货"),

@@ -19,11 +19,6 @@ _EUROPEAN = re.compile(
 )
 
 
-def fold(text: str) -> str:
-    """A text without its case, its spacing and the width of its characters."""
-    return " ".join(normal(text).casefold().split())
-
-
 def is_chinese(text: str) -> bool:
     """Whether a text has more Chinese characters than Latin words, and is not Japanese."""
     words = len(re.findall(r"[A-Za-z]{2,}", normal(text)))
