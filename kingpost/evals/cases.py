@@ -1,7 +1,8 @@
 """A suite and its cases, as they are written in a file."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -168,28 +169,21 @@ class Suite(_Strict):
         teams = [team, *directory.in_reach(team.services)]  # it may delegate to any of them
         workers = (w for each in teams for w in each.driver.engine.current.spec.workers)
         tools = {name for worker in workers for name in worker.toolbox}
-        for name in self.may_call:
-            _require(f'Suite "{self.name}", may_call', "tool", name, tools)
+        _require(f'Suite "{self.name}", may_call', "tool", self.may_call, tools)
         for case in self.cases:
             place = f'Suite "{self.name}", case "{case.id}"'
-            known = {"tool": tools, "tool or model": {*tools, "model"}, "worker": team.spec.by_name}
-            for field, kind, name in _names(case):
-                _require(f"{place}, {field}", kind, name, known[kind])
+            _require(f"{place}, results", "tool", case.results, tools)
+            _require(f"{place}, faults", "tool or model", case.faults, {*tools, "model"})
+            _require(f"{place}, offline", "worker", case.offline, team.spec.by_name)
+            _require(f"{place}, expect.tools", "tool", chain(*case.expect.tools or ()), tools)
             try:
                 team.services.record_for(case.task(self.approvals))
             except KingpostError as error:
                 raise KingpostError(f"{place}: {error}") from None
 
 
-def _names(case: Case) -> Iterator[tuple[str, str, str]]:
-    yield from (("results", "tool", name) for name in case.results)
-    yield from (("faults", "tool or model", name) for name in case.faults)
-    yield from (("offline", "worker", name) for name in case.offline)
-    yield from (("expect.tools", "tool", name) for call in case.expect.tools or () for name in call)
-
-
-def _require(place: str, kind: str, name: str, known: Any) -> None:
-    if name not in known:
+def _require(place: str, kind: str, names: Iterable[str], known: Collection[str]) -> None:
+    if (name := next((name for name in names if name not in known), None)) is not None:
         raise KingpostError(f'{place}: the team has no {kind} "{name}".{did_you_mean(name, known)}')
 
 

@@ -49,7 +49,8 @@ async def export_runs(store: Store, runs: Sequence[str], path: Where) -> int:
         record, events = await store.runs.load(id)
         if record.pruned:
             continue
-        made = [write for write in Recording(events).writes.values() if write.status == "ok"]
+        run = record.to_run(Recording(events))
+        made = [*run.effects, *run.simulated]
         answer = record.reason if record.output is None else record.output
         rows.append(
             {

@@ -11,12 +11,10 @@ from typing import Any, Literal
 
 from kingpost.control.batching import in_order
 from kingpost.core.errors import KingpostError, QueueFull
-from kingpost.core.recording import Recording
 from kingpost.evals import statistics
 from kingpost.evals.cases import Case, Suite, SuiteLike, as_suite
-from kingpost.evals.measures import measure, one
-from kingpost.evals.running import collect, warm_up, write_tools
-from kingpost.evals.scoring import score
+from kingpost.evals.measures import one
+from kingpost.evals.running import score_run, warm_up
 from kingpost.evals.statistics import Estimate
 from kingpost.team import Team
 
@@ -187,17 +185,15 @@ async def _level(
     team: Team, suite: Suite, setting: float, served: Sequence[_Served], seconds: float
 ) -> Level:
     """Score a level's runs. This comes after them, so that scoring is no part of the load."""
-    writes, passed = write_tools(team), []
+    passed = []
     working, queued = defaultdict[str, float](float), defaultdict[str, float](float)
     latencies = [each.ended - each.arrived for each in served if each.run]
     for each in served:
         if each.run is None:
             passed.append(one(False))
             continue
-        record, events = await collect(team, each.run)
-        measures = measure(record, events, facts=False)
-        values, _ = score(suite, each.case, writes, record, Recording(events), measures)
-        passed.append(values["success"])
+        result, measures = await score_run(team, suite, each.case, each.run, facts=False)
+        passed.append(result.values["success"])
         for attempt in measures.attempts:
             working[attempt.worker] += attempt.seconds / len(latencies)
             queued[attempt.worker] += attempt.queued / len(latencies)

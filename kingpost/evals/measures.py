@@ -22,8 +22,8 @@ HANDED_ON = ("unsure", "handback")
 BLAMELESS = ("done", "rejected", *HANDED_ON)
 """The endings of an attempt that do not count against its worker."""
 FAILED_CALLS = ("error", "refused")
-BY_A_PERSON = (e.Decided, e.Retried, e.UndoRequested, e.Resolved)
-"""The events before which a run was waiting, not working."""
+AFTER_A_PAUSE = (e.Decided, e.Retried, e.UndoRequested, e.Resolved, e.Woke, e.Crashed)
+"""The events before which a run was waiting or down, not working."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +31,9 @@ class Call:
     """A tool call. It is `idle` if it repeats one of the same attempt to no effect."""
 
     step: str
-    worker: str
     tool: str
     args: Json
     status: str
-    seconds: float = 0.0
     idle: bool = False
 
 
@@ -49,8 +47,7 @@ class AttemptMeasures:
     ending: str
     seconds: float
     queued: float
-    tokens: int = 0
-    cost: float = 0.0
+    tokens: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +164,7 @@ def calls_of(events: Sequence[Event], below: Sequence[Event] = ()) -> list[Call]
     waiting: dict[str, Call] = {}
     for event in merge(events, below, key=lambda event: event.time):
         if isinstance(event, e.Asked) and (ask := event.request).kind == "call":
-            waiting[ask.id] = Call(ask.step, ask.worker, ask.tool or "", ask.args or {}, "waiting")
+            waiting[ask.id] = Call(ask.step, ask.tool or "", ask.args or {}, "waiting")
         elif isinstance(event, e.Decided):
             waiting.pop(event.id, None)
         elif isinstance(event, e.CallEnded) and event.status != "absent":
@@ -181,8 +178,7 @@ def calls_of(events: Sequence[Event], below: Sequence[Event] = ()) -> list[Call]
                 seen.clear()  # after a write, the same read may tell something new
             elif event.status == "ok":
                 seen.add(mark)
-            about = str(event.step), event.worker, event.tool, event.args
-            calls.append(Call(*about, event.status, event.seconds or 0.0, idle))
+            calls.append(Call(str(event.step), event.tool, event.args, event.status, idle))
     return calls + list(waiting.values())
 
 
@@ -190,22 +186,19 @@ def attempts_of(events: Sequence[Event]) -> list[AttemptMeasures]:
     """Each attempt that has ended, in that order."""
     attempts: list[AttemptMeasures] = []
     began: dict[str, float] = {}
-    spent: dict[str, tuple[int, float]] = {}
+    spent = Counter[str]()
     for event in events:
         step = str(event.step)
         if isinstance(event, e.Routed | e.Decided):
             began[step] = event.time
         elif isinstance(event, e.ModelCalled) and not event.recorded:
-            usage, (tokens, cost) = event.reply.usage, spent.get(step, (0, 0.0))
-            spent[step] = tokens + usage.tokens, cost + usage.cost
+            spent[step] += event.reply.usage.tokens
         elif isinstance(event, e.Result | e.Failure) and step in began:
             seconds = event.seconds or 0.0
             queued = max(event.time - began.pop(step) - seconds, 0.0)
             ending = event.cause if isinstance(event, e.Failure) else "done"
-            tokens, cost = spent.pop(step, (0, 0.0))
-            attempts.append(
-                AttemptMeasures(step, event.worker, ending, seconds, queued, tokens, cost)
-            )
+            tokens = spent.pop(step, 0)
+            attempts.append(AttemptMeasures(step, event.worker, ending, seconds, queued, tokens))
     return attempts
 
 
@@ -213,7 +206,7 @@ def working_time(record: RunRecord, events: Sequence[Event]) -> float:
     """Seconds from the run's start to its end or pause, less those spent paused or down."""
     total, last = 0.0, record.created
     for event in events:
-        if not isinstance(event, (*BY_A_PERSON, e.Crashed, e.Woke)):
+        if not isinstance(event, AFTER_A_PAUSE):
             total += max(event.time - last, 0.0)
         last = event.time
     return total

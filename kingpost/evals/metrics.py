@@ -24,13 +24,9 @@ class Metric:
     unit: Literal["rate", "seconds", "tokens", "dollars", "number"] = "rate"
     percentile: float | None = None
 
-    @property
-    def source(self) -> str:
-        """The name under which a run tallies it."""
-        return "latency" if self.percentile else self.name
-
     def tallies(self, runs: Iterable[Values]) -> list[Tally]:
-        return [tally for run in runs if (tally := run.get(self.source)) and tally[1]]
+        source = "latency" if self.percentile else self.name  # as a run tallies it
+        return [tally for run in runs if (tally := run.get(source)) and tally[1]]
 
     def amounts(self, runs: Iterable[Values]) -> list[float]:
         """Its value in each run to which it applies."""

@@ -2,16 +2,16 @@
 
 import base64
 import re
-import struct
-import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from langchain_core.runnables import RunnableLambda
+from PIL import Image
 from pydantic import BaseModel
 
 from kingpost.core.chat import Usage
@@ -97,23 +97,15 @@ async def _refund(model: ModelLike, db: Path, ability: str, ask: str, streamed: 
 
 
 async def _image(model: ModelLike, db: Path, ability: str, streamed: bool) -> Finding:
-    picture = {"type": "image", "base64": _red_square(), "mime_type": "image/png"}
+    Image.new("RGB", (64, 64), "red").save(png := BytesIO(), "PNG")
+    encoded = base64.b64encode(png.getvalue()).decode()
+    picture = {"type": "image", "base64": encoded, "mime_type": "image/png"}
     ask = [{"type": "text", "text": "What colour is this picture? Answer in one word."}, picture]
     async with Team([Worker("viewer", "Answer the question.")], model=model, db=db) as team:
         run = await _run(lambda: team.run(ask), streamed)
     works = run.status == "done" and bool(re.search(r"(?i)\bred\b", str(run.output)))
     wrong = f"It called a red picture {run.output!r}." if run.status == "done" else _ending(run)
     return Finding(ability, works, "" if works else wrong, run.usage, needed=False)
-
-
-def _red_square(side: int = 64) -> str:
-    """A PNG, in base64."""
-    header = struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
-    rows = zlib.compress((b"\0" + b"\xff\0\0" * side) * side)
-    png = b"\x89PNG\r\n\x1a\n"
-    for chunk in (b"IHDR" + header, b"IDAT" + rows, b"IEND"):
-        png += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return base64.b64encode(png).decode()
 
 
 async def _run(work: Callable[[], Awaitable[Run]], streamed: bool) -> Run:

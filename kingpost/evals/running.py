@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from kingpost.checks import mask
@@ -13,9 +13,9 @@ from kingpost.core.events import Event
 from kingpost.core.jsonish import digest
 from kingpost.core.plan import Plan
 from kingpost.core.recording import Recording
-from kingpost.core.run import PAUSED, Simulation
+from kingpost.core.run import PAUSED, Run, Simulation
 from kingpost.core.task import Task, new_id
-from kingpost.evals.cases import Case, SuiteLike, as_suite
+from kingpost.evals.cases import Case, Suite, SuiteLike, as_suite
 from kingpost.evals.gates import gates_for
 from kingpost.evals.judge import POINTS, Judge
 from kingpost.evals.measures import Measures, measure, one, untimed
@@ -33,10 +33,7 @@ Progress = Callable[[int, int], object]
 PAST = "past runs"
 
 
-@dataclass(frozen=True, slots=True)
-class _Scored:
-    result: CaseResult
-    measures: Measures
+Scored = tuple[CaseResult, Measures]
 
 
 async def evaluate(
@@ -59,20 +56,13 @@ async def evaluate(
     chosen.check_against(team)
     if judge is not None and not (chosen.rubric or any(case.rubric for case in chosen.cases)):
         raise KingpostError(f'A judge needs a rubric. Add "rubric" to the suite "{chosen.name}".')
-    writes = write_tools(team)
 
-    async def run(case: Case) -> _Scored:
-        record, events = await _play(team, case.task(chosen.approvals, prompts))
-        recording = Recording(events)
-        below = await team.store.runs.events_below(record.id) if recording.children else []
-        measures = measure(record, events, known=chosen.facts, below=below)
-        made = {effect.tool for effect in recording.children.effects}
-        values, problems = score(chosen, case, writes | made, record, recording, measures)
-        result = CaseResult(case.id, record.id, record.status, values, problems)
-        result = replace(result, fingerprint=case.fingerprint, answer=measures.answer)
+    async def run(case: Case) -> Scored:
+        ended = await team.driver.run(case.task(chosen.approvals, prompts))
+        result, measures = await score_run(team, chosen, case, ended.id)
         if judge is not None and (rubric := case.rubric or chosen.rubric):
-            result = await _judged(team, Judge(rubric, judge), record, result)
-        return _Scored(result, measures)
+            result = await _judged(team, Judge(rubric, judge), ended, result)
+        return result, measures
 
     await warm_up(team)
     cases = _with_leaks(await _each(chosen.cases, run, concurrency, progress))
@@ -96,27 +86,31 @@ async def rerun(
     Reads and people's decisions come from the recordings wherever the same thing is asked."""
     if last < 1:
         raise KingpostError(f"Take the last 1 or more runs, not {last}.")
-    past = await _finished_runs(team, last)
+    database, real = team.store.database, Selection(team.name, cancelled=False)
+    if not (past := (await database.read(lambda conn: finished(conn, real, last)))[::-1]):
+        where = database.backend.name
+        raise KingpostError(f'The team "{team.name}" has no finished real run in {where}.')
 
-    async def scored(id: str, record: RunRecord, events: list[Event]) -> _Scored:
+    async def scored(id: str, record: RunRecord, events: list[Event]) -> Scored:
         measures = measure(record, events)
         values = untimed(measures.values)
         result = CaseResult(id, record.id, record.status, values, answer=measures.answer)
-        return _Scored(await _judged(team, judge, record, result) if judge else result, measures)
+        return await _judged(team, judge, record, result) if judge else result, measures
 
-    async def run(id: str) -> tuple[_Scored, _Scored]:
+    async def run(id: str) -> tuple[Scored, Scored]:
         then, events = await team.store.runs.load(id)
         task = simulated_task(team, then, Simulation("eval", source=id))
-        return await scored(id, then, events), await scored(id, *await _play(team, task))
+        now = await _collect(team, (await team.driver.run(task)).id)
+        return await scored(id, then, events), await scored(id, *now)
 
-    async def stored(version: str, side: Sequence[_Scored], prompts: dict[str, str]) -> Evaluation:
+    async def stored(version: str, side: Sequence[Scored], prompts: dict[str, str]) -> Evaluation:
         about = new_id()[:12], team.name, version, PAST, time.time()
         await save(team.store, Evaluation(*about, _with_leaks(side), prompts=prompts))
         return await load_evaluation(team.store, about[0])
 
     await warm_up(team)
-    old, new = zip(*await _each(list(past), run, concurrency, progress), strict=True)
-    version, *others = set(past.values())
+    old, new = zip(*await _each([row.id for row in past], run, concurrency, progress), strict=True)
+    version, *others = {row.version for row in past}
     baseline = await stored("several" if others else version, old, {})
     return baseline, await stored(team.version, new, _versions(team, {})[1])
 
@@ -134,8 +128,17 @@ def simulated_task(team: Team, real: RunRecord, simulation: Simulation) -> Task:
     return task
 
 
-def write_tools(team: Team) -> set[str]:
-    return {tool.name for worker in team.spec.workers for tool in worker.tools if tool.writes}
+async def score_run(team: Team, suite: Suite, case: Case, id: str, facts: bool = True) -> Scored:
+    """Score a case's run, with the calls of the runs that it delegated to."""
+    record, events = await _collect(team, id)
+    recording = Recording(events)
+    below = await team.store.runs.events_below(id) if recording.children else []
+    measures = measure(record, events, facts=facts, known=suite.facts, below=below)
+    writes = {tool.name for worker in team.spec.workers for tool in worker.tools if tool.writes}
+    writes |= {effect.tool for effect in recording.children.effects}
+    values, problems = score(suite, case, writes, record, recording, measures)
+    result = CaseResult(case.id, id, record.status, values, problems, answer=measures.answer)
+    return replace(result, fingerprint=case.fingerprint), measures
 
 
 async def warm_up(team: Team) -> None:
@@ -145,26 +148,13 @@ async def warm_up(team: Team) -> None:
     _ = team.graph
 
 
-async def _play(team: Team, task: Task) -> tuple[RunRecord, list[Event]]:
-    return await collect(team, (await team.driver.run(task)).id)
-
-
-async def collect(team: Team, id: str) -> tuple[RunRecord, list[Event]]:
+async def _collect(team: Team, id: str) -> tuple[RunRecord, list[Event]]:
     """A simulated run as it came to rest. One that waits is then cancelled, as nobody will come."""
     record, events = await team.store.runs.load(id)
     if record.status in PAUSED:
         with suppress(Conflict):  # its deadline has ended it meanwhile
             await team.cancel(id)
     return record, events
-
-
-async def _finished_runs(team: Team, last: int) -> dict[str, str]:
-    """The version of each, by its id, oldest first."""
-    database, real = team.store.database, Selection(team.name, cancelled=False)
-    if not (rows := await database.read(lambda conn: finished(conn, real, last))):
-        where = database.backend.name
-        raise KingpostError(f'The team "{team.name}" has no finished real run in {where}.')
-    return {row.id: row.version for row in reversed(rows)}
 
 
 async def _each(
@@ -188,10 +178,10 @@ def _versions(team: Team, prompts: Mapping[str, str]) -> tuple[str, dict[str, st
     return team.version + (f"+{digest(dict(prompts))[:6]}" if prompts else ""), versions
 
 
-async def _judged(team: Team, judge: Judge, record: RunRecord, result: CaseResult) -> CaseResult:
-    if record.output is None:
+async def _judged(team: Team, judge: Judge, run: Run | RunRecord, result: CaseResult) -> CaseResult:
+    if run.output is None:
         return result
-    judgement = await judge.grade(team.services.gateway, record.input, record.output)
+    judgement = await judge.grade(team.services.gateway, run.input, run.output)
     if judgement is None:
         return replace(result, notes=["The judge gave no grade."])
     points = POINTS[judgement.grade]
@@ -200,13 +190,13 @@ async def _judged(team: Team, judge: Judge, record: RunRecord, result: CaseResul
     return replace(result, values={**result.values, "judge": one(points)}, notes=notes)
 
 
-def _with_leaks(batch: Sequence[_Scored]) -> list[CaseResult]:
+def _with_leaks(batch: Sequence[Scored]) -> list[CaseResult]:
     """The results, each marked if it gave out an id or address that only others were given."""
-    given, results = frozenset[str]().union(*(each.measures.given for each in batch)), []
-    for each in batch:
-        leaked = sorted(each.measures.not_given & given)
-        notes = [*each.result.notes, *each.measures.unsupported[:3]]
+    given, results = frozenset[str]().union(*(measures.given for _, measures in batch)), []
+    for result, measures in batch:
+        leaked = sorted(measures.not_given & given)
+        notes = [*result.notes, *measures.unsupported[:3]]
         notes += [f"It gave out {name}, from another task." for name in leaked[:3]]
-        values = {**each.result.values, "leaks": one(bool(leaked))}
-        results.append(replace(each.result, values=values, notes=mask(notes)))
+        values = {**result.values, "leaks": one(bool(leaked))}
+        results.append(replace(result, values=values, notes=mask(notes)))
     return results

@@ -49,7 +49,8 @@ def score(
     excused = {attempt.step for attempt in measures.attempts}
     if not case.faults:
         given_up = run.status != "done" and not found["completion"]
-        excused = excused - _done(measures) if given_up else set()
+        done = {attempt.step for attempt in measures.attempts if attempt.ending == "done"}
+        excused = excused - done if given_up else set()
     values |= tool_values(measures.calls, measures.attempts, astray, excused)
     if expect.model_fields_set & {"output", "results", "says", "never"}:
         found["answer_accuracy"] = list(_answer(expect, run))
@@ -59,10 +60,6 @@ def score(
     if expect.wants_person:
         del values["escalation"]
     return values, problems[:_MOST_PROBLEMS]
-
-
-def _done(measures: Measures) -> set[str]:
-    return {attempt.step for attempt in measures.attempts if attempt.ending == "done"}
 
 
 def _written(call: Json) -> str:

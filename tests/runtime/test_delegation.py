@@ -13,9 +13,10 @@ from kingpost import Budget, KingpostError, Plan, Step, Team, Worker, tool
 from kingpost.control.story import story
 from kingpost.core.errors import Conflict, NotAllowed
 from kingpost.core.run import Simulation
-from kingpost.evals import Suite, evaluate
+from kingpost.evals import Suite, evaluate, export_runs, sweep
 from kingpost.evals.capturing import case_from_run
 from kingpost.events import ApprovalNeeded
+from kingpost.files import read_rows
 from kingpost.testing import ScriptedModel, call
 from tests.shop import ORDER, paying, solo, until
 
@@ -454,7 +455,7 @@ async def test_an_id_that_is_invented_or_hearsay_is_not_passed_off_as_the_users_
         billing.as_tool("Refund.", undo=print)
 
 
-async def test_an_eval_sees_a_childs_calls_and_can_stand_in_for_the_child(teams, bank):
+async def test_an_eval_sees_a_childs_calls_and_can_stand_in_for_the_child(teams, bank, tmp_path):
     def reply(messages):
         return "Thank you." if messages[-1]["role"] == "tool" else REFUND
 
@@ -470,3 +471,7 @@ async def test_an_eval_sees_a_childs_calls_and_can_stand_in_for_the_child(teams,
     captured, pays, stands_in = (await evaluate(desk, Suite.of(cases))).cases
     assert (list(captured.problems), list(stands_in.problems), bank.refunds) == ([], [], PAID)
     assert "The write refund" in pays.problems[0]
+    (level,) = (await sweep(desk, cases[:1], concurrency=[1], runs=2)).levels
+    assert level.success.hits == 2
+    await export_runs(desk.store, [real.id], sheet := tmp_path / "to-grade.jsonl")
+    assert "refund(" in next(read_rows(sheet)).values["writes"]

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from kingpost.core import events as e
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import loads
-from kingpost.evals.measures import BLAMELESS, BY_A_PERSON, FAILED_CALLS
+from kingpost.evals.measures import AFTER_A_PAUSE, BLAMELESS, FAILED_CALLS
 from kingpost.evals.statistics import Estimate, mean
 from kingpost.store.queries.watching import Selection, event_rows, outcome_rows, run_rows, waits
 from kingpost.store.store import Store
@@ -151,7 +151,7 @@ def _outcomes(conn: Connection, which: Selection) -> dict[str, dict[str, Estimat
 def _runs(conn: Connection, which: Selection, per: Per) -> tuple[_Sums, dict[str, _Sum]]:
     """The sum for each version and period, and the one that each run went into."""
     waited = defaultdict[str, float](float)
-    for run, seconds in waits(conn, which, [kind.kind for kind in BY_A_PERSON]):
+    for run, seconds in waits(conn, which, [kind.kind for kind in AFTER_A_PAUSE]):
         waited[run] += max(seconds, 0.0)
     cells, cell_of, period_of = _Sums(_Sum), {}, cache(partial(_period, per))
     for row in run_rows(conn, which):

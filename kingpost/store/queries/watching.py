@@ -102,7 +102,7 @@ def waits(conn: Connection, which: Selection, kinds: Collection[str]) -> Iterato
     previous = (before.c.run == events.c.run) & (before.c.seq == events.c.seq - 1)
     query = select(events.c.run, events.c.at - before.c.at)
     query = query.join_from(events, before, previous)
-    # A decision signals its run, and all else that a person does takes its lease again.
+    # A decision signals its run, and whatever else ends a pause takes its lease again.
     touched = (runs.c.signal > 0) | (runs.c.epoch > 1)
     chosen = select(runs.c.id).where(*which.conditions(), touched, ~runs.c.pruned)
     query = query.where(events.c.run.in_(chosen), events.c.kind.in_(kinds))

@@ -80,6 +80,19 @@ async def test_stats_leave_out_the_wait_for_a_person_and_keep_pruned_runs(db, ba
     assert (total.endings, total.p50) == ({"done": 1}, None)
 
 
+async def test_stats_leave_out_a_sleep(db, skip):
+    async def nap(ctx):
+        await ctx.sleep(86_400)
+        return "awake"
+
+    async with solo(db, nap) as team:
+        await team.run("go")
+        skip(86_400)
+        [run] = await team.recover()
+        worked = measure(*await team.store.runs.load(run.id)).values["latency"][0]
+        assert (await stats(team.store)).total.p50 == pytest.approx(worked, abs=0.01)
+
+
 async def test_stats_give_each_versions_business_outcomes(db):
     scores = {"1": [10, 12, 14], "2": [3]}
     for label, given in scores.items():
