@@ -30,8 +30,7 @@ def read_delimited(file: Path, columns: Columns, encoding: str | None) -> Iterat
         separator, start = told[1], start[1:]
     else:
         separator = _separator(start, columns)
-    records = _records(chain(start, lines), separator)
-    yield from rows_of(list(islice(records, HEAD_ROWS)), records, columns)
+    yield from rows_of(_records(chain(start, lines), separator), columns)
 
 
 def _separator(start: list[tuple[int, str]], columns: Columns) -> str:

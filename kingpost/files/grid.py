@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from kingpost.core.errors import KingpostError
@@ -67,9 +67,9 @@ def find_header(head: Sequence[Record], columns: Columns) -> Header:
     return max(found)
 
 
-def rows_of(head: list[Record], rest: Iterator[Record], columns: Columns) -> Iterator[Row]:
+def rows_of(records: Iterator[Record], columns: Columns) -> Iterator[Row]:
     """The rows below the header, by name."""
-    if not head:
+    if not (head := list(islice(records, HEAD_ROWS))):
         raise KingpostError("it is empty. Export it again.")
     at = -find_header(head, columns).earliness
     if head[at].problem:
@@ -78,7 +78,7 @@ def rows_of(head: list[Record], rest: Iterator[Record], columns: Columns) -> Ite
     columns.insist(headers)
     names = columns.names(headers)
     needed = max((names.index(name) + 1 for name in columns.required), default=0)
-    records = chain(head[at + 1 :], rest)
+    records = chain(head[at + 1 :], records)
     record, first = next(records, None), True
     while record:
         following = next(records, None)

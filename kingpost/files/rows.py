@@ -10,8 +10,6 @@ from kingpost.files.grid import Row
 from kingpost.files.objects import read_objects
 from kingpost.files.text import MAX_TABLE_BYTES, Where, existing
 
-__all__ = ["Row", "read_rows"]
-
 
 def read_rows(
     path: Where,

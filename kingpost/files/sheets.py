@@ -12,7 +12,7 @@ from typing import Any
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.files.columns import Columns
 from kingpost.files.grid import HEAD_ROWS, Record, Row, extent, find_header, rows_of
-from kingpost.files.text import MAX_ROW_CHARS, tidy
+from kingpost.files.text import MAX_ROW_CHARS, readable, tidy
 from kingpost.files.workbook import Workbook
 
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
@@ -21,17 +21,13 @@ _PADDED = re.compile(r'(?:"([^"]*)"|\\(.))?(0{2,})')
 
 def read_workbook(file: Path, columns: Columns, sheet: str | None) -> Iterator[Row]:
     """Rows of the named sheet, or of the only one that holds the table."""
-    with file.open("rb") as stream, closing(sqlite3.connect("", check_same_thread=False)) as texts:
-        try:
-            book = Workbook(stream, texts)
-            records = _records(book, _choose(book, columns, sheet))
-            yield from rows_of(list(islice(records, HEAD_ROWS)), records, columns)
-        except KingpostError:
-            raise
-        except Exception as error:  # A damaged workbook fails with errors of every kind.
-            raise KingpostError(
-                f"it is not a readable Excel workbook ({error}). Save it again as .xlsx or CSV."
-            ) from None
+    with (
+        file.open("rb") as stream,
+        closing(sqlite3.connect("", check_same_thread=False)) as texts,
+        readable("it", "Excel workbook", "Save it again as .xlsx or CSV."),
+    ):
+        book = Workbook(stream, texts)
+        yield from rows_of(_records(book, _choose(book, columns, sheet)), columns)
 
 
 def _choose(book: Workbook, columns: Columns, wanted: str | None) -> str:

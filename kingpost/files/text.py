@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
@@ -43,14 +44,32 @@ def existing(path: Where, limit: int) -> Path:
     return file
 
 
-def open_text(file: Path, encoding: str | None = None) -> TextIO:
+@contextmanager
+def open_text(file: Path, encoding: str | None = None) -> Iterator[TextIO]:
     """Open for streaming. Bytes that fit no character come through matching `UNREADABLE`."""
     try:
-        return file.open(encoding=encoding or _detected(file), errors="surrogateescape", newline="")
+        encoding = encoding or _detected(file)
+        with file.open(encoding=encoding, errors="surrogateescape", newline="") as stream:
+            yield stream
     except LookupError:
         raise KingpostError(
             f'"{encoding}" is no text encoding. Give one such as utf-8, gbk, big5 or cp1252.'
         ) from None
+    except UnicodeError as error:
+        raise KingpostError(f"{file} is cut off or damaged ({error}). {RESAVE}") from None
+
+
+@contextmanager
+def readable(name: object, kind: str, fix: str = "Export it again.") -> Iterator[None]:
+    """Around a library's reading of a file, since a damaged one fails with errors of every kind."""
+    try:
+        yield
+    except KingpostError:
+        raise
+    except Exception as error:
+        if any(word in repr(error) for word in ("Password", "NotDecrypted")):
+            raise KingpostError(f"{name} has a password. Save a copy without one.") from None
+        raise KingpostError(f"{name} is not a readable {kind} ({error}). {fix}") from None
 
 
 def _detected(file: Path) -> str:
@@ -68,14 +87,11 @@ def _detected(file: Path) -> str:
 def lines_of(file: Path, encoding: str | None = None) -> Iterator[str]:
     """Each line with its end. One that passes the row limit is cut just past it."""
     with open_text(file, encoding) as stream:
-        try:
-            while line := stream.readline(MAX_ROW_CHARS + 1):
-                rest = line
-                while len(rest) > MAX_ROW_CHARS and rest[-1] not in "\r\n":
-                    rest = stream.readline(MAX_ROW_CHARS + 1)
-                yield line if len(line) > MAX_ROW_CHARS else line.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise KingpostError(f"{file} is cut off or damaged ({error}). {RESAVE}") from None
+        while line := stream.readline(MAX_ROW_CHARS + 1):
+            rest = line
+            while len(rest) > MAX_ROW_CHARS and rest[-1] not in "\r\n":
+                rest = stream.readline(MAX_ROW_CHARS + 1)
+            yield line if len(line) > MAX_ROW_CHARS else line.removeprefix("\ufeff")
 
 
 def tidy(text: str) -> str:
@@ -88,11 +104,8 @@ def tidy(text: str) -> str:
 def read_text(path: Where, encoding: str | None = None) -> str:
     """A whole text file, with plain line ends. Its encoding is detected unless it is given."""
     file = existing(path, MAX_WHOLE_BYTES)
-    try:
-        with open_text(file, encoding) as stream:
-            text = stream.read()
-    except UnicodeError as error:
-        raise KingpostError(f"{file} is cut off or damaged ({error}). {RESAVE}") from None
+    with open_text(file, encoding) as stream:
+        text = stream.read()
     if UNREADABLE.search(text) or text.count("\0", 0, 1000) > len(text[:1000]) / 20 + 1:
         raise KingpostError(f"{file} is not text, or mixes encodings. {RESAVE}")
     return normalize("NFC", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
@@ -112,19 +125,12 @@ def read_document(path: Where) -> str:
 
 def _pdf(file: Path) -> str:
     from pypdf import PdfReader
-    from pypdf.errors import FileNotDecryptedError
 
-    try:
+    with readable(file, "PDF"):
         pages = PdfReader(file).pages
         if len(pages) > MAX_PDF_PAGES:
             raise KingpostError(f"{file} has more than {MAX_PDF_PAGES:,} pages. Split it.")
         text = "\n\n".join(page.extract_text() for page in pages).strip()
-    except KingpostError:
-        raise
-    except FileNotDecryptedError:
-        raise KingpostError(f"{file} has a password. Save a copy without one.") from None
-    except Exception as error:  # A damaged PDF fails with errors of every kind.
-        raise KingpostError(f"{file} is not a readable PDF ({error}). Export it again.") from None
     if not text:
         raise KingpostError(f"{file} holds no text. If it is a scan, run it through OCR first.")
     return normalize("NFC", UNREADABLE.sub("\ufffd", text))

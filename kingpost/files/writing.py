@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryFile
@@ -30,17 +31,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 def write_rows(path: Where, rows: Rows) -> int:
     """Write .jsonl, .json, .csv, .tsv or .xlsx, replacing the file at the end. Gives the count."""
     file = check_writable(path)
-    count = 0
-
-    def counted() -> Iterator[Mapping[str, Any]]:
-        nonlocal count
-        for row in rows:
-            count += 1
-            yield row
-
+    counter = count()
     with replacing(file) as out:
-        _WRITERS[file.suffix.lower()](out, counted())
-    return count
+        _WRITERS[file.suffix.lower()](out, (row for row, _ in zip(rows, counter, strict=False)))
+    return next(counter)
 
 
 def check_writable(path: Where, suffixes: Sequence[str] = ()) -> Path:
@@ -154,10 +148,6 @@ def _separated(out: BinaryIO, rows: Rows, separator: str = ",") -> None:
         text.detach()
 
 
-def _escape(text: str) -> str:
-    return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-
-
 def _fitted(row: Mapping[str, Any]) -> dict[str, Any]:
     """Text too long for a cell goes on in further columns, rather than being cut."""
     cells = {}
@@ -184,7 +174,7 @@ def _xlsx(out: BinaryIO, rows: Rows) -> None:
             value = str(value)
         if not isinstance(value, str):
             return value
-        made = WriteOnlyCell(sheet, _escape(value))
+        made = WriteOnlyCell(sheet, _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
         made.data_type = "s"
         return made
 

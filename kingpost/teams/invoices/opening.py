@@ -3,8 +3,6 @@
 import logging
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -12,7 +10,7 @@ from typing import Any
 
 from kingpost.core.errors import KingpostError
 from kingpost.files import read_document
-from kingpost.files.text import MAX_WHOLE_BYTES, UNREADABLE, existing
+from kingpost.files.text import MAX_WHOLE_BYTES, UNREADABLE, existing, readable
 from kingpost.teams.invoices.layout import Cell, Line, lines_of_text, lines_of_words
 
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
@@ -28,23 +26,11 @@ _ONE_AT_A_TIME = threading.Lock()
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
-@contextmanager
-def _readable(what: str) -> Iterator[None]:
-    try:
-        yield
-    except KingpostError:
-        raise
-    except Exception as error:  # A damaged file fails with errors of every kind.
-        if any(word in repr(error) for word in ("Password", "NotDecrypted")):
-            raise KingpostError("It has a password. Save a copy without one.") from None
-        raise KingpostError(f"It is not a readable {what} ({error}). Export it again.") from None
-
-
 def attached_xml(path: Path) -> list[bytes]:
     """The XML files inside a PDF."""
     from pypdf import PdfReader
 
-    with _readable("PDF"):
+    with readable("It", "PDF"):
         files = PdfReader(existing(path, MAX_WHOLE_BYTES)).attachment_list
         return [file.content for file in files if b"<" in file.content[:8]]
 
@@ -52,13 +38,13 @@ def attached_xml(path: Path) -> list[bytes]:
 def read_lines(path: Path) -> tuple[list[Line], str]:
     """A file's lines, and whether they came from its "text" or from "ocr"."""
     if path.suffix.lower() == ".pdf":
-        with _readable("PDF"):
+        with readable("It", "PDF"):
             return _pdf(path)
     if path.suffix.lower() not in PICTURES:
         return lines_of_text(read_document(path)), "text"
     from PIL import Image, ImageOps, ImageSequence
 
-    with _readable("picture"), Image.open(existing(path, MAX_WHOLE_BYTES)) as file:
+    with readable("It", "picture"), Image.open(existing(path, MAX_WHOLE_BYTES)) as file:
         _check_scanned(getattr(file, "n_frames", 1))
         frames = ImageSequence.Iterator(file) if file.format == "TIFF" else [file]
         with _ONE_AT_A_TIME:
