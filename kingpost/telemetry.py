@@ -59,10 +59,9 @@ class _Spans:
             case e.CallEnded() if event.status != "absent":
                 self._tool(visit, event)
             case e.Result() | e.Failure() if event.seconds is not None:
-                span = self._step(visit, event)
-                if isinstance(event, e.Failure):
-                    _failed(span, event.cause)
-                visit.steps.pop(event.step).end(_nanoseconds(event.time))
+                cause = event.cause if isinstance(event, e.Failure) else None
+                _close(self._step(visit, event), event, cause)
+                del visit.steps[event.step]
             case e.Asked() | e.Decided() | e.Undo() | e.Alerted():
                 status = event.status if isinstance(event, e.Decided | e.Undo) else "raised"
                 about = {"kingpost.step": str(event.step), "kingpost.status": status}
@@ -73,18 +72,17 @@ class _Spans:
             self._visits.pop(next(iter(self._visits))).span.end()
         name = self._team.name
         about = {"gen_ai.workflow.name": name, "kingpost.run.id": event.run}
-        visit = self._visits[event.run] = _Visit(
-            self._start("invoke_workflow", name, None, event.time, about)
-        )
+        span = self._start("invoke_workflow", name, None, event, about)
+        visit = self._visits[event.run] = _Visit(span)
         return visit
 
     def _end(self, event: Event) -> None:
         visit = self._visits.pop(event.run)
         slept = isinstance(event, e.Paused) and not event.approvals
         status = event.status if isinstance(event, e.Ended) else "sleeping" if slept else "waiting"
-        span, ended = visit.span, _nanoseconds(event.time)
+        span = visit.span
         for step in visit.steps.values():
-            step.end(ended)
+            _close(step, event)
 
         async def close() -> None:
             try:
@@ -94,12 +92,10 @@ class _Spans:
                 if self._content and record.session:
                     span.set_attribute("gen_ai.conversation.id", mask(record.session))
             finally:
-                span.end(ended)
+                _close(span, event, status if status == "failed" else None)
 
         if span.is_recording():
             span.set_attribute("kingpost.run.status", status)
-            if status == "failed":
-                _failed(span, status)
             self._team.services.background.spawn(close(), "Closing a span")
 
     def _step(self, visit: _Visit, event: e.OfAttempt) -> Span:
@@ -112,8 +108,7 @@ class _Spans:
                 "kingpost.step": str(event.step),
                 "kingpost.attempt": event.attempt,
             }
-            began = event.time - _seconds(event)
-            visit.steps[event.step] = self._start("invoke_agent", worker, visit.span, began, about)
+            visit.steps[event.step] = self._start("invoke_agent", worker, visit.span, event, about)
         return visit.steps[event.step]
 
     def _chat(self, visit: _Visit, event: e.ModelCalled) -> None:
@@ -143,7 +138,8 @@ class _Spans:
             said = _message("assistant", reply.text, plain(reply.calls)) | {"finish_reason": finish}
             about["gen_ai.input.messages"] = dumps([*map(_sent, event.messages)])
             about["gen_ai.output.messages"] = dumps([said])
-        self._call(visit, event, "chat", model, about, "model" if event.error else None)
+        span = self._start("chat", model, self._step(visit, event), event, about)
+        _close(span, event, "model" if event.error else None)
 
     def _tool(self, visit: _Visit, event: e.CallEnded) -> None:
         status = event.status
@@ -158,33 +154,20 @@ class _Spans:
         if self._content:
             about["gen_ai.tool.call.arguments"] = _shown(event.args)
             about["gen_ai.tool.call.result"] = _shown(event.result) if status == "ok" else None
-        self._call(visit, event, "execute_tool", name, about, None if status == "ok" else status)
-
-    def _call(
-        self,
-        visit: _Visit,
-        event: e.Keyed,
-        operation: str,
-        name: str,
-        about: Json,
-        error: str | None,
-    ) -> None:
-        parent = self._step(visit, event)
-        span = self._start(operation, name, parent, event.time - _seconds(event), about)
-        if error:
-            _failed(span, error)
-        span.end(_nanoseconds(event.time))
+        span = self._start("execute_tool", name, self._step(visit, event), event, about)
+        _close(span, event, None if status == "ok" else status)
 
     def _start(
-        self, operation: str, name: str, parent: Span | None, at: float, about: Json
+        self, operation: str, name: str, parent: Span | None, event: Event, about: Json
     ) -> Span:
+        """A span from when the event's work began."""
         attributes = {key: value for key, value in about.items() if value is not None}
         return self._tracer.start_span(
             f"{operation} {name}".strip(),
             None if parent is None else trace.set_span_in_context(parent),
             SpanKind.CLIENT if operation == "chat" else SpanKind.INTERNAL,
             {"gen_ai.operation.name": operation, **attributes},
-            start_time=_nanoseconds(at),
+            start_time=_nanoseconds(event.time - _seconds(event)),
         )
 
 
@@ -209,10 +192,12 @@ def _shown(value: Any) -> str:
     return as_text(mask(value))[:_MOST_CHARACTERS]
 
 
-def _failed(span: Span, kind: str) -> None:
-    """Only its kind, since the message may quote a customer."""
-    span.set_attribute("error.type", kind)
-    span.set_status(StatusCode.ERROR)
+def _close(span: Span, event: Event, failure: str | None = None) -> None:
+    """Only a failure's kind is kept, since its message may quote a customer."""
+    if failure:
+        span.set_attribute("error.type", failure)
+        span.set_status(StatusCode.ERROR)
+    span.end(_nanoseconds(event.time))
 
 
 def _seconds(event: Event) -> float:

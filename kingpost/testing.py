@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Self
 
 from langchain_core.language_models import BaseChatModel
@@ -31,12 +30,6 @@ def call(tool: str, /, **arguments: Any) -> ToolCall:
     return ToolCall("", tool, dumps(arguments))
 
 
-@dataclass
-class _Script:
-    replies: list[Any] | Callable[[list[ChatMessage]], Any]
-    requests: list[Request] = field(default_factory=list)
-
-
 class ScriptedModel(BaseChatModel):
     """A chat model that gives `replies` in order, and records its `requests`.
 
@@ -47,7 +40,8 @@ class ScriptedModel(BaseChatModel):
 
     model_name: str = "scripted"
     max_tokens: int | None = None
-    _script: _Script = PrivateAttr()
+    _replies: list[Any] | Callable[[list[ChatMessage]], Any] = PrivateAttr()
+    _requests: list[Request] = PrivateAttr(default_factory=list)
 
     def __init__(
         self, replies: Sequence[Any] | Callable[[list[ChatMessage]], Any] = (), **fields: Any
@@ -55,16 +49,16 @@ class ScriptedModel(BaseChatModel):
         if not callable(replies) and not isinstance(replies, list | tuple):
             raise KingpostError(f"A script is a list of replies or a function, not {replies!r}.")
         super().__init__(**fields)
-        self._script = _Script(replies if callable(replies) else list(replies))
+        self._replies = replies if callable(replies) else list(replies)
 
     @property
     def requests(self) -> list[Request]:
         """What the model was asked, in order. Messages are dicts in the OpenAI chat format."""
-        return self._script.requests
+        return self._requests
 
     def assert_finished(self) -> None:
         """Fail unless the model was asked exactly as often as it has replies."""
-        replies, asked = self._script.replies, len(self.requests)
+        replies, asked = self._replies, len(self.requests)
         if callable(replies) or asked == len(replies):
             return
         unused = f" Unused: {replies[asked:]!r}" if asked < len(replies) else ""
@@ -113,7 +107,7 @@ class ScriptedModel(BaseChatModel):
         return Request(turns, tools, output, tuple(force), self.max_tokens)
 
     def _next(self, request: Request) -> Any:
-        replies, number = self._script.replies, len(self.requests)
+        replies, number = self._replies, len(self.requests)
         self.requests.append(request)
         if not callable(replies) and number >= len(replies):
             raise ScriptExhausted(

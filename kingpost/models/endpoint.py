@@ -146,9 +146,7 @@ class Endpoint:
         if (queue := self._queues.get(loop)) is None:
             for ended in [other for other in self._queues.copy() if other.is_closed()]:
                 self._queues.pop(ended, None)
-            queue = self._queues[loop] = AdmissionQueue(
-                self.capacity, self.breaker, self.limiter, self._settle
-            )
+            queue = self._queues[loop] = AdmissionQueue(self.capacity, self.breaker, self._settle)
         queue.limiter = self.limiter
         return queue
 

@@ -219,8 +219,7 @@ class ModelGateway:
                 completion = await route.connection.send(body, on_token, used)
             except Exception as error:
                 if (instead := errors.as_completion(error, request)) is None:
-                    _count_failure(route, turn, error)
-                    _report_failure(route, turn, error)
+                    _note_failure(route, turn, error)
                     raise
                 completion = instead
             turn.seconds += time.monotonic() - started
@@ -277,21 +276,19 @@ class ModelGateway:
         return known
 
 
-def _count_failure(route: _Route, turn: _Turn, error: Exception) -> None:
-    """Bill a failed request as reported, or for its prompt if the model had set to work."""
+def _note_failure(route: _Route, turn: _Turn, error: Exception) -> None:
+    """Bill a failed request as reported, or for its prompt if the model had set to work, and tell
+    of the first failure that is waited out."""
+    failure = errors.classify_model(error, route.connection.key)
+
     if isinstance(error, BrokenReply) and error.partial:
         turn.charge(route.model, replies.read(error.partial, turn.request, "").usage)
         turn.wasted += 1
         if turn.wasted == _BILLED_FAILURES:  # Unlike an outage, this costs money to wait out.
-            failure = errors.classify_model(error, route.connection.key)
             raise _final(route.connection.name, failure, "") from error
     elif isinstance(error, TimeoutError) or (turn.streamed and status_of(error) is None):
         prompt = count_request(turn.request)
         turn.charge(route.model, Usage(prompt, model_calls=1, estimated=True, unpriced=True))
-
-
-def _report_failure(route: _Route, turn: _Turn, error: Exception) -> None:
-    failure = errors.classify_model(error, route.connection.key)
     held_back = failure.kind == "throttled" and turn.requests > _USUAL_THROTTLES
     if turn.on_failure and (held_back or failure.kind in ("failed", "timeout", "unreachable")):
         tell, turn.on_failure = turn.on_failure, None

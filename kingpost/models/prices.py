@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from kingpost.models.model import Model
 from kingpost.models.provider_names import PROVIDERS
@@ -13,13 +13,8 @@ _PROMPT_SIZES = (32_000, 128_000, 200_000, 272_000, 1_000_000)
 _SAMPLE = 1000
 
 
-class _Rates(NamedTuple):
-    """US dollars for a million tokens."""
-
-    input: float
-    output: float
-    cached: float
-    cache_write: float
+_Rates = tuple[float, float, float, float]
+"""US dollars for a million tokens: of input, of output, read from the cache and written to it."""
 
 
 def cost(
@@ -28,7 +23,7 @@ def cost(
     """US dollars, or None if the price is unknown. The cached tokens are part of `input`."""
     rates: _Rates | None
     if model.price:
-        rates = _Rates(*model.price, model.price[0], model.price[0])
+        rates = *model.price, model.price[0], model.price[0]
     else:
         size = next((size for size in _PROMPT_SIZES if input < size), _PROMPT_SIZES[-1])
         rates = _listed(model.id, model.provider, model.address(), size - 1)
@@ -50,7 +45,7 @@ def _listed(name: str, provider: str, url: str, prompt: int) -> _Rates | None:
                 )
                 for cache in ({}, {"cache_read_tokens": prompt}, {"cache_write_tokens": prompt})
             )
-            return _Rates(
+            return (
                 float(fresh.input_price) * 1e6 / prompt,
                 float(fresh.output_price) * 1e6 / _SAMPLE,
                 float(read.input_price) * 1e6 / prompt,

@@ -36,14 +36,12 @@ class AdmissionQueue:
     caller must `leave`.
     """
 
-    def __init__(
-        self, capacity: Capacity, breaker: Breaker, limiter: RateLimiter | None, settle: float
-    ) -> None:
+    def __init__(self, capacity: Capacity, breaker: Breaker, settle: float) -> None:
         self.loop = asyncio.get_running_loop()
         self.open = 0
         self._capacity = capacity
         self._breaker = breaker
-        self.limiter = limiter
+        self.limiter: RateLimiter | None = None
         self._settle = settle
         self._sent = 0
         self._not_before = 0.0

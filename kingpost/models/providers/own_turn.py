@@ -5,6 +5,7 @@ alone. A call's arguments are not kept in it, so the message's own calls stay th
 """
 
 import base64
+import json
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -36,7 +37,8 @@ def keep(message: ChatMessage, ids: list[str], provider: str, tokens: int) -> di
         return {}
     if metadata := message.get("response_metadata"):
         turn["fields"] = {**turn.get("fields", {}), "response_metadata": metadata}
-    return {PROVIDER_TURN: {"provider": provider, "tokens": tokens, **_encoded(turn)}}
+    stored = json.loads(json.dumps(turn, default=_encoded))
+    return {PROVIDER_TURN: {"provider": provider, "tokens": tokens, **stored}}
 
 
 def restore(message: ChatMessage, provider: str) -> ChatMessage:
@@ -46,7 +48,7 @@ def restore(message: ChatMessage, provider: str) -> ChatMessage:
     message = {name: value for name, value in message.items() if name != PROVIDER_TURN}
     if turn.get("provider") != provider:
         return message
-    turn = _decoded(turn)
+    turn = json.loads(json.dumps(turn), object_hook=_decoded)
     if (extras := turn.get("calls")) and message.get("tool_calls"):
         message["tool_calls"] = [
             {**call, "extra_content": extras[call["id"]]} if call["id"] in extras else call
@@ -90,20 +92,10 @@ def _matching(blocks: list[dict[str, Any]], message: ChatMessage) -> list[dict[s
 
 
 def _encoded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _encoded(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_encoded(item) for item in value]
     if isinstance(value, bytes):  # Bedrock's redacted reasoning
         return {_BYTES: base64.b64encode(value).decode()}
     return to_jsonable_python(value, serialize_unknown=True)
 
 
-def _decoded(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_decoded(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if _BYTES in value:
-        return base64.b64decode(value[_BYTES])
-    return {key: _decoded(item) for key, item in value.items()}
+def _decoded(value: dict[str, Any]) -> Any:
+    return base64.b64decode(value[_BYTES]) if _BYTES in value else value

@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
-from kingpost.core.jsonish import as_text, dumps, parsed
+from kingpost.core.jsonish import as_text, dumps, loads, parsed
 from kingpost.models.providers.replies import broken_call, lift, unfenced, with_ids
 from kingpost.models.providers.roles import joined
 
 _ANSWER = "final_answer"
+_REFERENCE = '"$ref":"#/$defs/'
 _ACTION_NAME = re.compile(r'"action"\s*:\s*"([^"]{1,128})"')
 
 
@@ -99,7 +100,7 @@ def _choice(actions: dict[str, dict[str, Any]], answer: str) -> dict[str, Any]:
     options = []
     for index, (name, schema) in enumerate(actions.items()):
         # References resolve against the root, and two tools may give one name to different types.
-        own = _renamed(schema, f"a{index}_")
+        own = loads(dumps(schema).replace(_REFERENCE, f"{_REFERENCE}a{index}_"))
         definitions |= {f"a{index}_{key}": value for key, value in own.pop("$defs", {}).items()}
         arguments = _object({"answer": own}) if name == answer else own
         options.append(
@@ -107,17 +108,6 @@ def _choice(actions: dict[str, dict[str, Any]], answer: str) -> dict[str, Any]:
         )
     choice = options[0] if len(options) == 1 else {"anyOf": options}
     return {**choice, "$defs": definitions} if definitions else choice
-
-
-def _renamed(schema: Any, prefix: str) -> Any:
-    if isinstance(schema, list):
-        return [_renamed(item, prefix) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    copy = {key: _renamed(value, prefix) for key, value in schema.items()}
-    if isinstance(copy.get("$ref"), str):
-        copy["$ref"] = copy["$ref"].replace("#/$defs/", f"#/$defs/{prefix}")
-    return copy
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:

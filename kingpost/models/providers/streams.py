@@ -1,32 +1,21 @@
 """Putting a streamed reply together."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
 from typing import Any
 
-from kingpost.core.jsonish import as_text, parsed
+from kingpost.core.jsonish import Json, as_text, parsed
 from kingpost.models.failures import BrokenReply
 from kingpost.models.providers.replies import BROKEN_OFF, Completion, text_of
-
-
-@dataclass(slots=True)
-class _Call:
-    id: str = ""
-    name: str = ""
-    arguments: list[str] = field(default_factory=list)
-    extra_content: Any = None
 
 
 class StreamedReply:
     """Joins the chunks of a stream exactly as they were sent, and completes nothing."""
 
     def __init__(self) -> None:
-        self._texts: defaultdict[str, list[str]] = defaultdict(list)
-        self._calls: list[_Call] = []
-        self._by_index: dict[Any, _Call] = {}
-        self._parts: list[Any] = []
-        self._details: list[dict[str, Any]] = []
-        self._extra_content: Any = None
+        self._fields: Json = {}
+        self._calls: list[Json] = []
+        self._by_index: dict[Any, Json] = {}
+        self._parts: list[Json] = []
+        self._details: list[Json] = []
         self.done = False
         """Whether the server marked the stream's end."""
         self._finish: str | None = None
@@ -41,7 +30,7 @@ class StreamedReply:
         if used := (chunk.get("x_groq") or {}).get("usage"):
             self._about.setdefault("usage", used)
         if chunk.get("error"):
-            began = self._parts or self._texts or self._calls
+            began = self._parts or self._fields or self._calls
             raise BrokenReply(chunk["error"], self.so_far() if began else None)
         if not chunk.get("choices"):
             return ""
@@ -50,14 +39,15 @@ class StreamedReply:
         delta = choice.get("delta") or {}
         for key in ("refusal", "reasoning_content", "reasoning"):
             if delta.get(key) is not None:
-                self._texts[key].append(text_of(delta[key]))
+                self._fields[key] = self._fields.get(key, "") + text_of(delta[key])
         if content := delta.get("content"):
             whole = content if isinstance(content, list) else [{"type": "text", "text": content}]
             for part in whole:
                 _extend(self._parts, part)
         for detail in delta.get("reasoning_details") or ():
             _extend(self._details, detail)
-        self._extra_content = delta.get("extra_content") or self._extra_content
+        if extra := delta.get("extra_content"):
+            self._fields["extra_content"] = extra
         for part in delta.get("tool_calls") or ():
             self._add_call(part)
         return text_of(delta.get("content"))
@@ -74,33 +64,30 @@ class StreamedReply:
         return self.so_far()
 
     def so_far(self) -> Completion:
-        message: dict[str, Any] = {key: "".join(parts) for key, parts in self._texts.items()}
         plain = all(part.get("type") == "text" for part in self._parts)
-        message["content"] = text_of(self._parts) if plain else self._parts
-        message["reasoning_details"] = self._details or None
-        message["extra_content"] = self._extra_content
-        message["tool_calls"] = [
-            {
-                "id": call.id,
-                "function": {"name": call.name, "arguments": "".join(call.arguments)},
-                "extra_content": call.extra_content,
-            }
-            for call in self._calls
-        ]
+        message = {
+            **self._fields,
+            "content": text_of(self._parts) if plain else self._parts,
+            "reasoning_details": self._details or None,
+            "tool_calls": self._calls,
+        }
         return {"choices": [{"message": message, "finish_reason": self._finish}], **self._about}
 
-    def _add_call(self, part: dict[str, Any]) -> None:
+    def _add_call(self, part: Json) -> None:
         function = part.get("function") or {}
         name, call_id = function.get("name") or "", part.get("id") or ""
         call = self._by_index.get(part.get("index"))
         # Some servers give every call the index 0, so a fresh name and id also start a new one.
-        if call is None or (name and call.name and (not call_id or call_id != call.id)):
-            call = self._by_index[part.get("index")] = _Call()
+        named_again = call and name and call["function"]["name"]
+        if call is None or (named_again and (not call_id or call_id != call["id"])):
+            call = {"id": "", "function": {"name": "", "arguments": ""}}
+            self._by_index[part.get("index")] = call
             self._calls.append(call)
-        call.id, call.name = call.id or call_id, call.name or name
-        call.extra_content = part.get("extra_content") or call.extra_content
+        call["id"] = call["id"] or call_id
+        call["function"]["name"] = call["function"]["name"] or name
+        call["extra_content"] = part.get("extra_content") or call.get("extra_content")
         if function.get("arguments") is not None:
-            call.arguments.append(as_text(function["arguments"]))
+            call["function"]["arguments"] += as_text(function["arguments"])
 
 
 def _extend(blocks: list[dict[str, Any]], piece: dict[str, Any]) -> None:
