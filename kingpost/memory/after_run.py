@@ -11,7 +11,7 @@ from kingpost.core.jsonish import as_text, digest
 from kingpost.memory.records import new_entry, storable
 from kingpost.memory.window import shorten
 from kingpost.store.memory import answers
-from kingpost.store.memory.memories import Entry, Scope
+from kingpost.store.memory.memories import Entry, Scope, on_subject
 
 MAX_ON_SUBJECT = 20
 _LISTED = 8
@@ -64,7 +64,7 @@ def record(run: FinishedRun, scope: Scope) -> None:
     scope.put(
         [Entry(f"lesson:{run.id}", taught, "lesson", None, run.session, run.id, subject, now)]
     )
-    _merge(scope, [entry for entry in scope.on_subject(subject) if entry.kind == "lesson"])
+    _merge(scope, [e for e in on_subject(scope.conn, scope.owner, subject) if e.kind == "lesson"])
 
 
 def summary(run: FinishedRun) -> str:

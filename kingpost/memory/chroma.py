@@ -12,6 +12,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -138,10 +139,8 @@ class _Folder:
         seal.unlink(missing_ok=True)
         settings = chromadb.config.Settings(anonymized_telemetry=False)
         self.client = chromadb.PersistentClient(path, settings)
-        self._keep = [True]
-        self._close = weakref.finalize(
-            self, _seal, self.client, path, lock, self._keep, os.getpid()
-        )
+        self._close = partial(_seal, self.client, path, lock, os.getpid())
+        self._unclosed = weakref.finalize(self, self._close, keep=True)
 
     @classmethod
     def take(cls, path: Path) -> "_Folder | None":
@@ -155,18 +154,18 @@ class _Folder:
         return cls(path, lock)
 
     def close(self, keep: bool) -> None:
-        self._keep[0] = keep
-        self._close()
+        if self._unclosed.detach():
+            self._close(keep=keep)
 
 
-def _seal(client: Any, path: Path, lock: BaseFileLock, keep: list[bool], pid: int) -> None:
+def _seal(client: Any, path: Path, lock: BaseFileLock, pid: int, keep: bool) -> None:
     if os.getpid() != pid:
         return
     with suppress(Exception):  # With no seal, the folder is rebuilt.
         client.close()
-        if keep[0]:
+        if keep:
             path.with_suffix(".seal").write_bytes(_fingerprint(path))
-    if not keep[0]:
+    if not keep:
         shutil.rmtree(path, ignore_errors=True)
     lock.release()
 
@@ -179,13 +178,8 @@ def _fingerprint(path: Path) -> bytes:
 def _connect(url: str) -> Any:
     import chromadb
 
-    parts = urlsplit(url)
-    client: Any = chromadb.HttpClient(
-        host=url.rstrip("/"),
-        port=parts.port or (443 if parts.scheme == "https" else 80),
-        ssl=parts.scheme == "https",
-        settings=chromadb.config.Settings(anonymized_telemetry=False),
-    )
+    settings = chromadb.config.Settings(anonymized_telemetry=False)
+    client: Any = chromadb.HttpClient(url.rstrip("/"), settings=settings)
     # Chroma has no setting for this, and would wait for a frozen server for ever. This is the
     # one private name of Chroma in use, and the reason why pyproject.toml caps its version.
     client._server._session.timeout = SERVER_TIMEOUT

@@ -128,7 +128,7 @@ class Knowledge:
 
     def _replace(self, subjects: list[str], entries: list[Entry], conn: Connection) -> None:
         scope = Scope(conn, self.owner)
-        scope.forget([entry.id for subject in subjects for entry in scope.on_subject(subject)])
+        scope.forget([e.id for s in subjects for e in memories.on_subject(conn, self.owner, s)])
         scope.put(entries)
         if subjects or entries:
             answers.outdate_answers(scope)

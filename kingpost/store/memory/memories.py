@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
 
 from kingpost.core.jsonish import digest
 from kingpost.store.memory import sessions
@@ -60,6 +60,10 @@ class Change(NamedTuple):
 _ENTRY = [memories.c[field] for field in Entry._fields]
 _BLANK = dict.fromkeys(Entry._fields)
 _HEAD = select(scopes.c.id, scopes.c.version).where(scopes.c.name == bindparam("name"))
+_OWNED = _HEAD.with_only_columns(*_ENTRY).join_from(
+    scopes, memories, scopes.c.id == memories.c.scope
+)
+_UNEXPIRED = memories.c.expires.is_(None) | (memories.c.expires > bindparam("now"))
 
 
 def head(conn: Connection, owner: Owner) -> tuple[str, int] | None:
@@ -110,21 +114,13 @@ class Scope:
         row = self.conn.execute(select(*_ENTRY).where(self._mine, memories.c.id == id)).first()
         return Entry(*row) if row else None
 
-    def on_subject(self, subject: str) -> list[Entry]:
-        """Oldest first."""
-        query = select(memories.c.place, *_ENTRY).where(self._mine, memories.c.subject == subject)
-        return [Entry(*row[1:]) for row in sorted(self.conn.execute(query))]
-
     def forget(self, ids: Sequence[str]) -> int:
-        return sum(self._forget(memories.c.id.in_(batch)) for batch in batches(ids))
+        return sum(self.forget_where(memories.c.id.in_(batch)) for batch in batches(ids))
 
     def forget_session(self, session: str) -> int:
-        return self._forget(memories.c.session == session)
+        return self.forget_where(memories.c.session == session)
 
-    def forget_expired(self, now: float) -> int:
-        return self._forget(memories.c.expires <= now)
-
-    def _forget(self, which: ColumnElement[bool]) -> int:
+    def forget_where(self, which: ColumnElement[bool]) -> int:
         query = select(memories.c.place, memories.c.version).where(self._mine, which)
         rows = self.conn.execute(query).all()
         for row in rows:
@@ -187,30 +183,28 @@ def listing(
         .join_from(scopes, memories, scopes.c.id == memories.c.scope)
         .where(*(whose if everyone else [scopes.c.name == owner.name]))
         .where(memories.c.kind == kind if kind else memories.c.id.is_not(None))
-        .where(or_(memories.c.expires.is_(None), memories.c.expires > now))
+        .where(_UNEXPIRED)
         .order_by(memories.c.created.desc(), memories.c.place.desc())
     )
-    return [(row[0], Entry(*row[1:])) for row in conn.execute(query.limit(min(limit, 2**31)))]
+    rows = conn.execute(query.limit(min(limit, 2**31)), {"now": now})
+    return [(row[0], Entry(*row[1:])) for row in rows]
 
 
 def by_id(conn: Connection, owner: Owner, ids: Sequence[str], now: float) -> list[Entry]:
     """Those of an owner's memories that still exist."""
-    query = select(*_ENTRY).join(scopes, scopes.c.id == memories.c.scope)
-    query = query.where(scopes.c.name == owner.name, memories.c.id.in_(ids))
-    found = (Entry(*row) for row in conn.execute(query))
-    return [entry for entry in found if entry.expires is None or entry.expires > now]
+    query = _OWNED.where(memories.c.id.in_(ids), _UNEXPIRED)
+    return [Entry(*row) for row in conn.execute(query, {"name": owner.name, "now": now})]
 
 
 def on_subject(conn: Connection, owner: Owner, subject: str) -> list[Entry]:
-    """`Scope.on_subject`, for a reader."""
-    query = select(*_ENTRY).join(scopes, scopes.c.id == memories.c.scope)
-    query = query.where(scopes.c.name == owner.name, memories.c.subject == subject)
-    return [Entry(*row) for row in conn.execute(query.order_by(memories.c.created))]
+    """Oldest first."""
+    query = _OWNED.where(memories.c.subject == subject).order_by(memories.c.created)
+    return [Entry(*row) for row in conn.execute(query, {"name": owner.name})]
 
 
 def subjects(conn: Connection, owner: Owner) -> set[str]:
-    query = select(memories.c.subject).join(scopes, scopes.c.id == memories.c.scope).distinct()
-    return {s for s in conn.execute(query.where(scopes.c.name == owner.name)).scalars() if s}
+    query = _OWNED.with_only_columns(memories.c.subject).distinct()
+    return set(filter(None, conn.scalars(query, {"name": owner.name})))
 
 
 def teams(conn: Connection) -> list[str]:
@@ -238,10 +232,11 @@ def erase(conn: Connection, owner: Owner) -> int:
 def prune(conn: Connection, now: float) -> int:
     """Delete every team's expired memories and answers, and return how many memories went."""
     conn.execute(answers.delete().where(answers.c.expires <= now))
-    expired = select(memories.c.scope).where(memories.c.expires <= now)
+    is_expired = memories.c.expires <= now
+    expired = select(memories.c.scope).where(is_expired)
     query = select(scopes.c.team, scopes.c.user, scopes.c.space).where(scopes.c.id.in_(expired))
     owners = conn.execute(query.order_by(scopes.c.name)).all()
-    return sum(Scope(conn, Owner(*owner)).forget_expired(now) for owner in owners)
+    return sum(Scope(conn, Owner(*owner)).forget_where(is_expired) for owner in owners)
 
 
 def stored_vectors(
