@@ -21,31 +21,30 @@ from kingpost.core.errors import (
     ToolError,
 )
 from kingpost.core.events import Asked, CheckFailed, Failure, Result, Waiting
-from kingpost.core.jsonish import Json, digest, dumps, plain
+from kingpost.core.jsonish import Json, dumps, plain
 from kingpost.core.outputs import InvalidOutput, stored, validated
 from kingpost.core.routing import able
-from kingpost.core.run import Approval
 from kingpost.core.signals import Diverged, Pause, Stop
 from kingpost.core.step_id import StepId
 from kingpost.core.task import BY_HAND
 from kingpost.core.tool import IN_WORKER
 from kingpost.core.worker import Worker
-from kingpost.runtime.agent.answers import confidence_of, judge, own_problems
+from kingpost.runtime.agent.answers import confidence_of, own_problems
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.agent.must_call import missing_calls
 from kingpost.runtime.delegation import note_inner_runs
 from kingpost.runtime.direct_call import make_call
 from kingpost.runtime.nesting import OUTER_STEP
+from kingpost.runtime.review import reviewed
 from kingpost.runtime.services import Services
 from kingpost.runtime.step_evidence import add_brief
 from kingpost.runtime.step_scope import brief_for, scope_for
 from kingpost.tools.builtin import MAX_SCRATCHPAD
 from kingpost.tools.context import Context
-from kingpost.tools.gateway.ask import as_asked, decision, refusal
 from kingpost.tools.gateway.doubt import settle_all
 from kingpost.tools.gateway.faults import text_of
 from kingpost.tools.gateway.invoke import back_off, storable
-from kingpost.tools.reentry import CERTAIN, Reentry, entries_of
+from kingpost.tools.reentry import Reentry, entries_of
 from kingpost.tools.rehearsal import Rehearsal, rehearsing
 from kingpost.tools.scope import Site
 from kingpost.tools.step_view import Brief
@@ -209,7 +208,7 @@ class Attempt:
         if scope.asked_for is not None:
             scope.asked_for.append(("result", result.value))
         if worker.review or (scope.reentry and scope.reentry.left("(review)")):
-            result.value = await self._reviewed(answer, result.value)
+            result.value = await reviewed(scope, answer, result.value)
         return result
 
     async def _by_hand(self, asked: Json) -> Result:
@@ -263,39 +262,6 @@ class Attempt:
             # It stands if nobody does better, unless it would then skip its review.
             kept = {"work": result.value} if worker.review else {"result": result.data}
             raise Stop("unsure", reason, **kept)
-
-    async def _reviewed(self, answer: Any, data: Any) -> Any:
-        scope, rule = self.scope, self._worker.review
-        subject, wanted = digest("review", scope.step, data), True
-        subject = await as_asked(scope, subject, "review", self._review_stands)
-        if subject not in scope.recording.asks and callable(rule):
-            try:
-                wanted = await judge(scope, rule, answer)
-            except Exception as error:
-                wanted = f"The review rule raised {type(error).__name__}."  # type: ignore[assignment]
-        if not wanted:
-            return data
-        reason = (
-            wanted if isinstance(wanted, str) else "This answer needs review before it goes out."
-        )
-        ask = await decision(scope, subject, "review", reason, draft=data)
-        if ask.status != "approved":
-            raise refusal(ask)
-        return (
-            scope.recording.requests[subject].asked.whole.request.draft
-            if ask.value is None
-            else ask.value
-        )
-
-    def _review_stands(self, ask: Approval) -> float:
-        """A decision on an earlier draft holds, unless that no longer fits the worker's type."""
-        now = next((a for a in self.scope.recording.asks.values() if a.id == ask.id), ask)
-        try:
-            if now.status in ("pending", "approved"):
-                validated(self._worker.output, ask.draft if now.value is None else now.value)
-        except InvalidOutput:
-            return 0
-        return CERTAIN
 
     def _watch_pace(self) -> None:
         name, id, alert = self._worker.name, self._job.id, self._alert
