@@ -2,15 +2,15 @@
 
 import base64
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from functools import partial
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from langchain_core.runnables import RunnableLambda
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import Command, StreamMode
 from PIL import Image
 from pydantic import BaseModel
 
@@ -18,6 +18,7 @@ from kingpost.core.chat import Usage
 from kingpost.core.errors import ToolError
 from kingpost.core.plan import Plan, Step
 from kingpost.core.run import Run
+from kingpost.core.task import new_id
 from kingpost.core.tool import tool
 from kingpost.core.worker import Worker
 from kingpost.models.model import ModelLike
@@ -81,10 +82,11 @@ async def _refund(model: ModelLike, db: Path, ability: str, ask: str, streamed: 
         return Team([clerk], model=model, plan=plan, db=db)
 
     async with team() as first:
-        run = await _run(lambda: first.run(ask), streamed)
+        run = await _run(first, ask, streamed)
     if run.approvals and run.approvals[0].kind == "call":
+        approval = {"id": run.approvals[0].id, "action": "approve", "by": "trial"}
         async with team() as second:
-            run = await _run(partial(second.approve, run.approvals[0].id, by="trial"), streamed)
+            run = await _run(second, approval, streamed, run.id)
     if run.status != "done":
         note = _ending(run)
     elif paid != [(_ORDER, _CENTS)]:
@@ -102,24 +104,22 @@ async def _image(model: ModelLike, db: Path, ability: str, streamed: bool) -> Fi
     picture = {"type": "image", "base64": encoded, "mime_type": "image/png"}
     ask = [{"type": "text", "text": "What colour is this picture? Answer in one word."}, picture]
     async with Team([Worker("viewer", "Answer the question.")], model=model, db=db) as team:
-        run = await _run(lambda: team.run(ask), streamed)
+        run = await _run(team, ask, streamed)
     works = run.status == "done" and bool(re.search(r"(?i)\bred\b", str(run.output)))
     wrong = f"It called a red picture {run.output!r}." if run.status == "done" else _ending(run)
     return Finding(ability, works, "" if works else wrong, run.usage, needed=False)
 
 
-async def _run(work: Callable[[], Awaitable[Run]], streamed: bool) -> Run:
-    """If `streamed`, LangChain listens for tokens, since `Team.stream` asks for none in a typed
-    answer or before a call that must be made."""
-
-    async def listened_to(_: None) -> Run:
-        return await work()
-
-    if not streamed:
-        return await work()
-    events = [event async for event in RunnableLambda(listened_to).astream_events(None)]
-    run: Run = events[-1]["data"]["output"]
-    return run
+async def _run(team: Team, given: Any, streamed: bool, id: str | None = None) -> Run:
+    """Start a run, or resume the one with this `id`. Its graph's stream of messages has every call
+    streamed, whereas `Team.stream` asks for no tokens in a typed answer or before a forced call."""
+    thread = id or new_id()
+    start: Any = Command(resume=given) if id else {"input": given, "run_id": thread}
+    mode: StreamMode = "messages" if streamed else "updates"
+    config: RunnableConfig = {"configurable": {"thread_id": thread}}
+    async for _ in team.graph.astream(start, config, stream_mode=mode):
+        pass
+    return await team.store.runs.get(thread)
 
 
 def _ending(run: Run) -> str:
