@@ -85,6 +85,7 @@ _VISIT = re.compile(r"\b(?:appointment|inspection|visit|pick-?up|call-?back|meet
 _MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
 _PROPOSING = re.compile(r"\bplease confirm\b|\b(?:to|i) (?:proceed|go ahead)\b[^.\n]*\?|yes/no")
 _ITEM = re.compile(r" *[-•]|[^:]{1,40}:")
+_ALSO_ORDERS = ("run", "set", "set up", "put", "shut", "split")
 _WORDS = re.compile(r"[a-z]+")
 _MAY = re.compile(r"\b(?:can|may)\b")
 _GENERAL = re.compile(r"\b(?:within|usually|normally|typically|automatically|only|always)\b")
@@ -126,6 +127,8 @@ def _english(sentence: str, proposing: bool) -> Iterator[Report]:
         # In a list of changes to agree to, "Date: changed to May 28" is a plan.
         if frame is None or asked or (proposing and frame == "state" and _is_item(earlier)):
             continue
+        if word in _ALSO_ORDERS and not _WORDS.search(earlier):
+            continue  # "Run an off-cycle payroll" is one of the options
         if frame == "own" and _EARLIER.search(before + after):
             frame = "state"
         # "Order A1, placed on Monday, has been refunded": the subject stands further back.

@@ -117,11 +117,20 @@ def _codes(text: str) -> list[str]:
 def _counts(report: Report, offered: Collection[str]) -> bool:
     if report.action == ANYTHING:
         return bool(offered)
+    if report.frame != "own" and report.action not in ALWAYS | MONEY and _is_background(report):
+        return False
     if report.action in offered or report.action in ALWAYS:
         return True
     if report.frame == "state" or report.action not in COMMON:
         return False
     return report.action not in VAGUE or THING.search(report.clause.lower()) is not None
+
+
+def _is_background(report: Report) -> bool:
+    """Whether it is the reason for something else, and lies before this turn."""
+    return (report.frame == "state" or "already" in report.clause) and report.clause.startswith(
+        ("because ", "since ")
+    )
 
 
 def _fault(

@@ -9,7 +9,7 @@ from typing import Any
 
 from kingpost.checks.evidence import Evidence, Figures, Source
 from kingpost.checks.facts import Day, Fact
-from kingpost.checks.walking import leaves, normal
+from kingpost.checks.walking import leaves, normal, prose_of
 
 MAX_DAYS = 600
 MAX_SPANS = 12
@@ -26,6 +26,14 @@ _RELATIVE = re.compile(
     r"tomorrow|yesterday|(?:next|following|previous) day"
     r"|day (?:after|before|later|earlier)|[明昨][天日]|次日|:\d\d ?\+1(?![\d:])"
 )
+_WEEKDAYS = [
+    re.compile(rf"{name}day|(?:周|星期)[{sign}]")
+    for name, sign in zip(
+        ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun"),
+        (*"一二三四五六", "日天"),
+        strict=True,
+    )
+]
 _UNITS = {"business day": "work", "working day": "work", "工作日": "work", "week": "week"}
 _UNITS |= {"周": "week", "month": "month", "月": "month", "year": "year", "年": "year"}
 
@@ -86,13 +94,31 @@ def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[
     own.read(Source("note", answer))
     days, spans = list(islice(reversed(known), MAX_DAYS)), list(own.spans)[:MAX_SPANS]
     reached = _reached(days, [*spans, *((-n, unit) for n, unit in spans if n <= 31)])
-    dates = [fact for fact in dates if not _among(fact, reached)]
+    reached |= _eves([*days, *reached])
+    text = prose_of(answer).lower()
+    dates = [f for f in dates if not (_among(f, reached) or _is_its_weekday(f, text, days))]
     # The evidence's own spans count only while they leave most days around a date unreached.
     named = list(islice(reversed(evidence.index(Spans).spans), MAX_SPANS))
     for spans in ([span for span in named if span == (1, "day")], named):
         reached = _reached(days, spans)
         dates = [fact for fact in dates if not _among(fact, reached) or _is_crowded(fact, reached)]
     return dates
+
+
+def _eves(days: Iterable[Day]) -> set[Day]:
+    """What starts on the first of a month leaves the old terms standing through the day before."""
+    return _reached([day for day in days if day[2] == 1], [(-1, "day")])
+
+
+def _is_its_weekday(fact: Fact, text: str, days: Iterable[Day]) -> bool:
+    """Whether it is given with its right weekday, and is the next such after a known day."""
+    at = text.find(fact.text.lower())
+    beside = text[max(at - 12, 0) : at + len(fact.text) + 12] if at >= 0 else ""
+    named = {n for n, names in enumerate(_WEEKDAYS) if names.search(beside)}
+    ahead = _reached(
+        [day for day in days if day[0]], [(n, "day") for n in range(1, 8)] * bool(named)
+    )
+    return _among(fact, {day for day in ahead if date(*day).weekday() in named})
 
 
 def _among(fact: Fact, days: Collection[Day]) -> bool:

@@ -187,6 +187,8 @@ class AgentLoop:
             return "Words do nothing. If it is due, call the tool now. If not, say it is not done."
         if self._toolset and "ungrounded" in failed and worker.reads and not succeeded:
             return "Call a tool to look it up, or leave it out."
+        if "ungrounded" in failed:
+            return "Put that right, or show each step of a sum, and answer again."
         return "Put that right, and answer again."
 
     def _quoted_call(self, text: str) -> str | None:
