@@ -99,5 +99,5 @@ async def race(contender, tasks, at_once):
 
 
 if __name__ == "__main__":
-    chosen = {c.__name__: c for c in (kingpost, langgraph, guarded, write_guarded)}[sys.argv[1]]
+    chosen = {"kingpost": kingpost, "langgraph": langgraph}[sys.argv[1]]
     print(json.dumps(asyncio.run(race(chosen, int(sys.argv[2]), int(sys.argv[3])))))

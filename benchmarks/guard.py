@@ -6,13 +6,17 @@ python -m benchmarks.guard [--only cpu|kills|races] [--refunds 1000] [--kills 20
 
 import argparse
 import asyncio
-import json
+import os
+import sys
 import tempfile
+import time
 import uuid
-from contextlib import asynccontextmanager, suppress
+from collections import Counter
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from statistics import median
+from itertools import islice, product
 from types import SimpleNamespace
+from urllib.request import urlopen
 
 from langchain.agents import create_agent
 from langchain_core.messages import AIMessage
@@ -20,7 +24,7 @@ from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.types import Command
 
-from benchmarks import bank, crashes, speed
+from benchmarks import bank, contenders, crashes
 from benchmarks.serving import served
 from kingpost import KingpostError
 from kingpost.control.batching import in_order
@@ -166,25 +170,44 @@ def races(db, count):
         return asyncio.run(judge())
 
 
-def cpu(at_once, rounds):
-    names = ("langgraph", "guarded", "write_guarded")
+async def cpu(at_once, rounds, each=32):
+    """The agents take turns in one process, so that whatever else runs weighs on all alike."""
+    contenders.paid.clear()
+    orders, spent = iter(crashes.orders(3 * each * (rounds + 1))), Counter()
+    async with AsyncExitStack() as stack:
+        folder, agents = stack.enter_context(tempfile.TemporaryDirectory()), {}
+        for agent in (contenders.langgraph, contenders.guarded, contenders.write_guarded):
+            name = agent.__name__
+            agents[name] = await stack.enter_async_context(agent(f"{folder}/{name}.db"))
+        for number, (name, answer) in product(range(rounds + 1), agents.items()):
+            ids, started = list(islice(orders, each)), time.process_time()
+            async for _ in in_order(ids, lambda id, f=answer: f(f"Refund {id}.", id), at_once):
+                pass
+            assert all(contenders.paid[id] == 1 for id in ids)
+            spent[name] += time.process_time() - started if number else 0  # the first warms up
+    each_ms = {name: 1000 * seconds / (rounds * each) for name, seconds in spent.items()}
+    return {name: f"{ms:.1f} ms, {ms / each_ms['langgraph']:.2f}" for name, ms in each_ms.items()}
+
+
+async def compare(rounds):
     with served("benchmarks.provider") as url:
-        trials = [{name: speed.trial(url, name, at_once) for name in names} for _ in range(rounds)]
-    assert all(trial["right"] == speed.TASKS for each in trials for trial in each.values())
-    spent = {name: median(each[name]["cpu_ms_per_task"] for each in trials) for name in names}
-    return {name: f"{ms:.1f} ms, {ms / spent['langgraph']:.2f}" for name, ms in spent.items()}
+        os.environ.update(OPENAI_BASE_URL=f"{url}/v1", OPENAI_API_KEY="unused")
+        urlopen(f"{url}/weather", b"{}").close()
+        for at_once in (32, 1):
+            print(f"CPU, {at_once} at once", await cpu(at_once, rounds), flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["cpu", "kills", "races"])
-    for name, default in {"refunds": 1000, "kills": 200, "races": 200, "rounds": 5}.items():
+    for name, default in {"refunds": 1000, "kills": 200, "races": 200, "rounds": 10}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
-    crashes.processes.set_forkserver_preload(["benchmarks.guard"])
+    loaded = ("benchmarks.", "kingpost.", "langgraph.")
+    crashes.processes.set_forkserver_preload([m for m in sys.modules if m.startswith(loaded)])
     with tempfile.TemporaryDirectory() as folder:
-        for at_once in (32, 1) if options.only in (None, "cpu") else ():
-            print(f"CPU, {at_once} at once", json.dumps(cpu(at_once, options.rounds)), flush=True)
+        if options.only in (None, "cpu"):
+            asyncio.run(compare(options.rounds))
         cases = {"bank with keys": (True, True), "without": (False, True), "bare": (False, False)}
         for name, (keyed, guarded) in cases.items() if options.only in (None, "kills") else ():
             db = f"{folder}/{name}.db"

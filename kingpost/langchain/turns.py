@@ -62,6 +62,7 @@ class TurnDriver(Driver):
     async def advance(self, invocation: Invocation) -> None:
         run = invocation.run
         assert run is not None
+        run.journal.tells_at_rest = True
         if run.plan is None and not run.is_stopped:
             run.adopt_given_plan()
         while isinstance(move := await next_move_of(run), ToWorkers):

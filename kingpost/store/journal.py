@@ -67,6 +67,8 @@ class Journal:
         self.recording = self.read(past)
         self.signals_seen = self._heard = -1 if self.recording.paused_as else self.lease.signal
         self.on_release: Callable[[], object] = lambda: None
+        self.tells_at_rest = False
+        """Nobody acts on a write's outcome before the run is released, which syncs it."""
         self._released = False
         self._seq = self.recording.seq
 

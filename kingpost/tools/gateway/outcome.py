@@ -18,6 +18,6 @@ async def conclude(
     about = {name: getattr(write.intent.whole, name) for name in _FROM_INTENT}
     rows = [] if status == "ok" or write.simulated else [keys.release(write.key)]
     journal.note(Outcome(**about, status=status, **more), *rows)
-    if not write.simulated:
+    if not (write.simulated or journal.tells_at_rest):
         await journal.flush()
         journal.reach("after_outcome")
