@@ -9,7 +9,8 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 INSTRUCTIONS = "Look the order up, refund it, and say what you did."
 paid = Counter()
@@ -44,12 +45,17 @@ async def kingpost(db):
 
 
 @asynccontextmanager
-async def langgraph(db, guards=()):
+async def langgraph(db, blocking=False, guards=()):
     from langchain.agents import create_agent
     from langchain_openai import ChatOpenAI
+    from langgraph.checkpoint.sqlite import SqliteSaver
     from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-    async with AsyncSqliteSaver.from_conn_string(db) as saver:
+    async with AsyncExitStack() as stack:
+        if blocking:
+            saver = stack.enter_context(SqliteSaver.from_conn_string(db))
+        else:
+            saver = await stack.enter_async_context(AsyncSqliteSaver.from_conn_string(db))
         guarded = {tool.name for guard in guards for tool in guard.tools}
         tools = [tool for tool in (lookup_order, refund) if tool.__name__ not in guarded]
         given = {"system_prompt": INSTRUCTIONS, "checkpointer": saver, "middleware": guards}
@@ -57,26 +63,27 @@ async def langgraph(db, guards=()):
 
         async def answer(text, id):
             thread = {"configurable": {"thread_id": id}}
-            state = await agent.ainvoke({"messages": text}, thread, durability="sync")
+            invoke = partial(asyncio.to_thread, agent.invoke) if blocking else agent.ainvoke
+            state = await invoke({"messages": text}, thread, durability="sync")
             return state["messages"][-1].text
 
         yield answer
 
 
 @asynccontextmanager
-async def guarded(db, reads=True):
+async def guarded(db, blocking=False, reads=True):
     """The same agent with the middleware, which has both of its tools or only its write."""
     from kingpost import tool
     from kingpost.langchain import GuardMiddleware
 
     tools = [tool(risk="read")(lookup_order)] * reads + [tool(risk="write")(refund)]
     guard = GuardMiddleware(tools, db=f"{db}.guard")
-    async with guard.team, langgraph(db, [guard]) as answer:
+    async with guard.team, langgraph(db, blocking, [guard]) as answer:
         yield answer
 
 
-def write_guarded(db):
-    return guarded(db, reads=False)
+def write_guarded(db, blocking=False):
+    return guarded(db, blocking, reads=False)
 
 
 async def race(contender, tasks, at_once):

@@ -170,7 +170,7 @@ def races(db, count):
         return asyncio.run(judge())
 
 
-async def cpu(at_once, rounds, each=32):
+async def cpu(at_once, blocking, rounds, each=32):
     """The agents take turns in one process, so that whatever else runs weighs on all alike."""
     contenders.paid.clear()
     orders, spent = iter(crashes.orders(3 * each * (rounds + 1))), Counter()
@@ -178,7 +178,7 @@ async def cpu(at_once, rounds, each=32):
         folder, agents = stack.enter_context(tempfile.TemporaryDirectory()), {}
         for agent in (contenders.langgraph, contenders.guarded, contenders.write_guarded):
             name = agent.__name__
-            agents[name] = await stack.enter_async_context(agent(f"{folder}/{name}.db"))
+            agents[name] = await stack.enter_async_context(agent(f"{folder}/{name}.db", blocking))
         for number, (name, answer) in product(range(rounds + 1), agents.items()):
             ids, started = list(islice(orders, each)), time.process_time()
             async for _ in in_order(ids, lambda id, f=answer: f(f"Refund {id}.", id), at_once):
@@ -193,8 +193,9 @@ async def compare(rounds):
     with served("benchmarks.provider") as url:
         os.environ.update(OPENAI_BASE_URL=f"{url}/v1", OPENAI_API_KEY="unused")
         urlopen(f"{url}/weather", b"{}").close()
-        for at_once in (32, 1):
-            print(f"CPU, {at_once} at once", await cpu(at_once, rounds), flush=True)
+        for at_once, blocking in ((32, False), (1, False), (1, True)):
+            name = f"CPU, {'invoke' if blocking else 'ainvoke'}, {at_once} at once"
+            print(name, await cpu(at_once, blocking, rounds), flush=True)
 
 
 def main():

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
 from langchain_core.messages import AIMessage
+from langchain_core.tools import BaseTool
 from langgraph.errors import GraphInterrupt
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.prebuilt import ToolNode, ToolRuntime
@@ -55,6 +56,12 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         **options: Any,
     ) -> None:
         require("GuardMiddleware", {"context": context}, {"context": FUNCTION | NONE})
+        for given in tools if isinstance(tools, Sequence) else ():
+            if isinstance(given, BaseTool):
+                raise KingpostError(
+                    f'Say what the LangChain tool "{given.name}" may do, with '
+                    "kingpost.tools.langchain.from_langchain(tool, risk=...)."
+                )
         worker = Worker("agent", tools=tools, run=make_calls, credentials=credentials or {})
         for tool in worker.tools:
             if tool.local or "." in tool.name:

@@ -20,6 +20,8 @@ from langgraph.types import Command
 from kingpost import KingpostError, tool
 from kingpost.langchain import GuardMiddleware
 from kingpost.testing import ScriptedModel, call
+from kingpost.tools.langchain import from_langchain
+from tests.server.serving import serving, words
 from tests.shop import ORDER, failing, over_500, solo
 from tests.test_docs import ROOT, blocks
 
@@ -401,6 +403,15 @@ def test_a_tool_that_langchain_would_run_bare_is_refused_with_the_fix(bank, hand
         hand_over(bank.refund())
 
 
+async def test_a_langchain_tool_is_guarded_once_its_risk_is_declared(build):
+    own = StructuredTool.from_function(lookup_order)
+    with pytest.raises(KingpostError, match="from_langchain"):
+        build([], own)
+    agent, _ = build([LOOK, "Done."], from_langchain(own))
+    assert requests(await agent.ainvoke(ASK, THREAD))
+    assert "1200" in told(await agent.ainvoke(Command(resume="approve"), THREAD))[0]
+
+
 async def test_a_guarded_tool_may_build_on_anothers_function(build):
     @tool(risk="write")
     def send(text: str) -> str:
@@ -414,6 +425,31 @@ async def test_a_guarded_tool_may_build_on_anothers_function(build):
 
     agent, _ = build([call("greet"), "Done."], greet)
     assert told(await agent.ainvoke(ASK, THREAD)) == ["hello"]
+
+
+async def test_the_console_shows_a_request_and_decides_it(build, bank):
+    agent, team = build([LOOK, PAY, "Done."], bank.lookup(), bank.refund(approval=True))
+    [stop] = (await agent.ainvoke(ASK, THREAD))["__interrupt__"]
+    [ask], run = stop.value["approvals"], stop.value["run"]
+    async with serving(team) as site:
+        for path in ("/", f"/runs/{run}"):
+            assert ORDER in await words(site, path)
+        (await site.api.post(f"/api/approvals/{ask['id']}/approve", json={})).raise_for_status()
+        await site.reaches(run, "done")
+        assert (await site.api.post("/api/runs", json={"input": "Pay."})).is_client_error
+    assert (await agent.ainvoke(None, THREAD))["messages"][-1].text == "Done."
+    assert bank.refunds == [(ORDER, 1200)]
+
+
+async def test_a_turn_that_waits_goes_on_after_a_deploy(build, bank):
+    script, saver = [LOOK, LOOK_OTHER, PAY, PAY_OTHER], InMemorySaver()
+    old, _ = build(script, bank.lookup(), bank.refund(approval=True), checkpointer=saver)
+    await old.ainvoke(ASK, THREAD)
+    tools = bank.lookup(), bank.refund(approval=True, description="Refund an order.")
+    for n, reply in enumerate([PAY_OTHER, "Done."]):
+        new, _ = build([reply], *tools, checkpointer=saver, version=f"v{n}")
+        await new.ainvoke(Command(resume="approve"), THREAD)
+    assert bank.refunds == [(ORDER, 1200), (OTHER, 1200)]
 
 
 def test_the_readmes_one_line_works(tmp_path, monkeypatch):
