@@ -43,7 +43,7 @@ class ThreadEvidence:
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._seen: set[str] = set()
+        self._seen = {digest({"origin": "user", "text": scope.input})}  # which the step has
         self._given: set[tuple[str, str]] = set()
 
     def given(self, tool: str, text: str) -> None:
