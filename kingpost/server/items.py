@@ -51,7 +51,9 @@ class Summary:
 
     @cached_property
     def money(self) -> Money | None:
-        args = self.ask and self.ask.args
+        """Of the call as it was approved, if it was edited."""
+        ask = self.ask
+        args = ask and ((ask.kind == "call" and ask.value) or ask.args)
         return money_of(args, [self.record.input, *self.known]) if args else None
 
     @property

@@ -50,6 +50,7 @@ async def test_a_bad_edit_is_refused_beside_its_field_and_the_outcome_is_true(de
     await card.get_by_label("amount").fill("８０.３")
     await press(card, "Approve with changes")
     await says(card, 'with changes by ana. refund(order_id="A-T-1", amount=80.3) was made.')
+    await expect(card.get_by_role("heading", level=2)).to_have_text("80.30 USD T-1")
     await open_card(page, "T-2")
     await press(card, "Approve 803.00 USD")
     await says(card, "Approved by ana. The call was not made. ")

@@ -58,7 +58,7 @@ function freeze(card, next) {
   card.toggleAttribute("data-frozen", true);
   for (const control of all("form :is(button, select)", card)) control.disabled = true;
   for (const control of all("form :is(input, textarea)", card)) control.readOnly = true;
-  for (const part of [".outcome", ".signatures"]) {
+  for (const part of [".outcome", ".signatures", ".lead .sum"]) {
     const [shown, fresh] = [card, next].map((each) => each.querySelector(part));
     if (shown && fresh) patch(shown, fresh);
   }
