@@ -32,6 +32,10 @@ class Backend(Protocol):
     def setting_up(self, conn: Connection) -> AbstractContextManager[None]:
         """Keep other processes out while tables are created, and create the checkpointer's."""
 
+    def update_saver(self, conn: Connection) -> None:
+        """Bring the checkpointer's tables up to date. If they are, it takes no lock: every process
+        does this, and one that froze meanwhile would keep the others from taking its runs over."""
+
     def begin(self, conn: Connection) -> None:
         """Start a transaction that will write."""
 
@@ -70,12 +74,15 @@ class Sqlite:
 
     @contextmanager
     def setting_up(self, conn: Connection) -> Iterator[None]:
-        from langgraph.checkpoint.sqlite import SqliteSaver
-
         with _lock(self.path):
             conn.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")  # so that pruning frees space
-            SqliteSaver(conn.connection.driver_connection).setup()  # type: ignore[arg-type]
+            self.update_saver(conn)
             yield
+
+    def update_saver(self, conn: Connection) -> None:
+        from langgraph.checkpoint.sqlite import SqliteSaver
+
+        SqliteSaver(conn.connection.driver_connection).setup()  # type: ignore[arg-type]
 
     def begin(self, conn: Connection) -> None:
         conn.exec_driver_sql("BEGIN IMMEDIATE")

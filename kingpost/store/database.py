@@ -148,8 +148,9 @@ class Database(ForkAware):
         """Let the checkpointer's library, which may be newer than they are, set its tables up."""
         with self._updating:
             if not self.checkpoints_ready:
-                with self.connection() as conn, self.backend.setting_up(conn):
-                    self.checkpoints_ready = True
+                with self.connection() as conn:
+                    self.backend.update_saver(conn)
+                self.checkpoints_ready = True
 
     def _open(self, use: object) -> Engine:
         with self._opening:

@@ -121,6 +121,15 @@ class Postgres:
         finally:
             conn.invalidate()  # which gives the lock up, whatever state the session is in
 
+    def update_saver(self, conn: Connection) -> None:
+        from kingpost.store.postgres.saver import Saver
+
+        made = conn.exec_driver_sql("SELECT count(*) FROM checkpoint_migrations").scalar_one()
+        conn.rollback()
+        if made < len(Saver.MIGRATIONS):
+            with self.setting_up(conn):
+                pass
+
     def begin(self, conn: Connection) -> None:
         # Whatever the server's default: a row that was locked must be read as it is now.
         conn.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
