@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from functools import partial, wraps
 
 INSTRUCTIONS = "Look the order up, refund it, and say what you did."
 paid = Counter()
@@ -25,6 +25,22 @@ async def refund(order_id: str, cents: int) -> dict:
     """Return money to the customer."""
     paid[order_id] += 1
     return {"order_id": order_id, "refunded": cents}
+
+
+def functions(blocking):
+    """The two tools, as plain functions for a caller that blocks."""
+
+    def plain(function):
+        @wraps(function)
+        def call(**args):
+            try:
+                function(**args).send(None)
+            except StopIteration as returned:
+                return returned.value
+
+        return call
+
+    return [plain(f) if blocking else f for f in (lookup_order, refund)]
 
 
 def refund_team(db, model="m", refund=refund, **options):
@@ -57,7 +73,7 @@ async def langgraph(db, blocking=False, guards=()):
         else:
             saver = await stack.enter_async_context(AsyncSqliteSaver.from_conn_string(db))
         guarded = {tool.name for guard in guards for tool in guard.tools}
-        tools = [tool for tool in (lookup_order, refund) if tool.__name__ not in guarded]
+        tools = [tool for tool in functions(blocking) if tool.__name__ not in guarded]
         given = {"system_prompt": INSTRUCTIONS, "checkpointer": saver, "middleware": guards}
         agent = create_agent(ChatOpenAI(model="m"), tools, **given)
 
@@ -76,7 +92,8 @@ async def guarded(db, blocking=False, reads=True):
     from kingpost import tool
     from kingpost.langchain import GuardMiddleware
 
-    tools = [tool(risk="read")(lookup_order)] * reads + [tool(risk="write")(refund)]
+    read, write = functions(blocking)
+    tools = [tool(risk="read")(read)] * reads + [tool(risk="write")(write)]
     guard = GuardMiddleware(tools, db=f"{db}.guard")
     async with guard.team, langgraph(db, blocking, [guard]) as answer:
         yield answer

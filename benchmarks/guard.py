@@ -122,8 +122,10 @@ def kills(db, keyed, refunds, count, seed=0, guarded=True):
 def decide(db, url, requests, way, together):
     async def main():
         async with build(db, url, keyed=False, approval=True) as (agent, team):
-            for order, id in requests.items():
+            for number, (order, id) in enumerate(requests.items()):
                 together.wait(60)
+                if way == "inbox" and number % 2:
+                    continue  # it is the quickest, so half of the races are left to the threads
                 if way == "inbox":
                     with suppress(KingpostError):
                         await team.approve(id, by=way)
@@ -136,7 +138,7 @@ def decide(db, url, requests, way, together):
 
 def races(db, count):
     """At the same moment, two processes resume each thread to approve, one resumes it to reject,
-    and one approves in the inbox."""
+    and for every other thread one approves in the inbox."""
 
     async def begin():
         async with build(db, url, keyed=False, approval=True) as (agent, _):
