@@ -217,7 +217,7 @@ async def scheduled(team: Team, last: int) -> list[Any]:
 
 def told(heard: list[str]) -> Counter[str]:
     """How often each request and each run was the link of a notice."""
-    return Counter(re.findall(r"/(?:approvals|runs)/(\S+)", "\n".join(heard)))
+    return Counter(re.findall(r"/(?:\?open=ask-|runs/)(\S+)", "\n".join(heard)))
 
 
 def main(which: str, *words: str) -> None:

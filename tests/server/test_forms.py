@@ -136,7 +136,7 @@ async def test_a_write_by_hand_is_made_once_and_the_team_cannot_make_it_again(de
 async def test_a_refund_from_a_desk_card_reaches_the_ledger(db):
     async with serving(build(db=db, embeddings="none")) as site:
         text = "I want to speak to a manager about order A10000000004."
-        run = await site.team.run({"id": "004", "text": text}, id="T")
+        run = await site.team.run({"id": "004", "text": text, "customer": "Tom Becker"}, id="T")
         assert run.escalation == "open"
         assert '<option value="quality"' in (await site.api.get("/")).text
         data = {"/order_id": "A10000000004", "/amount": "89.5", "/sender_is_owner": "false"}
@@ -145,12 +145,13 @@ async def test_a_refund_from_a_desk_card_reaches_the_ledger(db):
             assert refused.json()["field"] in wrong
         await site.api.post("/runs/T/write/refund", data=data)
         [ask] = await until(site.team.approvals)
-        assert "does not show that its sender owns" in ask.reason
+        assert "makes a complaint" in ask.reason
         [entry] = (await site.team.approve(ask.id, "ana")).effects
         assert (entry.result["amount"], entry.result["currency"]) == (89.5, "USD")
         await site.api.post("/runs/T/resolve")
         assert (await site.team.get("T")).output["refunded"] == 89.5
-        again = await site.team.run("Order A10000000004 is faulty, please refund it.")
+        text = "Order A10000000004 is faulty, please refund it."
+        again = await site.team.run({"text": text, "customer": "Tom Becker"})
         assert "refunded before" in again.output["reason"]
 
 
