@@ -106,7 +106,7 @@ class Courier:
             raise
         except Conflict:
             pass  # a hook that decides has found that done
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # or it would end each process that claims it
             wait = min(FIRST_WAIT * 2 ** min(tries, 20), LONGEST_WAIT) * random.uniform(0.8, 1)
             tries += 1
             said = mask(redact(repr(error), self.spec.secrets))

@@ -170,3 +170,22 @@ async def test_nothing_is_stored_without_a_channel_or_for_a_fork_or_after_forget
             assert await left(team) == ["request"]
         await team.forget_user("carl", force=True)
         assert await left(team) == []
+
+
+async def test_a_hook_that_exits_ends_no_process_and_is_tried_again(db):
+    heard = []
+
+    def hook(ask):
+        heard.append(ask)
+        if len(heard) == 1:
+            sys.exit(1)
+
+    async def asking(ctx):
+        await ctx.ask("Which?")
+
+    async def twice():
+        return len(heard) == 2
+
+    async with solo(db, asking, on_approval=hook) as team:
+        await team.run("go")
+        assert await until(twice)
