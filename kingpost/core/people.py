@@ -1,7 +1,7 @@
 """Who may approve a request, and when two names are one person."""
 
 from collections.abc import Collection, Iterable
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from kingpost.core.errors import KingpostError, NotAllowed
 from kingpost.core.jsonish import Json
@@ -16,10 +16,11 @@ def named(by: str) -> str:
 
 
 def is_among(name: str, names: Iterable[str | None]) -> bool:
-    """Case, width and spaces do not make another person."""
+    """Case, width, spaces and invisible characters do not make another person."""
 
     def folded(name: str) -> list[str]:
-        return normalize("NFKC", name).casefold().split()
+        seen = "".join(letter for letter in name if category(letter) != "Cf")
+        return normalize("NFKC", seen).casefold().split()
 
     return any(other and folded(other) == folded(name) for other in names)
 

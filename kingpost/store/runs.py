@@ -257,7 +257,10 @@ class Runs:
         """A run with what no journal has: its open requests' later messages and signatures."""
         if any(run.session or ask.approvers > 1 for ask in run.approvals):
             asks = await self._database.read(lambda conn: up_to_date(conn, run.approvals))
-            return replace(run, approvals=asks)
+            reason = run.reason
+            if run.status == "waiting" and any(ask.revision for ask in asks):
+                reason = verdict.awaiting((ask.summary for ask in asks), len(asks))
+            return replace(run, approvals=asks, reason=reason)
         return run
 
     async def _catch_up(self, recording: Recording) -> None:
