@@ -12,10 +12,11 @@ from kingpost.core import events as e
 from kingpost.core.board import Board
 from kingpost.core.errors import Conflict, Stranded
 from kingpost.core.jsonish import digest
+from kingpost.core.recording import Track
 from kingpost.core.run import OPEN
 from kingpost.core.signals import Diverged
 from kingpost.runtime.attempt import Attempt
-from kingpost.runtime.deploys import require_fit, worker_for
+from kingpost.runtime.deploys import lost_tools, require_fit, worker_for
 from kingpost.runtime.engine import Engine
 from kingpost.runtime.services import Services
 from kingpost.store.journal import Journal
@@ -93,33 +94,49 @@ async def _try_point(
             await require_fit(spec, journal.store, record, recording, "*")
         if not recording.plans:
             return []
-        board = Board(spec.restore(recording.plans[-1].plan), record.input, recording, journal.note)
+        plan = spec.restore(recording.plans[-1].plan)
+        board = Board(plan, record.input, recording, journal.note)
     except Conflict as error:
         return [error.cause if isinstance(error, Stranded) else str(error)]
     site, at, problems = await services.site(journal), recording.seq, []
+    unseen = {step.id: step for step in plan.steps if not recording.tracks[step.id].settled}
     for job in board.ready:
         track = recording.tracks[job.id]
         worker = track.under_way and only in (None, job.id) and worker_for(spec, job.step, track)
         if worker:
+            _end_sleeps(journal, track)
             mode = Rehearsal(reads=False)
             attempt = Attempt(services, replace(site, mode=mode), board, job, worker)
-            problems += [f'in step "{job.id}", {p}' for p in await _rehearse(attempt, mode, trial)]
+            found, is_whole = await _rehearse(attempt, mode, trial)
+            problems += [f'in step "{job.id}", {problem}' for problem in found]
+            if is_whole or found:
+                unseen.pop(job.id, None)
             asked = [part for item in attempt.scope.asked_for or () for part in _described(*item)]
             trial.traces[f"{job.id} {at}"] = worker.name, asked
+    if only is None and (record.version != spec.version or recording.deploys):
+        problems += await lost_tools(spec, journal.store, record, recording, unseen.values())
     return problems
 
 
-async def _rehearse(attempt: Attempt, mode: Rehearsal, trial: Trial) -> list[str]:
+def _end_sleeps(journal: Journal, track: Track) -> None:
+    """So that the step is followed past them."""
+    for subject in track.waits:
+        if (wait := journal.recording.waits.open.get(subject)) and not wait.name:
+            journal.note(e.Woke(step=track.id, subject=subject))
+
+
+async def _rehearse(attempt: Attempt, mode: Rehearsal, trial: Trial) -> tuple[list[str], bool]:
+    """The problems, and whether the step was followed to its end."""
     outcome: object = Unrehearsed
     try:
         with suppress(Diverged):
             outcome = await asyncio.create_task(attempt.make())
     except Stranded as error:
-        return [] if mode.pretended else [error.cause]
+        return [] if mode.pretended else [error.cause], False
     problems = [f"it would ask a person about {repeat}" for repeat in mode.repeats]
     failed = isinstance(outcome, e.Failure) and (outcome.cause == "error" or outcome.misfit)
     if failed and isinstance(outcome, e.Failure) and not mode.pretended:
-        return [*problems, f'worker "{outcome.worker}" now fails ({outcome.reason[:300]})']
+        return [*problems, f'worker "{outcome.worker}" now fails ({outcome.reason[:300]})'], False
     scope = attempt.scope
     for entry in scope.reentry.left() if scope.reentry else ():
         ask = scope.recording.asks.get(entry.key)
@@ -128,7 +145,7 @@ async def _rehearse(attempt: Attempt, mode: Rehearsal, trial: Trial) -> list[str
                 problems.append(f"the code no longer comes to the request: {ask.summary[:300]}")
             else:
                 trial.unsure = True
-    return problems
+    return problems, isinstance(outcome, e.Result)
 
 
 def _described(kind: str, *content: Any) -> Iterator[tuple[str, str]]:

@@ -165,6 +165,8 @@ class Waiting(OfAttempt, kind="wait"):
     on: Sequence[str] = ()
     """The subjects of the requests, sleeps and signals that the step waits for."""
     seconds: float | None = None
+    inserted: int | None = None
+    """If changed code has put something ahead of older entries: where the journal stood before."""
 
 
 class Keyed(OfAttempt):
@@ -324,6 +326,9 @@ class Slept(OfAttempt, kind="sleep"):
     subject: str
     name: str = ""
     until: float | None = None
+    branch: str = ""
+    """Which of the step's tasks waits, if not its own. A sleep there also has its `length`."""
+    length: str | None = None
 
 
 class Woke(Event, kind="wake"):
@@ -387,6 +392,8 @@ class Deployed(Event, kind="deploy"):
     changes: Sequence[str] = ()
     newly_idempotent: Sequence[str] = ()
     """The tools whose earlier calls may have been made without their key."""
+    altered: Sequence[str] = ()
+    """The tools that a worker has lost, or that take other arguments."""
 
 
 class Crashed(Event, kind="crash"):

@@ -101,6 +101,8 @@ class Track:
     requests: list[Request] = field(default_factory=list)
     waits: list[str] = field(default_factory=list)
     """The subjects of its sleeps and its waits for signals."""
+    insertions: tuple[int, ...] = ()
+    """Where the journal stood each time that changed code put something ahead of its entries."""
     result: e.Result | None = None
     ending: e.Ending | None = None
     waiting: bool = False
@@ -299,6 +301,8 @@ class Recording:
                 track.evaluated[event.name] = event
             case e.Waiting():
                 track.waiting = True
+                if event.inserted:
+                    track.insertions += (event.inserted,)
                 for subject in event.on:
                     if subject in self.requests:
                         self.requests[subject].waiting.append(track.id)
@@ -372,6 +376,9 @@ class Recording:
                 self.cached = event
             case e.Deployed():
                 self.deploys.append(event)
+                for wait in self.waits.open.values():
+                    if wait.name:  # today's code may wait for another signal, or for none
+                        self.tracks[wait.step].waiting = False
             case e.Paused():
                 self.just_refused = False
             case e.Crashed():

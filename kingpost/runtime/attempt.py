@@ -75,6 +75,8 @@ class Attempt:
         self._budget = services.spec.step_budget(worker)
         self.scope = scope_for(site, board.plan, job, worker, self._budget.tool_calls)
         self._track = self.scope.track
+        self._since = 0
+        """Where the journal stood when this entry began, or the one that it rehearses."""
 
     async def make(self) -> Result | Failure | Waiting:
         """It raises only what stops the whole run: `Halted`, `Diverged` or a cancellation."""
@@ -99,13 +101,15 @@ class Attempt:
             scope.closed = True
             OUTER_STEP.reset(outer)
             await self._let_writes_end()
+            inserted = scope.reentry.inserted if scope.reentry else None
             scope.reentry = scope.reentry if scope.asked_for is not None else None
             scope.writing.clear()  # each task's context refers to the scope
             vars(scope).pop("context", None)  # they refer to each other, and hold the evidence
         if scope.asked_for is None and (scope.inner_runs or scope.recording.children):
             await note_inner_runs(scope)
         if scope.paused_on:
-            return scope.signed(Waiting(on=scope.paused_on, seconds=scope.clock.worked))
+            waiting = Waiting(on=scope.paused_on, seconds=scope.clock.worked, inserted=inserted)
+            return scope.signed(waiting)
         scope.mode.check_attempt(scope, outcome)
         outcome.seconds = scope.clock.worked
         return scope.signed(outcome)
@@ -113,12 +117,14 @@ class Attempt:
     def _re_enter(self) -> None:
         """List what the attempt has from before, now that its doubts are settled."""
         scope, track, children = self.scope, self._track, self.scope.recording.children
+        self._since = self._since or scope.recording.seq
+        order = self._since, track.insertions
         if isinstance(scope.mode, Rehearsal):
-            scope.reentry, scope.asked_for = Reentry(entries_of(track, children), None), []
+            scope.reentry, scope.asked_for = Reentry(entries_of(track, children), None, *order), []
         elif (track.calls or track.requests or children) and (
             scope.mode.real or scope.recording.deploys
         ):
-            scope.reentry = Reentry(entries_of(track, children), self._look_ahead)
+            scope.reentry = Reentry(entries_of(track, children), self._look_ahead, *order)
 
     async def _look_ahead(self) -> Reentry:
         """Rehearse this attempt, to see what its code asks for further on."""
@@ -128,6 +134,7 @@ class Attempt:
         copy = rehearsing(journal.store, journal.record, events, journal.secrets)
         site = replace(site, journal=copy, mode=Rehearsal(site.mode.real), writes=WriteIndex())
         twin = Attempt(self._services, site, self._board, self._job, self._worker)
+        twin._since = self._since
         with suppress(Diverged, Stranded), self.scope.clock.waiting():
             await asyncio.create_task(twin.make())
         return twin.scope.reentry or Reentry([], None)

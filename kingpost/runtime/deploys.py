@@ -1,6 +1,6 @@
 """A run that meets other code than it last had: who does its steps now, and what is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kingpost.core.arguments import InvalidArguments
@@ -60,7 +60,42 @@ async def deployed(spec: Spec, store: Store, record: RunRecord) -> Deployed:
     today = {tool.name for worker in spec.workers for tool in worker.tools if tool.idempotent}
     event = Deployed(before=record.version, after=spec.version, changes=changes[:50])
     event.newly_idempotent = sorted(today - keyed)
+    event.altered = sorted(set(_altered(before, now)))
     return event
+
+
+def _altered(before: Json, now: Json) -> Iterator[str]:
+    anywhere = {name: t for w in now["workers"].values() for name, t in w["tools"].items()}
+    for name, worker in before["workers"].items():
+        today = now["workers"][name]["tools"] if name in now["workers"] else anywhere
+        for tool, old in worker["tools"].items():
+            if tool not in today or _rules(today[tool]["arguments"]) != _rules(old["arguments"]):
+                yield tool
+
+
+async def _shapes(store: Store, record: RunRecord, recording: Recording) -> dict[str, Json]:
+    """Of each version that a run has had."""
+    versions = {record.version, *(event.before for event in recording.deploys)}
+    return {version: await store.roster.shape(version) for version in versions}
+
+
+async def lost_tools(
+    spec: Spec, store: Store, record: RunRecord, recording: Recording, steps: Iterable[Step]
+) -> list[str]:
+    """The tools that the workers of these steps had earlier in the run, and have no longer."""
+    shapes, found = (await _shapes(store, record, recording)).values(), set()
+    for step in steps:
+        track = recording.tracks[step.id]
+        begun = track.under_way and worker_for(spec, step, track)
+        for worker in [begun] if begun else able(spec.workers, step, ())[:1]:
+            name = track.routes[-1].worker if begun else worker.name
+            had = {t for shape in shapes for t in shape["workers"].get(name, {}).get("tools", ())}
+            found |= {
+                f'worker "{worker.name}" no longer has the tool "{tool}", which step '
+                f'"{step.id}" may yet call'
+                for tool in had - worker.toolbox.keys()
+            }
+    return sorted(found)
 
 
 async def require_fit(
@@ -68,8 +103,7 @@ async def require_fit(
 ) -> None:
     """Raise `Stranded` if today's code lacks what a run still needs. A request that is open counts
     only if `approving` is its id, or is "*"."""
-    versions = {record.version, *(event.before for event in recording.deploys)}
-    shapes = {version: await store.roster.shape(version) for version in versions}
+    shapes = await _shapes(store, record, recording)
     if _is_another_team(shapes[record.version], spec.shape):
         found = [f'worker "{name}" is gone' for name in shapes[record.version]["workers"]]
     else:

@@ -5,7 +5,7 @@ import random
 import uuid
 from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Set
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property, partial
 from pathlib import PurePath
@@ -44,6 +44,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 S = TypeVar("S", bound=str | int | float | bool | None)
 _Gives = Coroutine[Any, Any, T]
+_Patience = Timeout | timedelta
 # What each kind of result is once it is plain JSON.
 _Text = Decimal | date | UUID | PurePath
 _Object = BaseModel | Mapping[Any, Any]
@@ -173,13 +174,14 @@ class Context(StepView):
 
     @overload
     async def ask(
-        self, question: str, *, timeout: Timeout = ..., full: Literal[True]
+        self, question: str, *, timeout: _Patience = ..., full: Literal[True]
     ) -> Approval: ...
     @overload
-    async def ask(self, question: str, *, timeout: Timeout = ..., full: bool = False) -> Any: ...
-    async def ask(self, question: str, *, timeout: Timeout = ..., full: bool = False) -> Any:
+    async def ask(self, question: str, *, timeout: _Patience = ..., full: bool = False) -> Any: ...
+    async def ask(self, question: str, *, timeout: _Patience = ..., full: bool = False) -> Any:
         """Pause until a person answers. It raises `Rejected` if nobody does in `timeout` seconds.
         With `full` it gives the request, with the answer as its `value` and who gave it as `by`."""
+        timeout = timeout.total_seconds() if isinstance(timeout, timedelta) else timeout
         require("A question", {"timeout": timeout}, {"timeout": TIMEOUT})
         count_call(self._scope)
         subject = question_subject(self._scope, question)

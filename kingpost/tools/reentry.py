@@ -6,6 +6,7 @@ something new and come to the entry later. So the step is first rehearsed, to se
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -38,11 +39,22 @@ class Entry:
 
 class Reentry:
     """The entries that an attempt has from before. `rehearse` plays the attempt offline, and
-    gives that play's `Reentry`. Without it this is that play, and every guess is followed."""
+    gives that play's `Reentry`. Without it this is that play, and every guess is followed.
+
+    `since` is where the journal stands. `insertions` are where it stood when earlier code put
+    something ahead of older entries, so that its order there is not the code's.
+    """
 
     def __init__(
-        self, entries: Sequence[Entry], rehearse: Callable[[], Awaitable["Reentry"]] | None
+        self,
+        entries: Sequence[Entry],
+        rehearse: Callable[[], Awaitable["Reentry"]] | None,
+        since: int = 0,
+        insertions: Sequence[int] = (),
     ) -> None:
+        self._since, self._insertions = since, insertions
+        self.inserted: int | None = None
+        """`since`, once the code has put something ahead of older entries."""
         self._left: defaultdict[str, dict[str, Entry]] = defaultdict(dict)
         self._by_key = {entry.key: entry for entry in entries}
         for entry in entries:
@@ -50,7 +62,7 @@ class Reentry:
         self._rehearse = rehearse
         self._allowed: dict[Turn, str] | None = None
         self._turns: Counter[str] = Counter()
-        self._reached = 0
+        self._reached: Counter[int] = Counter()
         self._guessed: dict[str, Turn] = {}
         self._likeness: dict[tuple[Turn, str], float] = {}
         self.same_as: dict[Any, Any] = {}
@@ -79,7 +91,18 @@ class Reentry:
 
     def reach(self, seq: int) -> None:
         """The code has got this far in the journal, so what lies before is no longer guessed at."""
-        self._reached = max(self._reached, seq)
+        if seq > self._since:
+            self._insert()
+        else:
+            stretch = bisect_left(self._insertions, seq)
+            self._reached[stretch] = max(self._reached[stretch], seq)
+
+    def _is_ahead(self, entry: Entry) -> bool:
+        return entry.event.seq > self._reached[bisect_left(self._insertions, entry.event.seq)]
+
+    def _insert(self) -> None:
+        if self.inserted is None and any(map(self._is_ahead, self.left())):
+            self.inserted = self._since
 
     async def lend(self, name: str, likeness: Callable[[Any], float]) -> Entry | None:
         """The entry, if there is one, for something whose key is not in the journal."""
@@ -88,7 +111,7 @@ class Reentry:
         for entry in self._left[name].values():
             if (score := likeness(entry.event)) == CERTAIN:
                 return self._take(entry)
-            if score and entry.event.seq > self._reached:
+            if score and self._is_ahead(entry):
                 alike[entry.key] = score
         if self._rehearse is None:
             rivals = (self._by_key[key] for key, by in self._guessed.items() if by[0] == name)
@@ -100,6 +123,8 @@ class Reentry:
                 self._allowed = (await self._rehearse()).sound_guesses()
             key = (self._allowed or {}).get(turn)
         if key not in alike or key not in self._left[name]:
+            if not alike:  # or what was too doubtful to lend now might be lent later
+                self._insert()
             return None
         self._guessed[key] = turn
         return self._take(self._by_key[key])

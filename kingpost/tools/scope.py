@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -21,6 +22,7 @@ from kingpost.store.journal import Journal
 from kingpost.store.store import Store
 from kingpost.store.writer import Row
 from kingpost.tools.attempt_log import AttemptLog
+from kingpost.tools.branches import Branch, Branches, current_task
 from kingpost.tools.clock import WorkClock
 from kingpost.tools.modes import Live
 from kingpost.tools.reentry import Reentry
@@ -102,9 +104,26 @@ class Scope(AttemptLog):
         """Whether the run is one call of a model whose conversation is elsewhere."""
         return self.journal.record.options.get("proposed") == "call"
 
+    @cached_property
+    def branches(self) -> Branches:
+        return Branches()
+
+    def branch(self, *content: Any) -> Branch | None:
+        """The branch that is about to ask for this. None is the worker's own task."""
+        if self.task is None or (task := current_task()) is None or task is self.task:
+            return None
+        return self.branches.enter(task, content)
+
+    def key(self, *content: Any) -> tuple[str, int]:
+        self.branch(*content)
+        return super().key(*content)
+
     def next_value(self, name: str) -> tuple[str, Value | None]:
         """The key of the next value of this name, and its event if it is recorded."""
-        key, _ = self.key("value", name)
+        # After a wait, a branch must not get the time that another read days before.
+        branch = self.branch("value", name)
+        after = [branch.last_wait] if branch and branch.last_wait else []
+        key, _ = self.key("value", name, *after)
         if event := self.found(Value, key):
             return key, event
         event = self.mode.recorded(self, Value, key, f"asks for the value {name}")

@@ -14,6 +14,7 @@ from kingpost.core.signals import Pause, Stop
 from kingpost.core.task import require_name
 from kingpost.core.validation import is_number
 from kingpost.core.waits import in_words
+from kingpost.tools.branches import Branch, current_task
 from kingpost.tools.scope import Scope
 
 Duration = float | timedelta
@@ -22,60 +23,85 @@ Moment = datetime | str | float
 MAX_WAITS = 10_000
 """For one step."""
 _LONGEST = 100 * 365 * 86_400
+_EARLIEST = 1e9
+"""A smaller number is a length of time, given by mistake as a Unix time before 2001."""
 
 
 def sleep(scope: Scope, seconds: Duration | None, until: Moment | None) -> Coroutine[Any, Any, Any]:
     if (seconds is None) == (until is None):
         raise KingpostError("Give ctx.sleep either a number of seconds or until=.")
     end = _after(seconds, "seconds") if until is None else _moment(until)
-    # A sleep is known by its place in the step, so it holds though its length differs when the
-    # step starts again. Those in tasks of their own come in any order, so there the length counts.
-    length = None if _current_task() is scope.task else str(seconds or until)
-    return _wait(scope, _subject(scope, "sleep", length), "", end)
+    # In the worker's own task a sleep is known by its place, so it holds though its length differs
+    # when the step starts again. Other tasks may have only their lengths to tell them apart.
+    length = None if current_task() is scope.task else str(seconds or until)
+    return _begin(scope, "", length, end)
 
 
 def wait_for(scope: Scope, name: str, timeout: Duration | None) -> Coroutine[Any, Any, Any]:
     require_name("A signal's name", name)
-    end = None if timeout is None else _after(timeout, "timeout")
-    return _wait(scope, _subject(scope, "signal", name), name, end)
+    return _begin(scope, name, None, None if timeout is None else _after(timeout, "timeout"))
 
 
-def _current_task() -> object:
-    with suppress(RuntimeError):  # a plain function runs in a thread, and is told so at its end
-        return asyncio.current_task()
-    return None
-
-
-def _subject(scope: Scope, *content: Any) -> str:
-    """The same in every attempt, so that one that fails loses no signal and repeats no sleep."""
+def _begin(
+    scope: Scope, name: str, length: str | None, until: float | None
+) -> Coroutine[Any, Any, Any]:
+    """A wait's subject is the same in every attempt, so that one that fails loses no signal and
+    repeats no sleep."""
+    content: tuple[Any, ...] = ("signal", name) if name else ("sleep", length)
+    if branch := scope.branch(*content):
+        content += (branch.name,)
     _, nth = scope.key(*content)
     if nth >= MAX_WAITS:
         raise Stop("cap", f"The step reached its limit of {MAX_WAITS:,} waits.")
-    return digest(scope.step, *content, nth)
+    scope.met.add(subject := digest(scope.step, *content, nth))
+    wait = Slept(subject=subject, name=name, until=until, length=length)
+    wait.branch = branch.name if branch else ""
+    return _wait(scope, wait, branch)
 
 
-async def _wait(scope: Scope, subject: str, name: str, until: float | None) -> Any:
-    waits = scope.recording.waits
+async def _wait(scope: Scope, wait: Slept, branch: Branch | None) -> Any:
+    waits, subject = scope.recording.waits, wait.subject
+    if subject not in waits.begun and scope.track.waits:
+        subject = await _left_over(scope, wait) or subject
     if scope.closed:
         raise asyncio.CancelledError  # a task that the worker left behind
     if subject not in waits.begun:
-        slept = scope.signed(Slept(subject=subject, name=name, until=until))
-        standing = scope.mode.wake(scope, slept)
+        standing = scope.mode.wake(scope, slept := scope.signed(wait))
         slept = scope.journal.note(slept)
         if standing:
             scope.journal.note(standing)
         else:
             await scope.journal.end_waits([slept])
+    if scope.reentry:
+        scope.reentry.reach(waits.begun[subject].seq)
     if subject not in waits.ended:
         scope.paused_on.append(subject)
         raise Pause
     woke: Woke = waits.ended[subject]
-    if scope.reentry:
-        scope.reentry.reach(waits.begun[subject].seq)
-    if name and not woke.id:
+    if branch:
+        branch.last_wait = subject
+    if wait.name and not woke.id:
         raise NoSignal(f"It waited {in_words(waits.begun[subject])}, and none came.")
     scope.evidence.add_from("user", woke.value)
     return plain(woke.whole.value)
+
+
+async def _left_over(scope: Scope, wait: Slept) -> str | None:
+    """The subject of the same wait, if it was begun by a task that today's code does not have."""
+    begun = scope.recording.waits.begun
+    alike = [
+        other
+        for subject in scope.track.waits
+        if subject not in scope.met and (other := begun.get(subject))
+        if (other.name, other.length) == (wait.name, wait.length) and other.branch != wait.branch
+    ]
+    if alike:
+        await asyncio.sleep(0)  # for the tasks that were made with this one to start
+    for other in alike:
+        if not (other.subject in scope.met or scope.branches.is_running(other.branch)):
+            scope.met.add(other.subject)
+            return other.subject
+    return None
 
 
 def _after(duration: Any, what: str) -> float:
@@ -95,9 +121,10 @@ def _moment(given: Any) -> float:
             moment = datetime.fromisoformat(given)
     if isinstance(moment, datetime) and moment.utcoffset() is not None:
         moment = moment.timestamp()
-    if not (is_number(moment) and abs(moment - time.time()) <= _LONGEST):
+    is_length = is_number(given) and given < _EARLIEST
+    if is_length or not (is_number(moment) and abs(moment - time.time()) <= _LONGEST):
         raise KingpostError(
             f"until={given!r:.80} should be a datetime or ISO text with a time zone, or a Unix "
-            "time in seconds, within 100 years."
+            "time in seconds, within 100 years. For a length of time, use ctx.sleep(seconds)."
         )
     return moment

@@ -319,3 +319,55 @@ async def test_a_child_run_stands_though_its_input_is_reworded(db):
     id, new = await waiting(make("Refnud")), make("Please refund")
     run = await new.approve(id, by="ops")
     assert (run.status, paid, len(await new.store.runs.children(run.id))) == ("done", [300, 900], 1)
+
+
+@pytest.mark.parametrize("added", ["read", "sleep", "signal"])
+async def test_what_a_deploy_puts_first_hides_no_changed_write_or_question_later(db, added):
+    @tool(risk="read")
+    async def look() -> None:
+        """Look."""
+
+    def program(first, *acts):
+        async def work(ctx):
+            await first(ctx)
+            return await doing(*acts)(ctx)
+
+        return solo(db, work, declared(plain), look)
+
+    first = {
+        "read": lambda ctx: ctx.call(look),
+        "sleep": lambda ctx: ctx.sleep(0),
+        "signal": lambda ctx: ctx.wait_for("go"),
+    }[added]
+    async with program(lambda ctx: asyncio.sleep(0), 5, "Is it rihgt?", "Why?") as team:
+        run = await team.run("go")
+    async with program(first, 6, "Is it right?", "Why?") as team:
+        await team.answer(run.approvals[0].id, "yes", by="ann")
+        run = await team.signal(run.id, "go")
+        run = await team.answer(run.approvals[0].id, "so", by="ann")
+        assert (run.output, paid) == ([{"refunded": 5}, "yes", "so"], [5])
+
+
+@pytest.mark.parametrize("today", [[], [needing_more]])
+async def test_a_run_that_wakes_to_a_lost_tool_is_kept_and_nothing_is_undone(db, today):
+    async def work(ctx):
+        await ctx.call("voucher", order_id="V1", cents=1)
+        await ctx.wait_for("parcel")
+        return await paying(2)(ctx)
+
+    voucher = declared(plain, "voucher", undo=lambda: paid.clear())
+    async with solo(db, work, voucher, declared(plain)) as before:
+        run = await before.run("go")
+        async with solo(db, work, voucher, *map(declared, today)) as after:
+            with pytest.raises(Conflict, match='the tool "refund" has changed or gone'):
+                await after.signal(run.id, "parcel")
+        assert ((await before.wait(run.id)).status, paid) == ("done", [1, 2])
+
+
+async def test_a_name_that_looks_the_same_is_no_second_approver_and_an_edit_shows(db):
+    async with solo(db, paying(90_000), declared(plain, approvers=2)) as team:
+        (ask,) = (await team.run("go")).approvals
+        run = await team.approve(ask.id, by="ann", args={"cents": 7})
+        assert "cents=7" in run.reason
+        with pytest.raises(Conflict, match="already approved"):
+            await team.approve(ask.id, by="a\u200bnn")

@@ -340,3 +340,88 @@ async def test_each_item_of_a_fan_out_takes_its_own_signal_in_any_order(db):
         for item in random.Random(1).sample(items, len(items)):
             await team.signal(run.id, f"parcel {item}", item, wait=False)
         assert (await ended(team, run.id)).output == items
+
+
+@pytest.mark.parametrize("by_clock", [False, True])
+async def test_a_task_that_comes_later_to_the_same_sleep_still_has_all_of_it(db, skip, by_clock):
+    read = {}
+
+    async def both(ctx):
+        async def cool_off(order):
+            await ctx.wait_for(order)
+            if by_clock:
+                read[order] = ctx.now()
+            await ctx.sleep(3 * DAY)
+            woken.add(order)
+
+        await asyncio.gather(cool_off("A"), cool_off("B"))
+
+    async with solo(db, both) as team:
+        woken, run = set(), await team.run("go")
+        await team.signal(run.id, "B")
+        first = dict(read)
+        skip(4 * DAY)
+        assert ((await team.signal(run.id, "A")).status, woken) == ("sleeping", {"B"})
+        assert read.get("B") == first.get("B")
+        skip(3 * DAY)
+        assert (await team.get(run.id)).status == "done"
+        assert (await team.replay(run.id)).status == "done"
+
+
+async def test_tasks_that_wait_for_one_name_keep_their_own_signals(db):
+    async def both(ctx):
+        async def take(order):
+            await ctx.wait_for(order)
+            return await ctx.wait_for("weight")
+
+        return await asyncio.gather(take("A"), take("B"))
+
+    async with solo(db, both) as team:
+        run = await team.run("go")
+        for name, value in [("B", None), ("weight", 2), ("A", None), ("weight", 1)]:
+            run = await team.signal(run.id, name, value)
+        assert run.output == (await team.replay(run.id)).output == [1, 2]
+
+
+async def test_a_signal_is_kept_when_a_deploy_changes_how_its_task_begins(db):
+    def program(changed):
+        async def both(ctx):
+            async def take(order):
+                if changed:
+                    ctx.now()
+                return await ctx.wait_for(order)
+
+            return await asyncio.gather(take("A"), take("B"))
+
+        return solo(db, both)
+
+    async with program(False) as before, program(True) as after:
+        run = await before.run("go")
+        await before.signal(run.id, "A", 1)
+        assert (await after.signal(run.id, "B", 2)).output == [1, 2]
+
+
+async def test_a_run_takes_the_signal_that_the_new_code_waits_for(db):
+    async def renamed(ctx):
+        return await ctx.wait_for("delivery")
+
+    async with solo(db, parcel) as before, solo(db, renamed, version="2") as after:
+        run = await before.run("go")
+        assert (await after.signal(run.id, "delivery", 1)).output == 1
+
+
+async def test_a_length_given_as_a_time_is_refused_and_not_skipped(db):
+    async def mistaken(ctx):
+        await ctx.sleep(until=3600)
+
+    async with solo(db, mistaken) as team:
+        assert "use ctx.sleep(seconds)" in (await team.run("go")).reason
+
+
+async def test_a_question_takes_a_timedelta_as_a_wait_does(db):
+    async def asking(ctx):
+        await ctx.ask("Which?", timeout=timedelta(days=1))
+
+    async with solo(db, asking) as team:
+        (ask,) = (await team.run("go")).approvals
+        assert ask.deadline == pytest.approx(ask.created + DAY, abs=1)

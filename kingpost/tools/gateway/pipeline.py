@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from kingpost.core.errors import Conflict, Escalate, KingpostError, Rejected, ToolError
+from kingpost.core.errors import Conflict, Escalate, KingpostError, Rejected, Stranded, ToolError
 from kingpost.core.events import Called, CallEnded, Intent, Outcome
 from kingpost.core.jsonish import plain
 from kingpost.core.signals import Pause, Stop
@@ -45,6 +45,11 @@ async def call_tool(
                 scope.succeeded.add(name)
                 scope.evidence.add_from("tool", ended.result, ended.args)
             return ended
+        deploys = scope.recording.deploys if scope.mode.real and not proposed else ()
+        if any(name in deploy.altered for deploy in deploys):
+            # To fail the run for a deploy's mistake would undo writes that were sound.
+            cause = f'the tool "{name}" has changed or gone ({str(error)[:300].rstrip(".")})'
+            raise Stranded(scope.journal.record.id, cause) from error
         return refuse(scope, name, args, str(error))
     count_call(scope)
     tool = call.tool
