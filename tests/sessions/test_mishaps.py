@@ -11,7 +11,7 @@ from kingpost.testing import call
 from kingpost.tools.builtin import ask_user
 from tests.sessions.test_transcript import LOOK, PAID, PAY
 from tests.sessions.test_turns import held
-from tests.shop import ORDER, over_500, until
+from tests.shop import ORDER, over_500, paying, solo, until
 
 ASK = call("ask_user", question="Which order?")
 REFUND = f"Refund {ORDER}"
@@ -186,6 +186,22 @@ async def test_no_words_are_left_in_the_file(chat, db, how):
     assert kept == ["Likes tea."] * (how == "prune")
     await team.aclose()
     assert not any(b"zebra" in file.read_bytes() for file in Path(db).parent.glob("*.*"))
+
+
+@pytest.mark.parametrize("waits", [False, True])
+async def test_an_answer_sent_again_to_a_forgotten_session_repeats_nothing(db, bank, waits):
+    async def work(ctx):
+        order = ctx.input if ctx.input == ORDER else await ctx.ask("Which order?")
+        return await paying(order_id=order)(ctx)
+
+    async with solo(db, work, bank.refund(approval=waits)) as team:
+        await team.run("Refund my order", session="s", id="m1")
+        await team.run(ORDER, session="s", id="m2")
+        await team.memory.forget_session("s")
+        again = await team.run(ORDER, session="s", id="m2")
+        for ask in await team.approvals():
+            assert (await team.approve(ask.id, by="ops")).status == "done"
+    assert (again.id, bank.refunds) == ("m1", [(ORDER, 1200)])
 
 
 async def test_an_answer_that_is_sent_again_after_pruning_repeats_nothing(chat, bank):

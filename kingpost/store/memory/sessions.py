@@ -162,7 +162,9 @@ def forget(conn: Connection, *which: ColumnElement[bool]) -> int:
     """Delete sessions with their transcripts, and count them. A queue keeps its order."""
     chosen = select(sessions.c.id).where(*which)
     count = len(conn.scalars(chosen.with_for_update()).all())
-    conn.execute(turns.delete().where(turns.c.session.in_(chosen), ~turns.c.open))
+    closed = turns.c.session.in_(chosen), ~turns.c.open
+    _keep_answers_ids(conn, *closed)
+    conn.execute(turns.delete().where(*closed))
     in_use = select(turns.c.number).where(turns.c.session == sessions.c.id).exists()
     conn.execute(sessions.delete().where(*which, ~in_use))
     conn.execute(sessions.update().where(*which).values(summary="", specialist=None))
@@ -171,17 +173,22 @@ def forget(conn: Connection, *which: ColumnElement[bool]) -> int:
 
 def forget_runs(conn: Connection, ids: Sequence[str]) -> None:
     """Delete the turns of runs that are being erased, with the summaries that quote them and with
-    what people said before them. The id of an answer to a question is kept, as a run's is."""
-    theirs, spent = turns.c.run.in_(ids), turns.c.session.startswith(SPENT)
-    emptied = {"parts": "[]", "targets": None, "open": False, "waits": False}
-    outside = SPENT + turns.c.session + turns.c.message
-    answers = turns.update().where(theirs, turns.c.message.is_not(None), ~spent)
-    conn.execute(answers.values(session=outside, **emptied))
-    gone = turns.delete().where(theirs, ~spent).returning(turns.c.session, turns.c.number)
+    what people said before them."""
+    theirs = turns.c.run.in_(ids), ~turns.c.session.startswith(SPENT)
+    _keep_answers_ids(conn, *theirs)
+    gone = turns.delete().where(*theirs).returning(turns.c.session, turns.c.number)
     for id, number in dict(sorted(conn.execute(gone))).items():
         mine = turns.c.session == id
         conn.execute(turns.delete().where(mine, turns.c.run.is_(None), turns.c.number < number))
         _tidy(conn, id)
+
+
+def _keep_answers_ids(conn: Connection, *which: ColumnElement[bool]) -> None:
+    """The id of an answer to a question outlives its words, as a run's does. Its run may yet go on
+    in a session that counts from 1 again, so it is numbered before any turn."""
+    emptied = {"number": 0, "parts": "[]", "targets": None, "open": False, "waits": False}
+    answers = turns.update().where(*which, turns.c.message.is_not(None))
+    conn.execute(answers.values(session=SPENT + turns.c.session + turns.c.message, **emptied))
 
 
 def forget_spoken(conn: Connection, team: str | None, before: float) -> None:
