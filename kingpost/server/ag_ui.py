@@ -10,17 +10,18 @@ from ag_ui.encoder import EventEncoder
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
-from kingpost.control.sessions import session_meant, transcript
+from kingpost.control.sessions import transcript
 from kingpost.core.chat import ChatMessage
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import Planned
-from kingpost.core.jsonish import digest
+from kingpost.core.jsonish import Json, digest
 from kingpost.core.run import Run
 from kingpost.core.step_id import StepId
+from kingpost.core.task import Task
 from kingpost.events import Finished, Tokens, Withdrawn
 from kingpost.server.service import Service
+from kingpost.store import tenants
 from kingpost.store.memory import turn_queue
-from kingpost.store.memory.sessions import Session
 
 _OURS = "kingpost-"
 """Begins the id of a message of the transcript, which tells it from a new one."""
@@ -30,12 +31,13 @@ class Turn:
     """One request of a front end. Only its last message is read, and only if it is a new one of
     the user's: the rest could be forged."""
 
-    def __init__(self, service: Service, body: bytes, user: str | None) -> None:
+    def __init__(self, service: Service, body: bytes, user: str | None, tenant: str | None) -> None:
         try:
             self._given = ui.RunAgentInput.model_validate_json(body)
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
         self._service, self._store, self._user = service, service.team.store, user
+        self._context = {"tenant": tenant} if tenant else None
         self._run: Run | None = None
         self._after = 0
         self._open: str | None = None
@@ -46,20 +48,21 @@ class Turn:
         given, team = self._given, self._service.team
         if given.resume:
             raise KingpostError("There is no interrupt to resume. Send an answer as a message.")
+        about: Json = {"user": self._user, "session": given.thread_id, "context": self._context}
+        record = await team.driver.engine.record_for(Task("", **about))
+        self._session = turn_queue.session_of(record)
+        if record.tenant is None:
+            await tenants.reserve(self._store.database, self._user, given.thread_id)
         last = given.messages[-1] if given.messages else None
         if isinstance(last, ui.UserMessage) and not last.id.startswith(_OURS):
             input = last.content if isinstance(last.content, str) else [*map(_block, last.content)]
             # From the message and not the request, so that one which is sent again counts once.
-            id = f"ag-ui-{digest(team.name, self._user, given.thread_id, last.id, input)[:20]}"
-            about = {"user": self._user, "session": given.thread_id, "by": by}
-            self._run = run = await self._service.submit(input, id=id, **about)
-            self._session = Session(team.name, run.user, run.session or "")
+            id = f"ag-ui-{digest(*self._session, last.id, input)[:20]}"
+            self._run = run = await self._service.submit(input, id=id, by=by, **about)
             if run.id != id:  # it answers a question of that run
                 self._after = await self._store.database.read(
                     lambda c: turn_queue.seq_before(c, id)
                 )
-        else:
-            self._session = await session_meant(self._store, team.name, given.thread_id, self._user)
 
     async def frames(self) -> AsyncGenerator[str, None]:
         encode = EventEncoder().encode

@@ -123,11 +123,16 @@ async def events(
 
 @router.post("/api/ag-ui", include_in_schema=False)
 async def ag_ui(
-    request: Request, service: Serving, who: Submitter, _: Viewer, user: sessions.User = None
+    request: Request,
+    service: Serving,
+    who: Submitter,
+    _: Viewer,
+    user: sessions.User = None,
+    tenant: sessions.User = None,
 ) -> Response:
     from kingpost.server.ag_ui import Turn  # the protocol's models are slow to import
 
-    turn = Turn(service, await request.body(), user)
+    turn = Turn(service, await request.body(), user, tenant)
     await turn.accept(who.name)
     return sse.response(service, who, turn.frames())
 

@@ -16,10 +16,11 @@ from kingpost.core.arguments import explain
 from kingpost.core.errors import KingpostError, NotFound, did_you_mean
 from kingpost.core.jsonish import Json, as_text, digest, plain
 from kingpost.core.run import OPEN, Run
-from kingpost.core.task import Task
+from kingpost.core.task import Task, tenant_of
 from kingpost.runtime.direct_call import call_task
 from kingpost.runtime.spec import ONLY_STEP
 from kingpost.server.service import Service, Submitter
+from kingpost.store import tenants
 
 WAIT_SECONDS = 25.0
 """Less than the half minute after which some clients give up on a call."""
@@ -47,7 +48,8 @@ class Offer:
     def __init__(self, service: Service, serves: Serves, **options: Any) -> None:
         self._service, self._serves, self._options = service, serves, options
         team = service.team
-        Task("", **options).checked()
+        (given := Task("", **options)).checked()
+        self._for = tenant_of(given.checked_context()), given.user
         self._tools = self._of_workers() if serves == "tools" else {"run": self._of_team()}
         if "follow_up" in self._tools:
             raise KingpostError(
@@ -119,7 +121,7 @@ class Offer:
             raise NotFound(f'There is no tool "{name[:100]}".{did_you_mean(name, self._tools)}')
         if name == "follow_up":
             record = await service.record(id := _FollowUp.model_validate(args).run_id)
-            if record.proposer != client:
+            if (record.proposer, record.tenant, record.as_given("user")) != (client, *self._for):
                 raise NotFound(f'There is no run "{id}".')
             if record.status in OPEN and id not in team.driver.engine.in_background:
                 team.driver.in_background(id)  # its process may have died, or its deadline passed
@@ -128,9 +130,13 @@ class Offer:
             task = call_task(name, args, session=f"mcp:{client}")
         else:
             given = self._request.model_validate(args).model_dump(exclude_unset=True)
-            own = given.get("id") and f"mcp-{digest(team.name, client, given['id'])[:20]}"
+            own = (
+                given.get("id") and f"mcp-{digest(team.name, client, self._for, given['id'])[:20]}"
+            )
             task = Task(given["task"], id=own or None, proposed="input")
         task = replace(task, by=client, **self._options)
+        if self._for[0] is None:
+            await tenants.reserve(team.store.database, task.user, task.session)
         return await service.submit(**{f.name: getattr(task, f.name) for f in fields(task)})
 
     def router(self) -> APIRouter:

@@ -156,3 +156,16 @@ async def test_a_name_that_two_tenants_share_has_to_be_given_with_its_tenant(db)
         await team.forget_user("north/ann")
         assert (await team.get(north.id)).context == {}
         assert (await team.transcript("s", user="south/ann"))[0]["content"] == "from south"
+
+
+@pytest.mark.parametrize("kind", ["user", "session"])
+async def test_a_name_cannot_pass_for_that_of_another_tenant(db, kind):
+    async def chat(ctx):
+        return "4471" in repr(await ctx.recall("locker code"))
+
+    async with solo(db, chat) as team:
+        for context, said in ((NORTH, "Hello"), (SOUTH, "My locker code is 4471")):
+            await team.run(said, context=context, **{"session": "s", kind: "ann"})
+        posing = {"session": "s", kind: "south/ann"}
+        assert (await team.run("Locker code?", context=NORTH, **posing)).output is False
+        assert "4471" in repr(await team.transcript(**posing))

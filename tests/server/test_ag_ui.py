@@ -125,3 +125,25 @@ async def test_it_needs_a_token_with_both_roles_and_a_sound_body(site):
         assert (await site.api.post("/api/ag-ui", json=body, headers=headers)).status_code == 403
     for wrong in ({}, [], {**body, "threadId": ""}, {**request(), "threadId": "\n"}):
         assert (await site.api.post("/api/ag-ui", json=wrong)).status_code == 422
+
+
+@pytest.mark.parametrize("user", [{"user": "ann"}, {}])
+async def test_a_thread_is_its_tenants_alone(db, user):
+    async with serving(solo(db, lambda ctx: str(ctx.context))) as site:
+
+        async def send(*said, **params):
+            body = request(*(("user", text) for text in said))
+            return await site.api.post("/api/ag-ui", json=body, params=user | params)
+
+        assert "north" in (await send("Code 4471", tenant="north")).text
+        for other in (await send(tenant="south"), await send("Hello", tenant="south")):
+            assert other.status_code == 200 and "Code 4471" not in other.text
+        assert "Code 4471" in (await send(tenant="north")).text
+        for nobodys in (
+            await send(),
+            await send("Hello"),
+            await send(user="south/ann" if user else "north/"),
+        ):
+            assert nobodys.status_code == 409
+        await send("Code 9932", user="bo")
+        assert "Code 9932" not in (await send(user="bo", tenant="north")).text

@@ -16,11 +16,12 @@ from tests.shop import ORDER, paying, solo
 
 
 @asynccontextmanager
-async def offering(team, serves):
+async def offering(team, serves, **options):
     async with serving(team) as site:
-        site.app.include_router(Offer(site.app.state.service, serves).router())
+        site.app.include_router(Offer(site.app.state.service, serves, **options).router())
         async with connected(site, site.secret) as client:
             yield site, client
+        await Tokens(team.store.database).revoke("ana")
 
 
 @asynccontextmanager
@@ -134,3 +135,17 @@ async def test_the_command_serves_a_run_that_outlives_it(db, bank, tmp_path):
     async with Client(command) as client:
         done = await client.call_tool("follow_up", {"run_id": first.structured_content["run_id"]})
     assert done.structured_content["output"] == {"refunded": 1200}
+
+
+async def test_a_client_of_the_same_name_reaches_no_run_or_user_of_another_tenant(db):
+    def team():
+        return solo(db, lambda ctx: ctx.context["tenant"])
+
+    ask = {"task": "Whose?", "id": "1"}
+    async with offering(team(), "team", user="ann", context={"tenant": "north"}) as (_, client):
+        norths = (await client.call_tool("run", ask)).structured_content["run_id"]
+    async with offering(team(), "team", user="ann", context={"tenant": "south"}) as (_, client):
+        assert (await client.call_tool("run", ask)).structured_content["output"] == "south"
+        assert (await client.call_tool("follow_up", {"run_id": norths})).is_error
+    async with offering(team(), "team", user="ann") as (_, client):
+        assert "name its tenant" in (await client.call_tool("run", ask)).content[0].text
