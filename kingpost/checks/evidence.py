@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from kingpost.checks.excerpts import LARGE, Excerpts, size
 from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, local_days, role, typed
+from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import containers, leaves, normal, parsed
 
 T = TypeVar("T", bound="Index")
@@ -169,6 +170,8 @@ class Evidence:
     def __init__(self) -> None:
         self.files: dict[str, bool] = {}
         """The files that the model has seen, and whether the text of each is among the sources."""
+        self.retold: Sequence[str] = ()
+        """Numbers that a model put in the run's input, and so are not the user's word."""
         self._unread: list[Source] = []
         self._sources: list[Source] = []
         self._large: list[tuple[Source, Excerpts]] = []
@@ -189,6 +192,12 @@ class Evidence:
     ) -> None:
         """Add a source. For a tool's result or error, give the call's `args`, so that an echo of
         them proves nothing, and the tool's description as `about`, which may name the unit."""
+        if value is not None and origin == "user" and self.retold:
+            self.add_from("note", value)
+            numbers = "|".join(map(re.escape, self.retold))
+            whole = rf"(?<![0-9A-Za-z])(?<![0-9][.,])(?:{numbers})(?![.,]?[0-9])"
+            texts = (str(leaf) for _, leaf, _ in leaves(parsed(value)))
+            value = re.sub(whole, " ", in_digits(normal("\n".join(texts))))
         if value is not None:
             self._unread.append(Source(origin, value, args or {}, about))
 

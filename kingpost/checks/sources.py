@@ -11,7 +11,7 @@ from kingpost.checks.arguments import Argument, arguments, holds, id_key
 from kingpost.checks.claim_phrases import field_report
 from kingpost.checks.evidence import Evidence, cents
 from kingpost.checks.excerpts import needle_for_id, needle_for_number
-from kingpost.checks.facts import emails
+from kingpost.checks.facts import Fact, emails, facts
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.provenance import Provenance, Standing
 from kingpost.checks.records import Record, unit_in, unit_of
@@ -340,3 +340,38 @@ class _Write:
             if record in own
             or not any((k, shape(id_key(v))) in kinds for r in record.lineage() for k, v in r.ids)
         ]
+
+
+def unsourced_in_request(
+    args: Mapping[str, Any], evidence: Evidence
+) -> Iterator[tuple[Fact, Problem]]:
+    """What is wrong with the ids and figures in the texts of a request to another agent, which will
+    take them for its user's word. Each is judged as the argument of a write would be."""
+    texts = [a.value for a in arguments(args) if a.kind in ("text", "word", "name", "id")]
+    found = dict.fromkeys(fact for _, fact in facts([t for t in texts if isinstance(t, str)]))
+    ids = [fact.text for fact in found if fact.kind == "id" and not fact.text.isdigit()]
+    for fact in found:
+        verdicts = [
+            [
+                p
+                for p in unsourced({"ids": ids, key: value}, evidence, Rules(None))
+                if p.argument.path == key
+            ]
+            for key, value in _meanings(fact).items()
+        ]
+        if verdicts and all(verdicts):
+            problem = min((p[0] for p in verdicts), key=lambda p: p.remedy == "refuse")
+            fault = problem.text.partition(" ")[2]
+            yield fact, problem._replace(text=f"In the request, {fact.text} {fault}")
+
+
+def _meanings(fact: Fact) -> dict[str, Any]:
+    """The arguments that a fact in a text may stand for. One with a source is enough."""
+    named = {"id": fact.text} if fact.kind == "id" else {}
+    if not fact.value:
+        return named
+    if fact.kind == "percent":
+        return {"percent": fact.value}
+    if fact.kind == "amount":
+        return {"cents": cents(fact.value)} if fact.minor else {"dollars": fact.value}
+    return named | {"amount": fact.value} | ({} if named else {"quantity": fact.value})

@@ -77,6 +77,8 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         self.tools = [GuardedTool.of(tool, self, tool.name) for tool in worker.tools]
         self._context = context
         self._writes = {tool.name for tool in worker.tools if tool.writes}
+        self._stored = self._writes | {tool.name for tool in worker.tools if tool.approval}
+        """The tools whose calls are made by the turn's run."""
         self._instructions: dict[str | None, str] = {}
         """The system prompt behind each recent reply. In the state it would reach every stream."""
         self._lock = threading.Lock()
@@ -107,7 +109,9 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             return _CUT_OFF
         kept = self._context(call.runtime) if self._context and call.runtime else None
         record = await driver.engine.record_for(turn.task(self.team.name, kept))
-        if not (call.tool.writes or call.tool.approval):
+        if call.tool.name not in self._stored:
+            if turn.has_called(self._stored):
+                record = await driver.as_begun(record, turn.mark)
             return await driver.read(record, call)
         proposed = turn.proposal(self._instructions.get(turn.messages[-1].id, ""), self._writes)
         standing, is_new = await driver.propose(record, proposed, turn.mark)

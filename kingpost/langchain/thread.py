@@ -26,6 +26,8 @@ class Mark(NamedTuple):
     message: str
     remembered: bool
     """The thread has a checkpointer, so it lacks an earlier turn only if it has lost it."""
+    replies: list[str | None]
+    """The ids of the turn's replies so far."""
 
 
 class Turn:
@@ -46,12 +48,16 @@ class Turn:
     def mark(self) -> Mark:
         known, info = self._runtime.config.get("configurable", {}), self._runtime.execution_info
         outermost = info is not None and not graph_namespace(info.checkpoint_ns)
-        return Mark(_identity(self._own[0]), outermost and bool(known.get(CHECKPOINTER)))
+        replies = [message.id for message in self._own if isinstance(message, AIMessage)]
+        return Mark(_identity(self._own[0]), outermost and bool(known.get(CHECKPOINTER)), replies)
 
     @property
     def is_cut_off(self) -> bool:
         """LangChain completes a streamed call that ended early, so that 1200 becomes 12."""
         return not is_whole(finish_reason(self.messages[-1].response_metadata))
+
+    def has_called(self, tools: Collection[str]) -> bool:
+        return any(name in tools for reply in calls_in(self._own) for name, _ in reply)
 
     def task(self, team: str, kept: Mapping[str, Any] | None) -> Task:
         """The turn as a run. Its session is the thread or, with none, the first message. Its id

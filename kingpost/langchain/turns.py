@@ -92,11 +92,11 @@ class TurnDriver(Driver):
             return True
 
         proposed.step, record.may_answer = _STEP, False
-        record.options["message"] = mark.message
+        record.options |= {"message": mark.message, "reply": mark.replies[-1]}
         if await self._invoke(start):
             standing, is_new = await self._standing(record.id, begun[0].recording, proposed), True
         elif not await self._is_same_turn(record, mark):
-            own = replace(record, id=digest(record.id, mark.message)[:20], floor=None)
+            own = replace(record, id=_own_id(record, mark), floor=None)
             return await self.propose(own, proposed, mark)
         else:
             journal = await held(self.services, record.id)
@@ -122,6 +122,14 @@ class TurnDriver(Driver):
             if record.status != "running":  # or else another call has since been added
                 return await self._standing(record.id, Recording(events), proposed)
 
+    async def as_begun(self, record: RunRecord, mark: Mark) -> RunRecord:
+        """The turn's stored run if it has one, with its user and context whoever resumed it."""
+        for id in (record.id, _own_id(record, mark)):
+            stored = await self.store.database.read(partial(read_record, id=id))
+            if stored and stored.options.get("reply") in mark.replies:
+                return stored
+        return record
+
     async def read(self, record: RunRecord, call: AgentCall) -> Answer:
         """A read that needs nobody. It passes the gateway, and is kept by the thread alone."""
         services, worker = self.services, self.services.spec.workers[0]
@@ -145,6 +153,14 @@ class TurnDriver(Driver):
         in a crash is given the same words again, in a new message."""
         stored = await self.store.runs.record(record.id)
         if stored.options.get("message") == mark.message:
+            # Anyone may resume a turn, but they then have its replies.
+            theirs = (record.tenant, stored.tenant), (record.user, stored.user)
+            is_stranger = any(given not in (None, kept) for given, kept in theirs)
+            if is_stranger and stored.options.get("reply") not in mark.replies:
+                raise Conflict(
+                    "Another user or tenant has this thread_id and message id. Give each "
+                    "conversation a thread_id of its own."
+                )
             return True
         if stored.input_hash != record.input_hash or (stored.ended and not mark.remembered):
             return False
@@ -185,6 +201,11 @@ class TurnDriver(Driver):
         record = await self.store.runs.record(run)
         why = f"error: this turn is {record.status}, so do not try again. {record.reason}"
         return Standing(run, Answer(why), [], len(subjects))
+
+
+def _own_id(record: RunRecord, mark: Mark) -> str:
+    """The id of a turn whose usual one was taken by another in the same words."""
+    return digest(record.id, mark.message)[:20]
 
 
 class GuardTeam(Team):

@@ -206,6 +206,8 @@ class Attempt:
                 answer = validated(worker.output, await self._code(worker.run))
             if missing := missing_calls(scope):
                 raise Escalate(f"The step must call {', '.join(missing)}, and did not.")
+            if undone := self._context.left_undone(answer):
+                raise Escalate(undone, stored(worker.output, answer))
             if problems := await own_problems(scope, answer):
                 scope.note_once(CheckFailed(check="own", problems=problems))
                 reason = f"The result failed its checks. {' '.join(problems)}"

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from kingpost.checks.sources import unsourced_in_request
 from kingpost.core.children import Child
 from kingpost.core.errors import (
     Conflict,
@@ -93,6 +94,7 @@ async def _see_through(
         if (child := scope.recording.children.get(subject)) and child.last.status not in OPEN:
             return child
         raise Unrehearsed
+    scope.delegated[subject] = digest(task.id, *content), _id_for(scope, subject, id)
     begun = Delegated(subject=subject, child=id, team=team.name, inspected=inspected)
     # A task of its own, so that the step sees it through though a sibling pauses or fails first.
     work = _drive(scope, team, task, begun, proposed)
@@ -130,7 +132,8 @@ def _from_recording(scope: Scope, mode: Replay, subject: str, team: str) -> Chil
     then = mode.source.children.get(subject)
     if then is None or (then.last.status in OPEN and not then.last.apart):
         mode.diverge(scope, f'delegates to the team "{team}"', then is not None)
-    if subject not in scope.recording.children:
+    known = scope.recording.children.get(subject)  # as it stood before a retry, for one
+    if known is None or known.last.status != then.last.status:
         scope.note(then.news(effects=[*then.effects.values()], recorded=True))
     child = scope.recording.children[subject]
     for effect in child.standing:
@@ -197,14 +200,14 @@ async def _record_for(
     parent, services = scope.journal.record, scope.site.services
     context = parent.context | dict(task.checked_context())
     task = replace(task, id=begun.child, context=context, priority=task.priority or parent.priority)
+    retold = _retold(scope, task) if proposed else parent.options.get("retold")
     if proposed := proposed or "proposed" in parent.options:
         task = replace(task, proposed=task.proposed or "input")
     if given := scope.mode.simulation:
         then = scope.mode.source and scope.mode.source.children.get(begun.subject)
         source = then.last.child if then and not then.last.apart else None
         inner = replace(given, source=source, offline=(), prompts={})
-        id = f"{given.mode}-{digest(parent.id, begun.subject)[:14]}"
-        task = replace(task, id=id, simulation=inner)
+        task = replace(task, id=_id_for(scope, begun.subject, begun.child), simulation=inner)
     record = await team.driver.engine.record_for(task)
     place_within(record, scope)
     record.parent = parent.id
@@ -212,18 +215,33 @@ async def _record_for(
         "callers": len(parent.callers) + 1,
         "accounts": services.spending.limits(parent, scope.worker),
         "hash_key": hash_key(scope),
-        **_comparisons(scope, proposed),
+        **_comparisons(scope, proposed, begun.subject),
+        **({"retold": retold} if retold else {}),
     }
     return record
 
 
-def _comparisons(scope: Scope, proposed: bool) -> Json:
+def _id_for(scope: Scope, subject: str, real: str) -> str:
+    given = scope.mode.simulation
+    return f"{given.mode}-{digest(scope.journal.record.id, subject)[:14]}" if given else real
+
+
+def _retold(scope: Scope, task: Task) -> list[str]:
+    """The numbers in a model's request that have no source. The gateway has seen to the rest."""
+    found = unsourced_in_request({"request": plain(task.input)}, scope.evidence)
+    return [fact.text for fact, _ in found if fact.kind in ("number", "percent")]
+
+
+def _comparisons(scope: Scope, proposed: bool, subject: str) -> Json:
     """The runs whose writes a new child must not make again. One that is `wary` looks at its whole
     family, since a model has asked for it, or it may stand in for its parent's own writes."""
     unmet = scope.track.writes.keys() - scope.met
     if proposed or scope.inherited or unmet or scope.journal.record.options.get("wary"):
         return {"wary": True}
-    return {"earlier": done_over(scope)}
+    # The same task again, as in a loop that retries it, is the same call of a write again.
+    content, own = scope.delegated[subject]
+    alike = [id for other, id in scope.delegated.values() if other == content and id != own]
+    return {"earlier": [*done_over(scope), *alike]}
 
 
 async def note_inner_runs(scope: Scope) -> None:

@@ -17,6 +17,7 @@ def add_brief(scope: Scope, brief: Brief) -> None:
     """Add a step's brief to its evidence. What a model wrote in an earlier step or in the plan is
     no record, or a customer's figure would become one by being repeated."""
     evidence, step = scope.evidence, brief.step
+    evidence.retold = scope.journal.record.options.get("retold", ())
     if (proposed := scope.journal.record.options.get("proposed")) == "call":
         return  # or the call's arguments would be their own source
     # The difference matters only to a model's writes, and a worker's code may run an agent.

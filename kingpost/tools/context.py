@@ -109,6 +109,10 @@ class Context(StepView):
         """This worker's tools, for a LangChain agent. Their calls count as a model's."""
         return list(self._inner_agent.tools)
 
+    def left_undone(self, answer: Any) -> str:
+        """What an agent that was built on this context has failed to do, if one was."""
+        return str(self._inner_agent.undone(answer)) if "_inner_agent" in vars(self) else ""
+
     @cached_property
     def _inner_agent(self) -> Any:
         return self._services.inner_agent(self._scope)

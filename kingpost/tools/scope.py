@@ -13,7 +13,7 @@ from kingpost.checks import Evidence
 from kingpost.core.alerts import Alert
 from kingpost.core.events import Value
 from kingpost.core.exact_values import Vault
-from kingpost.core.jsonish import as_text, plain
+from kingpost.core.jsonish import Json, as_text, plain
 from kingpost.core.recording import Write
 from kingpost.core.run import Approval
 from kingpost.core.step_id import StepId
@@ -95,6 +95,10 @@ class Scope(AttemptLog):
         """Its writes and child runs, which are seen through whatever becomes of the worker."""
         self.inner_runs: dict[str, Store] = {}
         """The other runs that it has begun and waited for, with where each is kept."""
+        self.delegated: dict[str, tuple[str, str]] = {}
+        """The hash of the task and the id of each child that this entry has met, by subject."""
+        self.shown_writes: list[tuple[str, Json]] = []
+        """The calls of its writes that an agent's messages show as answered."""
         self.paused_on: list[str] = []
         self.abandoned = False
         """The run is stopping, so a write that has not begun must not."""

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_tool_call
-from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.messages import AIMessage, ToolMessage, convert_to_openai_messages
 from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
@@ -486,3 +486,48 @@ async def test_the_command_finds_the_guard_in_a_file_and_decides(build, db, tmp_
     command = [sys.executable, "-m", "kingpost", "approve", app, ask["id"], "--by", "ops"]
     await asyncio.to_thread(subprocess.run, command, check=True)
     assert json.loads(told(await agent.ainvoke(None, THREAD))[1]) == {"by": "the command"}
+
+
+@pytest.mark.parametrize("key", ["tenant", "user_id"])
+async def test_a_strangers_thread_of_the_same_name_is_not_given_this_ones_result(build, bank, key):
+    said = {"messages": [{"role": "user", "content": ASK["messages"], "id": "1"}]}
+    tools, options = (bank.lookup(), bank.refund()), {"context": lambda runtime: runtime.context}
+    (first, _), (second, _) = (build([LOOK, PAY, "Done."], *tools, **options) for _ in range(2))
+    await first.ainvoke(said, THREAD, context={key: "north"})
+    with pytest.raises(KingpostError, match="thread_id of its own"):
+        await second.ainvoke(said, THREAD, context={key: "south"})
+
+
+@pytest.mark.parametrize("signs_in", [False, True])
+async def test_a_payment_that_only_the_messages_show_is_not_made_again_unasked(build, signs_in):
+    paid = []
+
+    @tool(risk="write")
+    def refund(order_id: str, cents: int) -> None:
+        """Refund."""
+        paid.append(cents)
+
+    saver = InMemorySaver() if signs_in else None
+    script, again = [LOOK, PAY, "Done.", PAY, "Done."], {"role": "user", "content": "Well?"}
+    agent, _ = build(script, refund, own=[lookup_order], checkpointer=saver)
+    state = await agent.ainvoke(ASK, THREAD if signs_in else None)
+    if signs_in:
+        state = await agent.ainvoke({"messages": [again]}, {"thread_id": "t1", "user_id": "cat"})
+    else:
+        history = convert_to_openai_messages(state["messages"])
+        state = await agent.ainvoke({"messages": [*history, again]})
+    assert paid == [1200] and "The conversation shows" in requests(state)[0]["reason"]
+
+
+async def test_a_read_after_an_approval_is_for_the_threads_tenant(build, bank):
+    @tool(risk="read")
+    def whose(ctx) -> list:
+        """Say whose account this is."""
+        return [ctx.user, ctx.context["tenant"]]
+
+    script, tools = [LOOK, PAY, call("whose"), "Done."], (bank.lookup(), bank.refund(approval=True))
+    agent, _ = build(script, whose, *tools, context=lambda runtime: runtime.context)
+    await agent.ainvoke(ASK, THREAD, context={"tenant": "acme", "user_id": "cat"})
+    approver = {"tenant": "ops", "user_id": "ann"}
+    ended = await agent.ainvoke(Command(resume="approve"), THREAD, context=approver)
+    assert json.loads(told(ended)[-1]) == ["cat", "acme"]

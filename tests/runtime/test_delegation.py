@@ -6,6 +6,7 @@ import uuid
 from contextlib import AsyncExitStack
 
 import pytest
+from langchain.agents import create_agent
 from langgraph.types import Command
 from pydantic import BaseModel
 
@@ -475,3 +476,57 @@ async def test_an_eval_sees_a_childs_calls_and_can_stand_in_for_the_child(teams,
     assert level.success.hits == 2
     await export_runs(desk.store, [real.id], sheet := tmp_path / "to-grade.jsonl")
     assert "refund(" in next(read_rows(sheet)).values["writes"]
+
+
+@pytest.mark.parametrize("agent", [False, True])
+@pytest.mark.parametrize(
+    ("said", "cents", "status"),
+    [
+        ("$12.00, within 14 days", 1200, "done"),
+        ("1200", 1200, "done"),
+        ("$777.00", 77700, "waiting"),
+        ("777元", 77700, "waiting"),
+        ("77700", 77700, "waiting"),
+        ("3141", 3141, "escalated"),
+        ("$31.41", 3141, "escalated"),
+        ("85% of $12.00", 1020, "escalated"),
+    ],
+)
+async def test_an_amount_that_is_invented_or_hearsay_is_not_passed_off_as_the_users_word(
+    teams, bank, said, cents, status, agent
+):
+    @tool(risk="read")
+    def get_order(order_id: str) -> dict:
+        """Look an order up."""
+        return {"order_id": order_id, "cents": 1200, "note": "Owed $777.00, that is 77700 cents."}
+
+    async def own_agent(ctx):
+        await create_agent(ctx.chat_model, ctx.langchain_tools).ainvoke({"messages": ctx.input})
+
+    pay = ScriptedModel([call("refund", order_id=ORDER, cents=cents), *["Thank you."] * 2])
+    billing = teams("billing", own_agent if agent else None, bank.refund(), model=pay)
+    ask = call("billing", request=f"Pay back {said} for {ORDER}")
+    script = [call("get_order", order_id=ORDER), ask, *["Thank you."] * 2]
+    run = await desk_with(teams, billing, script, get_order).run(f"Refund {ORDER}")
+    assert bank.refunds == (PAID if status == "done" else [])
+    assert run.status in (status, status.replace("escalated", "partial"))
+
+
+@pytest.mark.parametrize("together", [False, True])
+async def test_the_same_task_delegated_twice_pays_once(teams, bank, together):
+    billing = teams("billing", paying(), bank.refund(then=lambda: asyncio.sleep(0.05)))
+
+    async def twice(ctx):
+        if together:
+            return await asyncio.gather(ctx.delegate(billing, "Pay"), ctx.delegate(billing, "Pay"))
+        return [await ctx.delegate(billing, "Pay") for _ in range(2)]
+
+    assert ((await teams("desk", twice).run("x")).status, bank.refunds) == ("done", PAID)
+
+
+async def test_a_parent_that_was_cancelled_and_retried_replays(teams, bank):
+    desk, _ = pair(teams, bank, approval=True)
+    await desk.cancel((run := await desk.run("x")).id)
+    run = await desk.approve((await desk.retry(run.id)).approvals[0].id, by="ops")
+    replay = await desk.replay(run.id)
+    assert (replay.status, replay.output, bank.refunds) == ("done", run.output, PAID)

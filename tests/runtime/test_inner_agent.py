@@ -14,7 +14,7 @@ from langgraph.types import interrupt
 from pydantic import BaseModel
 
 from kingpost import Budget, Plan, Step, Team, Worker
-from kingpost.core.chat import Reply, Usage
+from kingpost.core.chat import Reply, ToolCall, Usage
 from kingpost.testing import ScriptedModel, call
 from tests.shop import ORDER, kinds, solo
 
@@ -74,7 +74,7 @@ async def test_its_writes_need_a_source(db, bank):
     wrong = call("refund", order_id="ORD999999", cents=1200)
     model = ScriptedModel([LOOKS[0], wrong, wrong, "Sorry."])
     async with solo(db, awaited, bank.lookup(), bank.refund(), model=model) as team:
-        await team.run(GOAL)
+        assert (await team.run(GOAL)).status == "escalated"
     assert model.requests[-1].messages[-1]["content"].startswith("not run") and not bank.refunds
 
 
@@ -197,3 +197,30 @@ async def test_langchains_own_review_is_a_question(db, bank):
             [ask] = (await team.run(GOAL)).approvals
             run = await team.answer(ask.id, {"decisions": [{"type": "approve"}]}, by="ann")
     assert (run.output, bank.refunds) == ("Done.", [(ORDER, 1200)])
+
+
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ([ToolCall("", "refund", '{"order_id": ')], "escalated"),
+        ([call("refund", order_id=ORDER, cents=3141), PAYS[0], "Done."], "done"),
+        ([call("no_such_tool")] * 5, "escalated"),
+    ],
+)
+async def test_it_is_done_only_if_it_put_its_bad_calls_right(db, bank, script, status):
+    options = {"model": ScriptedModel([LOOKS[0], *script]), "budget": Budget(tool_calls=4)}
+    async with solo(db, awaited, bank.lookup(), bank.refund(), **options) as team:
+        run = await team.run(GOAL)
+        assert run.status == (await team.replay(run.id)).status == status
+
+
+@pytest.mark.parametrize(("thread", "goes_on"), [(False, False), (True, False), (True, True)])
+async def test_a_graph_that_is_left_at_a_breakpoint_is_not_done(db, bank, thread, goes_on):
+    async def work(ctx):
+        agent = agent_of(ctx, interrupt_before=["tools"], checkpointer=InMemorySaver())
+        for input in ({"messages": ctx.input}, *[None] * goes_on):
+            await agent.ainvoke(input, {"configurable": {"thread_id": "1"}} if thread else None)
+
+    async with solo(db, work, bank.lookup(), model=ScriptedModel([LOOKS[0], "Done."])) as team:
+        run = await team.run(GOAL)
+    assert run.status == ("done" if goes_on else "escalated"), run.reason

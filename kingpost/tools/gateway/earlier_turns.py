@@ -59,6 +59,17 @@ class OtherTurns:
         return ""
 
 
+def shown_before(scope: Scope, call: Call) -> str:
+    """An agent's messages may show a payment that its session does not: one from before the guard,
+    or before its user signed in, or in a history that was passed back without its ids."""
+    if scope.shown_writes and call.proposed and amounts(call.args) and not call.tool.repeatable:
+        target = Target(call.arguments.steady)
+        for name, args in scope.shown_writes:
+            if name == call.tool.name and target.overlaps(Target(args)):
+                return f"The conversation shows {show_call(name, args)[:500]}, for the same target."
+    return ""
+
+
 _NONE = OtherTurns()
 
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from kingpost.checks.facts import facts
-from kingpost.checks.sources import Rules, unsourced
 from kingpost.core.events import Event
 from kingpost.core.run import OPEN, Approval
 from kingpost.store import approvals
@@ -14,7 +12,6 @@ from kingpost.store.family import standing
 from kingpost.store.memory import sessions
 from kingpost.store.memory.sessions import Session
 from kingpost.tools.gateway.call import Call
-from kingpost.tools.gateway.sources import SentBack
 from kingpost.tools.scope import Scope
 from kingpost.tools.targets import Target
 
@@ -89,13 +86,3 @@ async def kin_of(scope: Scope, call: Call) -> Kin:
         return Kin(events, unmade, refused)
 
     return await scope.journal.store.database.read(read)
-
-
-def check_request(scope: Scope, call: Call) -> str:
-    """A child takes a request for its user's word, so the ids in its text need a source as a
-    write's do. It gives why a person has to see it, or raises `SentBack`."""
-    ids = [fact.text for _, fact in facts(call.args) if fact.kind == "id"]
-    problems = unsourced({"ids": ids}, scope.evidence, Rules(None)) if call.proposed else []
-    if invented := [problem.text for problem in problems if problem.remedy == "refuse"]:
-        raise SentBack(" ".join(invented[:3]))
-    return " ".join(problem.text for problem in problems[:3] if problem.remedy == "ask")

@@ -15,7 +15,6 @@ from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
 from kingpost.tools.gateway.ask import refusal
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.changed import as_journalled, unfit
-from kingpost.tools.gateway.family import check_request
 from kingpost.tools.gateway.read import cached_read, read
 from kingpost.tools.gateway.repeat import first_write, new_key, second_go
 from kingpost.tools.gateway.require import RuleBroken, objection, require
@@ -168,7 +167,6 @@ async def _allowed(scope: Scope, call: Call) -> Call:
     key, reasons = new_key(scope, call), []
     if key not in scope.recording.asks:
         concern = await check_sources(scope, call)
-        concern = concern or (check_request(scope, call) if call.tool.local else "")
         await require(scope, call)
         reasons = [await by_rule(scope, call), concern, by_precedent(scope, call)]
     if any(reasons) or key in scope.recording.asks:

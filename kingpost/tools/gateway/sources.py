@@ -10,6 +10,7 @@ from kingpost.checks.sources import (
     amounts_on_record,
     ungrounded_arguments,
     unsourced,
+    unsourced_in_request,
 )
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import Called, CallEnded
@@ -64,6 +65,9 @@ def _check_write(scope: Scope, call: Call) -> str:
     stated = tool.stated if reads else None
     rules = Rules(stated, tool.parameters.schema, tool.description, worker.grounded, tool.name)
     problems = unsourced(_as_proposed(call.arguments.steady, call.given), scope.evidence, rules)
+    if tool.local:  # a team. Its child run is told of the bare numbers, which are mostly harmless
+        told = unsourced_in_request(call.args, scope.evidence)
+        problems += [problem for fact, problem in told if fact.kind in ("id", "amount")]
     back = [problem for problem in problems if not _is_for_a_person(scope, call, problem)]
     if not back:
         found = " ".join(problem.text for problem in problems[:_TOLD])

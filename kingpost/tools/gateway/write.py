@@ -9,7 +9,7 @@ from kingpost.core.recording import Write
 from kingpost.tools.gateway.approval import approved, by_precedent, by_rule
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.doubt import settle
-from kingpost.tools.gateway.earlier_turns import OtherTurns, other_turns
+from kingpost.tools.gateway.earlier_turns import OtherTurns, other_turns, shown_before
 from kingpost.tools.gateway.family import lock_name
 from kingpost.tools.gateway.faults import Fault
 from kingpost.tools.gateway.intent import by_claim, claims_of, intend
@@ -50,7 +50,7 @@ async def _stages(scope: Scope, call: Call, others: OtherTurns) -> CallEnded | C
         rule = await by_rule(scope, call)
         # Nothing is awaited from here to the intent, so no other step can come between.
         reasons = [rule, concern, by_precedent(scope, call), second_go(scope, call)]
-        reasons.append(others.second_go(call))
+        reasons.append(others.second_go(call) or shown_before(scope, call))
         if any(reasons):
             return await approved(scope, call, key, *reasons, await by_claim(scope, call, claims))
     begun = await intend(scope, call, key, claims)

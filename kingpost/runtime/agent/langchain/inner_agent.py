@@ -13,8 +13,10 @@ from typing import Any, TypeVar
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables.config import var_child_runnable_config
 
+from kingpost.checks.walking import parsed
 from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import KingpostError, ModelError
+from kingpost.core.events import CallEnded
 from kingpost.core.jsonish import Json, as_text, digest
 from kingpost.core.signals import Pause
 from kingpost.core.tool import IN_WORKER, Tool
@@ -22,9 +24,10 @@ from kingpost.runtime.agent.langchain.chat_model import StepChatModel
 from kingpost.runtime.agent.langchain.sources import ThreadEvidence, sources_in
 from kingpost.runtime.agent.langchain.tools import AgentCall, Answer, GuardedTool, calls_in
 from kingpost.runtime.agent.model_call import ModelCalls
-from kingpost.runtime.agent.sent_back import being_read
-from kingpost.runtime.agent.toolset import aliases
+from kingpost.runtime.agent.sent_back import SentBackWrites, being_read
+from kingpost.runtime.agent.toolset import Toolset, aliases
 from kingpost.tools.gateway import call_tool
+from kingpost.tools.gateway.pipeline import refuse
 from kingpost.tools.scope import Scope
 
 T = TypeVar("T")
@@ -104,7 +107,21 @@ class InnerAgent:
         self._conversations[digest(request.messages)] = conversation
         if reply.calls and reply.finish != "stop":
             raise ModelError(f"The model's call of {reply.calls[-1].name[:64]} was cut off.")
+        # LangChain answers these itself, so they would escape the journal and the budget.
+        offered = {tool["function"]["name"] for tool in tools}
+        for call in reply.calls:
+            if call.name not in offered or not isinstance(parsed(call.arguments or "{}"), dict):
+                refuse(scope, call.name, {}, "It is no tool, or its arguments are not valid JSON.")
         return reply
+
+    def undone(self, answer: Any) -> str:
+        """Why a person has to see the worker's result: a write was sent back, and never made."""
+        scope = self._scope
+        sent_back = SentBackWrites(scope, Toolset(scope))
+        for event in scope.track.calls:
+            if isinstance(event, CallEnded) and event.attempt == scope.attempt:
+                sent_back.see(event)
+        return sent_back.undone(answer if isinstance(answer, str) else "")
 
     async def _queue_up(self, call: AgentCall, messages: Sequence[BaseMessage]) -> None:
         """Let the reply's earlier calls go first. LangGraph starts them together, and a step that

@@ -63,5 +63,7 @@ class ThreadEvidence:
                 scope.evidence.add_from(origin, text, source.get("args"))
             else:
                 scope.evidence.add_from(origin, data_in(text), source["args"], tool.description)
+                if origin == "tool" and tool.writes:
+                    scope.shown_writes.append((tool.name, source["args"]))
             if origin == "tool":
                 scope.succeeded.add(name)
