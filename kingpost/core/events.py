@@ -51,6 +51,12 @@ class Event(_Header):
         if kind:
             cls.kind, _BY_KIND[kind] = kind, cls
 
+    def __copy__(self) -> Self:
+        """Every event is copied as it is journalled, and the general way is several times slower."""
+        new = object.__new__(type(self))
+        new.__dict__.update(self.__dict__)
+        return new
+
     @property
     def whole(self) -> Self:
         """The event with its credentials in place, for the team's own code and nobody else."""

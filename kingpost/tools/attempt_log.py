@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from copy import copy
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -54,7 +55,9 @@ class AttemptLog:
         return event if isinstance(event, kind) else None
 
     def signed(self, event: E) -> E:
-        return replace(event, step=self.step, attempt=self.attempt, worker=self.worker.name)
+        event = copy(event)
+        event.step, event.attempt, event.worker = self.step, self.attempt, self.worker.name
+        return event
 
     def note(self, event: E, *rows: Row) -> E:
         """Journal an event of this attempt, and return it as it was kept."""
