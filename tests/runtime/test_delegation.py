@@ -441,6 +441,23 @@ async def test_a_model_cannot_get_round_a_rejection_by_asking_for_less(teams, ba
     assert (run.approvals[0].args["cents"], bank.refunds) == (400, [])
 
 
+async def test_a_call_that_was_edited_in_one_child_is_not_asked_for_by_the_next(teams, bank):
+    async def work(ctx):
+        return await ctx.delegate(billing, ctx.step.id)
+
+    async def fail_after(ctx):
+        await work(ctx)
+        raise RuntimeError("The warehouse is down.")
+
+    billing = teams("billing", paying(), bank.refund(approval=True))
+    workers = [Worker("a", tags={"a"}, run=fail_after), Worker("b", tags={"b"}, run=work)]
+    plan = Plan([Step("first", needs={"a"}, on_failure="second"), Step("second", needs={"b"})])
+    async with Team(workers, plan=plan, db=billing.store.database.location) as desk:
+        run = await desk.run("Refund it.")
+        run = await desk.approve(run.approvals[0].id, by="ops", args={"cents": 100})
+    assert (list(run.approvals), bank.refunds) == ([], [(ORDER, 100)]), run.reason
+
+
 async def test_an_id_that_is_invented_or_hearsay_is_not_passed_off_as_the_users_word(teams, bank):
     @tool(risk="read")
     def read_mail() -> dict:

@@ -12,6 +12,7 @@ from kingpost.core.recording import Write
 from kingpost.core.run import Approval, show_call
 from kingpost.store.memory import sessions
 from kingpost.store.memory.turn_queue import session_of
+from kingpost.tools.gateway.ask import refusal
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.family import is_in_family, kin_of
 from kingpost.tools.gateway.repeat import near, unsuperseded
@@ -38,9 +39,14 @@ class OtherTurns:
         return first if first in self.writes and first and first.status == "ok" else None
 
     def second_go(self, call: Call) -> str:
-        """Why a person has to see the call. It raises if one is being asked about it already."""
-        if self.overruled:
-            return f"An earlier call of {call.tool.name} in this work was not approved as it was."
+        """Why a person has to see the call. It raises if one has it already, or overruled it."""
+        for ask in self.overruled:
+            if ask.status != "expired" and ask.args == call.args:
+                raise refusal(ask)
+        overruled = f"An earlier call of {call.tool.name} in this work was not approved as it was."
+        return f"{overruled if self.overruled else ''} {self._on_target(call)}".strip()
+
+    def _on_target(self, call: Call) -> str:
         if not (self.writes or self.requests):
             return ""
         target, name, pays = Target(call.arguments.steady), call.tool.name, bool(amounts(call.args))
