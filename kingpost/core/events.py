@@ -52,7 +52,7 @@ class Event(_Header):
             cls.kind, _BY_KIND[kind] = kind, cls
 
     def __copy__(self) -> Self:
-        """Every event is copied as it is journalled, and the general way is several times slower."""
+        """Every event is copied as it is journalled; the general way is several times slower."""
         new = object.__new__(type(self))
         new.__dict__.update(self.__dict__)
         return new
