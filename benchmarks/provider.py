@@ -1,7 +1,7 @@
 """A scripted provider that can be slow, full, flaky or down. It says nothing about quality.
 
-It has the model look an order up, refund it and answer. POST /weather sets how it behaves, and
-returns and clears its counts.
+It has the model look up the order in the user's last message, refund it if asked to, and answer.
+POST /weather sets how it behaves, and returns and clears its counts.
 """
 
 import asyncio
@@ -25,11 +25,16 @@ CALM = {
 
 def next_turn(request):
     messages = request["messages"]
-    order = re.search(r"ORD\d{6}", str(next(m for m in messages if m["role"] == "user")))[0]
-    made = [call["function"]["name"] for m in messages for call in m.get("tool_calls") or ()]
+    last = max(at for at, message in enumerate(messages) if message["role"] == "user")
+    asked = re.search(r"(Where is order )?(ORD\d{6})|Thank you", str(messages[last]))
+    if not (order := asked[2]):
+        return "stop", {"content": "You are welcome. Is there anything else?"}
+    made = [c["function"]["name"] for m in messages[last:] for c in m.get("tool_calls") or ()]
+    if made and asked[1]:
+        return "stop", {"content": f"Order {order} was delivered, and its total is 1200 cents."}
     # A supervisor's only tool hands the task to the clerk, and takes no arguments.
     offered = sorted(tool["function"]["name"] for tool in request["tools"])
-    name, done = next((name for name in offered if name not in made), None), len(made)
+    name, done = next((name for name in offered if name not in made), None), len(messages)
     if name is None:
         return "stop", {"content": f"Refunded 1200 cents on {order}."}
     about = {"order_id": order}
@@ -40,7 +45,7 @@ def next_turn(request):
 
 
 def application():
-    weather, counts, dice = dict(CALM), Counter(), random.Random(0)
+    weather, counts, dice = {**CALM, "changed": None}, Counter(), random.Random(0)
 
     async def set_weather(request):
         before = dict(counts)

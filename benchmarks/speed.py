@@ -1,6 +1,7 @@
-"""CPU for a task, and work against a struggling provider, beside stock LangGraph in the same run.
+"""CPU for a task, a turn and an approval, and work against a struggling provider, beside stock
+LangGraph in the same run.
 
-    python -m benchmarks.speed [--only cpu|throttling|faults] [--peers SCRIPT NAME...]
+    python -m benchmarks.speed [--only cpu|chat|approval|throttling|faults] [--peers SCRIPT NAME...]
 
 SCRIPT measures further frameworks: it takes NAME PORT TASKS AT_ONCE and prints the same figures.
 """
@@ -13,12 +14,13 @@ import sys
 from statistics import median
 from urllib.request import urlopen
 
+from benchmarks.contenders import TURNS
 from benchmarks.serving import served
 
 TASKS, CALLS, LATENCY = 300, 3, 0.2
 
 
-def trial(url, name, at_once, script=None, **weather):
+def trial(url, name, at_once, script=None, tasks=TASKS, job=(), **weather):
     def set_weather(weather):
         with urlopen(f"{url}/weather", json.dumps(weather).encode()) as answer:
             return json.load(answer)
@@ -29,7 +31,7 @@ def trial(url, name, at_once, script=None, **weather):
     env = {"OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": "unused", "LANGSMITH_TRACING": "false"}
     set_weather(weather)
     printed = subprocess.check_output(
-        [sys.executable, *command, str(TASKS), str(at_once)], env={**os.environ, **env}
+        [sys.executable, *command, str(tasks), str(at_once), *job], env={**os.environ, **env}
     )
     return {"throttled": 0, **json.loads(printed), **set_weather({})}
 
@@ -45,6 +47,33 @@ def cpu(url, peers):
             f"less than langgraph), {last['served'] / (TASKS + 1):.1f} model calls, "
             f"{last['bytes'] / (TASKS + 1):.0f} request bytes"
         )
+
+
+def side_by_side(url, job, tasks, at_once, each=1):
+    rounds = [
+        [trial(url, name, at_once, tasks=tasks, job=[job]) for name in ("kingpost", "langgraph")]
+        for _ in range(5)
+    ]
+    assert all(seen["right"] == tasks for pair in rounds for seen in pair), rounds
+    for label, ms in (
+        ("CPU", lambda seen: seen["cpu_ms_per_task"]),
+        ("elapsed", lambda seen: 1000 / seen["right_per_s"]),
+    ):
+        ours, stock = (median(map(ms, trials)) / each for trials in zip(*rounds, strict=True))
+        print(
+            f"{job}, {at_once} at once, {label}: kingpost {ours:.2f} ms, langgraph {stock:.2f} ms "
+            f"({stock / ours:.2f} times less)"
+        )
+
+
+def chat(url, peers):
+    side_by_side(url, "chat", 2, 1, TURNS)
+    side_by_side(url, "chat", 8, 8, TURNS)
+
+
+def approval(url, peers):
+    side_by_side(url, "approval", 100, 1)
+    side_by_side(url, "approval", TASKS, 32)
 
 
 def throttling(url, peers):
@@ -86,7 +115,7 @@ def faults(url, peers):
 
 
 def main():
-    parts = {"cpu": cpu, "throttling": throttling, "faults": faults}
+    parts = {part.__name__: part for part in (cpu, chat, approval, throttling, faults)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--peers", nargs="+", default=[])
