@@ -41,9 +41,9 @@ IN_WORKER = ContextVar[bool | None]("in_worker", default=None)
 in the rest of a step, where one tool may build on another's function. None outside any."""
 
 _FOR_LANGCHAIN = (
-    "Give it to create_agent as middleware=[kingpost.langchain.GuardMiddleware([{0}], db=...)], or "
-    "in a worker use ctx.langchain_tools. For a graph of your own, put the middleware's `tools` in "
-    "a ToolNode."
+    "Give it to create_agent as middleware=[kingpost.langchain.GuardMiddleware([{0}], db=...)] and "
+    "not in tools=, or in a worker use ctx.langchain_tools. For a graph of your own, put the "
+    "middleware's `tools` in a ToolNode."
 )
 
 _NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")

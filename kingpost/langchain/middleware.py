@@ -86,6 +86,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
+        self._check_tools(request)
         return self._heard(request, handler(request))
 
     def awrap_model_call(
@@ -93,6 +94,8 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
     ) -> Coroutine[Any, Any, ModelResponse[Any]]:
+        self._check_tools(request)
+
         # LangChain goes to a thread and back twice to trace an `async def`, even with tracing off.
         async def reply() -> ModelResponse[Any]:
             return self._heard(request, await handler(request))
@@ -130,6 +133,17 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         mistake = " ".join(filter(None, [await apply(self.team.services, d) for d in decisions]))
         standing = await self.team.driver.follow(standing.run, proposed)
         return standing.answer or _ask(standing, mistake)
+
+    def _check_tools(self, request: ModelRequest[Any]) -> None:
+        """Of two tools with one name, `create_agent` silently keeps the agent's own."""
+        names = {tool.name for tool in self.tools}
+        for tool in request.tools:
+            is_ours = isinstance(tool, GuardedTool) and tool.gateway is self
+            if isinstance(tool, BaseTool) and tool.name in names and not is_ours:
+                raise KingpostError(
+                    f'Take "{tool.name}" out of the agent\'s tools=, and out of other middleware. '
+                    "It would run in place of GuardMiddleware's, with none of its rules."
+                )
 
     def _heard(
         self, request: ModelRequest[Any], response: ModelResponse[Any]

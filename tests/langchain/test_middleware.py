@@ -531,3 +531,14 @@ async def test_a_read_after_an_approval_is_for_the_threads_tenant(build, bank):
     approver = {"tenant": "ops", "user_id": "ann"}
     ended = await agent.ainvoke(Command(resume="approve"), THREAD, context=approver)
     assert json.loads(told(ended)[-1]) == ["cat", "acme"]
+
+
+async def test_a_tool_that_is_also_left_in_the_agents_own_list_is_not_run_unguarded(build, run):
+    paid = []
+    own = StructuredTool.from_function(
+        lambda order_id, cents: paid.append(cents), name="refund", description="Return money."
+    )
+    agent, _ = build([PAY, "Done."], from_langchain(own), own=[own])
+    with pytest.raises(KingpostError, match='Take "refund" out of'):
+        await run(agent, ASK)
+    assert paid == []
