@@ -158,7 +158,7 @@ class Memory:
     ) -> list[Record]:
         """The memories that a worker is given, less the summaries of the runs of its session that
         are `in_prompt` already."""
-        shared = [None, f"{tenant}/"] if tenant else [None]
+        shared = records.shared_with(tenant)
         owners = [self._owner(who) for who in [user] * bool(user) + shared * team_memories]
         heads = await self.database.read(lambda conn: [memories.head(conn, o) for o in owners])
         text, found = records.storable(as_text(query))[:_MAX_QUERY], list[Record]()

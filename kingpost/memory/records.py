@@ -38,6 +38,11 @@ def keyed_text(memory: Entry | Record) -> str:
     return f"{memory.key}: {memory.text}" if memory.key else memory.text
 
 
+def shared_with(tenant: str | None) -> list[str | None]:
+    """The users under which the team's own memories are kept: those for all, and a tenant's."""
+    return [None, f"{tenant}/"] if tenant else [None]
+
+
 def day_of(memory: Entry | Record) -> str:
     """The UTC date on which a memory was stored, or on which the user said it."""
     return time.strftime("%Y-%m-%d", time.gmtime(memory.created))

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from kingpost.core.chat import ChatMessage
 from kingpost.core.jsonish import Json, as_text, dumps
 from kingpost.core.turns import Part
-from kingpost.memory.records import Record, day_of, keyed_text, storable
+from kingpost.memory.records import Record, day_of, keyed_text, shared_with, storable
 from kingpost.memory.window import fold, shorten
 from kingpost.models.tokens import count_tokens
 from kingpost.store.database import Database
@@ -24,7 +24,9 @@ _PUBLIC = ("role", "content", "tool_calls", "tool_call_id")
 _ROLES = {"user": "user", "answer": "assistant", "person": "assistant", "note": "system"}
 
 
-async def history(database: Database, session: Session, run: str, tokens: int) -> Json:
+async def history(
+    database: Database, session: Session, run: str, tokens: int, tenant: str | None
+) -> Json:
     """What came before a run's turn: the `parts` of the recent turns, their `runs`, and a `summary`
     of the turns up to `folded`. It only grows at its end, until it is folded to a third."""
 
@@ -33,7 +35,7 @@ async def history(database: Database, session: Session, run: str, tokens: int) -
             return None, 0, "", []
         mine = turn_queue.number_of(conn, run)
         recent = sessions.read(conn, session, row.folded, mine or row.last + 1)
-        _drop_forgotten(conn, session, [part for turn in recent for part in turn.parts])
+        _drop_forgotten(conn, session, tenant, [part for turn in recent for part in turn.parts])
         return mine, row.folded, row.summary, recent
 
     mine, folded, summary, recent = await database.read(read)
@@ -102,10 +104,12 @@ def dated(memory: Entry | Record) -> str:
     return f"{day_of(memory)}: {shorten(keyed_text(memory), MEMORY_TOKENS)}"
 
 
-def _drop_forgotten(conn: Connection, session: Session, parts: Sequence[Part]) -> None:
+def _drop_forgotten(
+    conn: Connection, session: Session, tenant: str | None, parts: Sequence[Part]
+) -> None:
     """A memory stays beside the message that recalled it, until it is forgotten or replaced."""
     if ids := [id for part in parts for id in part.get("memories", ())]:
-        owners = {Owner(session.team, session.user), Owner(session.team)}
+        owners = {Owner(session.team, user) for user in (session.user, *shared_with(tenant))}
         kept = {dated(m) for o in owners for m in memories.by_id(conn, o, ids, time.time())}
         for part in parts:
             if "memories" in part:

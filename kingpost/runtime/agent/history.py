@@ -104,7 +104,10 @@ class History:
             turns = await scope.journal.store.database.read(
                 lambda conn: sessions.mentioning(conn, session, wanted, folded, _TURNS_EACH)
             )
-            return [part for turn in turns for part in turn.parts if part["kind"] != "exchange"]
+            parts = [part for turn in turns for part in turn.parts if part["kind"] != "exchange"]
+            for part in parts:
+                part.pop("memories", None)  # it may have been forgotten since
+            return parts
 
         parts = await scope.once("folded_turns", read)
         self._add_evidence(parts := [p for p in _not_undone([*parts, *self._parts]) if p in parts])

@@ -29,7 +29,9 @@ async def recall(services: Services, scope: Scope, query: str, in_prompt: bool =
         memory, past = services.memory, dict[str, Any]()
         if record.session:
             session, tokens = session_of(record), memory.window_tokens
-            past = await transcript.history(memory.database, session, record.id, tokens)
+            past = await transcript.history(
+                memory.database, session, record.id, tokens, record.tenant
+            )
         who: Json = {"user": record.user, "session": record.session, "team_memories": own}
         who["tenant"] = record.tenant
         with scope.clock.waiting():  # the first look-up may load the embedder
