@@ -116,6 +116,8 @@ class Postgres:
                 raise StoreError(f"Another process has been setting up {self.name} for a minute.")
             time.sleep(0.05)
         try:
+            # A migration works through many rows between two of its statements.
+            conn.exec_driver_sql("SET idle_in_transaction_session_timeout = '10min'")
             Saver(conn, None).setup()
             yield
         finally:
