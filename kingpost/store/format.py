@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import Connection, inspect, select, text
-from sqlalchemy.schema import CreateTable
+from sqlalchemy import Connection, Index, Table, inspect, select, text
+from sqlalchemy.schema import CreateColumn, CreateIndex, CreateTable
 
 from kingpost.core.errors import StoreError
 from kingpost.core.jsonish import loads
@@ -23,59 +23,56 @@ def _create_missing_tables(conn: Connection) -> None:
     for table in metadata.sorted_tables:
         if table.name not in present:
             conn.execute(CreateTable(table))
-            # In a fixed order, since of two indexes that look alike SQLite uses the later.
-            for index in sorted(table.indexes, key=lambda index: str(index.name)):
+            for index in _indexes(table):
                 index.create(conn)
+
+
+def _indexes(table: Table) -> list[Index]:
+    """In a fixed order, since of two indexes that look alike SQLite uses the later."""
+    return sorted(table.indexes, key=lambda index: str(index.name))
+
+
+def _add_columns(conn: Connection, table: str, *names: str) -> None:
+    for name in names:
+        column = CreateColumn(metadata.tables[table].c[name]).compile(conn)
+        conn.exec_driver_sql(f"ALTER TABLE {table} ADD COLUMN {column}")
+
+
+def _create_missing_indexes(conn: Connection, *tables: str) -> None:
+    for table in tables:
+        for index in _indexes(metadata.tables[table]):
+            conn.execute(CreateIndex(index, if_not_exists=True))
 
 
 def _to_format_2(conn: Connection) -> None:
     _create_missing_tables(conn)
     conn.exec_driver_sql("ALTER TABLE business_keys DROP COLUMN unsure")
-    for name in ("rule", "inputs", "args"):
-        conn.exec_driver_sql(f"ALTER TABLE business_keys ADD COLUMN {name} TEXT")
-    for name in ("inputs", "args"):
-        conn.exec_driver_sql(f"CREATE INDEX business_keys_by_{name} ON business_keys ({name})")
+    conn.exec_driver_sql("DROP INDEX runs_handed_over")
+    _add_columns(conn, "business_keys", "rule", "inputs", "args")
+    _add_columns(conn, "runs", "escalation", "cancelled_by", "unpriced", "wake", "severity")
+    _add_columns(conn, "approvals", "kind")
+    _add_columns(conn, "tokens", "member_of")
     conn.exec_driver_sql(
         "UPDATE runs SET status = 'running' WHERE status = 'waiting' AND id NOT IN "
         "(SELECT run FROM approvals WHERE status = 'pending')"
     )
-    _add_escalation(conn)
-    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN cancelled_by TEXT")
-    conn.exec_driver_sql("ALTER TABLE tokens ADD COLUMN member_of TEXT DEFAULT '' NOT NULL")
-    _add_unpriced(conn)
-    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN wake DOUBLE PRECISION")
-    _create_index(conn, "runs_by_wake")
-    _add_queue_order(conn)
-    _create_index(conn, "runs_by_session")
-    _create_index(conn, "events_of_outages")
+    conn.exec_driver_sql("UPDATE runs SET unpriced = true WHERE input_tokens > 0 AND cost = 0")
+    _fill_escalation(conn)
+    _fill_queue_order(conn)
+    _create_missing_indexes(conn, "business_keys", "runs", "events")
     format_1_sessions.migrate(conn)
 
 
-def _add_escalation(conn: Connection) -> None:
-    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN escalation TEXT")
+def _fill_escalation(conn: Connection) -> None:
     flagged = (runs.c.status == "escalated") | runs.c.output.contains('"needs_human":true')
     found = conn.execute(select(runs.c.id, runs.c.status, runs.c.output).where(flagged))
     if rows := [{"run": id, "now": escalation_of(status, loads(out))} for id, status, out in found]:
         conn.execute(text("UPDATE runs SET escalation = :now WHERE id = :run"), rows)
     resolved = runs.c.reason.startswith("Resolved by ")  # as format 1 marked it
     conn.execute(runs.update().where(resolved).values(escalation="resolved"))
-    conn.exec_driver_sql("DROP INDEX runs_handed_over")
-    _create_index(conn, "runs_handed_over")
 
 
-def _create_index(conn: Connection, name: str) -> None:
-    next(i for t in metadata.tables.values() for i in t.indexes if i.name == name).create(conn)
-
-
-def _add_unpriced(conn: Connection) -> None:
-    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN unpriced BOOLEAN DEFAULT false NOT NULL")
-    conn.exec_driver_sql("UPDATE runs SET unpriced = true WHERE input_tokens > 0 AND cost = 0")
-    _create_index(conn, "runs_unpriced")
-
-
-def _add_queue_order(conn: Connection) -> None:
-    conn.exec_driver_sql("ALTER TABLE runs ADD COLUMN severity INTEGER DEFAULT '0' NOT NULL")
-    conn.exec_driver_sql("ALTER TABLE approvals ADD COLUMN kind TEXT DEFAULT 'call' NOT NULL")
+def _fill_queue_order(conn: Connection) -> None:
     waits = (runs.c.status == "waiting") | (runs.c.escalation == "open")
     for id, *told in conn.execute(
         select(runs.c.id, runs.c.output, runs.c.input).where(waits)
@@ -85,8 +82,6 @@ def _add_queue_order(conn: Connection) -> None:
     for id, request in conn.execute(select(approvals.c.id, approvals.c.request)).all():
         if (kind := loads(request)["kind"]) != "call":
             conn.execute(approvals.update().where(approvals.c.id == id).values(kind=kind))
-    _create_index(conn, "runs_unresolved")
-    _create_index(conn, "events_intents")
 
 
 MIGRATIONS: Sequence[Migration] = (_to_format_2,)

@@ -1,5 +1,5 @@
-"""A shop in the middle of its day. Run as a script with version 0.1.0, it stored `format-1-shop.sqlite`
-and, through `pg_dump --inserts --no-owner`, `format-1-shop.sql`."""
+"""A shop in the middle of its day. Run as a script with version 0.1.0, it stored
+`format-1-shop.sqlite` and, through `pg_dump --inserts --no-owner`, `format-1-shop.sql`."""
 
 import asyncio
 import sys

@@ -66,10 +66,7 @@ def layout(db):
         about = inspect(conn)
         return {
             table: (
-                {
-                    (c["name"], str(c["type"]).split()[0], c["nullable"])
-                    for c in about.get_columns(table)
-                },
+                {(c["name"], str(c["type"]), c["nullable"]) for c in about.get_columns(table)},
                 {(i["name"], *i["column_names"]) for i in about.get_indexes(table)},
             )
             for table in about.get_table_names()
