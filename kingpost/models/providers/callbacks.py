@@ -1,16 +1,18 @@
 """LangChain's callbacks, for a request that does not pass through a LangChain model."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.callbacks import AsyncCallbackManager, AsyncCallbackManagerForLLMRun
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, LLMResult
 from langchain_core.runnables import ensure_config
 
 from kingpost.models.providers.messages import to_ai_message, to_langchain
 from kingpost.models.providers.replies import Completion
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
 
 Run = AsyncCallbackManagerForLLMRun
 
@@ -26,7 +28,7 @@ def want_tokens(handlers: Sequence[object]) -> bool:
     return any(hasattr(handler, "tap_output_aiter") for handler in handlers)
 
 
-async def start(body: dict[str, Any], chat: BaseChatModel | None) -> Run:
+async def start(body: dict[str, Any], chat: "BaseChatModel | None") -> Run:
     """Tell the handlers, and those of the user's model, that a request is being sent."""
     config = ensure_config()
     about = {"ls_provider": "openai", "ls_model_name": body["model"], "ls_model_type": "chat"}

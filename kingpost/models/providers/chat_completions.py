@@ -1,29 +1,34 @@
 """OpenAI's chat completions over plain HTTP, which keeps every field that a server adds and
 spends no time on a client's typed requests and replies."""
 
+from __future__ import annotations
+
 import asyncio
 import json
 import os
 from dataclasses import replace
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import httpx2
-import openai
 import orjson
-from langchain_core.language_models import BaseChatModel
-from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from kingpost.core.errors import ProviderRefused
 from kingpost.models.failures import BrokenReply, StatusError
 from kingpost.models.model import LIMIT_FIELDS, Model, public_url
 from kingpost.models.providers import callbacks
-from kingpost.models.providers.connection import TIMEOUT, Connection, OnToken, new_pool
+from kingpost.models.providers.connection import Connection, OnToken
 from kingpost.models.providers.dialect import Dialect
-from kingpost.models.providers.langchain import LangChainChat
 from kingpost.models.providers.messages import to_openai
+from kingpost.models.providers.pool import TIMEOUT, new_pool
 from kingpost.models.providers.replies import BROKEN_OFF, Completion
 from kingpost.models.providers.streams import StreamedReply
+
+if TYPE_CHECKING:  # A named model needs none of these, and they are slow to import.
+    from langchain_core.language_models import BaseChatModel
+    from langchain_openai import ChatOpenAI
+
+    from kingpost.models.providers.langchain import LangChainChat
 
 _Client = tuple[httpx2.AsyncClient, httpx2.Request]
 _NOT_IN_THE_BODY = ("model_name", "_type", "stream", *LIMIT_FIELDS)
@@ -31,6 +36,8 @@ _NOT_IN_THE_BODY = ("model_name", "_type", "stream", *LIMIT_FIELDS)
 
 def can_replace(chat: BaseChatModel) -> bool:
     """Whether plain HTTP does all that this model would: no subclass, cache or other API."""
+    from langchain_openai import ChatOpenAI
+
     return (
         type(chat) is ChatOpenAI
         and not (chat.cache or chat.use_responses_api or chat.openai_proxy)
@@ -44,7 +51,7 @@ class ChatCompletions(Connection[_Client]):
     """Serves a named model, or stands in for a user's `ChatOpenAI` with all its settings."""
 
     def __init__(self, model: Model) -> None:
-        self._own = own = cast(ChatOpenAI | None, model.chat)
+        self._own = own = cast("ChatOpenAI | None", model.chat)
         self._environment = usual_url, usual_key = _environment()
         self._fields: dict[str, Any] = {"model": model.id}
         self._streams = True
@@ -85,6 +92,10 @@ class ChatCompletions(Connection[_Client]):
             await self._responses.aclose()
 
     def _through_responses(self) -> LangChainChat:
+        from langchain_openai import ChatOpenAI
+
+        from kingpost.models.providers.langchain import LangChainChat
+
         if self._responses is None:
             chat = self._own or ChatOpenAI(
                 model=self.model.id,
@@ -97,20 +108,21 @@ class ChatCompletions(Connection[_Client]):
 
     def build_client(self) -> tuple[_Client, httpx2.AsyncClient | None]:
         """The pool, and a request with the address, headers and timeout that all will have."""
-        own, key = self._own, self.key or "no-key"
+        own = self._own
+        client = own.root_async_client if own else None
         given = own.http_async_client if own else None
         pool = given or new_pool(self.url)
-        client = own.root_async_client if own else openai.AsyncOpenAI(api_key=key, http_client=pool)
-        headers = httpx2.Headers({"Authorization": f"Bearer {key}"})
-        for name, value in client.default_headers.items():
+        headers = httpx2.Headers({"Authorization": f"Bearer {self.key or 'no-key'}"})
+        for name, value in (client.default_headers if client else _usual_headers()).items():
             if isinstance(value, str) and not name.startswith("X-Stainless"):
                 headers[name] = value
+        query: Any = client.default_query if client else {}
         template = pool.build_request(
             "POST",
             f"{public_url(self.url)}/chat/completions",
-            params={**httpx2.URL(self.url).params, **cast(Any, client.default_query)} or None,
+            params={**httpx2.URL(self.url).params, **query} or None,
             headers=headers,
-            timeout=client.timeout if own and own.request_timeout is not None else TIMEOUT,
+            timeout=client.timeout if client and own and own.request_timeout else TIMEOUT,
         )
         del template.headers["content-length"]
         return (pool, template), None if given else pool
@@ -183,6 +195,21 @@ class ChatCompletions(Connection[_Client]):
 
 def _environment() -> tuple[str, str]:
     return os.environ.get("OPENAI_BASE_URL", ""), os.environ.get("OPENAI_API_KEY", "")
+
+
+def _usual_headers() -> dict[str, str | None]:
+    """What OpenAI's client would send, with the environment variables that it reads."""
+    lines = (
+        line.partition(":") for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    )
+    return {
+        "Accept": "application/json",
+        "Content-Type": "application/json",
+        "User-Agent": "kingpost",
+        "OpenAI-Organization": os.environ.get("OPENAI_ORG_ID"),
+        "OpenAI-Project": os.environ.get("OPENAI_PROJECT_ID"),
+        **{name.strip(): value.strip() for name, colon, value in lines if colon},
+    }
 
 
 def _encoded(body: dict[str, Any]) -> bytes:

@@ -7,18 +7,23 @@ from kingpost.models.model import Model, as_model
 from kingpost.models.provider_names import PROVIDERS
 from kingpost.models.providers.chat_completions import ChatCompletions, can_replace
 from kingpost.models.providers.connection import Connection
-from kingpost.models.providers.langchain import LangChainChat
 
 
 def connect(model: Model) -> Connection[Any]:
     """Plain HTTP for an OpenAI-compatible server or a stock `ChatOpenAI`; for any other model,
     the code of its LangChain package."""
     direct = model.provider == "openai" if model.chat is None else can_replace(model.chat)
-    return ChatCompletions(model) if direct else LangChainChat(model)
+    if direct:
+        return ChatCompletions(model)
+    from kingpost.models.providers.langchain import LangChainChat
+
+    return LangChainChat(model)
 
 
 def load(model: Model) -> None:
     """Import its provider's package and its fallback's, which can take seconds."""
+    if model.chat is not None or model.provider != "openai":
+        import_module("kingpost.models.providers.langchain")
     if model.chat is None and model.provider != "openai":
         import_module("langchain.chat_models")
         import_module(PROVIDERS[model.provider].module)

@@ -1,4 +1,4 @@
-"""What the gateway needs of a way to reach a model, and the HTTP clients behind one."""
+"""What the gateway needs of a way to reach a model."""
 
 import asyncio
 import re
@@ -6,10 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlsplit
-from urllib.request import getproxies
 
 import httpx2
-import openai
 
 from kingpost.models.model import Model, public_url
 from kingpost.models.providers.dialect import Dialect
@@ -23,8 +21,6 @@ _RESPONSES_ONLY = re.compile(r"gpt-(5\.[5-9]|[6-9])|-pro\b|codex")
 """OpenAI's models that are known to take tools only there. Any other says so when it is asked."""
 _CACHED_ON_BEDROCK = re.compile(r"claude(?!-3-(haiku|sonnet|opus|5-sonnet)|-v2|-instant)|\.nova-")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# The gateway times the whole request, so a client need only notice a host that never answers.
-TIMEOUT = httpx2.Timeout(None, connect=10.0)
 
 
 class Connection(ABC, Generic[Client]):
@@ -103,12 +99,3 @@ class Connection(ABC, Generic[Client]):
             self._open.pop(loop, None)
             if pool is not None:
                 await pool.aclose()
-
-
-def new_pool(url: str) -> httpx2.AsyncClient:
-    """HTTP connections for one event loop, signed with the password in `url` if it has one."""
-    parts = httpx2.URL(url)
-    auth = (parts.username, parts.password) if parts.userinfo else None
-    # The aiohttp transport is the faster, but would speak HTTP to a SOCKS proxy.
-    socks = any(proxy.startswith("socks") for proxy in getproxies().values())
-    return (openai.DefaultAsyncHttpxClient if socks else openai.DefaultAioHttpClient)(auth=auth)

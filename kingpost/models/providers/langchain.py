@@ -18,9 +18,10 @@ from kingpost.models.failures import BrokenReply
 from kingpost.models.model import LIMIT_FIELDS, Model, public_url
 from kingpost.models.provider_names import PROVIDERS
 from kingpost.models.providers.callbacks import listeners, want_tokens
-from kingpost.models.providers.connection import TIMEOUT, Connection, OnToken, new_pool
+from kingpost.models.providers.connection import Connection, OnToken
 from kingpost.models.providers.dialect import Dialect
 from kingpost.models.providers.messages import to_completion, to_langchain, to_openai
+from kingpost.models.providers.pool import TIMEOUT, new_pool
 from kingpost.models.providers.replies import BROKEN_OFF, Completion
 from kingpost.models.tokens import files_of
 
