@@ -100,7 +100,7 @@ def _yaml(text: str) -> Any:
         raise ValueError("a value does not fit its !!tag. Remove the tag.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        tab = "\\t" in str(error.problem)
+        tab = re.match(r" *\t", "".join(text.split("\n")[line - 1 : line]))
         fix = "Indent with spaces, not tabs." if tab else "Check its indent and its quotes."
         raise ValueError(f"line {line} is not YAML: {error.problem}. {fix}") from None
     except yaml.YAMLError as error:
@@ -111,7 +111,12 @@ def _yaml(text: str) -> Any:
 def _loader() -> Any:
     import yaml
 
-    class Loader(yaml.SafeLoader):
+    # LibYAML's parser with Python's composer, since deep nesting would crash LibYAML's own.
+    class Loader(yaml.composer.Composer, yaml.CSafeLoader):
+        def __init__(self, text: str) -> None:
+            yaml.CSafeLoader.__init__(self, text)
+            yaml.composer.Composer.__init__(self)
+
         def compose_mapping_node(self, anchor: Any) -> Any:
             node = super().compose_mapping_node(anchor)
             keys = [k for k, _ in node.value if isinstance(k, yaml.ScalarNode) and k.value != "<<"]

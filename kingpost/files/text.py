@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
@@ -73,13 +73,16 @@ def readable(name: object, kind: str, fix: str = "Export it again.") -> Iterator
 
 
 def _detected(file: Path) -> str:
-    from chardet import EncodingEra, detect
-
     # Plain ASCII says nothing of the encoding, so the sample is the first stretch with more.
     with file.open("rb") as raw:
         while (sample := raw.read(65_536) + raw.readline(4 * MAX_ROW_CHARS)) and sample.isascii():
             pass
     sample = b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
+    with suppress(UnicodeDecodeError):  # chardet would say the same, once it had loaded its models.
+        sample.decode()
+        return "utf-8-sig"
+    from chardet import EncodingEra, detect
+
     found = detect(sample, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)
     return (found["confidence"] >= LEAST_CONFIDENCE and found["encoding"]) or "utf-8"
 
