@@ -1,4 +1,4 @@
-"""Whether a text is in a language that the rules for claims cannot read."""
+"""Whether a text is in a language that the rules, for claims or for tickets, cannot read."""
 
 import re
 
@@ -8,7 +8,8 @@ MAX_CHARACTERS = 500
 
 _ENGLISH = re.compile(
     r"(?i)\b(?:the|and|you|your|our|it|are|been|have|not|with|from|this|that|what|which|can|would"
-    r"|please|sorry|thanks?|hello|nothing|[a-z]{4,}ed)\b"
+    r"|where|when|how|why|these|those|there|they|should|could|does|don't|i(?:'[dm]| want| need)"
+    r"|my \w+ (?:is|was|has)|please|sorry|thanks?|hello|nothing|[a-z]{4,}ed)\b"
 )
 _NOT_PROSE = re.compile(r"(?s:```.*?(?:```|\Z))|(?m:^ *(?:[-*•|]|\d+[.)]) .*[^.!。\n]$)")
 _SENTENCE = re.compile(r"(?:[^.!?\n。]|\.(?=\S))+")

@@ -26,6 +26,8 @@ WIDE = Policy(refunds=[{"categories": ["quality"], "statuses": ["delivered"], "w
         ("Die Tasse ist kaputt, bitte Geld zurück", True),
         ("商品が壊れていました。返金してください", True),
         ("Чашка разбита, верните деньги", True),
+        ("Paczka zaginęła, proszę o zwrot pieniędzy", True),
+        ("Order A1001 was lost. No quiero reembolso, envíen otro", True),
         ("Mug cracked", False),
         ("The La Pavoni lever snapped", False),
         ("iPhone 充不进电", False),

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from kingpost.teams.parts.words import in_other_language, is_chinese
+from kingpost.checks.language import is_foreign
+from kingpost.teams.parts.words import is_chinese
 
 _REFUND = re.compile(
     r"refund|reimburs|money|pa(?:y|id)(?: \w+)? back|退[款钱费还回给]|[钱款]退|返还"
@@ -19,7 +20,7 @@ _SCAFFOLD = re.compile(r"[\[\]{}<>【】]|```|\bdraft\b|草稿", re.IGNORECASE)
 
 def objection(reply: str, draft: str, essentials: Iterable[str]) -> str | None:
     """Why a model's rewrite of a draft cannot be sent. Only code speaks of money."""
-    if any(test(reply) != test(draft) for test in (is_chinese, in_other_language)):
+    if any(test(reply) != test(draft) for test in (is_chinese, is_foreign)):
         return "The reply is not in the language of the draft."
     if lost := [words for words in essentials if words in draft and words not in reply]:
         return f"The reply must hold this, word for word: {' '.join(lost)}"

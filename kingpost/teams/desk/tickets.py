@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kingpost.checks.facts import scan
+from kingpost.checks.language import is_foreign
 from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import normal
 from kingpost.files import flatten, usual
 from kingpost.files.columns import Columns
 from kingpost.teams.desk.forms import unsigned
 from kingpost.teams.desk.mail import split
-from kingpost.teams.parts.words import in_other_language, is_chinese
+from kingpost.teams.parts.words import is_chinese
 
 COLUMNS = {
     **usual("id", "text", "subject", "order_id", "customer_id", "email"),
@@ -103,7 +104,7 @@ class Ticket:
     @property
     def foreign(self) -> bool:
         """Whether it seems to be in neither English nor Chinese, which the rules are written in."""
-        return in_other_language(self.text)
+        return is_foreign(normal(self.text))
 
     def unsigned(self) -> "Ticket":
         """Without the post and the firm in its signature, whose words may read as anything."""
