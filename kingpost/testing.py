@@ -14,7 +14,7 @@ from pydantic import PrivateAttr
 from kingpost.core.chat import ChatMessage, Reply, Request, ToolCall
 from kingpost.core.errors import Halted, KingpostError
 from kingpost.core.jsonish import as_text, dumps
-from kingpost.models.providers.messages import to_ai_message
+from kingpost.models.providers.messages import as_ai_message
 from kingpost.models.providers.replies import with_ids
 from kingpost.reports.wording import count
 
@@ -138,15 +138,4 @@ def _result(reply: Any, request: Request) -> ChatResult:
         reply = Reply(calls=with_ids(list(reply), request))
     if not isinstance(reply, Reply):
         reply = Reply(as_text(reply))
-    usage = reply.usage
-    counts = {
-        "input_tokens": usage.input_tokens,
-        "output_tokens": usage.output_tokens,
-        "total_tokens": usage.tokens,
-    }
-    message = to_ai_message(
-        reply.message(),
-        response_metadata={"finish_reason": reply.finish.replace("filter", "content_filter")},
-        usage_metadata=counts if usage.tokens else None,
-    )
-    return ChatResult(generations=[ChatGeneration(message=message)])
+    return ChatResult(generations=[ChatGeneration(message=as_ai_message(reply))])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from kingpost.core.jsonish import digest, dumps, loads
 from kingpost.memory.records import checked_name
-from kingpost.memory.terms import UNSPACED, is_foreign
+from kingpost.memory.terms import UNSPACED, is_not_latin
 from kingpost.store.database import Database
 from kingpost.store.memory import answers
 from kingpost.store.memory.answers import Answer
@@ -69,7 +69,7 @@ class AnswerCache:
         from kingpost.memory.embedder import Embedder
         from kingpost.models import embeddings as local
 
-        default = local.LocalEmbeddings(local.MULTILINGUAL if is_foreign(one) else local.ENGLISH)
+        default = local.LocalEmbeddings(local.MULTILINGUAL if is_not_latin(one) else local.ENGLISH)
         try:
             pair = Embedder(self._embeddings or default, self._database).documents([one, other])
         except local.ModelUnavailable:

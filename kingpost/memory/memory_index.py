@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from kingpost.memory.keyword_index import KeywordIndex
 from kingpost.memory.records import keyed_text
-from kingpost.memory.terms import is_foreign, terms
+from kingpost.memory.terms import is_not_latin, terms
 from kingpost.store.memory.memories import Change, Entry
 
 _SPEAKER = re.compile(r"(?:[\[(][^\])]{0,60}[\])]\s*)?([^\W\d][\w.'-]{0,24}(?: \w{1,24})?)[:：]")
@@ -52,7 +52,7 @@ class MemoryIndex(KeywordIndex):
         if entry := self.entries[slot]:
             self.entries[slot] = None
             self.dead.append(slot)
-            self.foreign -= is_foreign(entry.text)
+            self.foreign -= is_not_latin(entry.text)
             self.summaries_of[entry.session] -= entry.kind == "summary"
             self.remove(slot)
 
@@ -60,7 +60,7 @@ class MemoryIndex(KeywordIndex):
         slot, text = len(self.entries), entry.text
         self.entries.append(entry)
         self.versions.append(version)
-        self.foreign += is_foreign(text)
+        self.foreign += is_not_latin(text)
         self.summaries_of[entry.session] += entry.kind == "summary"
         if entry.expires is not None:
             heapq.heappush(self._expiries, (entry.expires, slot))

@@ -18,7 +18,7 @@ from kingpost.memory.embedder import Embedder
 from kingpost.memory.memory_index import MemoryIndex
 from kingpost.memory.ranking import parse, rank
 from kingpost.memory.records import IN_PROMPT, Record
-from kingpost.memory.terms import is_foreign
+from kingpost.memory.terms import is_not_latin
 from kingpost.memory.vector_index import VectorIndex, collections_of, scope_of
 from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
 from kingpost.store.database import Database
@@ -136,7 +136,7 @@ class Search:
     def _embedder(self, index: MemoryIndex, query: str) -> Embedder:
         """One owner is searched with one model, so a query finds memories in another language."""
         if index.size <= SMALL:
-            foreign = index.foreign > 0 or is_foreign(query)
+            foreign = index.foreign > 0 or is_not_latin(query)
         else:
             foreign = index.foreign * 20 >= index.size
         return self._multilingual if foreign else self._english

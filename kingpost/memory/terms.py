@@ -41,7 +41,7 @@ def is_id(term: str) -> bool:
     return bool(_ID.match(term))
 
 
-def is_foreign(text: str) -> bool:
+def is_not_latin(text: str) -> bool:
     """Whether much of a text is in a script that the English embedder cannot read."""
     return not text.isascii() and len(_NOT_LATIN.findall(text)) * 20 >= len(text)
 

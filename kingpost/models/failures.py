@@ -81,7 +81,11 @@ def by_status(status: int, detail: str, wait: float | None) -> Failure:
     return Failure("failed" if passing else "rejected", detail, wait)
 
 
-def status_of(error: BaseException) -> int | None:
+def status_of(error: Any) -> int | None:
+    with suppress(AttributeError, KeyError, TypeError):
+        return int(error.response["ResponseMetadata"]["HTTPStatusCode"])  # boto3
+    with suppress(AttributeError, TypeError, ValueError):
+        return int(error.http_status)  # stripe
     for holder in (error, getattr(error, "response", None)):
         for name in ("status_code", "status"):
             status = getattr(holder, name, None)

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, column, func, or_, select, table
 
 from kingpost.core.jsonish import dumps, loads
-from kingpost.core.recording import Recording
 from kingpost.core.run import OPEN
 from kingpost.store import attachments, family
 from kingpost.store.memory import sessions
 from kingpost.store.memory.memories import Owner, Scope, head
-from kingpost.store.queries.watching import event_of
+from kingpost.store.queries.watching import recordings_of
 from kingpost.store.tables.base import batches
 from kingpost.store.tables.cluster import handovers
 from kingpost.store.tables.evals import evaluation_cases, grades
@@ -62,15 +61,10 @@ def due(conn: Connection, team: str | None, before: float) -> list[list[str]]:
 
 def in_doubt(conn: Connection, ids: Sequence[str]) -> set[str]:
     """Those of the runs that have a real write in doubt, or one whose undo has not succeeded."""
-    recordings = defaultdict[str, Recording](Recording)
-    query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
-    for some in batches(ids):
-        theirs = query.where(family.at_or_below(events.c.run, some))
-        for row in conn.execute(theirs.order_by("run", "seq")):
-            recordings[row.run].apply(event_of(row))
     found = {
         id
-        for id, recording in recordings.items()
+        for some in batches(ids)
+        for id, recording in recordings_of(conn, family.at_or_below(events.c.run, some)).items()
         if any(
             (write.status == "open" or (write.undo and not write.undone)) and not write.simulated
             for write in recording.writes.values()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kingpost.checks.walking import containers, leaves
-from kingpost.memory.terms import is_foreign, terms
+from kingpost.memory.terms import is_not_latin, terms
 
 log = logging.getLogger("kingpost")
 
@@ -63,7 +63,7 @@ class ToolIndex:
             text = "".join(f"{field} " * n for field, n in zip(fields, FIELD_WEIGHTS, strict=True))
             for split, index in self._keywords.items():
                 index.add(split(text))
-        self._foreign = 2 * sum(map(is_foreign, descriptions)) > len(descriptions)
+        self._foreign = 2 * sum(map(is_not_latin, descriptions)) > len(descriptions)
         self._embeddings = embeddings
         self._embedded: dict[str, Any] = {}
         self._embedding = threading.Lock()
@@ -81,7 +81,7 @@ class ToolIndex:
         from kingpost.models import embeddings
 
         # The large model is fetched only where keywords and the small one cannot do.
-        foreign = is_foreign(query)
+        foreign = is_not_latin(query)
         if foreign and self._foreign and matched:
             return 0
         large = foreign or (self._foreign and not matched)

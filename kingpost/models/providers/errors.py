@@ -124,17 +124,14 @@ def wording(error: BaseException) -> str:
 
 
 def _status(error: BaseException) -> int | None:
-    for cause in causes(error):
-        sent = getattr(cause, "response", None)
-        of_boto = isinstance(sent, dict) and sent.get("ResponseMetadata", {}).get("HTTPStatusCode")
-        for status in (status_of(cause), of_boto):
-            if isinstance(status, int) and status >= 300:
-                return status
+    for status in map(status_of, causes(error)):
+        if status is not None and status >= 300:
+            return status
     faults = list(_faults(error))
     for fault in faults:
-        for status in (str(fault.get("status_code")), str(fault.get("code"))):
-            if re.fullmatch(r"[45]\d\d", status):
-                return int(status)
+        for code in (str(fault.get("status_code")), str(fault.get("code"))):
+            if re.fullmatch(r"[45]\d\d", code):
+                return int(code)
     codes = " ".join(str(f.get(name)) for f in faults for name in ("type", "code", "Code"))
     for names in (codes, _names(error)):
         for status, pattern in _STATUS_OF_NAME.items():

@@ -12,7 +12,7 @@ from langchain_core.messages import (
     is_data_content_block,
 )
 
-from kingpost.core.chat import ChatMessage
+from kingpost.core.chat import ChatMessage, Reply
 from kingpost.core.jsonish import as_text, parsed
 from kingpost.models.providers.replies import Completion
 
@@ -45,6 +45,18 @@ def to_ai_message(message: ChatMessage, **fields: Any) -> AIMessage:
     content = message.get("content") or ""
     return AIMessage(
         content, tool_calls=valid, invalid_tool_calls=invalid, additional_kwargs=extra, **fields
+    )
+
+
+def as_ai_message(reply: Reply) -> AIMessage:
+    """A reply as a LangChain chat model gives it."""
+    usage, finish = reply.usage, reply.finish.replace("filter", "content_filter")
+    named = {"model_name": reply.model} if reply.model else {}
+    counts = {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
+    return to_ai_message(
+        reply.message(),
+        response_metadata={"finish_reason": finish, **named},
+        usage_metadata={**counts, "total_tokens": usage.tokens} if usage.tokens else None,
     )
 
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select, text
 
-from kingpost.core.events import Decided, Event, Intent, Outcome, Undo
+from kingpost.core.events import Decided, Event
 from kingpost.core.jsonish import dumps, loads
 from kingpost.core.run import Approval
 from kingpost.core.turns import Part
 from kingpost.store import approvals, family
-from kingpost.store.queries.watching import event_of
+from kingpost.store.queries.watching import WRITE_KINDS, event_of
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.sessions import session_id, sessions, turns
 
@@ -35,9 +35,7 @@ _WAITING = _RUNS.where(turns.c.waits == bindparam("waits", True))
 _PAUSED = _WAITING.join_from(turns, runs, runs.c.id == turns.c.run).where(~runs.c.cancelled)
 _HEARD = select(events.c.data).where(events.c.kind == Decided.kind)
 _WRITE_EVENTS = (
-    select(events)
-    .where(events.c.kind.in_([Intent.kind, Outcome.kind, Undo.kind]))
-    .order_by(events.c.run, events.c.seq)
+    select(events).where(events.c.kind.in_(WRITE_KINDS)).order_by(events.c.run, events.c.seq)
 )
 _WRITERS = _RUNS.where(turns.c.targets.is_not(None)).order_by(turns.c.number.desc())
 

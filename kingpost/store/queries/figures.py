@@ -10,10 +10,9 @@ from sqlalchemy import Connection, and_, bindparam, func, select
 
 from kingpost.core.chat import Usage
 from kingpost.core.events import Billed, Delegated, Event, ModelCalled
-from kingpost.core.recording import Recording
 from kingpost.core.run import Status
 from kingpost.store.database import Database
-from kingpost.store.queries.watching import event_of
+from kingpost.store.queries.watching import recordings_of
 from kingpost.store.runs import RunRecord, read_events
 from kingpost.store.tables.base import batches
 from kingpost.store.tables.runs import HANDED_OVER, UNPRICED, events, runs
@@ -105,9 +104,8 @@ def _spent_by_running(conn: Connection, *which: Any) -> list[tuple[Any, Usage]]:
     query = select(*counted, and_(*which).label("wanted")).where(runs.c.status == "running")
     rows = {row.id: row for row in conn.execute(query) if row.wanted}
     kinds = ModelCalled.kind, Billed.kind, Delegated.kind
-    paid = select(events).where(events.c.kind.in_(kinds)).order_by(events.c.run, events.c.seq)
-    spent: dict[str, Recording] = {}
-    for ids in batches([*rows]):
-        for event in map(event_of, conn.execute(paid.where(events.c.run.in_(ids)))):
-            spent.setdefault(event.run, Recording()).apply(event)
-    return [(rows[id], recording.usage) for id, recording in spent.items()]
+    return [
+        (rows[id], recording.usage)
+        for ids in batches([*rows])
+        for id, recording in recordings_of(conn, events.c.run.in_(ids), kinds).items()
+    ]

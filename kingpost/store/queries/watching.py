@@ -8,8 +8,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, false, or_, select
 
-from kingpost.core.events import Event, decode
+from kingpost.core.events import Event, Intent, Outcome, Undo, decode
 from kingpost.core.jsonish import loads
+from kingpost.core.recording import Recording
 from kingpost.store.database import Database
 from kingpost.store.runs import RunRecord
 from kingpost.store.tables.base import batches, insert_new, upsert
@@ -20,6 +21,7 @@ from kingpost.store.writer import Row
 
 Loaded = tuple[RunRecord, list[Event]]
 
+WRITE_KINDS = Intent.kind, Outcome.kind, Undo.kind
 _AT_ONCE = 200
 
 
@@ -45,6 +47,15 @@ class Selection:
 def event_of(row: Any) -> Event:
     run, seq, kind, step, at, data = row
     return decode(run, seq, kind, step, at, loads(data), len(data))
+
+
+def recordings_of(
+    conn: Connection, which: ColumnElement[bool], kinds: Collection[str] = WRITE_KINDS
+) -> dict[str, Recording]:
+    """By run, what the events of these kinds say, for a reader that needs no whole journal."""
+    query = select(events).where(which, events.c.kind.in_(kinds))
+    rows = conn.execute(query.order_by(events.c.run, events.c.seq))
+    return {run: Recording(map(event_of, own)) for run, own in groupby(rows, lambda row: row[0])}
 
 
 def finished(conn: Connection, which: Selection, limit: int | None = None) -> Sequence[Any]:

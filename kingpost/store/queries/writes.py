@@ -1,13 +1,12 @@
 """Finding a team's writes by what they acted on, across its runs."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
 from sqlalchemy import Connection, or_, select
 
 from kingpost.core.jsonish import dumps
-from kingpost.core.recording import Recording, Write
-from kingpost.store.queries.watching import event_of
+from kingpost.core.recording import Write
+from kingpost.store.queries.watching import recordings_of
 from kingpost.store.tables.runs import INTENTS, events, runs
 
 LATEST = 20_000
@@ -27,10 +26,7 @@ def naming(conn: Connection, teams: Collection[str], ids: Collection[str]) -> li
     found = dict.fromkeys(conn.scalars(select(recent.c.run).where(named)))
     about = select(runs.c.id, runs.c.team, runs.c.mode).where(runs.c.id.in_([*found][:_MOST_RUNS]))
     ours = [row.id for row in conn.execute(about) if row.team in teams and row.mode == "live"]
-    query = select(events).where(events.c.kind.in_(["intent", "outcome", "undo"]))
-    recordings = defaultdict[str, Recording](Recording)
-    for row in conn.execute(query.where(events.c.run.in_(ours)).order_by("run", "seq")):
-        recordings[row.run].apply(event_of(row))
+    recordings = recordings_of(conn, events.c.run.in_(ours))
     return [write for recording in recordings.values() for write in recording.writes.values()]
 
 

@@ -100,10 +100,10 @@ def _share_a_word(texts: list[str]) -> bool:
 def _vectors(texts: list[str]) -> tuple[Any, str]:
     from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-    from kingpost.memory.terms import is_foreign, terms
+    from kingpost.memory.terms import is_not_latin, terms
     from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
 
-    foreign = sum(map(is_foreign, texts)) * 20 >= len(texts)
+    foreign = sum(map(is_not_latin, texts)) * 20 >= len(texts)
     try:
         return LocalEmbeddings(MULTILINGUAL if foreign else ENGLISH).encode(texts), "meaning"
     except ModelUnavailable:

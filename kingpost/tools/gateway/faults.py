@@ -44,7 +44,7 @@ def fault_of(tool: Tool, error: Exception, sent: Sequence[str] = ()) -> Fault:
     if isinstance(error, TimeoutError):
         late = f": {text_of(error)}" if str(error) else f" after {tool.timeout:g} s."
         return Fault(f"{tool.name} timed out{late}", f"{tool.name} timed out.", False, True)
-    shown, status = f"{tool.name} raised {type(error).__name__}", _status(error)
+    shown, status = f"{tool.name} raised {type(error).__name__}", status_of(error)
     # A look-up that fails may be for the receipt of a change that went through.
     looked = tool.writes and not _LOOKS.isdisjoint(map(_method, behind))
     harmless = _refused(behind) and not (later or looked)
@@ -69,7 +69,7 @@ def _refused(chain: list[BaseException]) -> bool:
     """Whether the chain leads straight to a 4xx or a connection that never opened. An exception
     that merely came later, while one of those was handled, may follow a call that went through."""
     for place, error in enumerate(chain):
-        status, rest = _status(error), chain[place + 1 :]
+        status, rest = status_of(error), chain[place + 1 :]
         if isinstance(error, BaseExceptionGroup):
             return False
         if status is not None:
@@ -88,17 +88,9 @@ def _follows_a_change(chain: list[BaseException], sent: Sequence[str]) -> bool:
     """Whether the request that failed came after another, which may have changed something."""
     if any(map(_never_opened, chain)):
         return not _LOOKS.issuperset(sent)
-    answered = [error for error in chain if _status(error)]
+    answered = [error for error in chain if status_of(error)]
     redirected = any(getattr(getattr(e, "response", e), "history", None) for e in answered)
     return redirected or (bool(answered) and not _LOOKS.issuperset(sent[:-1]))
-
-
-def _status(error: Any) -> int | None:
-    with suppress(AttributeError, KeyError, TypeError):
-        return int(error.response["ResponseMetadata"]["HTTPStatusCode"])  # boto3
-    with suppress(AttributeError, TypeError, ValueError):
-        return int(error.http_status)  # stripe
-    return status_of(error)
 
 
 def _method(error: Any) -> str:
@@ -115,11 +107,11 @@ def _never_opened(error: BaseException) -> bool:
 def _was_sent(error: BaseException) -> bool:
     """Whether a request had gone out when this was raised."""
     broken = isinstance(error, ConnectionResetError | BrokenPipeError | EOFError)
-    return broken or (_status(error) or 0) >= 500 or "Read" in type(error).__name__
+    return broken or (status_of(error) or 0) >= 500 or "Read" in type(error).__name__
 
 
 def _broke_in_transit(error: BaseException) -> bool:
-    if (status := _status(error)) is not None:
+    if (status := status_of(error)) is not None:
         return status >= 500 or status in _UNDECIDED
     local = FileNotFoundError, FileExistsError, PermissionError, IsADirectoryError
     io = isinstance(error, OSError | EOFError | Halted) and not isinstance(error, local)

@@ -1,7 +1,8 @@
 """`ctx.chat_model`: a LangChain chat model whose calls are a step's, and so in its journal."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from dataclasses import replace
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
@@ -14,7 +15,7 @@ from kingpost.core.chat import ChatMessage, Reply, Request
 from kingpost.core.errors import KingpostError
 from kingpost.core.jsonish import Json, plain
 from kingpost.core.signals import Diverged, Pause, Stop
-from kingpost.models.providers.messages import to_ai_message
+from kingpost.models.providers.messages import as_ai_message
 
 _EXTRA = "kingpost"
 """The key of `additional_kwargs` for what a provider wants back, such as signed reasoning."""
@@ -22,12 +23,6 @@ _EXTRA = "kingpost"
 
 class _Carrier(Exception):
     """Takes a way out of the step through `agenerate`, which passes on only an `Exception`."""
-
-
-class Replier(Protocol):
-    def reply(self, request: Request, messages: Sequence[BaseMessage]) -> Reply: ...
-
-    async def areply(self, request: Request, messages: Sequence[BaseMessage]) -> Reply: ...
 
 
 class StepChatModel(BaseChatModel):
@@ -106,18 +101,6 @@ def _without_restarts(turns: list[ChatMessage]) -> list[ChatMessage]:
 
 
 def _result(reply: Reply) -> ChatResult:
-    usage, turn = reply.usage, reply.message()
-    message = to_ai_message(
-        {key: value for key, value in turn.items() if key not in reply.extra},
-        response_metadata={
-            "finish_reason": reply.finish.replace("filter", "content_filter"),
-            "model_name": reply.model,
-        },
-        usage_metadata={
-            "input_tokens": usage.input_tokens,
-            "output_tokens": usage.output_tokens,
-            "total_tokens": usage.tokens,
-        },
-    )
+    message = as_ai_message(replace(reply, extra={}))
     message.additional_kwargs = {_EXTRA: reply.extra} if reply.extra else {}
     return ChatResult(generations=[ChatGeneration(message=message)])
