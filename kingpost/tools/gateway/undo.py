@@ -14,6 +14,7 @@ from kingpost.store import keys
 from kingpost.tools.gateway.call import Call
 from kingpost.tools.gateway.doubt import stored_call
 from kingpost.tools.gateway.faults import fault_of, text_of
+from kingpost.tools.gateway.traffic import watching
 from kingpost.tools.scope import Scope
 
 _UNKNOWN = "Before you undo the run again, see whether it took effect."
@@ -66,14 +67,15 @@ async def _undo(scope: Scope, tool: Tool, write: Write) -> None:
         scope.note(event)
         await scope.journal.flush()
         scope.journal.reach("before_undo")
-        call, inside = None, IN_WORKER.set(False)
+        call, sent, inside = None, list[str](), IN_WORKER.set(False)
         try:
             async with asyncio.timeout(tool.timeout):
                 call, key = Call.of(tool, write.intent), f"{write.key}-undo"
                 result = plain(write.outcome and write.outcome.whole.result)
-                await call.hook(scope, tool.undo, "tool", key=key, result=result)
+                with watching(sent):
+                    await call.hook(scope, tool.undo, "tool", key=key, result=result)
         except Exception as failure:
-            sure = keyed or fault_of(tool, failure).harmless
+            sure = keyed or fault_of(tool, failure, sent).harmless
             error = f"{type(failure).__name__}: {text_of(failure)} {'' if sure else _UNKNOWN}"
             error = call.scrub(scope, error) if call else error
         finally:

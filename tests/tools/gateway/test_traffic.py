@@ -4,8 +4,11 @@ import socket
 import threading
 import urllib.request
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from inspect import iscoroutinefunction
 
+import aiohttp
 import httpx
+import httpx2
 import pytest
 import requests
 
@@ -66,6 +69,27 @@ def explaining(url):
         raise ToolError("It failed.") from error
 
 
+def twice_by_httpx(url):
+    httpx.post(url, verify=False)
+    httpx.post(url, verify=False).raise_for_status()
+
+
+async def twice_by_httpx2(url):
+    async with httpx2.AsyncClient(verify=False) as client:
+        await client.post(url)
+        (await client.post(url)).raise_for_status()
+
+
+async def by_aiohttp(url):
+    async with aiohttp.ClientSession(raise_for_status=True) as session:
+        await session.post(url)
+
+
+async def twice_by_aiohttp(url):
+    await by_aiohttp(url)
+    await by_aiohttp(url)
+
+
 def lazily(url):
     yield by_urllib(url)
     raise ToolError("No second page.")
@@ -82,18 +106,27 @@ def lazily(url):
         (explaining, "/", [500, 409], True),
         (then_reading, "/", [200, 404], True),
         (lazily, "/", [200], True),
+        (twice_by_httpx, "/", [500, 409], True),
+        (twice_by_httpx2, "/", [200, 402], True),
+        (twice_by_aiohttp, "/", [200, 402], True),
+        (by_aiohttp, "/gone", [303], True),
+        (by_aiohttp, "/", [402, 402], False),
         (by_httpx, "/", [402, 402], False),
         (explaining, "/", [402, 402], False),
         (after_reading, "/", [200, 402, 200, 402], False),
     ],
 )
 async def test_a_refusal_after_a_payment_is_a_doubt(db, service, post, path, statuses, doubt):
-    service.statuses = list(statuses)
+    url = f"http://127.0.0.1:{service.server_port}{path}"
 
-    @tool(risk="write")
-    def refund(order_id: str, cents: int):
-        """Pay."""
-        return post(f"http://127.0.0.1:{service.server_port}{path}")
+    def pay(order_id: str, cents: int):
+        return post(url)
 
+    async def apay(order_id: str, cents: int):
+        return await post(url)
+
+    declare = tool(risk="write", name="refund", description="Pay.")
+    refund = declare(apay if iscoroutinefunction(post) else pay)
+    service.statuses = [*statuses, 200, 200]  # for a payment that is made again
     run = await solo(db, paying(), refund).run("x")
-    assert (run.status, service.statuses) == ("waiting" if doubt else "failed", [])
+    assert (run.status, service.statuses) == ("waiting" if doubt else "failed", [200, 200])
