@@ -219,6 +219,22 @@ class _Write:
             yield self._problem(argument, "correct", "is the number of the target itself")
         elif not number and standing == "record":
             yield self._problem(argument, "correct", "would move nothing")
+        elif standing == "record" and self._is_scaled_on_a_guess(argument, may_state):
+            # Not sent back, or a model would pay the record's dollars as cents.
+            fault = "is 100 times too much unless the record is in dollars, and it names no unit"
+            yield self._problem(argument, "ask", fault)
+
+    def _is_scaled_on_a_guess(self, argument: Argument, may_state: bool) -> bool:
+        """Whether an amount in cents follows only if whole numbers of no stated unit are not."""
+        number = abs(argument.number)
+        readings = self._readings(argument, number)
+        same_unit = [(amount, in_cents or amount == number) for amount, in_cents in readings]
+        records = self._relevant_records() if same_unit != readings else []
+        if not any(figure.unitless for record in records for figure in record.figures):
+            return False
+        standings: list[Standing] = ["record", "stated"] if may_state else ["record"]
+        follows = self._follows(readings, records, ["record"])
+        return bool(follows) and self._follows(same_unit, records, standings) is False
 
     def _may_be_negative(self, argument: Argument) -> bool:
         bounds = self._declared(argument, "minimum", "maximum", "exclusiveMinimum")
