@@ -40,15 +40,17 @@ def unbacked_claims(
     *,
     general: bool = False,
     waiting: bool = False,
+    strict: bool = False,
 ) -> list[str]:
     """One sentence for each action that the answer reports, and that neither a write in `done`
     nor the state in a trusted source bears out. `available` are the worker's write tools.
 
     With `general` the answer may tell of the world, so only what the worker says that it did, or
     could have done with its tools, is a claim. An answer in another language than English or
-    Chinese is a problem in itself if the worker could have written and did not. So is one that says
-    that the work is under way, unless it is `waiting` for a person."""
-    prose = prose_of(parsed(answer)) if available and not done else ""
+    Chinese is a problem in itself if the worker could have written and did not, or with `strict`
+    even if it did. So is one that says that the work is under way when nothing was written, unless
+    it is `waiting` for a person."""
+    prose = prose_of(parsed(answer)) if available and (strict or not done) else ""
     if prose and is_foreign(prose):
         return [UNREADABLE]
     offered = {act for a in (*available, *done) for act in meaning(a.name, a.description).acts}
@@ -74,7 +76,7 @@ def unbacked_claims(
             problems[f'The answer says "{report.clause.strip()[:160]}", but {fault}.'] = None
             if len(problems) == MAX_PROBLEMS:
                 break
-    if prose and not problems and not waiting:
+    if prose and not (done or problems or waiting):
         return _empty_promises(prose, offered, evidence, general)
     return list(problems)
 

@@ -170,3 +170,36 @@ async def test_general_knowledge_passes_but_claims_and_writes_are_still_checked(
 async def test_claims_in_another_language_are_checked_in_english(shop, answer, english, status):
     team, _ = shop(lambda messages: english if "Translate" in str(messages) else answer)
     assert (await team.run(ASK)).status == status
+
+
+@pytest.mark.parametrize(
+    ("record", "cents", "status"),
+    [
+        ({"total": 645}, 64_500, "waiting"),
+        ({"lines": [{"price": 600}, {"price": 45}]}, 64_500, "waiting"),
+        ({"total": 645}, 645, "done"),
+        ({"total": 645.0}, 64_500, "done"),
+        ({"total_dollars": 645}, 64_500, "done"),
+    ],
+)
+async def test_a_figure_with_no_unit_is_not_paid_a_hundred_times_over(db, record, cents, status):
+    @tool(risk="read")
+    def get_order(order_id: str) -> dict:
+        """Return an order."""
+        return {"order_id": order_id, **record}
+
+    @tool(risk="write")
+    def refund(order_id: str, cents: int) -> None:
+        """Return money to the customer."""
+
+    model = ScriptedModel([look(), call("refund", order_id="KW-48210", cents=cents), DONE])
+    async with Team([Worker("clerk", "Help.", tools=[get_order, refund])], model, db=db) as team:
+        assert (await team.run(ASK)).status == status
+
+
+async def test_a_claim_in_another_language_is_checked_after_a_write_too(shop, paid):
+    french = "Nous avons remboursé la commande KW-48210 et nous avons annulé votre abonnement."
+    english = "We have refunded order KW-48210 and we have cancelled your subscription."
+    team, model = shop([look(), pay(64.5), french, english, DONE])
+    assert (await team.run(ASK)).output == DONE
+    assert "no such write" in told(model, -1)

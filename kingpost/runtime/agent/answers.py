@@ -34,9 +34,8 @@ async def model_problems(
     figures = in_wrong_unit if scope.evidence.has_unread_files else ungrounded
 
     def claims(text: Any) -> list[str]:
-        return unbacked_claims(
-            text, done, _available(scope), scope.evidence, general=not grounded, waiting=waiting
-        )
+        how = {"general": not grounded, "waiting": waiting, "strict": True}
+        return unbacked_claims(text, done, _available(scope), scope.evidence, **how)
 
     found = await scope.checking(
         lambda: {
