@@ -110,13 +110,16 @@ class StepView:
         """Where the team's database is, for files that belong with it."""
         return self._log.journal.store.database.folder
 
-    def records(self, name: str, *, personal: bool = False) -> Records:
+    def records(self, name: str, *, personal: bool = False, shared: bool = False) -> Records:
         """For tools: a collection of JSON values in the team's database. A `personal` one is the
-        run's user's alone, and is erased when they are forgotten."""
+        run's user's alone, and is erased when they are forgotten. Each tenant has its own of any
+        other, unless it is `shared`."""
         if personal and not self.user:
             raise ToolError(f'The records "{name}" are personal, so the run needs a user=.')
         journal = self._log.journal
         user = (journal.record.user or "") if personal else ""
+        if journal.record.tenant and not (personal or shared):
+            name = f"{name}@{journal.record.tenant}"
         database, team = journal.store.database, journal.record.team
         return Records(database, team, name, user, journal.lease, self.simulated)
 

@@ -169,3 +169,15 @@ async def test_a_name_cannot_pass_for_that_of_another_tenant(db, kind):
         posing = {"session": "s", kind: "south/ann"}
         assert (await team.run("Locker code?", context=NORTH, **posing)).output is False
         assert "4471" in repr(await team.transcript(**posing))
+
+
+async def test_each_tenant_has_its_own_records_unless_they_are_shared(db):
+    @tool(risk="write")
+    def claim(ctx, name: str) -> list:
+        """Take the first place in a private list, and in a shared one."""
+        return [ctx.records("list", shared=shared).add("first", name) for shared in (False, True)]
+
+    async with solo(db, lambda ctx: ctx.call(claim, name=ctx.input), claim) as team:
+        assert (await team.run("north", context=NORTH)).output == ["north", "north"]
+        assert (await team.run("south", context=SOUTH)).output == ["south", "north"]
+        assert (await team.run("again", context=NORTH)).output == ["north", "north"]
