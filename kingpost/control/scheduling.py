@@ -39,6 +39,7 @@ class Scheduler:
     def __init__(self, driver: Driver, schedules: Sequence[Schedule]) -> None:
         if not all(isinstance(schedule, Schedule) for schedule in schedules):
             raise KingpostError("schedules= takes a list of Schedule objects.")
+        schedules = [schedule.among(schedules) for schedule in schedules]
         for name, count in Counter(schedule.name for schedule in schedules).items():
             if count > 1:
                 raise KingpostError(f'Two schedules are called "{name}". Give each its own name=.')

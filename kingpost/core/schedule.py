@@ -1,6 +1,6 @@
 """`Schedule`: when a team starts a run by itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -29,7 +29,7 @@ class Schedule:
     timezone: str | ZoneInfo = "UTC"
     _: KW_ONLY
     name: str = ""
-    """It goes into its runs' ids. By default it is a hash of the times and the input."""
+    """It goes into its runs' ids. By default it is a hash of the times."""
     catch_up: int = 1
 
     def __post_init__(self) -> None:
@@ -48,13 +48,26 @@ class Schedule:
                 f"A schedule's catch_up is at most {MAX_CATCH_UP:,}, and its name has at most "
                 f"{MAX_NAME} characters."
             )
-        content = []
-        if not callable(self.input):
-            task = self.task(0, "")
-            content = [task.checked_input(), task.user, task.session, task.context]
-        name = self.name or digest(self.cron.split(), self.zone.key, *content)[:8]
+        self._content()
+        # Not of the input, or old and new code would each start a run while a deploy changes it.
+        name = self.name or self._name_from()
         require_name("A schedule's name", name)
         object.__setattr__(self, "name", name)
+
+    def _content(self) -> list[Any]:
+        if callable(self.input):
+            return []
+        task = self.task(0, "")
+        return [task.checked_input(), task.user, task.session, task.context]
+
+    def _name_from(self, *content: Any) -> str:
+        return digest(self.cron.split(), self.zone.key, *content)[:8]
+
+    def among(self, schedules: Sequence["Schedule"]) -> "Schedule":
+        """Those that have the same times and no name are told apart by their inputs."""
+        if self.name == self._name_from() and sum(s.name == self.name for s in schedules) > 1:
+            return replace(self, name=self._name_from(*self._content()))
+        return self
 
     @cached_property
     def zone(self) -> ZoneInfo:

@@ -37,14 +37,14 @@ async def test_three_processes_start_one_run_for_each_time(db, skip):
 
 
 async def test_a_crash_after_the_run_is_stored_starts_no_second(db, skip, monkeypatch):
-    async with daily(db, name="report") as team:
+    async with daily(db) as team:
         await team.scheduler.tick()
         skip(DAY)
         with monkeypatch.context() as patch:
             patch.setattr("kingpost.store.schedules.advance", lambda *_, **__: 1 / 0)
             await team.scheduler.tick()
         await outputs(team)
-    async with daily(db, "a new input", name="report") as team:
+    async with daily(db, "a new input") as team:
         await team.scheduler.tick()
         assert await outputs(team) == ["go"]
         assert (await team.scheduled())[0].last_status == "done"
