@@ -252,6 +252,34 @@ async def test_only_an_orders_proven_owner_is_refunded_unattended(
     assert (run.output["order_id"] == "unknown") == (outcome == "not_found")
 
 
+@pytest.mark.parametrize("text", ["Where is order {}?", "Please refund {}."])
+@pytest.mark.parametrize(
+    ("order", "sender"), [("B1001", {"customer": "王芳"}), ("B1004", {"customer_id": "aB7"})]
+)
+async def test_a_namesake_and_a_claim_to_an_ownerless_order_learn_nothing(
+    db, tmp_path, examples, order, sender, text
+):
+    (tmp_path / "o.csv").write_text(OWNERS, "utf-8")
+    async with build(db=db, orders=tmp_path / "o.csv", **examples) as team:
+        there, absent = [
+            await team.run({"text": text.format(n), **sender}) for n in (order, "B1099")
+        ]
+    assert there.output["reply"] == absent.output["reply"]
+
+
+@pytest.mark.parametrize("now", ["700,refunded,", "700,lost,open"])
+async def test_a_refund_goes_by_the_orders_file_as_it_is_now(db, tmp_path, examples, paid, now):
+    file, sender = tmp_path / "o.csv", {"email": "ann@example.com"}
+    rows = "order_id,email,amount,status,dispute\nB1001,{0},{1}\nB1002,{0},{2}\n"
+    file.write_text(rows.format(sender["email"], "700,lost,", "70,lost,"))
+    async with build(db=db, orders=file, **examples) as team:
+        (ask,) = (await team.run({"text": "Please refund B1001.", **sender})).approvals
+        file.write_text(rows.format(sender["email"], now, now.replace("700", "70")))
+        await team.run({"text": "Please refund B1002.", **sender})
+        run = await team.approve(ask.id, by="ops")
+    assert (paid(), run.output["needs_human"]) == ([], True)
+
+
 @pytest.mark.parametrize(
     ("customer", "text"),
     [

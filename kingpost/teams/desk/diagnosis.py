@@ -127,9 +127,11 @@ def look_up(
         found = ((number, orders.get(number)) for number in references)
         return {n: order for n, order in found if order and order.standing(sender) in standings}
 
-    if not (having("theirs", "unproven") or any(map(orders.could_hold, references))):
+    # A file with no owners at all is like a tracking page, where the number is enough.
+    told: Standing = "theirs" if orders.has_owners else "anonymous"
+    if not (having(told) or any(map(orders.could_hold, references))):
         references = references + quoted
-    own = having("theirs", "unproven")
+    own = having(told)
     meant = own or ({} if having("not theirs") else having("anonymous"))
     found = {order.facts["order_id"]: order for order in meant.values()}
     if len(found) > 1:

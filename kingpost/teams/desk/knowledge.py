@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kingpost.core.errors import KingpostError
+from kingpost.core.errors import KingpostError, ToolError
 from kingpost.files import read_rows, usual
 from kingpost.teams.desk.batching import Batcher
 from kingpost.teams.desk.diagnosis import Lookup
-from kingpost.teams.desk.orders import Orders
+from kingpost.teams.desk.orders import Orders, latest
 from kingpost.teams.desk.policy import Policy
 from kingpost.teams.desk.reader import Reader
 from kingpost.teams.desk.replies import Replies
@@ -49,6 +49,7 @@ class Knowledge:
         if self.embeddings not in EMBEDDINGS:
             raise KingpostError(f"embeddings={self.embeddings} is none of {', '.join(EMBEDDINGS)}.")
         self.reader = Reader(self.intents_file, self.embeddings)
+        self._latest = latest(self.orders_file, lambda: Orders(self.orders_file, self.encoding))
         self._misses: int | None = 0
         self._lock = threading.RLock()
         self._batcher = Batcher[str, "Guess"](lambda texts: self.classifier.classify(texts))
@@ -101,7 +102,16 @@ class Knowledge:
 
     @property
     def orders(self) -> Orders:
-        return self._once("orders", lambda: Orders(self.orders_file, self.encoding))
+        """As they were last read."""
+        return self._once("orders", self._latest)
+
+    def orders_now(self) -> Orders:
+        """As the file has them now, for whatever decides on money. It blocks."""
+        try:
+            orders = self._parts["orders"] = self._latest()
+        except KingpostError as error:
+            raise ToolError(str(error)) from None
+        return orders
 
     @property
     def examples(self) -> dict[str, list[str]]:

@@ -1,11 +1,13 @@
 """The shop's orders, and whose they are."""
 
 import re
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from kingpost.checks.walking import fold
 from kingpost.core.errors import KingpostError
@@ -20,11 +22,13 @@ from kingpost.teams.desk.exports import (
 )
 from kingpost.teams.parts.tables import date_reader, number_reader
 
+Book = TypeVar("Book", bound="Orders")
+
 UNKNOWN = "unknown"
 _SUM = re.compile(r"amount|total|value|^refund(?:ed|s)?$|金额")
 
-Standing = Literal["theirs", "unproven", "anonymous", "not theirs"]
-"""An "anonymous" sender gives none of the identifiers that the order's owner has."""
+Standing = Literal["theirs", "anonymous", "not theirs"]
+"""An "anonymous" sender gives nothing that proves whether they own the order."""
 
 
 def identity(field: str, value: str) -> str:
@@ -60,8 +64,8 @@ class Order:
                 if self.owner[field] != identity(field, sender[field]):
                     return "not theirs"
                 # Names repeat, so a name proves nothing where the order has an id or an email.
-                return "unproven" if field == "customer" and len(self.owner) > 1 else "theirs"
-        return "anonymous" if self.owner else "unproven"
+                return "anonymous" if field == "customer" and len(self.owner) > 1 else "theirs"
+        return "anonymous"
 
 
 class Orders:
@@ -82,6 +86,7 @@ class Orders:
         for key, order in self._orders.items():
             for alias in {_bare(key), re.sub(r"^\D+", "", key), _bare(order.facts["tracking"])}:
                 self._aliases[alias] = None if alias in self._aliases else order
+        self.has_owners = any(order.owner for order in self)
         owners = (pair for order in self for pair in order.owner.items())
         self._people = {fold(who) for field, who in owners if field != "customer_id"}
 
@@ -111,6 +116,18 @@ class Orders:
             found |= {run[at : at + n] for at in range(len(run)) for n in (2, 3, 4)}
         own = [fold(words) for words in allowed]
         return sorted(name for name in found & self._people if not any(name in o for o in own))
+
+
+def latest(path: Path | None, read: Callable[[], Book]) -> Callable[[], Book]:
+    """`read`, which is called again only when the file has changed. It blocks."""
+    cached, lock = lru_cache(1)(lambda _: read()), threading.Lock()
+
+    def current() -> Book:
+        with lock:
+            found = path.stat() if path and path.exists() else None
+            return cached(found and (found.st_mtime_ns, found.st_size))
+
+    return current
 
 
 def _form(key: str) -> str:

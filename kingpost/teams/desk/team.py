@@ -180,7 +180,7 @@ def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
         ctx: Context, references: list[str], sender: dict[str, str], quoted: list[str]
     ) -> Lookup:
         """Find the sender's order among the numbers that a ticket quotes."""
-        lookup = look_up(known.orders, references, quoted, sender)
+        lookup = look_up(known.orders_now(), references, quoted, sender)
         known.note_lookup(lookup)
         # An eval or a shadow run is judged on the orders, not on what real runs have refunded.
         order_id = lookup.order.get("order_id")
@@ -223,12 +223,13 @@ def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
 def cashier(known: Knowledge, ledger: Ledger) -> Worker:
     def within_the_order(ctx: Context, order_id: str, amount: float) -> str | None:
         """Holds for an approver's edit too, and for the records as they are when it is paid."""
-        order, about = known.orders.get(order_id), (ctx.results["diagnose"] or {}).get("order", {})
-        if order is None or order_id != about.get("order_id"):
+        order, found = known.orders_now().get(order_id), ctx.results["diagnose"] or {}
+        if order is None or order_id != found.get("order", {}).get("order_id"):
             return f"{order_id} is not the order that the ticket is about."
         if not 0.01 <= amount <= order.refundable:
             return f"The refund must be above 0 and at most {order.refundable:.2f}."
-        return None
+        news = " ".join(fault for fault in order.faults if fault not in found["holds"])
+        return f"The order has changed since the ticket was read. {news}" if news else None
 
     @tool(
         risk="write",

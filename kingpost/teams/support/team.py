@@ -6,7 +6,6 @@ The samples beside this file are invented: orders.csv, and the documents in poli
 
 import asyncio
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from kingpost import Budget, Context, KingpostError, Plan, Step, Team, ToolError
 from kingpost.memory import knowledge_tool
 from kingpost.models.embeddings import ModelUnavailable
 from kingpost.teams.desk.intents import LIKELY, Reading
+from kingpost.teams.desk.orders import latest
 from kingpost.teams.desk.reader import INTENTS, Reader
 from kingpost.teams.desk.rewrites import objection
 from kingpost.teams.desk.tickets import COLUMNS, Ticket, references_in
@@ -112,9 +112,7 @@ async def reading_of(ctx: Context, reader: Reader) -> Reading:
 
 
 def order_clerk(path: Path | None, encoding: str | None, reader: Reader) -> Worker:
-    @lru_cache(1)
-    def book(changed: int) -> OrderBook:
-        return OrderBook(path, encoding)
+    book = latest(path, lambda: OrderBook(path, encoding))
 
     @tool(risk="read")
     def my_orders(ctx: Context, quoted: list[str], earlier: list[str]) -> OrderAnswer:
@@ -122,7 +120,7 @@ def order_clerk(path: Path | None, encoding: str | None, reader: Reader) -> Work
         # Whose orders they are comes from the run, never from an argument or the message's words.
         ticket = Ticket.of(ctx.input)
         try:
-            orders = book(path.stat().st_mtime_ns if path and path.exists() else 0)
+            orders = book()
         except KingpostError as error:
             raise ToolError(str(error)) from None
         found, unknown = orders.look_up(ctx.user, ticket.sender, quoted, ticket.text, earlier)
