@@ -66,6 +66,5 @@ def copy(
     else:
         typer.echo(
             f"Copied {counts['runs']:,} runs, {sum(counts.values()):,} rows in all, to "
-            f"{new.backend.name}.\nStop using {old.backend.name}: a run that went on in both "
-            "would make its writes twice."
+            f"{new.backend.name}.\n{old.backend.name} can still be read, and takes no more work."
         )

@@ -1,5 +1,7 @@
 """Copies a SQLite database into an empty Postgres one, all or nothing."""
 
+from itertools import product
+
 from sqlalchemy import Connection, Table, select
 
 from kingpost.core.errors import Conflict, KingpostError
@@ -33,7 +35,19 @@ def copy(source: Database, target: Database) -> dict[str, int]:
         with target.transaction() as new:
             _reserve(new, [table.name for table in tables], target.backend.name)
             counts = {table.name: _copy_table(old, new, table) for table in tables}
-            return {**counts, "checkpoints": _copy_checkpoints(old, new)}
+            counts["checkpoints"] = _copy_checkpoints(old, new)
+            _retire(old)
+            return counts
+
+
+def _retire(old: Connection) -> None:
+    """A run that went on in both databases would make its writes twice. Triggers also stop a
+    process that has the file open already."""
+    for table, change in product(("runs", "approvals"), ("insert", "update")):
+        old.exec_driver_sql(
+            f"CREATE TRIGGER IF NOT EXISTS copied_{table}_{change} BEFORE {change} ON {table} "
+            "BEGIN SELECT RAISE(ABORT, 'it was copied to Postgres, where its runs go on'); END"
+        )
 
 
 def _reserve(conn: Connection, tables: list[str], name: str) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import func, select
 
 from kingpost import KingpostError
 from kingpost.cli import main
+from kingpost.core.errors import StoreError
 from kingpost.store.database import Database
 from kingpost.store.tables import metadata
 from kingpost.store.tables.runs import business_keys
@@ -173,6 +174,12 @@ async def test_a_copy_has_everything_and_its_waiting_runs_go_on(db, url, bank, c
         assert (await new.approve(waiting.approvals[0].id, by="ops")).status == "done"
         assert (await new.run({"order": "done", "cents": 1})).status == "partial"
         assert "南京路" in (await new.memory.recall("地址", user="ann"))[0].text
+    async with shop(db, bank) as old:
+        with pytest.raises(StoreError, match="was copied to Postgres"):
+            await old.approve(waiting.approvals[0].id, by="ops")
+        with pytest.raises(StoreError, match="was copied to Postgres"):
+            await old.run({"order": "waiting", "cents": 100})
+        assert await old.history("done") == history
     assert bank.refunds == [("done", 100), ("waiting", 900)]
 
 
