@@ -122,6 +122,18 @@ async def require_fit(
         raise Stranded(record.id, "; ".join(list(dict.fromkeys(found))[:_MOST_TOLD]))
 
 
+def former_names(stored: Iterable[Json], now: Json) -> dict[str, list[str]]:
+    """For each of today's write tools, those that are gone and that no version had beside it."""
+
+    def writes(shape: Json) -> set[str]:
+        tools = (tool for worker in shape["workers"].values() for tool in worker["tools"].items())
+        return {name for name, tool in tools if tool["risk"] != "read"}
+
+    today, past = writes(now), [writes(s) for s in stored if not _is_another_team(s, now)]
+    gone = set[str]().union(*past) - today
+    return {name: sorted(gone.difference(*(had for had in past if name in had))) for name in today}
+
+
 def _is_another_team(before: Json, now: Json) -> bool:
     """Two teams may have the same name, as by default, and then have nothing else in common."""
 

@@ -70,10 +70,7 @@ class Execution:
         if record.ended is not None:
             run.verdict = Verdict(record.status, record.reason, record.output)
         elif not run.is_stopped:
-            if record.version != services.spec.version or record.options.keys() & {
-                "began",
-                "settings",
-            }:
+            if services.is_new_to(record) or record.options.keys() & {"began", "settings"}:
                 await journal.collect()  # what was decided meanwhile belongs to the old version
             await services.check_fit(record, recording)
             await services.take_on(journal)

@@ -46,6 +46,7 @@ async def fork(
     input = plain(edits.get("input", parent.input))
     options = {**parent.options, "simulation": plain(asdict(simulation))}
     options = {name: options[name] for name in options.keys() - {"within", *OF_A_CHILD}}
+    options["code"] = services.spec.code
     options.setdefault("origin", parent.id)
     record = RunRecord(
         f"{simulation.mode}-{uuid.uuid4().hex[:14]}",

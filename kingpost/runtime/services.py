@@ -18,7 +18,7 @@ from kingpost.core.task import Task, new_id
 from kingpost.models.gateway import ModelGateway
 from kingpost.runtime.background import Background
 from kingpost.runtime.crash_guard import CrashGuard
-from kingpost.runtime.deploys import deployed, require_fit
+from kingpost.runtime.deploys import deployed, former_names, require_fit
 from kingpost.runtime.nesting import check_reachable, nested
 from kingpost.runtime.notifying.courier import Courier
 from kingpost.runtime.spec import Spec
@@ -41,7 +41,10 @@ if TYPE_CHECKING:
 
 OF_A_CHILD = ("callers", "accounts", "hash_key", "wary", "earlier")
 """The options that tie a run to its parent."""
-_CACHED_WITH = {"row", "settings", "thread", "by", "context", "names", "within", *OF_A_CHILD}
+_CACHED_WITH = {
+    *("code", "row", "settings", "thread", "by", "context", "names", "within"),
+    *OF_A_CHILD,
+}
 
 
 class Services:
@@ -68,6 +71,7 @@ class Services:
         """The teams that its runs have delegated to, in this process."""
         self._family_locks = WeakValueDictionary[str, asyncio.Lock]()
         self._version_stored = False
+        self._former_names: Mapping[str, list[str]] | None = None
         self._accepting = WeakValueDictionary[object, asyncio.Lock]()
         self._preparing: asyncio.Future[object] | None = None
 
@@ -106,6 +110,7 @@ class Services:
         input, options = shallow(text), self.spec.options_for(task)
         task = nested(task, self.spec.name)
         options |= {"context": context} if (context := task.checked_context()) else {}
+        options["code"] = self.spec.code
         options |= {"row": task.row} if task.row else {}
         options |= {"by": task.by} if task.by else {}
         options |= {"proposed": task.proposed} if task.proposed else {}
@@ -229,10 +234,23 @@ class Services:
             recording = recording or Recording(await self.store.runs.events(record.id))
             await require_fit(self.spec, self.store, record, recording, approving)
 
+    async def former_names(self, tool: str) -> list[str]:
+        """The names that a write tool may have had in the team's other versions."""
+        if self._former_names is None:
+            stored = await self.store.roster.shapes(self.spec.name)
+            self._former_names = former_names(stored, self.spec.shape)
+        return self._former_names.get(tool, [])
+
+    def is_new_to(self, record: RunRecord) -> bool:
+        """Whether a run last had another version, or other bodies of functions."""
+        had = record.version, record.options.get("code", self.spec.code)
+        return had != (self.spec.version, self.spec.code)
+
     async def take_on(self, journal: Journal) -> None:
         """Make a held run this version's, and journal that."""
-        if journal.record.version != self.spec.version:
+        if self.is_new_to(journal.record):
             event = await deployed(self.spec, self.store, journal.record)
+            journal.record.options["code"] = self.spec.code
             journal.deploy(event, *self.version_rows())
 
     async def settle_down(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,7 @@ from kingpost.core import validation
 from kingpost.core.budget import Budget, step_bounds
 from kingpost.core.errors import KingpostError, did_you_mean
 from kingpost.core.expressions import variables
+from kingpost.core.fingerprint import fingerprint
 from kingpost.core.jsonish import Json, digest
 from kingpost.core.plan import FUNCTION, Plan, Step
 from kingpost.core.shape import shape_of
@@ -94,6 +95,15 @@ class Spec:
     def version(self) -> str:
         """The team's own label, if it has one, and a hash of its shape, prompts and models."""
         return "-".join(filter(None, [self.label, digest(self.name, self.shape)[:10]]))
+
+    @cached_property
+    def code(self) -> str:
+        """A hash of the functions that say what steps do, which the version leaves out."""
+        parts: list[Any] = [part for w in self.workers for part in (w.run, w.instructions)]
+        for step in self.plan.steps if self.plan else ():
+            for part in (step.each, step.when, step.args, step.select):
+                parts += part.values() if isinstance(part, Mapping) else [part]
+        return fingerprint(filter(callable, parts))
 
     @cached_property
     def _alone(self) -> Plan:

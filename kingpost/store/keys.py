@@ -1,5 +1,6 @@
 """Claims on a write across all runs: a business key, or the same write for one row of a file."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
@@ -9,7 +10,7 @@ from kingpost.store.tables.runs import business_keys as keys
 from kingpost.store.writer import Row
 
 _RELEASE = keys.delete().where(keys.c.call == bindparam("write"))
-REKEYED = "under a business key that the tool's key= has since changed"
+REKEYED = "under a business key whose tool or key= has since changed"
 
 
 class Origin(NamedTuple):
@@ -29,11 +30,13 @@ class Claims(NamedTuple):
     everyones: str | None = None
     """A tenant's business key as a run with no tenant takes it, which then binds every tenant."""
     origin: Origin | None = None
+    former: Sequence[str] = ()
+    """The business key under the names that the tool may have had before."""
 
 
 class Holder(NamedTuple):
     """A run whose claim stands in the way. One that is `rekeyed` has another key for the same
-    values, which an earlier key function gave."""
+    values, from an earlier key function or name of the tool."""
 
     run: str
     rekeyed: bool = False
@@ -48,6 +51,8 @@ def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> Holde
     if origin := claims.origin:
         alike = (keys.c.inputs == origin.inputs) | (keys.c.args == origin.args)
         wanted |= alike & (keys.c.rule != origin.rule)
+    if claims.former:
+        wanted |= keys.c.key.in_(claims.former)
     found = conn.execute(select(keys).where(wanted)).all()
     for held in sorted(found, key=lambda row: row.key != key):
         if not (held.call == write if claims.business else held.run == run):

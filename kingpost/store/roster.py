@@ -34,6 +34,11 @@ class Roster:
             self._shapes[version] = loads(text)
         return self._shapes[version]
 
+    async def shapes(self, team: str) -> list[Json]:
+        """Of every version that has had a run."""
+        query = select(versions.c.shape).where(versions.c.team == team)
+        return await self._database.read(lambda conn: [*map(loads, conn.scalars(query))])
+
     async def workers(self, team: str) -> Sequence[Any]:
         """Rows of `name`, `offline` and `failing`, for the workers that have ever been either."""
         query = select(workers).where(workers.c.team == team)

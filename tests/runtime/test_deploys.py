@@ -202,6 +202,42 @@ async def test_a_payment_that_moved_to_another_step_goes_to_a_person(db):
     assert ('step "pay" already made' in run.approvals[0].reason, paid) == (True, [300, 900])
 
 
+async def send_nothing(ctx):
+    return "sent"
+
+
+async def send_and_pay(ctx):
+    return await doing(300)(ctx)
+
+
+async def send_the_audit(ctx):
+    return ctx.results["audit"]
+
+
+async def test_a_payment_that_moved_is_noticed_though_only_a_helpers_body_changed(db):
+    def program(helper):
+        async def mail(ctx):
+            return await helper(ctx)
+
+        return planned(db, MAIL, mail=mail)
+
+    old, new = program(send_nothing), program(send_and_pay)
+    assert old.version == new.version
+    run = await new.approve(await waiting(old), by="ops")
+    assert (run.status, paid) == ("waiting", [300, 900])
+    assert 'step "pay" already made' in run.approvals[0].reason
+
+
+async def test_a_body_that_now_trips_undoes_nothing_and_an_unchanged_one_is_no_deploy(db):
+    (ask,) = (await planned(db, MAIL, mail=send_nothing).run("x")).approvals
+    with pytest.raises(Conflict, match="now fails on it"):
+        await planned(db, MAIL, mail=send_the_audit).approve(ask.id, by="ops")
+    same = planned(db, MAIL, mail=send_nothing)
+    assert ((await same.wait(ask.run)).status, paid) == ("done", [300, 900])
+    run = await same.approve(await waiting(planned(db, MAIL, mail=send_nothing)), by="ops")
+    assert await kinds(same, run, "deploy") == []
+
+
 @pytest.mark.parametrize("way_out", ["reject", "cancel", "go back"])
 @pytest.mark.parametrize(
     ("change", "named"),
@@ -288,6 +324,20 @@ async def test_a_changed_business_key_does_not_let_an_order_be_paid_again(db):
     assert ("key" in ask.reason, paid) == (True, [300])
     assert ((await new.approve(ask.id, by="ops")).status, paid) == ("done", [300, 300])
     assert (await new.run("z")).status == "partial"
+
+
+@pytest.mark.parametrize("context", [None, {"tenant": "north"}])
+async def test_a_renamed_tool_keeps_its_business_keys_and_another_tool_does_not(db, context):
+    def program(uses, *names):
+        tools = (declared(plain, name, key=lambda order_id: order_id) for name in names)
+        return solo(db, doing(300, name=uses), *tools)
+
+    await program("refund", "refund", "voucher").run("x", context=context)
+    new = program("pay_back", "pay_back", "voucher")
+    run = await new.run("y", context=context)
+    assert (run.status, paid) == ("waiting", [300])
+    assert ((await new.approve(run.approvals[0].id, by="o")).status, paid) == ("done", [300, 300])
+    assert (await program("voucher", "voucher").run("z", context=context)).status == "done"
 
 
 async def test_a_refusal_stands_though_the_tool_would_now_pay(db):

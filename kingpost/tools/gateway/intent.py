@@ -27,7 +27,10 @@ async def claims_of(scope: Scope, call: Call) -> keys.Claims:
     if tool.key and business is not None:
         key = digest(tool.name, as_text(business))
         claims = keys.Claims(digest(tenant, key), everyones=key) if tenant else keys.Claims(key)
-        return claims._replace(origin=_origin(scope, call, tool.key))
+        names = await scope.site.services.former_names(tool.name) if scope.site.services else ()
+        former = [digest(name, as_text(business)) for name in names]
+        former += [digest(tenant, key) for key in former] if tenant else []
+        return claims._replace(origin=_origin(scope, call, tool.key), former=former)
     mark = row and digest("row", row, tool.name, substance(call.arguments.steady))
     return keys.Claims(row=digest(tenant, mark) if mark and tenant else mark)
 
