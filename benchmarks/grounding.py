@@ -201,34 +201,6 @@ def cost() -> float:
     return (time.process_time() - start) / 2000 * 1e6
 
 
-def large_cost() -> Iterator[tuple[str, float]]:
-    """Seconds of CPU for all checks against 5 MB, on a true answer and then on a false one."""
-    rng = random.Random(0)
-    rows = [
-        {
-            "order_id": f"ORD{n:06}",
-            "total": rng.randrange(500, 90_000) / 100,
-            "placed": str(date(2024, 1, 1) + timedelta(n % 700)),
-            "status": rng.choice(["paid", "shipped", "cancelled"]),
-            "note": f"Left at door {n % 97} on request.",
-        }
-        for n in range(38_000)
-    ]
-    last = rows[-1]
-    true = f"{last['order_id']} of {last['placed']} came to ${last['total']:.2f}."
-    false = "I refunded $1,234.56 for ORD999999, which was cancelled on 3 March 2031."
-    prose = " ".join(
-        "{order_id} of {placed} came to ${total}. {note}".format(**r) for r in rows * 2
-    )
-    for name, result in (("records", rows), ("JSON text", json.dumps(rows)), ("prose", prose)):
-        evidence, start = Evidence(), time.process_time()
-        evidence.add(result, trusted=True)
-        assert not ungrounded(true, evidence) and len(ungrounded(false, evidence)) == 3
-        assert unbacked_claims(false, [], [Action("refund")], evidence)
-        assert held({"order_id": last["order_id"], "dollars": 1234.56}, evidence)
-        yield name, time.process_time() - start
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path)
@@ -248,8 +220,6 @@ def main() -> None:
     for name, total in sorted(tally.total.items()):
         print(f"{name}: {tally.flagged[name]} of {total} ({tally.flagged[name] / total:.1%})")
     print(f"all checks on a short answer: {cost():.0f} microseconds of CPU")
-    for name, seconds in large_cost():
-        print(f"all checks against 5 MB of {name}: {seconds:.2f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from io import StringIO
 from pathlib import Path
 
 from benchmarks import server, watching
-from benchmarks import teams as bundled
 from benchmarks.memory_scale import COLOURS, THINGS, note
 from benchmarks.wide.teams import BROKEN
 from benchmarks.wide.timing import DB, RUN, Given
@@ -200,11 +199,27 @@ async def support(size):
 
 
 async def invoices(size):
-    return Given(size, bundled.invoices(Path(), size), "Put these in one table", "invoices")
+    Path("bills").mkdir()
+    items = "Paper, A4    2    $5.00    $10.00\n" * 20
+    for n in range(size):
+        net = 100 * (n + 1)
+        sums = f"Subtotal ${net:,}.00\nTax ${net // 10:,}.00\nTotal ${net + net // 10:,}.00"
+        Path(f"bills/{n}.txt").write_text(f"Seller {n % 50}\nInvoice no. {n}\n{items}{sums}")
+    return Given(size, {"folder": "bills"}, "Put these in one table", "invoices")
 
 
 async def operations(size):
-    return Given(size, bundled.operations(Path(), size), {"day": "2025-03-10"}, "operations")
+    chance, ours = random.Random(0), {"price": 100, "cost": 50, "daily_sales": 10}
+    products = ({"sku": f"P{n}", "stock": chance.randint(1, 500), **ours} for n in range(size))
+    prices = (
+        {"date": f"2025-03-{day:02}", "sku": f"P{n}", "price": chance.randint(95, 105)}
+        for n in range(size)
+        for day in range(4, 11)
+    )
+    write_rows("products.csv", products)
+    write_rows("prices.csv", prices)
+    files = {"products": "products.csv", "prices": "prices.csv"}
+    return Given(size, files, {"day": "2025-03-10"}, "operations")
 
 
 async def competitors(size):
