@@ -88,7 +88,7 @@ def _later(start: date, n: int, unit: str) -> date:
 def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[Fact]:
     """The dates that are not in the evidence, and lie no named length of time from one that is."""
     known = evidence.index(Figures).days if dates else {}
-    if not (dates := [fact for fact in dates if not _among(fact, known)]):
+    if not (dates := [fact for fact in dates if not is_among(fact, known)]):
         return []
     own = Spans()
     own.read(Source("note", answer))
@@ -96,12 +96,14 @@ def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[
     reached = _reached(days, [*spans, *((-n, unit) for n, unit in spans if n <= 31)])
     reached |= _eves([*days, *reached])
     text = prose_of(answer).lower()
-    dates = [f for f in dates if not (_among(f, reached) or _is_its_weekday(f, text, days))]
+    dates = [f for f in dates if not (is_among(f, reached) or _is_its_weekday(f, text, days))]
     # The evidence's own spans count only while they leave most days around a date unreached.
     named = list(islice(reversed(evidence.index(Spans).spans), MAX_SPANS))
     for spans in ([span for span in named if span == (1, "day")], named):
         reached = _reached(days, spans)
-        dates = [fact for fact in dates if not _among(fact, reached) or _is_crowded(fact, reached)]
+        dates = [
+            fact for fact in dates if not is_among(fact, reached) or _is_crowded(fact, reached)
+        ]
     return dates
 
 
@@ -118,10 +120,11 @@ def _is_its_weekday(fact: Fact, text: str, days: Iterable[Day]) -> bool:
     ahead = _reached(
         [day for day in days if day[0]], [(n, "day") for n in range(1, 8)] * bool(named)
     )
-    return _among(fact, {day for day in ahead if date(*day).weekday() in named})
+    return is_among(fact, {day for day in ahead if date(*day).weekday() in named})
 
 
-def _among(fact: Fact, days: Collection[Day]) -> bool:
+def is_among(fact: Fact, days: Collection[Day]) -> bool:
+    """Whether a reading of a date is one of the days. Either may lack its year."""
     return any(
         (y, m, d) in days or (0, m, d) in days or (not y and any(day[1:] == (m, d) for day in days))
         for y, m, d in fact.days

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from kingpost.checks.excerpts import LARGE, Excerpts, size
+from kingpost.checks.excerpts import LARGE, Excerpts, Needle, size
 from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, local_days, role, typed
 from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import containers, leaves, normal, parsed
@@ -201,8 +201,9 @@ class Evidence:
         if value is not None:
             self._unread.append(Source(origin, value, args or {}, about))
 
-    def seek(self, needles: Iterable[str]) -> None:
-        """Have the indexes read the parts of large sources in which these patterns are found."""
+    def seek(self, needles: Iterable[Needle]) -> None:
+        """Have the indexes read the parts of large sources in which these are found.
+        With no large source, `needles` is not iterated."""
         self._take_in()
         wanted = list(needles) if self._large else []
         for source, excerpts in self._large:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from kingpost.checks.arithmetic import MAX_FACTORS, Arithmetic
-from kingpost.checks.dates import unreachable
+from kingpost.checks.dates import is_among, unreachable
 from kingpost.checks.evidence import Evidence, Figures, KnownIds, WholeFields, cents, squash
 from kingpost.checks.excerpts import needles_for
 from kingpost.checks.facts import Fact, facts
@@ -34,7 +34,7 @@ def ungrounded(
         found = [f for f in found if not (f.kind == "amount" and cents(f.value) in free)]
     if not found:
         return []
-    evidence.seek(needle for fact in found for needle in needles_for(fact))
+    _seek(found, evidence)
     fields = evidence.index(WholeFields)
     if not fields.currencies and all(_is_field(fact, fields) for fact in found):
         return []
@@ -55,10 +55,24 @@ def ungrounded(
 def in_wrong_unit(answer: Any, evidence: Evidence) -> list[str]:
     """The part of `ungrounded` that holds even if the model has sources that no check can read."""
     amounts = [fact for _, fact in facts(parsed(answer)) if fact.kind == "amount"]
-    evidence.seek(needle for fact in amounts for needle in needles_for(fact))
+    _seek(amounts, evidence)
     figures = evidence.index(Figures)
     units = {fact.text: _wrong_unit(_likelier(fact, figures), figures) for fact in amounts}
     return [_WRONG_UNIT.format(*found) for found in units.items() if found[1]][:MAX_PROBLEMS]
+
+
+def _seek(found: Sequence[Fact], evidence: Evidence) -> None:
+    """Read the rows of large sources that the ids name, and search for what those leave open."""
+    evidence.seek(needle for fact in found if fact.kind == "id" for needle in needles_for(fact))
+    unsettled = (f for f in found if f.kind in ("amount", "date") and not _is_settled(f, evidence))
+    evidence.seek(needle for fact in unsettled for needle in needles_for(fact))
+
+
+def _is_settled(fact: Fact, evidence: Evidence) -> bool:
+    figures = evidence.index(Figures)
+    if fact.kind == "date":
+        return is_among(fact, figures.days)
+    return cents(fact.value) in figures.major or cents(fact.value) in figures.minor
 
 
 def _is_field(fact: Fact, fields: WholeFields) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from kingpost.checks.arguments import Argument, arguments, holds, id_key
 from kingpost.checks.claim_phrases import field_report
 from kingpost.checks.evidence import Evidence, cents
-from kingpost.checks.excerpts import needle_for_id, needle_for_number
+from kingpost.checks.excerpts import Needle, needle_for_id, needle_for_number
 from kingpost.checks.facts import Fact, emails, facts
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.provenance import Provenance, Standing
@@ -86,12 +86,9 @@ def ungrounded_arguments(args: Any, evidence: Evidence) -> list[str]:
     return [p.text for p in problems if p.remedy == "refuse" and p.argument.kind in ("id", "text")]
 
 
-def _needles(given: Sequence[Argument]) -> Iterator[str]:
+def _needles_for_names(given: Sequence[Argument]) -> Iterator[Needle]:
     for argument in given:
-        if argument.kind == "amount":
-            yield needle_for_number(float(argument.number))
-            yield needle_for_number(float(argument.number) / 100)
-        elif argument.kind == "text":
+        if argument.kind == "text":
             yield from map(needle_for_id, emails(str(argument.value)))
         elif argument.kind in ("id", "name", "word"):
             yield needle_for_id(argument.value)
@@ -101,7 +98,7 @@ class _Write:
     def __init__(self, args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> None:
         self._args, self._evidence, self._rules = args, evidence, rules
         self._arguments = list(arguments(args))
-        evidence.seek(_needles(self._arguments))
+        evidence.seek(_needles_for_names(self._arguments))
         self._index = evidence.index(Provenance)
         self._ids = {id_key(a.value) for a in self._arguments if a.kind in ("id", "name")}
         self._fields: dict[str, list[Any]] = defaultdict(list)
@@ -110,6 +107,20 @@ class _Write:
             if isinstance(part, dict) and isinstance(part.get("properties"), dict):
                 for name, schema in part["properties"].items():
                     self._fields[name].append(schema)
+        evidence.seek(self._needles_for_amounts())
+        evidence.index(Provenance)
+
+    def _needles_for_amounts(self) -> Iterator[Needle]:
+        """An amount that stands in the target's own records need not be sought elsewhere."""
+        own = self.own_records()
+        for argument in (a for a in self._arguments if a.kind == "amount"):
+            number = argument.number
+            if not (
+                0 < number < _LARGEST
+                and self._follows(self._readings(argument, number), own, [], plain=True)
+            ):
+                yield needle_for_number(float(number))
+                yield needle_for_number(float(number) / 100)
 
     def problems(self) -> Iterator[Problem]:
         pays = any(holds(a.key) == "money" for a in self._arguments)

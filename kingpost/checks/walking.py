@@ -16,7 +16,10 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[\u4e00-\u9fff]+")
 
 def normal(text: str) -> str:
     """Text with full-width digits and punctuation, and curly apostrophes, in their plain forms."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")
+    if not unicodedata.is_normalized("NFKC", text):
+        # In two steps: the second is slow on Chinese, and this way is skipped unless needed.
+        text = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
+    return text.replace("’", "'")
 
 
 def fold(text: str) -> str:
@@ -39,11 +42,12 @@ def unpacked(text: str) -> Any:
     if "\n" not in text or not _CSV_HEADING.match(text):
         return parsed(text)
     try:
-        heading, *rows = filter(None, csv.reader(text.splitlines()))
+        # As tuples, which the cycle collector stops visiting.
+        heading, *rows = map(tuple, filter(None, csv.reader(text.splitlines())))
     except csv.Error:
         return text
     # A page of a long file ends in mid-row.
-    cut = rows.pop() if len(rows) > 1 and len(rows[-1]) < len(heading) else []
+    cut = rows.pop() if len(rows) > 1 and len(rows[-1]) < len(heading) else ()
     if len(set(heading)) < len(heading) or {len(row) for row in rows} != {len(heading)}:
         return text
     return [*(dict(zip(heading, row, strict=True)) for row in rows), *cut]

@@ -26,8 +26,13 @@ def _parts(value: Any) -> dict[Any, Any]:
 
 
 def is_lazy(value: Any) -> bool:
-    parts = (part for part in _parts(value).values() if type(part) not in _SCALARS)
-    return isinstance(value, _LAZY) or any(map(is_lazy, parts))
+    if type(value) in (dict, list):  # nearly all of a large result, so nothing is copied
+        parts = value.values() if type(value) is dict else value
+    elif isinstance(value, _LAZY):
+        return True
+    else:
+        parts = _parts(value).values()
+    return any(map(is_lazy, [part for part in parts if type(part) not in _SCALARS]))
 
 
 class Reader:
