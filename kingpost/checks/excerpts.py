@@ -189,7 +189,8 @@ def needle_for_id(id: Any) -> Needle:
 def needle_for_number(number: float) -> Needle:
     """Finds an amount in either unit, however its digits are grouped."""
     whole, _, fraction = f"{abs(number):.2f}".rstrip("0").partition(".")
-    first, *rest = digits = (whole + fraction).lstrip("0") or "0"
+    digits = (whole + fraction).lstrip("0") or "0"
+    first, rest = digits[0], digits[1:]
     # With the first digit before the look-behind, the search can skip to it.
     start, middle = rf"{first}(?<![1-9]{first})", "".join(f"[,. ']?{d}" for d in rest)
     return Needle(rf"{start}{middle}(?:[.,]?00?)?(?!\d)", _digits(digits))
