@@ -1,5 +1,5 @@
 """The package works once installed, away from the checkout. Its dependencies are this
-environment's, so that nothing is downloaded."""
+environment's, so that nothing is downloaded, with those of the extras hidden."""
 
 import json
 import os
@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 ALONE = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+OF_EXTRAS = "apprise babel defusedxml fastapi langgraph_api mcp pdfplumber psycopg temporalio"
 
 
 def call(*command, **options):
@@ -51,6 +52,8 @@ def test_an_installed_copy_runs_the_desk_on_its_samples(package, source, tmp_pat
     call(*PIP, "install", *ALONE, "--no-compile", "--target", site, package(source))
     shutil.rmtree(source, ignore_errors=True)
     home.mkdir()
+    hiding = f"import sys; sys.modules.update(dict.fromkeys({OF_EXTRAS.split()}))"
+    (site / "sitecustomize.py").write_text(hiding)
     away = {"cwd": home, "env": {**os.environ, "PYTHONPATH": str(site)}}
     found = call(sys.executable, "-c", "import kingpost; print(kingpost.__file__)", **away)
     assert Path(found.strip()).is_relative_to(site)
@@ -65,3 +68,6 @@ def test_an_installed_copy_runs_the_desk_on_its_samples(package, source, tmp_pat
     assert {line["status"] for line in lines} <= {"done", "waiting"}
     assert any(line["output"] and line["output"]["reply"] for line in lines)
     assert b"<svg" in (home / "r.html").read_bytes()
+
+    refused = subprocess.run([kingpost, "run", "invoices", "."], capture_output=True, **away)
+    assert b'pip install "kingpost[invoices]"' in refused.stderr

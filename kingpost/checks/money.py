@@ -13,6 +13,16 @@ from kingpost.core.jsonish import Json
 from kingpost.core.notation import currencies_in
 
 CURRENCY_KEYS = ("currency", "币种", "货币")
+_PLACES = {
+    code: places
+    for places, codes in {
+        0: "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF",
+        3: "BHD IQD JOD KWD LYD OMR TND",
+        4: "CLF UYW",
+    }.items()
+    for code in codes.split()
+}
+"""ISO 4217's currencies whose minor unit is not a hundredth."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +59,7 @@ def money_of(args: Json, known: Iterable[Any] = ()) -> Money | None:
     currency = codes.pop() if len(codes) == 1 else ""
     if role(found.key) != "minor":
         return Money(found.number, currency)
-    from babel.numbers import get_currency_precision
-
-    return Money(found.number.scaleb(-get_currency_precision(currency)), currency)
+    return Money(found.number.scaleb(-_PLACES.get(currency, 2)), currency)
 
 
 def _currencies(value: Any) -> Iterable[tuple[str, list[Any]]]:

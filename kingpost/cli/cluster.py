@@ -6,6 +6,7 @@ import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import AsJson, print_json, with_team
+from kingpost.core.extras import needing
 
 if TYPE_CHECKING:
     from kingpost.team import Team
@@ -26,9 +27,7 @@ def worker(
     import asyncio
     import signal
 
-    from kingpost.store.backends import needing_cluster
-
-    with needing_cluster("A worker"):
+    with needing("cluster", "A worker"):
         from kingpost.cluster.worker import work
 
     async def serve(opened: "Team") -> None:

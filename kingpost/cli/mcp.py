@@ -8,7 +8,8 @@ import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import blaming, json_object, with_team
-from kingpost.cli.serve import Host, log_masked, needing, serve_team
+from kingpost.cli.serve import Host, log_masked, serve_team
+from kingpost.core.extras import needing
 
 if TYPE_CHECKING:
     from kingpost.team import Team
@@ -31,7 +32,7 @@ def mcp(
     context: Annotated[str, typer.Option(metavar="JSON", help="For its tools and rules.")] = "{}",
 ) -> None:
     """Serve a team to an MCP client, on standard input and output or at /api/mcp."""
-    with needing("server,mcp"):
+    with needing("server,mcp", "The MCP server"):
         from mcp.server.stdio import stdio_server
 
         from kingpost.server.app import DRAIN_SECONDS, create_app

@@ -2,8 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,7 +11,7 @@ import typer
 from kingpost.cli.option_groups import TeamArgs, takes_store, takes_team
 from kingpost.cli.options import AsJson, blaming, login_name, print_json, team_options, with_team
 from kingpost.cli.terminal import command, print_table, say, when
-from kingpost.core.errors import KingpostError
+from kingpost.core.extras import needing
 
 if TYPE_CHECKING:
     from kingpost.store.store import Store
@@ -36,19 +35,9 @@ def serve(
     drain: Annotated[float, typer.Option(min=0, help="Seconds for runs at shutdown.")] = 25,
 ) -> None:
     """Serve the operator's console, and the API under /api."""
-    with needing("server"):
+    with needing("server", "The server"):
         from kingpost.server import create_app
     serve_team(team_args, host, port, partial(create_app, max_body=max_body, drain=drain))
-
-
-@contextmanager
-def needing(extras: str) -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise KingpostError(
-            f'The server needs {error.name}. In Kingpost\'s folder, run: pip install ".[{extras}]"'
-        ) from None
 
 
 def log_masked(team: "Team") -> None:
@@ -64,7 +53,7 @@ def log_masked(team: "Team") -> None:
 def serve_team(
     team_args: TeamArgs, host: str, port: int, make_app: Callable[["Team"], Any]
 ) -> None:
-    with needing("server"):
+    with needing("server", "The server"):
         from kingpost.server import Tokens, serving
 
     async def prepare(opened: "Team") -> None:

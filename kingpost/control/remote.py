@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from kingpost.control.driver import Driver
 from kingpost.core.errors import Halted, KingpostError, StoreError
 from kingpost.core.events import Ended, Event
+from kingpost.core.extras import needing
 from kingpost.core.hosting import ForkAware
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
@@ -19,7 +20,6 @@ from kingpost.core.task import Task
 from kingpost.runtime.background import CONTINUING
 from kingpost.runtime.engine import Engine, needs_work
 from kingpost.runtime.nesting import enter
-from kingpost.store.backends import needing_cluster
 from kingpost.store.cluster.handovers import Handovers, WorkItem
 from kingpost.store.runs import RunRecord
 
@@ -61,7 +61,7 @@ class RemoteDriver(Driver, ForkAware):
     async def temporal(self) -> "Temporal":
         """The server, connected on first use."""
         if self._temporal is None:
-            with needing_cluster("Temporal"):
+            with needing("cluster", "Temporal"):
                 from kingpost.control.temporal import Temporal
             begun = self._connecting
             if begun is None or begun.done() or begun.get_loop() is not asyncio.get_running_loop():

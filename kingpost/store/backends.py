@@ -10,6 +10,7 @@ from typing import Protocol
 from sqlalchemy import Connection, Engine, QueuePool, create_engine
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.extras import needing
 from kingpost.store.faults import translated
 from kingpost.store.tables.base import format_version
 
@@ -94,22 +95,11 @@ def _lock(path: Path) -> AbstractContextManager[object]:
     return FileLock(f"{path}.lock", timeout=BUSY_SECONDS, mode=0o600)
 
 
-@contextmanager
-def needing_cluster(what: str) -> Iterator[None]:
-    """Around the import of something that only the `cluster` extra installs."""
-    try:
-        yield
-    except ImportError as error:
-        raise KingpostError(
-            f'{what} needs more packages: pip install "kingpost[cluster]".'
-        ) from error
-
-
 def backend_for(location: str | os.PathLike[str]) -> Backend:
     """The back end for a SQLite path or a Postgres URL."""
     place = os.fspath(location)
     if place.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
-        with needing_cluster("A Postgres database"):
+        with needing("cluster", "A Postgres database"):
             from kingpost.store.postgres.backend import Postgres
         return Postgres(place)
     if "://" not in place and "password=" in place:

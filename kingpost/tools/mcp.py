@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from kingpost.core.errors import KingpostError, did_you_mean
+from kingpost.core.extras import needing
 from kingpost.core.jsonish import as_text
 from kingpost.core.tool import Tool
 from kingpost.tools.outside import NeverCalled, ReportedFailure, outside_tool
@@ -134,12 +135,10 @@ async def _connect(
     env: Mapping[str, str] | None,
     headers: Mapping[str, str] | None,
 ) -> "Client":
-    try:
+    with needing("mcp", "`mcp_tools`"):
         import httpx2
         from mcp import Client, StdioServerParameters
         from mcp.client.streamable_http import streamable_http_client
-    except ImportError:
-        raise KingpostError("MCP tools need an extra: pip install 'kingpost[mcp]'.") from None
     if not isinstance(server, str):
         command, *args = (os.fspath(part) for part in server)
         started = StdioServerParameters(command=command, args=args, env=dict(env or {}))

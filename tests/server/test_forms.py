@@ -78,6 +78,8 @@ def test_where_a_team_writes_only_plain_words_and_choices_may_be_edited():
     [
         ({"cents": 123456, "currency": "eur"}, [{"currency": "USD"}], "1,234.56 EUR"),
         ({"amount_minor": 500, "currency": "JPY"}, [], "500.00 JPY"),
+        ({"amount_minor": 500, "currency": "IDR"}, [], "5.00 IDR"),
+        ({"amount_minor": 1234, "currency": "KWD"}, [], "1.234 KWD"),
         ({"amount_usd": "0.125"}, [], "0.125 USD"),
         (
             {"id": "A2", "金额": 5},

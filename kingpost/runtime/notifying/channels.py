@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from kingpost.core.alerts import Alert
 from kingpost.core.errors import KingpostError
+from kingpost.core.extras import needing
 from kingpost.core.run import Approval
 
 News = Approval | Alert
@@ -63,12 +64,8 @@ def addresses(urls: Sequence[str]) -> dict[str, Channel]:
     stored, and what an address failed to take goes to the one that replaces it."""
     if not urls:
         return {}
-    try:
+    with needing("notify", "notify="):
         from apprise import Apprise
-    except ModuleNotFoundError:
-        raise KingpostError(
-            'notify= needs Apprise. In Kingpost\'s folder, run: pip install ".[notify]"'
-        ) from None
     found, seen = dict[str, Channel](), Counter[str]()
     for place, url in enumerate(urls, 1):
         service: Any = Apprise.instantiate(url) if isinstance(url, str) else None

@@ -16,14 +16,17 @@ LEAST_MARGIN = 0.15
 
 def curve(margins: Array, right: Array) -> Array:
     """Slope and offset of the logistic curve from a margin to the chance of being right."""
-    from sklearn.linear_model import LogisticRegression
+    from scipy.optimize import minimize
 
     # Two wrong ties and a right landslide keep the curve rising when the examples are few.
-    points = np.append(margins, [0, 0, 1])[:, None]
-    # scikit-learn 1.10 replaces C by its inverse, and Python 3.11 cannot install that version.
-    penalty = {"alpha": 1 / 30} if "alpha" in LogisticRegression().get_params() else {"C": 30}
-    fit = LogisticRegression(**penalty).fit(points, np.append(right, [False, False, True]))
-    return np.array([fit.coef_[0, 0], fit.intercept_[0]])
+    points = np.append(margins, [0, 0, 1])
+    signs = np.where(np.append(right, [False, False, True]), 1.0, -1.0)
+
+    def loss(fit: Array) -> float:
+        slope, offset = fit
+        return float(np.logaddexp(0, -signs * (slope * points + offset)).sum() + slope**2 / 60)
+
+    return np.array(minimize(loss, [0, 0]).x)
 
 
 def _least(margins: Array, right: Array, accuracy: float) -> float:

@@ -9,6 +9,7 @@ from statistics import median
 from typing import Any
 
 from kingpost.core.errors import KingpostError
+from kingpost.core.extras import needing
 from kingpost.files import read_document
 from kingpost.files.text import MAX_WHOLE_BYTES, UNREADABLE, existing, readable
 from kingpost.teams.invoices.layout import Cell, Line, lines_of_text, lines_of_words
@@ -52,7 +53,8 @@ def read_lines(path: Path) -> tuple[list[Line], str]:
 
 
 def _pdf(path: Path) -> tuple[list[Line], str]:
-    import pdfplumber
+    with needing("invoices", "Reading a PDF"):
+        import pdfplumber
 
     pages: list[list[Line]] = []
     scanned = []
@@ -107,10 +109,8 @@ def _check_scanned(pages: int) -> None:
 @cache
 def _engine() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    try:
+    with needing("ocr", "It is a scan, and OCR"):
         from rapidocr import RapidOCR
-    except ImportError:
-        raise KingpostError('It is a scan, which needs OCR: pip install "kingpost[ocr]".') from None
     return RapidOCR(params={"Global.log_level": "error"})
 
 

@@ -57,16 +57,15 @@ def _clusters(texts: list[str]) -> tuple[list[list[int]], list[int], str]:
     """Groups of two or more, each with its most typical member first, and then the members of
     groups that are only a catch-all."""
     import numpy as np
-    from sklearn.cluster import AgglomerativeClustering
+    from scipy.cluster.hierarchy import fcluster, linkage
 
     from kingpost.models.embeddings import normalised
 
     vectors, method = _vectors(texts)
     picked = np.linspace(0, len(texts) - 1, min(len(texts), MAX_CLUSTERED)).astype(int)
     sample = vectors[picked]
-    found = AgglomerativeClustering(
-        None, metric="precomputed", linkage="average", distance_threshold=_APART[method]
-    ).fit_predict(np.clip(1 - sample @ sample.T, 0, 2))
+    distances = np.clip(1 - sample @ sample.T, 0, 2)[np.triu_indices(len(sample), 1)]
+    found = fcluster(linkage(distances, "average"), _APART[method], "distance") - 1
     centres = normalised(np.array([sample[found == n].mean(0) for n in range(found.max() + 1)]))
     labels, nearness = np.empty(len(texts), int), np.empty(len(texts))
     for start in range(0, len(texts), MAX_CLUSTERED):
@@ -98,15 +97,27 @@ def _share_a_word(texts: list[str]) -> bool:
 
 
 def _vectors(texts: list[str]) -> tuple[Any, str]:
-    from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
-
-    from kingpost.memory.terms import is_not_latin, terms
+    from kingpost.memory.terms import is_not_latin
     from kingpost.models.embeddings import ENGLISH, MULTILINGUAL, LocalEmbeddings, ModelUnavailable
 
     foreign = sum(map(is_not_latin, texts)) * 20 >= len(texts)
     try:
         return LocalEmbeddings(MULTILINGUAL if foreign else ENGLISH).encode(texts), "meaning"
     except ModelUnavailable:
-        counts = HashingVectorizer(analyzer=terms, n_features=2048, norm=None, alternate_sign=False)
-        weighted = TfidfTransformer().fit_transform(counts.transform(texts))
-        return weighted.astype("float32").toarray(), "words"
+        return _weighted_words(texts), "words"
+
+
+def _weighted_words(texts: list[str]) -> Any:
+    """TF-IDF, with each term hashed to a column."""
+    import mmh3
+    import numpy as np
+
+    from kingpost.memory.terms import terms
+    from kingpost.models.embeddings import normalised
+
+    counts = np.zeros((len(texts), 2048), np.float32)
+    for row, text in zip(counts, texts, strict=True):
+        for term in terms(text):
+            row[abs(mmh3.hash(term)) % len(row)] += 1
+    counts *= 1 + np.log((1 + len(texts)) / (1 + np.count_nonzero(counts, axis=0)))
+    return normalised(counts)
