@@ -4,7 +4,8 @@ model team, against a provider that answers at once, and `kingpost batch desk` o
     python -m benchmarks.startup OTHER [--rounds 9] [--only run|batch]
 
 The two take turns, each time with a new database. A first round, which is not counted, lets each
-compile its bytecode and train its classifiers. The figures are medians.
+compile its bytecode and train its classifiers. The figures are medians. A package that only OTHER
+needs, as 0.1.0 does safetensors, can be in a folder on PYTHONPATH.
 """
 
 import argparse
@@ -45,14 +46,16 @@ team = Team([clerk], model=Model("gpt-4.1-mini", base_url="{url}/v1"))
 
 def timed(root: Path, words: list[str], url: str) -> tuple[float, float]:
     """Seconds on the clock, and of CPU."""
-    env = {k: v for k, v in os.environ.items() if k not in _UNUSUAL} | {"PYTHONPATH": str(root)}
+    env = {k: v for k, v in os.environ.items() if k not in _UNUSUAL}
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(root), env.get("PYTHONPATH")]))
     command = [sys.executable, "-m", "kingpost", *(word.format(root=root) for word in words)]
     with TemporaryDirectory() as scratch:
         Path(scratch, "team.py").write_text(TEAM.format(url=url))
         started, before = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         done = subprocess.run(command, cwd=scratch, env=env, capture_output=True, text=True)
         seconds = time.monotonic() - started
-    if done.returncode:
+    # A desk that cannot load its model does less, and sooner.
+    if done.returncode or "model is unavailable" in done.stderr:
         raise SystemExit(f"`kingpost {words[0]}` failed in {root}:\n{done.stderr}")
     return seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
