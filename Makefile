@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS ?= dev,studio,server,cluster,notify,mcp,ocr,anthropic,bedrock,deepseek,google,groq,mistral,ollama,openrouter
+EXTRAS ?= dev,studio,server,cluster,notify,mcp,invoices,ocr,anthropic,bedrock,deepseek,google,groq,mistral,ollama,openrouter
 
 .PHONY: run test test-lowest lint
 
