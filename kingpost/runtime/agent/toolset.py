@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kingpost.core.chat import ToolCall
 from kingpost.core.jsonish import Json
 from kingpost.core.tool import tool
 from kingpost.core.worker import Worker
 from kingpost.tools.scope import Scope
-from kingpost.tools.selection import ToolIndex
+
+if TYPE_CHECKING:
+    from kingpost.tools.selection import ToolIndex
 
 MOST_SHOWN = 15
 _FOUND = 5
@@ -22,7 +24,9 @@ def search_tools(query: str) -> None:
 
 
 @lru_cache(maxsize=64)
-def _index(worker: Worker) -> ToolIndex:
+def _index(worker: Worker) -> "ToolIndex":
+    from kingpost.tools.selection import ToolIndex
+
     return ToolIndex([tool.spec for tool in worker.tools])
 
 

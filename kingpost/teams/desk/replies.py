@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import get_args
 
-from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from kingpost.core.errors import KingpostError
@@ -34,9 +34,7 @@ class Wording(Strict):
     joiner: str = " "
 
 
-@lru_cache(maxsize=1024)
-def _template(source: str) -> Template:
-    return ImmutableSandboxedEnvironment(undefined=StrictUndefined).from_string(source)
+_template = lru_cache(1024)(ImmutableSandboxedEnvironment(undefined=StrictUndefined).from_string)
 
 
 class Replies:
