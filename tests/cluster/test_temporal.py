@@ -168,7 +168,7 @@ async def test_history_holds_no_customer_text_even_from_errors(cluster, bank, ca
         await team.run(f"Refund {secret}", id="T-1", user=secret, session=secret)
     broken.clear()
     await until(team.approvals)
-    run = await team.approve((await team.approvals())[0].id, by=secret)
+    run = await team.approve((await team.approvals())[0].id, by=f"{secret} senior")
     assert run.effects[0].args["order_id"] == secret
     handle = await workflow(team, "T-1")
     await handle.result()

@@ -102,7 +102,7 @@ async def test_a_database_fault_ends_a_stream_with_no_traceback(site, monkeypatc
 
 
 async def test_a_viewer_sees_no_address_and_an_approver_the_exact_call(site, monkeypatch):
-    monkeypatch.setattr(service, "SEARCH_SECONDS", 60)
+    monkeypatch.setattr(service, "SEARCH_SECONDS", 1)
     await site.run("m", order=EMAIL, text=f"Write to {EMAIL} please")
     await site.run("e", do="escalate", text=EMAIL)
     await site.run("f", do="flag", text=EMAIL)

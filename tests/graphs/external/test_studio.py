@@ -83,7 +83,7 @@ async def test_a_bundled_team_shows_its_workers_and_a_form(client, name):
         assert {("supervisor", worker.name), (worker.name, "supervisor")} <= edges
     schemas = await client.assistants.get_schemas(assistant["assistant_id"])
     fields = schemas["input_schema"]["properties"]
-    assert list(fields) == ["input", "run_id", "user", "session", "busy", "replay"]
+    assert list(fields) == ["input", "run_id", "user", "session", "run_context", "busy", "replay"]
     assert all(field["description"] for field in fields.values())
     assert "results" in schemas["state_schema"]["properties"]
 
