@@ -12,6 +12,13 @@ def _place(entry: Json) -> str:
     return f"{entry['day']}/{digest(entry['store_id'], entry['product_id'])}"
 
 
+def stands(report: Json | None, inputs: str) -> bool:
+    """Whether a report is of these inputs, and another run would add nothing to it."""
+    if report is None or report["inputs"] != inputs or report["missing"]:
+        return False
+    return all(action["status"] != "failed" for action in report["actions"])
+
+
 class Archive:
     """Its methods block. `name` keeps the samples apart from a real shop."""
 
@@ -40,8 +47,11 @@ class Archive:
         return [dict(zip(_FIELDS, row, strict=True)) for row in rows]
 
     def store(self, report: Json) -> str:
-        """Keep a report in the place of any other of its day, and give the path of its copy."""
-        self._export(report["day"])
+        """Keep a report in the place of any other of its day, and give the path of its copy. Of
+        two runs at once, the one that found its changes taken does not replace the other's."""
+        self._export(day := report["day"])
+        if stands(stored := self.reports.get(day), report["inputs"]) and stored:
+            return self.reports.export(stored)
         return self.reports.put(report)
 
     def report(self, day: str) -> Json | None:

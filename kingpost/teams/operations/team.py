@@ -30,7 +30,7 @@ from kingpost import (
 from kingpost.core.jsonish import Json, digest
 from kingpost.teams.operations import rivals, shop
 from kingpost.teams.operations.advice import REST_DAYS, Rules, advise
-from kingpost.teams.operations.archive import Archive
+from kingpost.teams.operations.archive import Archive, stands
 from kingpost.teams.operations.report import gather, headline, names_in, render, unknown_ids
 from kingpost.teams.operations.shop import days_before
 from kingpost.teams.operations.themes import ticket_themes
@@ -147,8 +147,7 @@ def calendar(files: Json, archive: Archives, settings: str, today: str | None) -
         """Give the day's report, if a complete one was made from the same files and settings."""
         inputs = digest(settings, chinese, [checksum(file) for file in files.values()])
         stored = None if ctx.simulated else archive(ctx).report(day)
-        stands = stored and stored["inputs"] == inputs and not stored["missing"]
-        return {"day": day, "inputs": inputs, "stored": stored if stands else None}
+        return {"day": day, "inputs": inputs, "stored": stored if stands(stored, inputs) else None}
 
     async def run(ctx: Context) -> Any:
         now = today or await today_of(ctx)
