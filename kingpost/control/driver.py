@@ -18,7 +18,7 @@ from kingpost.core.run import PAUSED, Run
 from kingpost.core.task import Task
 from kingpost.runtime import directory
 from kingpost.runtime.background import CONTINUING
-from kingpost.runtime.decisions import Decision, decide
+from kingpost.runtime.decisions import Decision, decide, standing
 from kingpost.runtime.delegation import run_as_child
 from kingpost.runtime.engine import Engine, is_overdue, needs_work
 from kingpost.runtime.invocation import Invocation
@@ -171,10 +171,10 @@ class Driver:
 
     async def decide(self, id: str, decision: Decision, wait: bool) -> Run:
         """Store a person's decision on a request, and go on with its run."""
-        record = await self.store.runs.record((await self.store.approvals.get(id)).run)
-        run = self._own_run(record)
+        known = await standing(self.store, id)
+        run = self._own_run(known.record)
         try:
-            await decide(self.engine.version_of(record), id, decision)
+            await decide(self.engine.version_of(known.record), id, decision, known)
         except Conflict:
             await self.get(run)  # acts on a passed deadline
             raise

@@ -72,10 +72,11 @@ class TeamGraph(CompiledStateGraph[State, None, Input, Output]):
         invocation.thread, invocation.fenced = id, True
         config: RunnableConfig = {"configurable": {"thread_id": id}}
         input: Any = {"run_id": id}
-        if not is_new and (head := await saver.aget_tuple(config)) and is_interrupted(head):
+        head = None if is_new else await saver.aget_tuple(config)
+        if head and is_interrupted(head):
             ours = head.checkpoint["channel_values"].get("run") == id and not is_edited(head)
             input = Command(resume=REFRESH) if ours else input
-        with saver.fenced(invocation.token, journal.lease, is_new=is_new):
+        with saver.fenced(invocation.token, journal.lease, head):
             async for _ in self.astream(input, config, stream_mode=[], invocation=invocation):
                 pass
 

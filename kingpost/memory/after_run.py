@@ -53,17 +53,12 @@ def record(run: FinishedRun, scope: Scope) -> None:
     if not answers.mark_recorded(scope, run.id, mark):
         return
     now = time.time()
-    if text := summary(run) if recallable else "":
-        scope.put(
-            [Entry(f"summary:{run.id}", text, "summary", None, run.session, run.id, None, now)]
-        )
-    else:
-        scope.forget([f"summary:{run.id}"])  # It may tell of writes that are now undone.
-    subject = storable(run.subject)[:200] or "general"
-    taught = storable(lesson(run))
-    scope.put(
-        [Entry(f"lesson:{run.id}", taught, "lesson", None, run.session, run.id, subject, now)]
-    )
+    told = Entry(f"summary:{run.id}", "", "summary", None, run.session, run.id, None, now)
+    if recallable and not (told := told._replace(text=summary(run))).text:
+        scope.forget([told.id])  # It may tell of writes that are now undone.
+    subject, text = storable(run.subject)[:200] or "general", storable(lesson(run))
+    taught = told._replace(id=f"lesson:{run.id}", text=text, kind="lesson", subject=subject)
+    scope.put([told, taught] if told.text else [taught])
     _merge(scope, [e for e in on_subject(scope.conn, scope.owner, subject) if e.kind == "lesson"])
 
 

@@ -160,6 +160,8 @@ class Memory:
         are `in_prompt` already."""
         shared = records.shared_with(tenant)
         owners = [self._owner(who) for who in [user] * bool(user) + shared * team_memories]
+        if not owners:
+            return []
         heads = await self.database.read(lambda conn: [memories.head(conn, o) for o in owners])
         text, found = records.storable(as_text(query))[:_MAX_QUERY], list[Record]()
 

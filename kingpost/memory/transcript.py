@@ -120,15 +120,16 @@ def _to_fold(turns: Sequence[Turn], tokens: int) -> int:
     """How many of the oldest turns go into the summary. The latest never does."""
     if not tokens:
         return len(turns)
-    sizes = [sum(map(_size, turn.parts)) for turn in turns]
-    if len(turns) <= MAX_TURNS and sum(sizes) <= tokens * 3 // 4:
+    if len(turns) <= MAX_TURNS and _size(turns) <= tokens * 3 // 4:
         return 0
+    sizes = [_size([turn]) for turn in turns]
     cut, left = 0, sum(sizes)
     while cut < len(turns) - 1 and (left > tokens // 4 or len(turns) - cut > MAX_TURNS // 3):
         cut, left = cut + 1, left - sizes[cut]
     return cut
 
 
-def _size(part: Part) -> int:
-    shown = part.get("content") or exchange(part, ""), part.get("memories", "")
+def _size(turns: Sequence[Turn]) -> int:
+    parts = (part for turn in turns for part in turn.parts)
+    shown = [(p.get("content") or exchange(p, ""), p.get("memories", "")) for p in parts]
     return count_tokens(dumps(shown))

@@ -27,10 +27,13 @@ def count_tokens(text: str) -> int:
 
 def count_messages(messages: Iterable[ChatMessage]) -> int:
     """About how many tokens a conversation takes, its tool calls included."""
-    return sum(
-        _MESSAGE_OVERHEAD + max(count_tokens(_text_of(m)), _written(m)) + _in_files(m)
-        for m in messages
-    )
+    texts, rest = [], 0
+    for message in messages:
+        texts.append(text := _text_of(message))
+        rest += _MESSAGE_OVERHEAD + _in_files(message)
+        if PROVIDER_TURN in message:
+            rest += max(_written(message) - count_tokens(text), 0)
+    return count_tokens("".join(texts)) + rest
 
 
 def count_request(request: Request) -> int:

@@ -122,8 +122,8 @@ def decisions_in(answer: Any, shown: list[Approval], *, named: bool = False) -> 
 
 def as_shown(ask: Approval) -> Json:
     keys = (*_SHOWN, *_SIGNING) if ask.signatures else _SHOWN
-    known = {key: plain(value) for key in keys if (value := getattr(ask, key)) is not None}
-    return {"request": ask.summary, **known}
+    known = {key: value for key in keys if (value := getattr(ask, key)) is not None}
+    return {"request": ask.summary, **plain(known)}
 
 
 def form_for(shown: list[Approval], named: bool) -> Json:

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Connection
 
 from kingpost.core.errors import Conflict, KingpostError
 from kingpost.core.events import Decided
@@ -19,8 +21,10 @@ from kingpost.runtime.edits import edited
 from kingpost.runtime.nesting import check_reachable
 from kingpost.runtime.services import Services
 from kingpost.runtime.variables import nobodys, within
+from kingpost.store import approvals
 from kingpost.store.redaction import Redaction
-from kingpost.store.runs import RunRecord
+from kingpost.store.runs import RunRecord, read_record
+from kingpost.store.store import Store
 from kingpost.store.tokens import Tokens
 
 Action = Literal["approve", "reject", "answer"]
@@ -39,15 +43,36 @@ class Decision:
     """The revision of the request that they saw. None means the present one."""
 
 
-async def decide(services: Services, id: str, decision: Decision) -> Approval:
+class Standing(NamedTuple):
+    """A request as the database has it, its latest edit if it waits for others, and its run."""
+
+    request: Approval
+    edit: Json | None
+    record: RunRecord
+
+
+async def standing(store: Store, id: str) -> Standing:
+    def read(conn: Connection) -> Standing | None:
+        if (found := approvals.find(conn, id)) and (record := read_record(conn, found[0].run)):
+            return Standing(*found, record)
+        return None
+
+    if (found := await store.database.read(read)) is None:
+        raise store.approvals.missing(id)
+    return found
+
+
+async def decide(
+    services: Services, id: str, decision: Decision, known: Standing | None = None
+) -> Approval:
     """Store a decision or one signature of several, or raise and leave the request as it was."""
     store = services.store
     named(decision.by)
-    request, edit = await store.approvals.with_edit(id)
+    request, edit, record = known or await standing(store, id)
     if decision.revision is None:
         decision = replace(decision, revision=request.revision)
     while request.status == "pending":
-        check_reachable(record := await store.runs.record(request.run))
+        check_reachable(record)
         services = directory.owner(services, record)
         if decision.action == "reject":
             services.check_owner(record)
@@ -71,7 +96,7 @@ async def decide(services: Services, id: str, decision: Decision) -> Approval:
             if notices:
                 services.courier.wake()
             return request
-        request, edit = await store.approvals.with_edit(id)
+        request, edit, record = await standing(store, id)
     late = {"expired": "has passed its deadline", "cancelled": "was withdrawn when its run ended"}
     state = late.get(request.status, f"was already {request.status} by {request.by}")
     raise Conflict(f'Approval "{id}" {state}. This decision changes nothing.')

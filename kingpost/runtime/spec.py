@@ -152,8 +152,8 @@ class Spec:
 
     def restore(self, stored: Json) -> Plan:
         """A stored plan, with the functions that only the team's own plan holds."""
-        if self.plan is not None and stored == self.plan.as_json:
-            return self.plan
+        if (given := self.given_plan({})) and stored == given[0].as_json:
+            return given[0]
         own = self.plan.by_id if self.plan else {}
         guards = [(s["on_failure"], s["id"]) for s in stored["steps"] if "on_failure" in s]
         steps = [

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Update, case, func, select
+from sqlalchemy import ColumnElement, Connection, Double, Text, bindparam, case, func, or_, select
 
 from kingpost.core.errors import NotFound
 from kingpost.core.jsonish import Json, dumps, loads
@@ -22,6 +22,32 @@ from kingpost.store.writer import Row
 
 _ASK = approvals.insert()
 _PENDING = approvals.c.status == "pending"
+_RUN, _NOW = bindparam("of", type_=Text), bindparam("now", type_=Double)
+_THIS = approvals.c.id == bindparam("this")
+_ONE = select(approvals).where(_THIS)
+_OF_RUNS = (
+    select(approvals).where(family.at_or_below(approvals.c.run)).order_by(approvals.c.created)
+)
+_DECIDED = (
+    select(approvals.c.id, approvals.c.status, approvals.c.decision)
+    .where(approvals.c.run == _RUN, ~_PENDING)
+    .order_by(approvals.c.decided)
+)
+_CLOSE = approvals.update().where(approvals.c.run == _RUN, _PENDING).values(decided=_NOW)
+_EXPIRE = _CLOSE.where(approvals.c.deadline <= _NOW).values(status="expired")
+_DECIDE = (
+    approvals.update()
+    .where(_THIS, _PENDING, approvals.c.deadline.is_(None) | (approvals.c.deadline > _NOW))
+    .values(decided=_NOW)
+)
+_LOCK = select(runs.c.id).where(runs.c.id == _RUN).with_for_update()
+_WOKEN = case(dict.fromkeys(PAUSED, "running"), value=runs.c.status, else_=runs.c.status)
+_SIGNAL = (
+    runs.update()
+    .where(or_(*(runs.c.status == status for status in OPEN)))
+    .values(signal=runs.c.signal + 1, status=_WOKEN, wake=None)
+)
+_SIGNAL_ONE = _SIGNAL.where(runs.c.id == _RUN).returning(runs.c.parent)
 
 
 def new_row(request: Approval, text: str) -> Row:
@@ -32,40 +58,30 @@ def new_row(request: Approval, text: str) -> Row:
 
 def collect(conn: Connection, run: str, withdraw: bool) -> list[Json]:
     """A run's decisions in the order they were made, after expiring what is overdue."""
-    now = time.time()
-    close = approvals.update().where(approvals.c.run == run, _PENDING).values(decided=now)
-    closed = conn.execute(
-        close.where(approvals.c.deadline <= now).values(status="expired")
-    ).rowcount
+    given = {"of": run, "now": time.time()}
+    closed = conn.execute(_EXPIRE, given).rowcount
     if withdraw:
-        closed += conn.execute(close.values(status="cancelled")).rowcount
+        closed += conn.execute(_CLOSE.values(status="cancelled"), given).rowcount
     if closed:  # in the same commit, or a crash would leave it waiting for nobody
         waiting = runs.update().where(runs.c.id == run, runs.c.status == "waiting")
         conn.execute(waiting.values(status="running", reason="", wake=None))
-    decided = select(approvals.c.id, approvals.c.status, approvals.c.decision)
-    query = decided.where(approvals.c.run == run, ~_PENDING).order_by(approvals.c.decided)
-    return [{"id": id, "status": end, **loads(how)} for id, end, how in conn.execute(query).all()]
+    decided = conn.execute(_DECIDED, {"of": run}).all()
+    return [{"id": id, "status": end, **loads(how)} for id, end, how in decided]
 
 
 def signal(conn: Connection, run: str, **values: Any) -> bool:
     """Tell an unfinished run's holder, now or next, to look at what has changed. The runs above
     it are told too, and those below it are given the same `values`."""
-    told = conn.execute(_signalling(runs.c.id == run, values).returning(runs.c.parent)).first()
+    told = conn.execute(_SIGNAL_ONE.values(values) if values else _SIGNAL_ONE, {"of": run}).first()
     if told and told.parent:
-        conn.execute(_signalling(runs.c.id.in_(family.above(run)), {}))
+        conn.execute(_SIGNAL.where(runs.c.id.in_(family.above(run))))
     if told and values:
         signal_below(conn, run, **values)
     return told is not None
 
 
 def signal_below(conn: Connection, run: str, **values: Any) -> None:
-    conn.execute(_signalling(runs.c.id.in_(family.below([run])), values))
-
-
-def _signalling(which: ColumnElement[bool], values: Json) -> Update:
-    woken = case((runs.c.status.in_(PAUSED), "running"), else_=runs.c.status)
-    change = runs.update().values(signal=runs.c.signal + 1, status=woken, wake=None, **values)
-    return change.where(which, runs.c.status.in_(OPEN))
+    conn.execute(_SIGNAL.where(runs.c.id.in_(family.below([run]))).values(**values))
 
 
 def cancel(conn: Connection, run: str, by: str | None) -> bool:
@@ -76,24 +92,27 @@ def decide(conn: Connection, request: Approval, status: str, decision: Json) -> 
     """Store a decision, or with "pending" one more signature. False means that it is too late,
     or that someone has signed or edited since `request` was read."""
     # The run's row is locked first, as in every transaction that takes both.
-    conn.execute(select(runs.c.id).where(runs.c.id == request.run).with_for_update())
-    now, this = time.time(), approvals.c.id == request.id
+    conn.execute(_LOCK, {"of": request.run})
+    this = {"this": request.id}
     if request.approvers > 1:
-        stands = loads(conn.scalar(select(approvals.c.decision).where(this)) or "{}")
+        stands = loads(row.decision) if (row := conn.execute(_ONE, this).first()) else {}
         signed = stands.get("revision", 0), tuple(stands.get("signed", ()))
         if signed != (request.revision, request.signed):
             return False
-    in_time = approvals.c.deadline.is_(None) | (approvals.c.deadline > now)
-    change = approvals.update().values(status=status, decision=dumps(decision), decided=now)
-    won = conn.execute(change.where(this, _PENDING, in_time))
+    change = {"status": status, "decision": dumps(decision), "now": time.time()}
+    won = conn.execute(_DECIDE, this | change)
     return bool(won.rowcount) and (status == "pending" or signal(conn, request.run))
 
 
 def of_runs(conn: Connection, ids: Sequence[str]) -> list[Approval]:
     """The requests of some runs and of those below them, decided or not, oldest first."""
-    query = select(approvals).where(family.at_or_below(approvals.c.run, ids))
-    query = query.order_by(approvals.c.created)
-    return list(map(from_row, conn.execute(query))) if ids else []
+    return list(map(from_row, conn.execute(_OF_RUNS, {"ids": ids}))) if ids else []
+
+
+def find(conn: Connection, id: str) -> tuple[Approval, Json | None] | None:
+    """A request, and the decision of whoever last edited it while it waits for others."""
+    row = conn.execute(_ONE, {"this": id}).first()
+    return row and (from_row(row), loads(row.decision).get("edit"))
 
 
 def show_messages(conn: Connection, request: Approval, messages: Sequence[str]) -> None:
@@ -139,15 +158,12 @@ class Approvals:
         self._database = database
 
     async def get(self, id: str) -> Approval:
-        return (await self.with_edit(id))[0]
+        if found := await self._database.read(lambda conn: find(conn, id)):
+            return found[0]
+        raise self.missing(id)
 
-    async def with_edit(self, id: str) -> tuple[Approval, Json | None]:
-        """A request, and the decision of whoever last edited it while it waits for others."""
-        query = select(approvals).where(approvals.c.id == id)
-        row = await self._database.read(lambda conn: conn.execute(query).first())
-        if row is None:
-            raise NotFound(f'There is no approval "{id[:100]}" in {self._database.backend.name}.')
-        return from_row(row), loads(row.decision).get("edit")
+    def missing(self, id: str) -> NotFound:
+        return NotFound(f'There is no approval "{id[:100]}" in {self._database.backend.name}.')
 
     async def pending(
         self, *, team: str | None = None, limit: int | None = None

@@ -86,20 +86,18 @@ class Checkpointer(BaseCheckpointSaver[str]):
         super().__init__(serde=_SERDE)
         self._database = database
         self._leases: dict[str, Lease] = {}
-        self._new_threads: set[str] = set()
+        self._heads: dict[str, CheckpointTuple | None] = {}
 
     @contextmanager
-    def fenced(self, invocation: str, lease: Lease, *, is_new: bool) -> Iterator[None]:
+    def fenced(self, invocation: str, lease: Lease, head: CheckpointTuple | None) -> Iterator[None]:
         """Write an invocation's checkpoints under its lease, without waiting for them: releasing
-        the lease does. The thread of a run that `is_new` is not looked up."""
-        self._leases[invocation] = lease
-        if is_new:
-            self._new_threads.add(invocation)
+        the lease does. It starts from `head`, the thread's latest checkpoint, if there is one."""
+        self._leases[invocation], self._heads[invocation] = lease, head
         try:
             yield
         finally:
             del self._leases[invocation]
-            self._new_threads.discard(invocation)
+            self._heads.pop(invocation, None)
 
     async def end(self, thread: str, lease: Lease, state: dict[str, Any]) -> None:
         """If a thread stands at the lease's run, add a checkpoint of `state` with nothing next."""
@@ -126,8 +124,9 @@ class Checkpointer(BaseCheckpointSaver[str]):
         return f"{count + 1:010}.{getrandbits(48):x}"
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        if config["configurable"].get(INVOCATION) in self._new_threads:
-            return None
+        place = config["configurable"]
+        if place.get(INVOCATION) in self._heads and not place.get("checkpoint_ns"):
+            return self._heads[place[INVOCATION]]
         await self._ready()
         return await self._database.read(lambda conn: stock_saver(conn).get_tuple(config))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from kingpost.store.tables.base import batches
+from kingpost.store.tables.base import IDS, batches
 from kingpost.store.tables.delegations import delegations
 from kingpost.store.tables.runs import events, runs
 
@@ -18,7 +18,7 @@ def below(ids: Any) -> Select[Any]:
     return select(delegations.c.child).where(delegations.c.ancestor.in_(ids))
 
 
-def at_or_below(column: Any, ids: Collection[str]) -> ColumnElement[bool]:
+def at_or_below(column: Any, ids: Any = IDS) -> ColumnElement[bool]:
     """Whether a column names one of these runs, or a run below one."""
     both = select(runs.c.id).where(runs.c.id.in_(ids)).correlate(None).union_all(below(ids))
     found: ColumnElement[bool] = column.in_(both)

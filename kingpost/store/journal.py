@@ -49,6 +49,7 @@ log = logging.getLogger("kingpost")
 _REOPENED = ("status", "reason", "ended", "escalation")
 _APPEND = events.insert()
 _THIS = runs.c.id == bindparam("run")
+_SIGNALS = select(runs.c.signal).where(_THIS)
 _UPDATE = runs.update().where(_THIS)
 _DEPLOY = runs.update().where(_THIS)
 _RELEASE = runs.update().where(_THIS).values(holder=None)
@@ -242,7 +243,7 @@ class Journal:
         self.record.output = interim_output(self.recording)
 
         def job(conn: Connection) -> Status:
-            signal = conn.execute(select(runs.c.signal).where(_THIS), {"run": event.run}).scalar()
+            signal = conn.scalar(_SIGNALS, {"run": event.run})
             if signal == self.signals_seen and (status := self.recording.paused_as):
                 conn.execute(*row)
                 conn.execute(_CLOSE, self._standing(status, why_waiting(self.recording)))

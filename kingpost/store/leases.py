@@ -21,7 +21,7 @@ from kingpost.core.jsonish import dumps
 from kingpost.store import approvals, attachments, family
 from kingpost.store.database import Database
 from kingpost.store.memory import turn_queue
-from kingpost.store.runs import RunRecord, read_events, read_record
+from kingpost.store.runs import RunRecord, read_events
 from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import NOW
 from kingpost.store.tables.runs import holders, runs
@@ -41,6 +41,9 @@ _CREATE = text(
     f"INSERT INTO runs ({', '.join(_COLUMNS)}) SELECT {', '.join(f':{c}' for c in _COLUMNS)} "
     "WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE thread_id = :thread) ON CONFLICT DO NOTHING"
 )
+_THIS = runs.c.id == bindparam("run")
+_LOCK = select(runs).where(_THIS).with_for_update()
+_TAKE = runs.update().where(_THIS)
 _HELD = LEASE_STATE.where(runs.c.holder == bindparam("me"))
 _BEATING = select(holders).where(holders.c.until >= NOW)
 
@@ -137,19 +140,15 @@ class Leases(ForkAware):
         """Hold a stored run, with its row and journal. None means that a live process has it."""
 
         def take_over(conn: Connection) -> Taken | None:
-            state = LEASE_STATE.add_columns(runs.c.holder).where(runs.c.id == id)
-            row = conn.execute(state.with_for_update()).first()
-            record = read_record(conn, id)
-            if row is None or record is None:
-                return None
-            if row.holder not in (None, self.holder) and live_holders(conn, row.holder):
+            if (row := conn.execute(_LOCK, {"run": id}).first()) is None:
                 return None
             orphaned = row.holder not in (None, self.holder)
-            mine = runs.update().values(holder=self.holder, epoch=row.epoch + 1)
-            conn.execute(mine.where(runs.c.id == id))
+            if orphaned and live_holders(conn, row.holder):
+                return None
+            conn.execute(_TAKE, {"run": id, "holder": self.holder, "epoch": row.epoch + 1})
             return (
                 Lease(id, row.epoch + 1, row.signal, row.cancelled, row.cancelled_by, orphaned),
-                record,
+                RunRecord.from_row(row),
                 read_events(conn, id),
             )
 

@@ -9,10 +9,11 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, Executable, select
 
 from kingpost.core.errors import Halted, LeaseLost, StoreError
 from kingpost.store.faults import retrying
+from kingpost.store.tables.base import IDS
 from kingpost.store.tables.runs import runs
 
 LINGER = 0.05
@@ -24,11 +25,7 @@ Row = tuple[Executable, dict[str, Any]]
 """A statement and one set of its parameters. Those of one statement are sent together."""
 
 LEASE_STATE = select(runs.c.id, runs.c.epoch, runs.c.signal, runs.c.cancelled, runs.c.cancelled_by)
-_FENCE = (
-    LEASE_STATE.where(runs.c.id.in_(bindparam("ids", expanding=True)))
-    .order_by(runs.c.id)
-    .with_for_update()
-)
+_FENCE = LEASE_STATE.where(runs.c.id.in_(IDS)).order_by(runs.c.id).with_for_update()
 
 
 @dataclass(eq=False, slots=True)

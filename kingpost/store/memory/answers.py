@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, text
 
 from kingpost.store.memory.memories import Scope
-from kingpost.store.tables.base import put, upsert
-from kingpost.store.tables.memories import answers, recorded_runs
+from kingpost.store.tables.base import put
+from kingpost.store.tables.memories import answers
+
+_MARK = text(
+    "INSERT INTO memory_runs (scope, run, ending) VALUES (:scope, :run, :ending) "
+    "ON CONFLICT (scope, run) DO UPDATE SET ending = :ending WHERE memory_runs.ending != :ending"
+)
 
 
 class Answer(NamedTuple):
@@ -23,13 +28,8 @@ class Answer(NamedTuple):
 def mark_recorded(scope: Scope, run: str, ending: str) -> bool:
     """Note that a run ended this way, or that one of its facts was kept.
     False if that was noted before."""
-    mark = upsert(scope.conn, recorded_runs).on_conflict_do_update(
-        index_elements=["scope", "run"],
-        set_={"ending": ending},
-        where=recorded_runs.c.ending != ending,
-    )
     row = {"scope": scope.id, "run": run, "ending": ending}
-    return scope.conn.execute(mark.returning(recorded_runs.c.run), row).first() is not None
+    return scope.conn.execute(_MARK, row).rowcount > 0
 
 
 def find_answer(conn: Connection, key: str, now: float) -> Answer | None:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select, text
 
 from kingpost.core.jsonish import digest
 from kingpost.store.memory import sessions
-from kingpost.store.tables.base import batches, upsert
+from kingpost.store.tables.base import IDS, batches, upsert
 from kingpost.store.tables.memories import (
     answers,
     embedders,
@@ -64,6 +64,25 @@ _OWNED = _HEAD.with_only_columns(*_ENTRY).join_from(
     scopes, memories, scopes.c.id == memories.c.scope
 )
 _UNEXPIRED = memories.c.expires.is_(None) | (memories.c.expires > bindparam("now"))
+_BY_ID = _OWNED.where(memories.c.id.in_(IDS), _UNEXPIRED)
+_ON_SUBJECT = _OWNED.where(memories.c.subject == bindparam("subject")).order_by(memories.c.created)
+_LOCK = text(
+    'INSERT INTO memory_scopes (name, id, team, space, "user", version) '
+    "VALUES (:name, :id, :team, :space, :user, 0) "
+    "ON CONFLICT (name) DO UPDATE SET team = :team RETURNING id, version"
+)
+_MINE = memories.c.scope == bindparam("mine")
+_PLACES = select(memories.c.place, memories.c.version, memories.c.id, memories.c.key).where(_MINE)
+_WITH = {column: _PLACES.where(memories.c[column].in_(IDS)) for column in ("id", "key")}
+_CHANGES = select(memories.c.place, memories.c.version, *_ENTRY).where(
+    _MINE, memories.c.version > bindparam("after")
+)
+_INSERT = memories.insert()
+_REWRITE = memories.update().where(_MINE, memories.c.place == bindparam("at"))
+_UNINDEX = vectors.delete().where(
+    vectors.c.scope == bindparam("mine"), vectors.c.version == bindparam("version")
+)
+_ADVANCE = scopes.update().where(scopes.c.id == bindparam("mine"))
 
 
 def head(conn: Connection, owner: Owner) -> tuple[str, int] | None:
@@ -74,8 +93,7 @@ def head(conn: Connection, owner: Owner) -> tuple[str, int] | None:
 
 def changes(conn: Connection, scope: str, after: int) -> list[Change]:
     """What changed after a version, in the order in which it was first stored."""
-    query = select(memories.c.place, memories.c.version, *_ENTRY)
-    rows = conn.execute(query.where(memories.c.scope == scope, memories.c.version > after)).all()
+    rows = conn.execute(_CHANGES, {"mine": scope, "after": after}).all()
     return sorted(Change(r[0], r[1], None if r[2] is None else Entry(*r[2:])) for r in rows)
 
 
@@ -84,16 +102,10 @@ class Scope:
     versions become visible in order on Postgres too."""
 
     def __init__(self, conn: Connection, owner: Owner) -> None:
-        new = {"name": owner.name, "id": uuid4().hex[:16], "version": 0, **owner._asdict()}
-        lock = upsert(conn, scopes).on_conflict_do_update(
-            index_elements=["name"], set_={"team": owner.team}
-        )
+        new = {"name": owner.name, "id": uuid4().hex[:16], **owner._asdict()}
         self.conn, self.owner = conn, owner
         self.id: str
-        self.id, self._version = conn.execute(
-            lock.returning(scopes.c.id, scopes.c.version), new
-        ).one()
-        self._mine = memories.c.scope == self.id
+        self.id, self._version = conn.execute(_LOCK, new).one()
 
     def put(self, entries: Sequence[Entry]) -> None:
         """Store entries in order. One replaces any that has its id or its key."""
@@ -111,40 +123,33 @@ class Scope:
             self._insert(fresh)
 
     def get(self, id: str) -> Entry | None:
-        row = self.conn.execute(select(*_ENTRY).where(self._mine, memories.c.id == id)).first()
+        query = select(*_ENTRY).where(_MINE, memories.c.id == id)
+        row = self.conn.execute(query, {"mine": self.id}).first()
         return Entry(*row) if row else None
 
     def forget(self, ids: Sequence[str]) -> int:
-        return sum(self.forget_where(memories.c.id.in_(batch)) for batch in batches(ids))
+        return sum(self._rewrite(self._with("id", batch), _BLANK) for batch in batches(ids))
 
     def forget_session(self, session: str) -> int:
         return self.forget_where(memories.c.session == session)
 
     def forget_where(self, which: ColumnElement[bool]) -> int:
-        query = select(memories.c.place, memories.c.version).where(self._mine, which)
-        rows = self.conn.execute(query).all()
-        for row in rows:
-            self._rewrite(row, _BLANK)
-        return len(rows)
+        rows = self.conn.execute(_PLACES.where(which), {"mine": self.id}).all()
+        return self._rewrite(rows, _BLANK)
+
+    def _with(self, column: str, values: Sequence[str]) -> Sequence[Row[*tuple[Any, ...]]]:
+        given = {"mine": self.id, "ids": values}
+        return self.conn.execute(_WITH[column], given).all() if values else ()
 
     def _with_same_id_or_key(self, entries: Sequence[Entry]) -> list[Row[*tuple[Any, ...]]]:
-        query = select(memories.c.place, memories.c.version, memories.c.id, memories.c.key)
-        wanted = {"id": [e.id for e in entries], "key": [e.key for e in entries if e.key]}
-        found = {
-            row.place: row
-            for column, values in wanted.items()
-            if values
-            for row in self.conn.execute(query.where(self._mine, memories.c[column].in_(values)))
-        }
-        return list(found.values())
+        ids, keys = [e.id for e in entries], [e.key for e in entries if e.key]
+        rows = *self._with("id", ids), *self._with("key", keys)
+        return list({row.place: row for row in rows}.values())
 
     def _replace(self, entry: Entry) -> None:
         rows = self._with_same_id_or_key([entry])
-        for row in rows[1:]:
-            self._rewrite(row, _BLANK)
-        if rows:
-            self._rewrite(rows[0], entry._asdict())
-        else:
+        self._rewrite(rows[1:], _BLANK)
+        if not self._rewrite(rows[:1], entry._asdict()):
             self._insert([entry])
 
     def _insert(self, entries: Sequence[Entry]) -> None:
@@ -153,19 +158,20 @@ class Scope:
             rows = [
                 {"scope": self.id, "place": n, "version": n, **e._asdict()} for n, e in numbered
             ]
-            self.conn.execute(memories.insert(), rows)
+            self.conn.execute(_INSERT, rows)
 
-    def _rewrite(self, row: Row[*tuple[Any, ...]], values: Mapping[str, Any]) -> None:
-        update = memories.update().where(self._mine, memories.c.place == row.place)
-        self.conn.execute(update, {**values, "version": self._advance(1)})
-        self.conn.execute(
-            vectors.delete().where(vectors.c.scope == self.id, vectors.c.version == row.version)
-        )
+    def _rewrite(self, rows: Sequence[Row[*tuple[Any, ...]]], values: Mapping[str, Any]) -> int:
+        if rows:
+            mine, numbered = {"mine": self.id}, enumerate(rows, self._advance(len(rows)))
+            new = [{**values, **mine, "at": row.place, "version": n} for n, row in numbered]
+            self.conn.execute(_REWRITE, new)
+            self.conn.execute(_UNINDEX, [{**mine, "version": row.version} for row in rows])
+        return len(rows)
 
     def _advance(self, count: int) -> int:
         """Take `count` versions, and return the first."""
         self._version += count
-        self.conn.execute(scopes.update().where(scopes.c.id == self.id), {"version": self._version})
+        self.conn.execute(_ADVANCE, {"mine": self.id, "version": self._version})
         return int(self._version - count + 1)
 
 
@@ -192,14 +198,14 @@ def listing(
 
 def by_id(conn: Connection, owner: Owner, ids: Sequence[str], now: float) -> list[Entry]:
     """Those of an owner's memories that still exist."""
-    query = _OWNED.where(memories.c.id.in_(ids), _UNEXPIRED)
-    return [Entry(*row) for row in conn.execute(query, {"name": owner.name, "now": now})]
+    rows = conn.execute(_BY_ID, {"name": owner.name, "ids": ids, "now": now})
+    return [Entry(*row) for row in rows]
 
 
 def on_subject(conn: Connection, owner: Owner, subject: str) -> list[Entry]:
     """Oldest first."""
-    query = _OWNED.where(memories.c.subject == subject).order_by(memories.c.created)
-    return [Entry(*row) for row in conn.execute(query, {"name": owner.name})]
+    rows = conn.execute(_ON_SUBJECT, {"name": owner.name, "subject": subject}).all()
+    return [Entry(*row) for row in rows]
 
 
 def subjects(conn: Connection, owner: Owner) -> set[str]:

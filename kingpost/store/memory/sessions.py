@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select, text
+from sqlalchemy import BigInteger, ColumnElement, Connection, bindparam, func, or_, select, text
 
 from kingpost.core.events import Decided, Event
 from kingpost.core.jsonish import dumps, loads
@@ -29,15 +29,26 @@ _INSERT = turns.insert()
 _TURN = select(turns.c.number, turns.c.run, turns.c.created, turns.c.parts).where(
     turns.c.session == bindparam("key")
 )
-_CLOSED = _TURN.where(turns.c.number > bindparam("after")).order_by(turns.c.number)
+_BETWEEN = (
+    _TURN.where(turns.c.number > bindparam("after"), turns.c.number < bindparam("before"))
+    .order_by(turns.c.number)
+    .limit(bindparam("most", type_=BigInteger))
+)
 _RUNS = select(turns.c.run).where(turns.c.session == bindparam("key"))
 _WAITING = _RUNS.where(turns.c.waits == bindparam("waits", True))
 _PAUSED = _WAITING.join_from(turns, runs, runs.c.id == turns.c.run).where(~runs.c.cancelled)
-_HEARD = select(events.c.data).where(events.c.kind == Decided.kind)
+_THEIRS = family.at_or_below(events.c.run)
+_HEARD = select(events.c.data).where(events.c.kind == Decided.kind, _THEIRS)
 _WRITE_EVENTS = (
-    select(events).where(events.c.kind.in_(WRITE_KINDS)).order_by(events.c.run, events.c.seq)
+    select(events)
+    .where(or_(*(events.c.kind == kind for kind in WRITE_KINDS)), _THEIRS)
+    .order_by(events.c.run, events.c.seq)
 )
-_WRITERS = _RUNS.where(turns.c.targets.is_not(None)).order_by(turns.c.number.desc())
+_WRITERS = (
+    _RUNS.where(turns.c.targets.is_not(None), turns.c.run != bindparam("but"))
+    .order_by(turns.c.number.desc())
+    .limit(bindparam("most", type_=BigInteger))
+)
 
 
 class Session(NamedTuple):
@@ -87,8 +98,7 @@ def read(
     conn: Connection, session: Session, after: int = 0, before: int = 2**62, limit: int = 2**31
 ) -> list[Turn]:
     """The turns between two numbers, oldest first."""
-    query = _CLOSED.where(turns.c.number < before).limit(limit)
-    return _turns(conn, query, session, after=after)
+    return _turns(conn, _BETWEEN, session, after=after, before=before, most=limit)
 
 
 def latest(conn: Connection, session: Session, last: int, limit: int) -> list[Turn]:
@@ -116,8 +126,7 @@ def requests(conn: Connection, session: Session, but: str) -> list[Approval]:
     """What the session's other runs have put to a person, and have not yet gone on from."""
     paused = conn.scalars(_PAUSED, {"key": session.id}).all()
     found = approvals.of_runs(conn, [id for id in paused if id != but])
-    theirs = _HEARD.where(family.at_or_below(events.c.run, paused))
-    done = set(conn.scalars(theirs)) if found else ()
+    done = set(conn.scalars(_HEARD, {"ids": paused})) if found else ()
     heard = {loads(decision)["id"] for decision in done}
     return [ask for ask in found if ask.status in ("pending", "approved") and ask.id not in heard]
 
@@ -132,20 +141,19 @@ def write_events(
 ) -> list[Event]:
     """The writes of the latest other runs that wrote, or of those that may have written to these
     ids. With `until`, only runs whose turn came before that run's count."""
-    query = _WRITERS.where(turns.c.run != but).limit(most)
+    query = _WRITERS
     if ids:
         wanted = (turns.c.targets.contains(f" {id} ", autoescape=True) for id in ("*", *ids))
         query = query.where(or_(*wanted))
     if until:
         first = select(func.min(turns.c.number)).where(turns.c.run == until).correlate(None)
         query = query.where(turns.c.number < first.scalar_subquery())
-    return writes_of(conn, set(conn.scalars(query, {"key": session.id})))
+    return writes_of(conn, set(conn.scalars(query, {"key": session.id, "but": but, "most": most})))
 
 
 def writes_of(conn: Connection, ids: Collection[str]) -> list[Event]:
     """The events of the writes of these runs, and of the runs below them."""
-    query = _WRITE_EVENTS.where(family.at_or_below(events.c.run, ids))
-    return list(map(event_of, conn.execute(query))) if ids else []
+    return list(map(event_of, conn.execute(_WRITE_EVENTS, {"ids": [*ids]}))) if ids else []
 
 
 def undistilled(conn: Connection, team: str, since: float, until: float) -> list[Session]:

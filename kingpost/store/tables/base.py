@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, Connection, Integer, MetaData, Table
+from sqlalchemy import BindParameter, Column, Connection, Integer, MetaData, Table, bindparam
 from sqlalchemy.dialects import sqlite
 
 T = TypeVar("T")
 
 metadata = MetaData()
+
+IDS: BindParameter[Any] = bindparam("ids", expanding=True)
+"""A list, in a statement that is built once: building one costs several times more than a run."""
 
 format_version = Table("kingpost_format", metadata, Column("version", Integer, nullable=False))
 
