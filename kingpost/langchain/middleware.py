@@ -127,7 +127,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
     async def _decide(self, proposed: Proposed, standing: Standing, answer: Any) -> Answer:
         """An answer that names no request is taken only where it can have meant no other."""
         try:
-            decisions = decisions_in(answer, standing.requests, named=standing.named)
+            decisions = decisions_in(answer, standing.requests, named=standing.asked > 1)
         except KingpostError as error:
             _ask(standing, str(error))
         mistake = " ".join(filter(None, [await apply(self.team.services, d) for d in decisions]))
@@ -204,5 +204,5 @@ def _answers() -> list[Any]:
 def _ask(standing: Standing, mistake: str = "") -> NoReturn:
     asked: dict[str, Any] = {"mistake": mistake} if mistake else {}
     asked |= {"approvals": [*map(as_shown, standing.requests)], "how": HOW, "run": standing.run}
-    interrupt(asked, response_schema=form_for(standing.requests, standing.named))
+    interrupt(asked, response_schema=form_for(standing.requests))
     raise AssertionError("`_answers` has used up all that it could return.")

@@ -48,8 +48,6 @@ class Standing(NamedTuple):
     requests: list[Approval]
     asked: int
     """How many requests it has waited for in all."""
-    named: bool = False
-    """An answer has to name its request, or it may be a second copy of an earlier one."""
 
 
 class TurnDriver(Driver):
@@ -199,9 +197,7 @@ class TurnDriver(Driver):
         waits = [recording.asks[s] for s in recording.pending.values() if s in subjects]
         if waits:
             waits = await self.store.database.read(lambda conn: up_to_date(conn, waits))
-            since = min(recording.requests[subject].asked.seq for subject in subjects)
-            before = any(r.decided and r.decided.seq < since for r in recording.requests.values())
-            return Standing(run, None, waits, len(subjects), before or len(subjects) > 1)
+            return Standing(run, None, waits, len(subjects))
         record = await self.store.runs.record(run)
         why = f"error: this turn is {record.status}, so do not try again. {record.reason}"
         return Standing(run, Answer(why), [], len(subjects))

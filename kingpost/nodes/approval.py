@@ -20,8 +20,8 @@ from kingpost.runtime.signalling import send
 from kingpost.store.approvals import of_runs, up_to_date
 
 HOW = (
-    'Resume with "approve" or "reject", or with the answer to a question. To say more, or after '
-    'the first request, give a list of {"id", "action": "approve" | "reject" | "answer", "args", '
+    'Resume with "approve" or "reject", or with the answer to a question. To say more, or when '
+    'several wait, give a list of {"id", "action": "approve" | "reject" | "answer", "args", '
     '"value", "reason", "by", "revision"}.'
 )
 HOW_TO_SIGNAL = (
@@ -69,13 +69,10 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
     """Interrupt the graph with the requests, and on resuming decide those and no others.
     It returns what was wrong with the answer, if anything was."""
     wanted, mistake = set(sent.approvals), sent.mistake
-    every = list(run.recording.asks.values())
+    shown = [ask for ask in run.recording.asks.values() if ask.id in wanted]
     if run.recording.children:  # the journal does not have their decisions
-        family = await run.journal.store.database.read(partial(of_runs, ids=[run.record.id]))
-        every += [ask for ask in family if ask.run != run.record.id]
-    shown = [ask for ask in every if ask.id in wanted]
-    # An answer with no id may be a second copy of the one that was given to an earlier request.
-    named = run.mode.real and len(every) > len(shown) and any(a.kind != "question" for a in shown)
+        every = await run.journal.store.database.read(partial(of_runs, ids=[run.record.id]))
+        shown += [ask for ask in every if ask.id in wanted and ask.run != run.record.id]
     asks = any(ask.status == "pending" for ask in shown)
     own, children = run.recording.waits.open, run.recording.children.paused
     waits = [
@@ -102,11 +99,11 @@ async def _ask(run: Execution, sent: ToApproval) -> str:
         asked["waits"] = [{"step": w.step, "signal": w.signal, "until": w.until} for w in waits]
     how = " ".join([HOW] * bool(shown) + [HOW_TO_SIGNAL] * bool(waits))
     asked |= {"how": how, "run": run.record.id, "simulated": simulated}
-    answer = interrupt(asked, response_schema=form_for(shown, named) if shown else _SIGNAL_FORM)
+    answer = interrupt(asked, response_schema=form_for(shown) if shown else _SIGNAL_FORM)
     if _is_decision(answer) and answer["action"] == REFRESH["action"]:
         return ""
     try:
-        decisions = decisions_in(answer, shown, named=named)
+        decisions = decisions_in(answer, shown)
     except KingpostError as error:
         return str(error)
     mistakes = [await apply(run.services, decision) for decision in decisions]
@@ -126,10 +123,10 @@ def as_shown(ask: Approval) -> Json:
     return {"request": ask.summary, **plain(known)}
 
 
-def form_for(shown: list[Approval], named: bool) -> Json:
+def form_for(shown: list[Approval]) -> Json:
     """The schema from which a client draws a form. Answers are not held to it."""
     kinds = {ask.kind for ask in shown}
-    fields: Json = {"id": {"enum": [ask.id for ask in shown]}} if named or len(shown) > 1 else {}
+    fields: Json = {"id": {"enum": [ask.id for ask in shown]}} if len(shown) > 1 else {}
     actions = [a for a in ("approve", "answer", "reject") if any(a in _ACTIONS[k] for k in kinds)]
     required = [*fields, "action"]
     fields["action"] = {"type": "string", "enum": actions}
@@ -170,7 +167,7 @@ def _understood(given: Any, shown: list[Approval], named: bool) -> Json:
         raise KingpostError(f"No request waits for a decision. {HOW_TO_SIGNAL}")
     if (named or len(shown) > 1) and not (_is_decision(given) and "id" in given):
         if len(shown) == 1:
-            raise KingpostError("Another request came before, so name this one's id.")
+            raise KingpostError("This call has had another request before, so name this one's id.")
         raise KingpostError(f"{len(shown)} requests are waiting, so name each one's id.")
     if not _is_decision(given):
         word = str(given).strip().lower()

@@ -270,17 +270,6 @@ async def test_the_same_words_to_an_agent_with_no_memory_are_a_new_turn(build, b
     assert len(bank.refunds) == 3
 
 
-async def test_a_bare_approval_that_is_sent_twice_does_not_allow_the_next_call(build, bank):
-    script = [LOOK, LOOK_OTHER, PAY, PAY_OTHER, "Done."]
-    agent, _ = build(script, bank.lookup(), bank.refund(approval=True))
-    await agent.ainvoke(ASK, THREAD)
-    for _ in range(2):
-        [ask] = requests(await agent.ainvoke(Command(resume="approve"), THREAD))
-    assert len(bank.refunds) == 1
-    await agent.ainvoke(Command(resume={"id": ask["id"], "action": "approve"}), THREAD)
-    assert len(bank.refunds) == 2
-
-
 async def test_a_yes_to_a_call_is_never_taken_as_a_yes_to_its_doubt(build, bank):
     refund = bank.refund(then=failing(1, TimeoutError()), approval=True)
     agent, _ = build([LOOK, PAY, "Done."], bank.lookup(), refund)
@@ -455,12 +444,11 @@ async def test_the_console_shows_a_request_and_decides_it(build, bank):
 async def test_a_turn_that_waits_goes_on_after_a_deploy(build, bank):
     script, saver = [LOOK, LOOK_OTHER, PAY, PAY_OTHER], InMemorySaver()
     old, _ = build(script, bank.lookup(), bank.refund(approval=True), checkpointer=saver)
-    state = await old.ainvoke(ASK, THREAD)
+    await old.ainvoke(ASK, THREAD)
     tools = bank.lookup(), bank.refund(approval=True, description="Refund an order.")
     for n, reply in enumerate([PAY_OTHER, "Done."]):
         new, _ = build([reply], *tools, checkpointer=saver, version=f"v{n}")
-        answer = {"id": requests(state)[0]["id"], "action": "approve"}
-        state = await new.ainvoke(Command(resume=answer), THREAD)
+        await new.ainvoke(Command(resume="approve"), THREAD)
     assert bank.refunds == [(ORDER, 1200), (OTHER, 1200)]
 
 

@@ -29,22 +29,6 @@ async def test_an_approved_run_pays_once(team, books):
     assert books.of("A") == ["hold", 5]
 
 
-async def test_a_bare_approval_that_is_sent_twice_does_not_allow_the_next_call(db, bank):
-    refund = bank.refund(approval=True)
-
-    async def pay(ctx):
-        for order in ("A1", "A2"):
-            await ctx.call(refund, order_id=order, cents=5)
-
-    async with Team([Worker("cashier", tools=[refund], run=pay)], db=db) as team:
-        await team.graph.ainvoke({"input": "x"}, THREAD)
-        await team.graph.ainvoke(APPROVE, THREAD)
-        again = asked(await team.graph.ainvoke(APPROVE, THREAD))
-        assert "name this one's id" in again["mistake"] and len(bank.refunds) == 1
-        named = Command(resume={"id": again["approvals"][0]["id"], "action": "approve"})
-        assert (await team.graph.ainvoke(named, THREAD))["status"] == "done"
-
-
 async def test_with_no_thread_it_is_approved_from_python(team, books):
     paused = await team.graph.ainvoke({"input": "A"})
     assert (await team.approve(asked(paused)["approvals"][0]["id"], by="ops")).status == "done"
