@@ -197,6 +197,12 @@ async def test_a_figure_with_no_unit_is_not_paid_a_hundred_times_over(db, record
         assert (await team.run(ASK)).status == status
 
 
+async def test_a_model_that_cannot_translate_still_reports_its_write(shop, paid):
+    french = "Nous avons remboursé la commande KW-48210, et vous recevrez bientôt votre argent."
+    team, _ = shop([look(), pay(64.5), french, french])
+    assert (await team.run(ASK)).output == french
+
+
 async def test_a_claim_in_another_language_is_checked_after_a_write_too(shop, paid):
     french = "Nous avons remboursé la commande KW-48210 et nous avons annulé votre abonnement."
     english = "We have refunded order KW-48210 and we have cancelled your subscription."

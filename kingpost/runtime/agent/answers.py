@@ -33,8 +33,8 @@ async def model_problems(
     waiting = for_person or bool(history and history.is_waiting)
     figures = in_wrong_unit if scope.evidence.has_unread_files else ungrounded
 
-    def claims(text: Any) -> list[str]:
-        how = {"general": not grounded, "waiting": waiting, "strict": True}
+    def claims(text: Any, strict: bool = True) -> list[str]:
+        how = {"general": not grounded, "waiting": waiting, "strict": strict}
         return unbacked_claims(text, done, _available(scope), scope.evidence, **how)
 
     found = await scope.checking(
@@ -46,7 +46,7 @@ async def model_problems(
     )
     if translate and found["claim"] == [UNREADABLE]:
         english = await translate(as_text(answer))
-        found["claim"] = await scope.checking(lambda: claims(english))
+        found["claim"] = await scope.checking(lambda: claims(english, strict=False))
     return {check: problems for check, problems in found.items() if problems}
 
 
