@@ -25,7 +25,9 @@ def run(
     id: Annotated[str | None, typer.Option(help="The same id again continues that run.")] = None,
     user: Annotated[str | None, typer.Option(help="Whose memories and budget to use.")] = None,
     session: Annotated[str | None, typer.Option(help="The conversation it is part of.")] = None,
-    context: Annotated[str, typer.Option(metavar="JSON", help="For its tools and rules.")] = "{}",
+    context: Annotated[
+        str | None, typer.Option(metavar="JSON", help="For its tools and rules.")
+    ] = None,
     attach: Annotated[
         list[Path] | None, typer.Option(help="An image, PDF or text file to give with the goal.")
     ] = None,
@@ -44,7 +46,7 @@ def run(
         from kingpost.cli.attaching import with_attachments
 
         input = with_attachments(input, attach)
-    given = json_object(context, "The context")
+    given = {} if context is None else json_object(context, "The context")
     task = Task(input, id=new_id() if id is None else id, user=user, session=session, context=given)
     task.checked_input()
     resumes = f"The same command {'again' if id else f'with --id {task.id}'} resumes."

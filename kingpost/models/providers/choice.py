@@ -12,8 +12,7 @@ from kingpost.models.providers.connection import Connection
 def connect(model: Model) -> Connection[Any]:
     """Plain HTTP for an OpenAI-compatible server or a stock `ChatOpenAI`; for any other model,
     the code of its LangChain package."""
-    direct = model.provider == "openai" if model.chat is None else can_replace(model.chat)
-    if direct:
+    if model.provider == "openai" and (model.chat is None or can_replace(model.chat)):
         return ChatCompletions(model)
     from kingpost.models.providers.langchain import LangChainChat
 

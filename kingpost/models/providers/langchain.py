@@ -3,14 +3,13 @@
 import asyncio
 import inspect
 import re
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 import httpx2
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.ai import add_ai_message_chunks
 from langchain_core.runnables import Runnable
-from langchain_openai.chat_models.base import BaseChatOpenAI
 from pydantic import SecretStr
 
 from kingpost.core.errors import ModelError, ProviderRefused
@@ -25,6 +24,9 @@ from kingpost.models.providers.pool import TIMEOUT, new_pool
 from kingpost.models.providers.replies import BROKEN_OFF, Completion
 from kingpost.models.tokens import files_of
 
+if TYPE_CHECKING:
+    from langchain_openai.chat_models.base import BaseChatOpenAI
+
 _MAKER = re.compile(r"([a-z][\w-]*)[./](?=[a-z])")
 """As in "us.anthropic.claude-sonnet-5" and "google/gemini-3"."""
 _OWN_ARGUMENTS = ("model", "messages", "tools", "tool_choice", "response_format")
@@ -37,7 +39,7 @@ class LangChainChat(Connection[BaseChatModel]):
     def __init__(self, model: Model, chat: BaseChatModel | None = None) -> None:
         self._built, self._used = chat is None and model.chat is None, False
         self._chat = chat = chat or model.chat or _build(model)
-        client = chat.root_async_client if isinstance(chat, BaseChatOpenAI) else None
+        client = chat.root_async_client if _on_openai_client(chat) else None
         self.compatible = client is not None
         keys = (v for k, v in vars(chat).items() if "api_key" in k and isinstance(v, SecretStr))
         key = next((key.get_secret_value() for key in keys), "")
@@ -69,7 +71,7 @@ class LangChainChat(Connection[BaseChatModel]):
     def build_client(self) -> tuple[BaseChatModel, httpx2.AsyncClient | None]:
         chat, pool = self._chat, None
         update: dict[str, Any] = {}
-        if isinstance(chat, BaseChatOpenAI):
+        if _on_openai_client(chat):
             client = chat.root_async_client
             pool = None if chat.http_async_client else new_pool(self.url)
             timeout = TIMEOUT if chat.request_timeout is None else client.timeout
@@ -117,6 +119,11 @@ class LangChainChat(Connection[BaseChatModel]):
                 raise ModelError(f"{self.name} cannot take this {kind}. Use a model that can.")
             if "url" in file and not (self.compatible or self.model.provider in ("anthropic", "")):
                 raise ModelError(f"{self.name} cannot take an image by its URL. Give its base64.")
+
+
+def _on_openai_client(chat: BaseChatModel) -> TypeGuard["BaseChatOpenAI"]:
+    # By name, so that another provider's model does not import that client.
+    return any(base.__name__ == "BaseChatOpenAI" for base in type(chat).__mro__)
 
 
 async def _stream(
@@ -168,7 +175,7 @@ def _bound(chat: BaseChatModel, body: dict[str, Any], dialect: Dialect) -> Runna
     for name in ("model_kwargs", "extra_body"):
         own = getattr(chat, name, None) or {}
         update[name] = {k: limit if k in LIMIT_FIELDS else v for k, v in own.items()} or None
-    if isinstance(chat, BaseChatOpenAI):
+    if _on_openai_client(chat):
         update |= _for_openai(chat, body, options, update["extra_body"] or {}, dialect)
     elif dialect.caching == "argument":
         options["cache_control"] = {"type": "ephemeral"}
@@ -182,7 +189,7 @@ def _bound(chat: BaseChatModel, body: dict[str, Any], dialect: Dialect) -> Runna
 
 
 def _for_openai(
-    chat: BaseChatOpenAI,
+    chat: "BaseChatOpenAI",
     body: dict[str, Any],
     options: dict[str, Any],
     extra_body: dict[str, Any],
