@@ -32,7 +32,7 @@ BENCHMARKS = [
     Benchmark("speed", "A task, a turn, an approval and a struggling provider, beside LangGraph"),
     Benchmark("wide", "Each feature on a small and a large input, by the API and the command"),
     Benchmark("large_results", "A run in which a tool returns 5 MB"),
-    Benchmark("startup CHECKOUT", "A short batch, start-up included", "another checkout"),
+    Benchmark("startup CHECKOUT", "A run and a short batch, start-up included", "another checkout"),
     Benchmark("batch_scale", "Time and memory for a batch of 100,000 rows"),
     Benchmark("files", "Reading and writing 100,000 rows"),
     Benchmark("files DATA/csv-spectrum", "Awkward CSV files read exactly", "csv-spectrum"),
