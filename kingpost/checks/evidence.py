@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
@@ -10,12 +10,15 @@ from kingpost.checks.excerpts import LARGE, Excerpts, Needle, size
 from kingpost.checks.facts import TOKEN, Day, Fact, emails, facts, local_days, role, typed
 from kingpost.checks.numerals import in_digits
 from kingpost.checks.walking import containers, leaves, normal, parsed
+from kingpost.core.jsonish import as_text
 
 T = TypeVar("T", bound="Index")
 Origin = Literal["user", "reply", "operator", "tool", "error", "answer", "note", "file"]
 """The run's input; the user's reply to a question; instructions, or a person's decision; a tool's
 result; a tool's refusal; a model's answer that passed its checks; anything else a model wrote;
 an attached text file."""
+Unrecorded = Literal["stated", "hearsay", "retold", "invented"]
+"""Where a value stands that is not on record."""
 
 
 class Source(NamedTuple):
@@ -37,6 +40,7 @@ class Source(NamedTuple):
         return self.origin in ("tool", "error", "answer")
 
 
+_AS_GOOD_AS: dict[Unrecorded, Origin] = {"stated": "user", "hearsay": "file", "retold": "note"}
 _TOKEN = re.compile(rf"(?<![A-Za-z0-9])(?=[A-Za-z_-]{{0,64}}+[0-9]){TOKEN}")
 _PART = re.compile(r"[a-z0-9]+")
 _DIGITS = re.compile(r"[0-9]{3,}")
@@ -164,14 +168,32 @@ class Figures:
         return at < len(self._sorted) and self._sorted[at] <= amount + slack
 
 
+def _without(value: Any, found: Iterable[str]) -> Any:
+    """Plain JSON less some ids and figures."""
+    if not (texts := sorted((in_digits(normal(fact)) for fact in found), key=len, reverse=True)):
+        return value
+    either = "|".join(map(re.escape, texts))
+    whole = re.compile(rf"(?<![0-9a-z])(?<![0-9][.,])(?:{either})(?![.,]?[0-9])", re.IGNORECASE)
+
+    def strike(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {strike(key): strike(item) for key, item in part.items()}
+        if isinstance(part, list):
+            return list(map(strike, part))
+        text, count = whole.subn(" ", in_digits(normal(str(part))))
+        return text if count else part
+
+    return strike(value)
+
+
 class Evidence:
     """The texts and plain JSON that a model may draw on. Each is indexed at most once."""
 
     def __init__(self) -> None:
         self.files: dict[str, bool] = {}
         """The files that the model has seen, and whether the text of each is among the sources."""
-        self.retold: Sequence[str] = ()
-        """Numbers that a model put in the run's input, and so are not the user's word."""
+        self.retold: Mapping[str, Unrecorded] = {}
+        """Ids and figures that a model put in the run's input, with where each stood before."""
         self._unread: list[Source] = []
         self._sources: list[Source] = []
         self._large: list[tuple[Source, Excerpts]] = []
@@ -193,13 +215,19 @@ class Evidence:
         """Add a source. For a tool's result or error, give the call's `args`, so that an echo of
         them proves nothing, and the tool's description as `about`, which may name the unit."""
         if value is not None and origin == "user" and self.retold:
-            self.add_from("note", value)
-            numbers = "|".join(map(re.escape, self.retold))
-            whole = rf"(?<![0-9A-Za-z])(?<![0-9][.,])(?:{numbers})(?![.,]?[0-9])"
-            texts = (str(leaf) for _, leaf, _ in leaves(parsed(value)))
-            value = re.sub(whole, " ", in_digits(normal("\n".join(texts))))
-        if value is not None:
+            self._add_retold(value)
+        elif value is not None:
             self._unread.append(Source(origin, value, args or {}, about))
+
+    def _add_retold(self, value: Any) -> None:
+        """Add a user's input once for each standing, less the facts that do not stand so well."""
+        worse = dict(self.retold)
+        if not isinstance(value, str):
+            self._unread.append(Source("user", _without(value, worse)))
+        for standing, origin in _AS_GOOD_AS.items():
+            if standing == "stated" or standing in worse.values():
+                worse = {fact: stands for fact, stands in worse.items() if stands != standing}
+                self._unread.append(Source(origin, as_text(_without(parsed(value), worse))))
 
     def seek(self, needles: Iterable[Needle]) -> None:
         """Have the indexes read the parts of large sources in which these are found.

@@ -58,7 +58,12 @@ class Rules:
 
 def unsourced(args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> list[Problem]:
     """What is wrong with the sources of a write's arguments, given as plain JSON."""
-    problems = list(_Write(args, evidence, rules).problems())[:MAX_PROBLEMS]
+    return unsourced_values(args, evidence, rules)[:MAX_PROBLEMS]
+
+
+def unsourced_values(args: Mapping[str, Any], evidence: Evidence, rules: Rules) -> list[Problem]:
+    """The same, however many there are."""
+    problems = list(_Write(args, evidence, rules).problems())
     return [*map(_perhaps_from_a_file, problems)] if evidence.has_unread_files else problems
 
 
@@ -381,7 +386,7 @@ def unsourced_in_request(
         verdicts = [
             [
                 p
-                for p in unsourced({"ids": ids, key: value}, evidence, Rules(None))
+                for p in unsourced_values({"ids": ids, key: value}, evidence, Rules(None))
                 if p.argument.path == key
             ]
             for key, value in _meanings(fact).items()

@@ -15,16 +15,18 @@ from temporalio.worker import Worker
 from kingpost.checks import mask, redact
 from kingpost.cluster.schedules import TemporalSchedules
 from kingpost.cluster.workflow import LONGEST_WAIT, PROCEED, RingWorkflow, RunWorkflow
+from kingpost.control.batching import in_order
 from kingpost.control.driver import Driver
 from kingpost.control.remote import RemoteDriver
 from kingpost.control.temporal import Temporal
-from kingpost.core.errors import KingpostError, NotFound, StoreError
+from kingpost.core.errors import KingpostError, NotFound, StoreError, Stranded
 from kingpost.core.run import PAUSED
 from kingpost.team import Team
 
 BEAT_SECONDS = 2.0
 LOOK_SECONDS = 0.5
 SWEEP_SECONDS = 2.0
+STRANDED_SECONDS = 10.0
 MOST_SLOTS = 100_000
 LONGEST_DRAIN = 86_400
 
@@ -71,7 +73,7 @@ async def work(
     )
     async with worker:
         endless = _sweep(temporal), activities.pick_up(), schedules.keep_registered()
-        chores = [asyncio.create_task(chore) for chore in endless]
+        chores = [asyncio.create_task(chore) for chore in (*endless, activities.try_stranded())]
         team.services.courier.keep_watch()
         on_ready()
         try:
@@ -88,7 +90,7 @@ class _Activities:
     def __init__(self, team: Team, temporal: Temporal, slots: int) -> None:
         self.tasks: set[asyncio.Task[float | None]] = set()
         self._slots, self._driver = slots, Driver(team.driver.engine)
-        self._handovers = temporal.handovers
+        self._temporal, self._handovers = temporal, temporal.handovers
         self._over = False
         team.driver.engine.on_alarm = lambda: None  # sleeps are Temporal's to time
 
@@ -112,6 +114,20 @@ class _Activities:
             for id in list((dropped & before) - taken.keys())[: self._slots - len(taken)]:
                 taken[id] = self._begin(id)
             before = dropped
+
+    async def try_stranded(self) -> None:
+        """Try this worker's code on each stranded run. Temporal might send it to any other."""
+
+        async def go_on(id: str) -> None:
+            await asyncio.wait([self._begin(id)])
+            if id not in self._driver.engine.stranded:  # its workflow has a new time to keep
+                await self._temporal.tell(await self._handovers.work_item(id))
+
+        while True:
+            with suppress(KingpostError):
+                async for _ in in_order((await self._driver.stranded())[1], go_on, self._slots):
+                    pass
+            await asyncio.sleep(STRANDED_SECONDS)
 
     @activity.defn(name=PROCEED)
     async def proceed(self, id: str) -> float | None:
@@ -156,6 +172,8 @@ class _Activities:
             log.warning("%s", trouble)
             if not isinstance(error, StoreError):
                 await self._handovers.report(id, trouble)
+            if isinstance(error, Stranded):
+                return LONGEST_WAIT
             raise
         finally:
             driver.engine.watch_deadline(id, None)  # deadlines are Temporal's to watch

@@ -76,7 +76,7 @@ async def begin(
     offered = tools_for(services.spec, source.recording)
     if name not in offered:
         raise NotFound(f'No step of run "{source.record.id}" has the write "{name[:100]}".')
-    if is_among(by, [source.record.as_given("user")]):
+    if is_among(by, [source.record.as_given("user"), *source.record.proposers]):
         raise NotAllowed(f'{by} asked for run "{source.record.id}", so someone else has to write.')
     earlier = await made_for(services.store, source.record.id)
     if len(earlier) != number or any(is_unsettled(*each) for each in earlier):

@@ -167,7 +167,12 @@ class Driver:
         """Look a run up, after acting on a deadline or the end of a sleep, if that has passed."""
         run = await self.store.runs.get(id)
         ours = run.team == self.services.spec.name and run.status in PAUSED
-        return await self.proceed(id) if ours and needs_work(run) else run
+        return await self._as_far_as_it_goes(id) if ours and needs_work(run) else run
+
+    async def _as_far_as_it_goes(self, id: str) -> Run:
+        with suppress(Conflict):  # its code has changed, so it is kept as it is
+            return await self.proceed(id)
+        return await self.store.runs.get(id)
 
     async def decide(self, id: str, decision: Decision, wait: bool) -> Run:
         """Store a person's decision on a request, and go on with its run."""
@@ -227,14 +232,17 @@ class Driver:
         ids += await self.store.approvals.overdue_runs(self.services.spec.name)
         return [id for id in dict.fromkeys(ids) if id not in self.engine.in_background]
 
-    async def recover(self) -> list[Run]:
-        async def continued(id: str) -> Run:
-            with suppress(Conflict):  # its code has changed, so it is kept as it is
-                return await self.proceed(id)
-            return await self.store.runs.get(id)
+    async def stranded(self) -> tuple[dict[str, str], list[str]]:
+        """Why each stranded run cannot go on, and those that this process has yet to try."""
+        reasons, engine = await self.store.leases.stranded(self.services.spec.name), self.engine
+        engine.stranded.intersection_update(reasons)
+        return reasons, sorted(reasons.keys() - engine.stranded - engine.in_background.keys())
 
+    async def recover(self) -> list[Run]:
         await timers.rouse(self.store.database, self.services.spec.name, None)
-        runs = [run async for run in in_order(await self.unattended(), continued, 256)]
+        self.engine.stranded.clear()
+        ids = dict.fromkeys([*await self.unattended(), *(await self.stranded())[1]])
+        runs = [run async for run in in_order(ids, self._as_far_as_it_goes, 256)]
         await self.services.courier.told(None, patience=30)
         return runs
 

@@ -117,6 +117,9 @@ class RemoteDriver(Driver, ForkAware):
     async def unattended(self) -> list[str]:
         return [item.run for item in await self._handovers.untold()]
 
+    async def stranded(self) -> tuple[dict[str, str], list[str]]:
+        return (await super().stranded())[0], []  # it is for the workers to try them
+
     async def _store(self, record: RunRecord) -> bool:
         """Store a run and hand it over. False means that the same run is stored already."""
         temporal = await self.temporal()

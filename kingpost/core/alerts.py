@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+STRANDED = "stranded"
+"""The kind for a run that today's code cannot go on with."""
+
 
 @dataclass(frozen=True, slots=True)
 class Alert:

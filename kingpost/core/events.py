@@ -335,6 +335,8 @@ class Slept(OfAttempt, kind="sleep"):
     branch: str = ""
     """Which of the step's tasks waits, if not its own. A sleep there also has its `length`."""
     length: str | None = None
+    seconds: float | None = None
+    """How long the code asked to sleep, if it gave no moment."""
 
 
 class Woke(Event, kind="wake"):

@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from typing import Any, Literal
 
 from kingpost.core import events as e
+from kingpost.core.alerts import STRANDED
 from kingpost.core.chat import Usage
 from kingpost.core.children import Children
 from kingpost.core.jsonish import Json
@@ -183,6 +184,8 @@ class Recording:
         self.deploys: list[e.Deployed] = []
         self.just_refused = False
         """Whether a request was rejected or has expired since the run was last at rest."""
+        self.strandings: tuple[str, ...] = ()
+        """The reasons why it could not go on that people have been told since then."""
         self.relisted: dict[str, int] = {}
         """When each fan-out was last begun afresh, after which its items may have moved."""
         self.cached: e.Cached | None = None
@@ -380,7 +383,9 @@ class Recording:
                     if wait.name:  # today's code may wait for another signal, or for none
                         self.tracks[wait.step].waiting = False
             case e.Paused():
-                self.just_refused = False
+                self.just_refused, self.strandings = False, ()
+            case e.Alerted() if event.about == STRANDED:
+                self.strandings += (event.message,)
             case e.Crashed():
                 if event.children_moved:
                     self.crashes, self.isolated = 0, False

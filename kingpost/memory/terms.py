@@ -36,6 +36,10 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def stem(word: str) -> str:
+    return str(_STEMMER.stem_word(word)) if word.isalpha() else word
+
+
 def is_id(term: str) -> bool:
     """Whether a term names one thing, as an order number or an email address does."""
     return bool(_ID.match(term))
@@ -55,5 +59,5 @@ def _of_word(word: str) -> tuple[str, ...]:
             *(pair for pair in pairs if not _COMMON.issuperset(pair)),
         )
     parts = _JOINTS.split(word)
-    stems = (_STEMMER.stem_word(p) if p.isalpha() else p for p in parts if p not in _COMMON)
+    stems = (stem(p) for p in parts if p not in _COMMON)
     return (*stems, word) if len(parts) > 1 and is_id(word) else tuple(stems)

@@ -93,6 +93,8 @@ class Attempt:
                 for error in await asyncio.gather(*scope.writing, return_exceptions=True):
                     if isinstance(error, Halted | Diverged):
                         raise error
+                if scope.stranded:
+                    raise scope.stranded
                 if not scope.paused_on:
                     await settle_all(scope, last=True)
         except Pause:
@@ -206,7 +208,7 @@ class Attempt:
                 answer = validated(worker.output, await self._code(worker.run))
             if missing := missing_calls(scope):
                 raise Escalate(f"The step must call {', '.join(missing)}, and did not.")
-            if undone := self._context.left_undone(answer):
+            if undone := await self._context.left_undone(stored(worker.output, answer)):
                 raise Escalate(undone, stored(worker.output, answer))
             if problems := await own_problems(scope, answer):
                 scope.note_once(CheckFailed(check="own", problems=problems))
@@ -237,12 +239,12 @@ class Attempt:
             async with interrupts_as_questions(self.scope):
                 answer = await self.scope.run(run, ctx)
         except (TypeError, AttributeError):
-            ctx.require_awaited()  # the likely cause
+            self.scope.unawaited.require_all()  # the likely cause
             raise
         finally:
             IN_WORKER.reset(inside)
             self.scope.task = None
-        ctx.require_awaited()
+        self.scope.unawaited.require_all()
         return answer
 
     def _result(self, value: Any) -> Result:

@@ -14,6 +14,7 @@ from kingpost.core.outputs import stored, validated
 from kingpost.core.people import check_may_approve, is_among, named
 from kingpost.core.recording import Recording
 from kingpost.core.run import Approval
+from kingpost.core.task import BY_HAND
 from kingpost.core.validation import LIST, require
 from kingpost.runtime import directory
 from kingpost.runtime.deploys import worker_asking
@@ -79,8 +80,7 @@ async def decide(
         else:
             await services.check_fit(record, approving=id)
         # A user may answer a question, but a model's answer could be its own go-ahead.
-        models = [record.proposer, *(s.get("by") for s in record.within if "proposed" in s)]
-        is_open = request.kind == "question" and not is_among(decision.by, models)
+        is_open = request.kind == "question" and not is_among(decision.by, record.proposers)
         if decision.action != "reject" and not is_open:
             await _check_approver(services, request, record, decision)
         status, data = await _outcome(services, request, edit, decision)
@@ -109,9 +109,11 @@ async def _check_approver(
     if groups is None:
         groups = await Tokens(services.store.database).groups_of(by) if request.group else ()
     require("A decision", {"groups": groups}, {"groups": LIST})
-    check_may_approve(request, by, groups, record.as_given("user"), record.options)
-    for step in record.within:
-        check_may_approve(request, by, groups, step["user"], step)
+    by_hand = record.options.get(BY_HAND)
+    for run in [record, await services.store.runs.record(by_hand["run"])] if by_hand else [record]:
+        check_may_approve(request, by, groups, run.as_given("user"), run.options)
+        for step in run.within:
+            check_may_approve(request, by, groups, step["user"], step)
     if decision.revision != request.revision:
         raise Conflict(
             f'Approval "{request.id}" is at revision {request.revision}, and now asks: '

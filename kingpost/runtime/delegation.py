@@ -14,6 +14,7 @@ from kingpost.core.errors import (
     KingpostError,
     NotFound,
     Rejected,
+    Stranded,
     ToolError,
 )
 from kingpost.core.events import Delegated
@@ -24,6 +25,7 @@ from kingpost.core.task import Task
 from kingpost.core.tool import IN_WORKER
 from kingpost.runtime import directory
 from kingpost.runtime.directory import Member
+from kingpost.runtime.handing_on import unrecorded
 from kingpost.runtime.nesting import content_of, outer_step, place_within
 from kingpost.runtime.variables import callers
 from kingpost.store.runs import RunRecord
@@ -144,6 +146,7 @@ def _from_recording(scope: Scope, mode: Replay, subject: str, team: str) -> Chil
 async def _drive(scope: Scope, team: Member, task: Task, begun: Delegated, proposed: bool) -> Child:
     journal, driver, subject = scope.journal, team.driver, begun.subject
     children, services = scope.recording.children, scope.site.services
+    scope.require_may_write()
     services.colleagues.setdefault(team)
     child = children.get(subject)
     if child and child.last.status not in OPEN:
@@ -158,7 +161,7 @@ async def _drive(scope: Scope, team: Member, task: Task, begun: Delegated, propo
         await journal.flush()
         journal.reach("before_child")
         with scope.clock.waiting():  # its own steps have their limits
-            run = await _rested(team, record)
+            run = await _rested(scope, team, record)
         journal.reach("after_child")
         if run.parent != journal.record.id:  # its id, or its session's question, led to another
             scope.note(children[subject].news(child=run.id, status=run.status, apart=True))
@@ -170,14 +173,18 @@ async def _drive(scope: Scope, team: Member, task: Task, begun: Delegated, propo
     return children[subject]
 
 
-async def _rested(team: Member, record: RunRecord) -> Run:
+async def _rested(scope: Scope, team: Member, record: RunRecord) -> Run:
     try:
         return await team.driver.start_child(record)
     except Conflict as error:
         with suppress(NotFound):
             stored = await team.store.runs.record(record.id)
             if (stored.parent, stored.input_hash) == (record.parent, record.input_hash):
-                raise Halted(str(error)) from None  # its code has changed, so both are kept
+                if isinstance(error, Stranded):  # both are kept
+                    cause = f'in its child run "{record.id}", {error.cause}'
+                    scope.stranded = Stranded(scope.journal.record.id, cause)
+                    raise scope.stranded from None
+                raise Halted(str(error)) from None
         raise
 
 
@@ -200,7 +207,7 @@ async def _record_for(
     parent, services = scope.journal.record, scope.site.services
     context = parent.context | dict(task.checked_context())
     task = replace(task, id=begun.child, context=context, priority=task.priority or parent.priority)
-    retold = _retold(scope, task) if proposed else parent.options.get("retold")
+    retold = await _retold(scope, task, proposed)
     if proposed := proposed or "proposed" in parent.options:
         task = replace(task, proposed=task.proposed or "input")
     if given := scope.mode.simulation:
@@ -226,10 +233,14 @@ def _id_for(scope: Scope, subject: str, real: str) -> str:
     return f"{given.mode}-{digest(scope.journal.record.id, subject)[:14]}" if given else real
 
 
-def _retold(scope: Scope, task: Task) -> list[str]:
-    """The numbers in a model's request that have no source. The gateway has seen to the rest."""
-    found = unsourced_in_request({"request": plain(task.input)}, scope.evidence)
-    return [fact.text for fact, _ in found if fact.kind in ("number", "percent")]
+async def _retold(scope: Scope, task: Task, proposed: bool) -> Json:
+    """What a model has put in the input without a record. Of a model's own request only bare
+    numbers are left, since the gateway has seen to the rest."""
+    input = plain(task.input)
+    if not proposed:
+        return {**scope.evidence.retold, **await unrecorded(scope, input)}
+    found = unsourced_in_request({"request": input}, scope.evidence)
+    return {fact.text: "retold" for fact, _ in found if fact.kind in ("number", "percent")}
 
 
 def _comparisons(scope: Scope, proposed: bool, subject: str) -> Json:

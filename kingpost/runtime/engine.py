@@ -45,6 +45,8 @@ class Engine:
         """The runs that go on with nobody waiting for them. They have places in the queue too."""
         self.starters: dict[str, Context] = {}
         """The context variables of whoever has submitted or queued a run, until it rests."""
+        self.stranded: set[str] = set()
+        """The runs that this process has tried, and that its code cannot go on with."""
         self.on_deadline: Callable[[str], None] = lambda id: None
         self.on_alarm: Callable[[], None] = lambda: None
         self.turns = TurnTaking(self.store)

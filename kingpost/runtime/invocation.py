@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
 from typing import Self
 
-from kingpost.core.errors import Halted
+from kingpost.core.errors import Halted, Stranded
 from kingpost.core.jsonish import Json
 from kingpost.core.moves import Move, as_json
 from kingpost.core.task import new_id
@@ -16,6 +16,7 @@ from kingpost.runtime.execution import Execution
 from kingpost.runtime.nesting import enter
 from kingpost.runtime.services import Services
 from kingpost.runtime.snapshot import end_run, shown_input, snapshot
+from kingpost.runtime.stranding import strand
 from kingpost.runtime.turn_taking import Proceed
 from kingpost.store.journal import Journal
 from kingpost.store.memory.turn_queue import takes_turns
@@ -146,19 +147,19 @@ class Invocation:
     async def __aenter__(self) -> Self:
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, _: object, error: object, __: object) -> None:
         if self.run is None or not (self.run.tasks or self.run.recording.paused_as):
-            return await self._close()
+            return await self._close(error)
         # It goes on though the caller is cancelled, since it is what stops the run's tasks.
-        closing = asyncio.ensure_future(self._close())
+        closing = asyncio.ensure_future(self._close(error))
         try:
             await asyncio.shield(closing)
         except asyncio.CancelledError:
             await asyncio.wait([closing])
             raise
 
-    async def _close(self) -> None:
-        """Stop every step, then end, park or merely release the run."""
+    async def _close(self, error: object) -> None:
+        """Stop every step, then end, park, strand or merely release the run."""
         async with self.exits:
             if (journal := self.journal) is None:
                 return
@@ -169,6 +170,8 @@ class Invocation:
                     await end_run(journal, self.verdict, but=self.thread)
                 elif self.interrupted and journal.recording.paused_as:
                     await journal.park()
+                elif isinstance(error, Stranded):
+                    await strand(self.engine, journal, error)
             finally:
                 with suppress(Halted):
                     await journal.release()

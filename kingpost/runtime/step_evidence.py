@@ -17,7 +17,7 @@ def add_brief(scope: Scope, brief: Brief) -> None:
     """Add a step's brief to its evidence. What a model wrote in an earlier step or in the plan is
     no record, or a customer's figure would become one by being repeated."""
     evidence, step = scope.evidence, brief.step
-    evidence.retold = scope.journal.record.options.get("retold", ())
+    evidence.retold = scope.journal.record.options.get("retold", {})
     if (proposed := scope.journal.record.options.get("proposed")) == "call":
         return  # or the call's arguments would be their own source
     # The difference matters only to a model's writes, and a worker's code may run an agent.
@@ -35,9 +35,8 @@ def add_brief(scope: Scope, brief: Brief) -> None:
         return as_text(value) if proposed and value is not None else value
 
     evidence.add_from("user", said(brief.input))
-    evidence.add_from(
-        "note" if writes and _planned_by_model(scope, step.task) else "operator", step.task
-    )
+    planned = writes and step.task and step.task not in given_tasks(scope)
+    evidence.add_from("note" if planned else "operator", step.task)
     evidence.add_from(origin(step.args.values(), "user"), said(brief.args or None))
     evidence.add_from(origin([step.each], "user"), said(brief.item))
     evidence.add_from("note", dict(brief.scratchpad) or None)
@@ -50,22 +49,22 @@ def _add_model_steps(scope: Scope, names: set[str]) -> set[str]:
     """Add what tools gave in those of the steps that a model worked on, and return their names."""
     found = set()
     for name in sorted(names):
-        for track in _tracks(scope, name):
+        for track in tracks_of(scope, name):
             if any(isinstance(event, ModelCalled) for event in track.calls):
                 found.add(name)
                 for event in track.calls:
                     if isinstance(event, CallEnded) and event.status == "ok":
-                        origin: Origin = "note" if _is_local(event) else "tool"
+                        origin: Origin = "note" if is_local(event) else "tool"
                         scope.evidence.add_from(origin, event.result, event.args)
     return found
 
 
-def _is_local(event: CallEnded) -> bool:
+def is_local(event: CallEnded) -> bool:
     """Whether it called a tool such as the scratchpad, which takes no time and looks nothing up."""
     return event.seconds is None and not (event.cached or event.write)
 
 
-def _tracks(scope: Scope, name: str) -> Iterator[Track]:
+def tracks_of(scope: Scope, name: str) -> Iterator[Track]:
     """The step's track and those of its items. An item that follows an item sees only that one."""
     tracks, position = scope.recording.tracks, scope.step.position
     if name in tracks:
@@ -80,6 +79,7 @@ def _tracks(scope: Scope, name: str) -> Iterator[Track]:
         yield tracks[item]
 
 
-def _planned_by_model(scope: Scope, task: str) -> bool:
+def given_tasks(scope: Scope) -> Iterator[str]:
+    """The steps' tasks that no model wrote."""
     given = (p for p in scope.recording.plans if p.source in ("team", "run", "alone", "edit"))
-    return bool(task) and not any(s.get("task") == task for p in given for s in p.plan["steps"])
+    return (step.get("task", "") for plan in given for step in plan.plan["steps"])

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Request, Response
 
+from kingpost.checks import mask
 from kingpost.control.story import story_of
 from kingpost.core.jsonish import digest
 from kingpost.core.recording import Recording
@@ -76,7 +77,7 @@ async def run_page(
     page: PageNumber = 1,
     x_seen: Annotated[str, Header()] = "",
 ) -> Response:
-    record, trouble = await service.record(id), service.sweeper.troubles().get(id)
+    record, trouble = await service.record(id), mask(service.sweeper.troubles().get(id, ""))
     # The clock counts too, since the page tells how much time is left.
     standing = digest(record.status, trouble, time.time() // (5 if record.ended is None else 20))
     seen = re.fullmatch(rf"{standing}:([0-9]{{1,9}})", x_seen)
@@ -122,7 +123,8 @@ async def dashboard_page(
         "dashboard.html",
         period=period,
         windows=dashboard.WINDOWS,
-        troubles=service.sweeper.troubles(),
+        troubles=(troubles := service.sweeper.troubles()),
+        trouble=mask(next(iter(troubles.values()), "")),
         **await dashboard.figures(service, period),
     )
 

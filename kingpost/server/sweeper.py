@@ -17,6 +17,8 @@ log = logging.getLogger("kingpost")
 SWEEP_SECONDS = 1.0
 _FIRST_REST, _LONGEST_REST = 2.0, 300.0
 _MOST_RETRYING = 100
+_STRANDED_EVERY = 10
+"""So many sweeps pass between two looks at the runs that are stranded."""
 
 
 @dataclass(slots=True)
@@ -27,13 +29,15 @@ class _Backoff:
 
 
 class Sweeper:
-    """Looks for runs that nobody works on, and continues them. One that cannot go on, as when its
-    code has changed or the quota is spent, is logged once and then retried ever more rarely."""
+    """Looks for runs that nobody works on, and continues them. One that is halted, as when the
+    quota is spent, is logged once and then retried ever more rarely. A stranded one has one try."""
 
     def __init__(self, team: Team, drain: float) -> None:
         self._team, self._drain = team, drain
         self._backoffs: dict[str, _Backoff] = {}
         self._retrying: set[str] = set()
+        self._stranded: dict[str, str] = {}
+        self._sweeps_to_look = 0
         self._task: asyncio.Task[None] | None = None
         self.closing = asyncio.Event()
 
@@ -70,8 +74,9 @@ class Sweeper:
         self._team.driver.draining = False
 
     def troubles(self) -> dict[str, str]:
-        """The error that stops each stuck run, by the run's id."""
-        return {id: backoff.trouble for id, backoff in self._backoffs.items() if backoff.trouble}
+        """The error that stops each stuck run, by the run's id. It is not masked."""
+        halted = {id: backoff.trouble for id, backoff in self._backoffs.items() if backoff.trouble}
+        return halted | self._stranded
 
     async def _keep_sweeping(self) -> None:
         failing = False
@@ -90,6 +95,7 @@ class Sweeper:
             if not self.closing.is_set():
                 await self._team.scheduler.tick()
             await self._team.driver.wake_due()
+        await self._try_stranded()
         ids, now = await self._team.driver.unattended(), time.monotonic()
         for id in ids:
             if (backoff := self._backoffs.get(id)) is None:
@@ -105,13 +111,24 @@ class Sweeper:
             if self._backoffs[id].due + _LONGEST_REST < now:
                 del self._backoffs[id]
 
+    async def _try_stranded(self) -> None:
+        self._sweeps_to_look -= 1
+        if self._sweeps_to_look > 0:
+            return
+        driver = self._team.driver
+        self._stranded, untried = await driver.stranded()
+        room = max(_MOST_RETRYING - len(driver.engine.in_background), 1)
+        self._sweeps_to_look = 1 if untried[room:] else _STRANDED_EVERY
+        for id in untried[:room]:
+            driver.in_background(id)
+
     async def _retry(self, id: str, backoff: _Backoff) -> None:
         try:
             await self._team.wait(id)
             backoff.rest, backoff.trouble = _FIRST_REST, ""
         except Exception as error:
             known = isinstance(error, KingpostError)
-            backoff.trouble = mask(str(error) if known else f"{type(error).__name__}: {error}")
+            backoff.trouble = str(error) if known else f"{type(error).__name__}: {error}"
             backoff.rest = min(backoff.rest * 2, _LONGEST_REST)
         finally:
             backoff.due = time.monotonic() + backoff.rest

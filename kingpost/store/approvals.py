@@ -45,7 +45,7 @@ _WOKEN = case(dict.fromkeys(PAUSED, "running"), value=runs.c.status, else_=runs.
 _SIGNAL = (
     runs.update()
     .where(or_(*(runs.c.status == status for status in OPEN)))
-    .values(signal=runs.c.signal + 1, status=_WOKEN, wake=None)
+    .values(signal=runs.c.signal + 1, status=_WOKEN, reason="", wake=None)
 )
 _SIGNAL_ONE = _SIGNAL.where(runs.c.id == _RUN).returning(runs.c.parent)
 

@@ -261,6 +261,10 @@ class Journal:
         if not self._released:
             await self._release((_RELEASE, {"run": self.record.id}))
 
+    async def strand(self, reason: str) -> None:
+        """Release a `running` run with the reason why it cannot go on."""
+        await self._release((_RELEASE.values(reason=reason), {"run": self.record.id}))
+
     def run(self) -> Run:
         return self.record.to_run(self.recording)
 

@@ -32,6 +32,7 @@ class Claims(NamedTuple):
     origin: Origin | None = None
     former: Sequence[str] = ()
     """The business key under the names that the tool may have had before."""
+    former_origins: Sequence[Origin] = ()
 
 
 class Holder(NamedTuple):
@@ -48,7 +49,7 @@ def holder(conn: Connection, claims: Claims, run: str, write: str = "") -> Holde
         return earlier
     key = claims.business or claims.row
     wanted = keys.c.key == key
-    if origin := claims.origin:
+    for origin in filter(None, (claims.origin, *claims.former_origins)):
         alike = (keys.c.inputs == origin.inputs) | (keys.c.args == origin.args)
         wanted |= alike & (keys.c.rule != origin.rule)
     if claims.former:

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, bindparam, select, text
+from sqlalchemy import ColumnElement, Connection, bindparam, select, text
 
 from kingpost.core.errors import StoreError
 from kingpost.core.events import Event
@@ -77,6 +77,11 @@ def is_running(holder: Any) -> bool:
         )
     except psutil.Error as error:
         return not isinstance(error, psutil.NoSuchProcess)
+
+
+def _running(team: str) -> ColumnElement[bool]:
+    # Written so, since SQLite would choose the team's index and read all its runs.
+    return (runs.c.status == "running") & (runs.c.team.concat("") == team) & (runs.c.mode == "live")
 
 
 class Leases(ForkAware):
@@ -145,7 +150,9 @@ class Leases(ForkAware):
             orphaned = row.holder not in (None, self.holder)
             if orphaned and live_holders(conn, row.holder):
                 return None
-            conn.execute(_TAKE, {"run": id, "holder": self.holder, "epoch": row.epoch + 1})
+            mine = {"run": id, "holder": self.holder, "epoch": row.epoch + 1}
+            is_stranded = row.status == "running" and row.reason
+            conn.execute(_TAKE, mine | {"reason": ""} if is_stranded else mine)
             return (
                 Lease(id, row.epoch + 1, row.signal, row.cancelled, row.cancelled_by, orphaned),
                 RunRecord.from_row(row),
@@ -174,18 +181,22 @@ class Leases(ForkAware):
             self._database.defer(None, lease=lease)
 
     async def orphans(self, team: str) -> list[str]:
-        """The team's real, unfinished runs that nobody is working on, most urgent first."""
+        """The team's real, unfinished runs that nobody is working on, most urgent first. Those that
+        are stranded are left out."""
 
         def find(conn: Connection) -> list[str]:
             others = [id for id in live_holders(conn) if id != self.holder]
             free = runs.c.holder.is_(None) | runs.c.holder.not_in(others)
-            # Written so, since SQLite would choose the team's index and read all its runs.
-            ours = (runs.c.team.concat("") == team) & (runs.c.mode == "live")
-            query = select(runs.c.id).where(runs.c.status == "running", ours, free)
+            query = select(runs.c.id).where(runs.c.reason == "", _running(team), free)
             ids = conn.scalars(query.order_by(runs.c.priority.desc(), runs.c.created))
             return [id for id in ids if id not in self._held]
 
         return await self._database.read(find)
+
+    async def stranded(self, team: str) -> dict[str, str]:
+        """Why each of the team's runs cannot go on, of those that some process has found so."""
+        query = select(runs.c.id, runs.c.reason).where(runs.c.reason != "", _running(team))
+        return await self._database.read(lambda conn: dict(conn.execute(query).all()))
 
     async def _claim(
         self,

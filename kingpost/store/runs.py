@@ -79,6 +79,11 @@ class RunRecord:
         return self.options.get("by") if "proposed" in self.options else None
 
     @property
+    def proposers(self) -> list[str | None]:
+        """The same for it and for each run that waits for it."""
+        return [self.proposer, *(step.get("by") for step in self.within if "proposed" in step)]
+
+    @property
     def origin(self) -> str:
         """Its id, or for a replay or fork that of the real run behind it."""
         return str(self.options.get("origin", self.id))

@@ -1,6 +1,5 @@
 """`Context`: what a worker's code and a tool can see and do."""
 
-import inspect
 import random
 import uuid
 from collections.abc import Callable, Collection, Coroutine, Iterator, Mapping, Set
@@ -30,7 +29,7 @@ from kingpost.tools import waiting
 from kingpost.tools.gateway import call_tool, count_call
 from kingpost.tools.gateway.ask import answer_to, as_asked, decision, question_subject
 from kingpost.tools.gateway.pipeline import read_for_rule
-from kingpost.tools.reentry import rewording
+from kingpost.tools.questions import same_question
 from kingpost.tools.scope import Scope
 from kingpost.tools.step_view import Brief, StepView
 
@@ -77,7 +76,6 @@ class Context(StepView):
     def __init__(self, scope: Scope, services: AgentServices, brief: Brief) -> None:
         super().__init__(scope, brief)
         self._scope, self._services = scope, services
-        self._calls: list[tuple[str, Coroutine[Any, Any, Any]]] = []
         scope.context, scope.input = self, brief.input
 
     @property
@@ -109,9 +107,9 @@ class Context(StepView):
         """This worker's tools, for a LangChain agent. Their calls count as a model's."""
         return list(self._inner_agent.tools)
 
-    def left_undone(self, answer: Any) -> str:
+    async def left_undone(self, answer: Any) -> str:
         """What an agent that was built on this context has failed to do, if one was."""
-        return str(self._inner_agent.undone(answer)) if "_inner_agent" in vars(self) else ""
+        return str(await self._inner_agent.undone(answer)) if "_inner_agent" in vars(self) else ""
 
     @cached_property
     def _inner_agent(self) -> Any:
@@ -144,19 +142,7 @@ class Context(StepView):
         if len(args) > len(known) or kwargs.keys() & known[: len(args)]:
             raise KingpostError("Give a tool's arguments by name: ctx.call(tool, name=value).")
         call = self._call(tool, dict(zip(known, args, strict=False)) | kwargs)
-        self._calls.append((f"ctx.call({getattr(tool, 'name', tool)}, ...)", call))
-        return call
-
-    def require_awaited(self) -> None:
-        """A step is not done while a call that its code wrote down was never made."""
-        left = [c for c in self._calls if inspect.getcoroutinestate(c[1]) == inspect.CORO_CREATED]
-        for _, call in left:
-            call.close()
-        if left:
-            raise KingpostError(
-                f"{left[0][0]} was never awaited, so the call was not made. Write "
-                f"`await {left[0][0]}`, in an `async def`."
-            )
+        return self._scope.unawaited.call(f"ctx.call({getattr(tool, 'name', tool)}, ...)", call)
 
     async def _call(self, tool: Tool | str, args: Json) -> Any:
         outside = IN_WORKER.set(False)  # one tool may build on another's function
@@ -177,20 +163,25 @@ class Context(StepView):
         return await self._services.generate(self._scope, prompt, plain(data), output)
 
     @overload
-    async def ask(
+    def ask(
         self, question: str, *, timeout: _Patience = ..., full: Literal[True]
-    ) -> Approval: ...
+    ) -> _Gives[Approval]: ...
     @overload
-    async def ask(self, question: str, *, timeout: _Patience = ..., full: bool = False) -> Any: ...
-    async def ask(self, question: str, *, timeout: _Patience = ..., full: bool = False) -> Any:
+    def ask(
+        self, question: str, *, timeout: _Patience = ..., full: bool = False
+    ) -> _Gives[Any]: ...
+    def ask(self, question: str, *, timeout: _Patience = ..., full: bool = False) -> _Gives[Any]:
         """Pause until a person answers. It raises `Rejected` if nobody does in `timeout` seconds.
         With `full` it gives the request, with the answer as its `value` and who gave it as `by`."""
+        return self._scope.unawaited.wait("ctx.ask(...)", self._ask(question, timeout, full))
+
+    async def _ask(self, question: str, timeout: _Patience, full: bool) -> Any:
         timeout = timeout.total_seconds() if isinstance(timeout, timedelta) else timeout
         require("A question", {"timeout": timeout}, {"timeout": TIMEOUT})
         count_call(self._scope)
         subject = question_subject(self._scope, question)
         subject = await as_asked(
-            self._scope, subject, "question", lambda then: rewording(then.reason, question)
+            self._scope, subject, "question", lambda then: same_question(then.reason, question)
         )
         ask = await decision(self._scope, subject, "question", question, timeout=timeout)
         value = answer_to(self._scope, subject)
@@ -210,8 +201,7 @@ class Context(StepView):
     def _waiting(self, method: str, begin: Callable[..., _Gives[Any]], *args: Any) -> _Gives[Any]:
         if self._role != "worker":
             raise KingpostError(f"A {self._role} cannot wait. Call ctx.{method} in the worker.")
-        self._calls.append((f"ctx.{method}(...)", wait := begin(self._scope, *args)))
-        return wait
+        return self._scope.unawaited.wait(f"ctx.{method}(...)", begin(self._scope, *args))
 
     def delegate(
         self,
@@ -227,10 +217,8 @@ class Context(StepView):
             raise KingpostError("Only a worker can delegate. Give a model team.as_tool(...).")
         count_call(self._scope)
         task = Task(input, needs=needs, context=context)
-        self._calls.append(
-            ("ctx.delegate(...)", call := self._services.delegate(self._scope, team, task, None))
-        )
-        return call
+        call = self._services.delegate(self._scope, team, task, None)
+        return self._scope.unawaited.call("ctx.delegate(...)", call)
 
     async def delegate_for_model(self, team: Any, request: Any) -> Any:
         """What a call of `team.as_tool` does."""

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from kingpost.checks import Evidence
 from kingpost.core.alerts import Alert
+from kingpost.core.errors import Stranded
 from kingpost.core.events import Value
 from kingpost.core.exact_values import Vault
 from kingpost.core.jsonish import Json, as_text, plain
@@ -29,6 +30,7 @@ from kingpost.tools.reentry import Reentry
 from kingpost.tools.step_view import StepView
 from kingpost.tools.targets import WriteIndex
 from kingpost.tools.threads import Threads
+from kingpost.tools.unawaited import Unawaited
 
 T = TypeVar("T")
 _LARGE = 100_000
@@ -100,6 +102,11 @@ class Scope(AttemptLog):
         self.shown_writes: list[tuple[str, Json]] = []
         """The calls of its writes that an agent's messages show as answered."""
         self.paused_on: list[str] = []
+        self.resumed_at = 0.0
+        """When the latest of the waits and requests that this entry has passed came to its end."""
+        self.unawaited = Unawaited()
+        self.stranded: Stranded | None = None
+        """Why the step cannot go on with this code, though the worker may have caught it."""
         self.abandoned = False
         """The run is stopping, so a write that has not begun must not."""
 
@@ -107,6 +114,12 @@ class Scope(AttemptLog):
     def is_direct(self) -> bool:
         """Whether the run is one call of a model whose conversation is elsewhere."""
         return self.journal.record.options.get("proposed") == "call"
+
+    def require_may_write(self) -> None:
+        """Raise if a write or a child run would overtake something that did not happen."""
+        if self.stranded:
+            raise self.stranded
+        self.unawaited.require_waits()
 
     @cached_property
     def branches(self) -> Branches:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -30,32 +31,31 @@ _EARLIEST = 1e9
 def sleep(scope: Scope, seconds: Duration | None, until: Moment | None) -> Coroutine[Any, Any, Any]:
     if (seconds is None) == (until is None):
         raise KingpostError("Give ctx.sleep either a number of seconds or until=.")
-    end = _after(seconds, "seconds") if until is None else _moment(until)
+    wait = Slept(subject="", seconds=_length(seconds, "seconds") if until is None else None)
+    wait.until = _moment(until) if wait.seconds is None else time.time() + wait.seconds
     # In the worker's own task a sleep is known by its place, so it holds though its length differs
     # when the step starts again. Other tasks may have only their lengths to tell them apart.
-    length = None if current_task() is scope.task else str(seconds or until)
-    return _begin(scope, "", length, end)
+    wait.length = None if current_task() is scope.task else str(seconds or until)
+    return _begin(scope, wait)
 
 
 def wait_for(scope: Scope, name: str, timeout: Duration | None) -> Coroutine[Any, Any, Any]:
     require_name("A signal's name", name)
-    return _begin(scope, name, None, None if timeout is None else _after(timeout, "timeout"))
+    until = None if timeout is None else time.time() + _length(timeout, "timeout")
+    return _begin(scope, Slept(subject="", name=name, until=until))
 
 
-def _begin(
-    scope: Scope, name: str, length: str | None, until: float | None
-) -> Coroutine[Any, Any, Any]:
+def _begin(scope: Scope, wait: Slept) -> Coroutine[Any, Any, Any]:
     """A wait's subject is the same in every attempt, so that one that fails loses no signal and
     repeats no sleep."""
-    content: tuple[Any, ...] = ("signal", name) if name else ("sleep", length)
+    content: tuple[Any, ...] = ("signal", wait.name) if wait.name else ("sleep", wait.length)
     if branch := scope.branch(*content):
         content += (branch.name,)
     _, nth = scope.key(*content)
     if nth >= MAX_WAITS:
         raise Stop("cap", f"The step reached its limit of {MAX_WAITS:,} waits.")
-    scope.met.add(subject := digest(scope.step, *content, nth))
-    wait = Slept(subject=subject, name=name, until=until, length=length)
-    wait.branch = branch.name if branch else ""
+    wait.subject, wait.branch = digest(scope.step, *content, nth), branch.name if branch else ""
+    scope.met.add(wait.subject)
     return _wait(scope, wait, branch)
 
 
@@ -66,24 +66,53 @@ async def _wait(scope: Scope, wait: Slept, branch: Branch | None) -> Any:
     if scope.closed:
         raise asyncio.CancelledError  # a task that the worker left behind
     if subject not in waits.begun:
-        standing = scope.mode.wake(scope, slept := scope.signed(wait))
-        slept = scope.journal.note(slept)
-        if standing:
-            scope.journal.note(standing)
-        else:
-            await scope.journal.end_waits([slept])
+        await _journal(scope, wait)
     if scope.reentry:
         scope.reentry.reach(waits.begun[subject].seq)
-    if subject not in waits.ended:
-        scope.paused_on.append(subject)
-        raise Pause
-    woke: Woke = waits.ended[subject]
+    woke = _ended(scope, subject)
+    if rest := _rest_of(scope, wait, waits.begun[subject]):
+        if rest.subject not in waits.begun:
+            await _journal(scope, rest)
+        woke = _ended(scope, rest.subject)
+    scope.resumed_at = max(scope.resumed_at, woke.time)
     if branch:
         branch.last_wait = subject
     if wait.name and not woke.id:
         raise NoSignal(f"It waited {in_words(waits.begun[subject])}, and none came.")
     scope.evidence.add_from("user", woke.value)
     return plain(woke.whole.value)
+
+
+async def _journal(scope: Scope, wait: Slept) -> None:
+    standing = scope.mode.wake(scope, slept := scope.signed(wait))
+    slept = scope.journal.note(slept)
+    if standing:
+        scope.journal.note(standing)
+    else:
+        await scope.journal.end_waits([slept])
+
+
+def _ended(scope: Scope, subject: str) -> Woke:
+    if (woke := scope.recording.waits.ended.get(subject)) is None:
+        scope.paused_on.append(subject)
+        raise Pause
+    return woke
+
+
+def _rest_of(scope: Scope, wait: Slept, then: Slept) -> Slept | None:
+    """What is still to sleep, if the journal has another sleep in the place of today's. There is
+    one such rest for each deploy, or a length that is read from the clock might never end."""
+    if wait.name or wait.branch or not scope.mode.real:
+        return None
+    deploys = sum(deploy.seq > then.seq for deploy in scope.recording.deploys)
+    if wait.seconds == then.seconds and (wait.seconds is not None or not deploys):
+        return None
+    rest = replace(wait, subject=digest(then.subject, "rest", deploys))
+    if wait.seconds is not None:  # from where it began, or from what the code now does before it
+        written = (write.intent.time for write in scope.written)
+        rest.until = max(then.time, scope.resumed_at, *written) + wait.seconds
+    is_due = rest.subject in scope.recording.waits.begun or (rest.until or 0) > time.time()
+    return rest if is_due else None
 
 
 async def _left_over(scope: Scope, wait: Slept) -> str | None:
@@ -104,14 +133,14 @@ async def _left_over(scope: Scope, wait: Slept) -> str | None:
     return None
 
 
-def _after(duration: Any, what: str) -> float:
+def _length(duration: Any, what: str) -> float:
     seconds = duration.total_seconds() if isinstance(duration, timedelta) else duration
     if not (is_number(seconds) and abs(seconds) <= _LONGEST):
         raise KingpostError(
             f"{what}={duration!r:.80} should be a number of seconds or a timedelta, of at most "
             "100 years."
         )
-    return time.time() + max(seconds, 0)
+    return float(max(seconds, 0))
 
 
 def _moment(given: Any) -> float:

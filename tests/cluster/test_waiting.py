@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import pytest
 
-from kingpost import Schedule
+from kingpost import KingpostError, Schedule
 from tests.cluster.test_temporal import cluster, ends, workflow  # noqa: F401
-from tests.shop import solo, until
+from tests.shop import paying, solo, until
 
 pytestmark = pytest.mark.usefixtures("cluster")
 
@@ -127,3 +127,24 @@ async def test_a_schedule_that_no_worker_has_any_more_is_deleted(servers, monkey
             return error.status.name == "NOT_FOUND"
 
     await until(gone)
+
+
+async def test_a_stranded_run_is_told_once_and_a_new_worker_takes_it_on(servers, bank):
+    async def pay_then_nap(ctx):
+        await ctx.wait_for("parcel")
+        await paying()(ctx)
+        await ctx.sleep(0.5)
+
+    async with solo(servers.url, pay_then_nap, bank.refund()) as before:
+        run = await before.run("go")
+    heard = []
+    team = await servers.staffed(pay_then_nap, on_alert=heard.append)
+    with pytest.raises(KingpostError, match="refund"):
+        await team.signal(run.id, "parcel")
+    await until(lambda: heard)
+    await asyncio.sleep(2)
+    history = await (await workflow(team, run.id)).fetch_history()
+    tries = [e for e in history.events if e.HasField("activity_task_scheduled_event_attributes")]
+    assert (len(tries), len(heard)) == (1, 1)
+    await servers.worker(await servers.team(pay_then_nap, bank.refund()))
+    assert ((await ends(team, run.id)).status, len(bank.refunds)) == ("done", 1)

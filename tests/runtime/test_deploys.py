@@ -165,9 +165,9 @@ async def test_a_renamed_tool_neither_pays_again_nor_gets_round_a_rejection(db, 
     ("questions", "answers"),
     [
         (["Please give the account.", "When?"], ["old", "new"]),
-        (["请问是哪个账户？"], ["old"]),
+        (["Which colour for ORD1?"], ["new"]),
         (["How much?", "Which account for ORD1?"], ["new", "old"]),
-        (["How much?", "Which account is it for ORD1?"], ["new", "new"]),
+        (["How much?", "Which account is it for ORD1?"], ["new", "old"]),
         (["Which account for ORD2?"], ["new"]),
     ],
 )
@@ -421,3 +421,10 @@ async def test_a_name_that_looks_the_same_is_no_second_approver_and_an_edit_show
         assert "cents=7" in run.reason
         with pytest.raises(Conflict, match="already approved"):
             await team.approve(ask.id, by="a\u200bnn")
+
+
+async def test_a_tool_whose_name_and_key_both_change_does_not_pay_an_order_again(db):
+    await solo(db, doing(300), declared(plain, key=lambda order_id: order_id)).run("x")
+    pay = declared(plain, "pay", key=lambda order_id: f"pay {order_id}")
+    (ask,) = (await solo(db, doing(300, name="pay"), pay).run("y")).approvals
+    assert ("business key" in ask.reason, paid) == (True, [300])

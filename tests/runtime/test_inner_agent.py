@@ -8,6 +8,7 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.callbacks import get_usage_metadata_callback
 from langchain_core.messages import AIMessage
+from langchain_core.tools import tool as foreign
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import interrupt
@@ -224,3 +225,78 @@ async def test_a_graph_that_is_left_at_a_breakpoint_is_not_done(db, bank, thread
     async with solo(db, work, bank.lookup(), model=ScriptedModel([LOOKS[0], "Done."])) as team:
         run = await team.run(GOAL)
     assert run.status == ("done" if goes_on else "escalated"), run.reason
+
+
+CLAIM = f"I have refunded {ORDER}."
+
+
+async def in_a_field(ctx):
+    return {"reply": (await awaited(ctx)).upper()}
+
+
+async def dropped(ctx):
+    await awaited(ctx)
+
+
+@pytest.mark.parametrize("work", [awaited, blocking, in_a_field, dropped])
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ([CLAIM], "escalated"),
+        ([f"已为您的订单 {ORDER} 退款。"], "escalated"),
+        ([LOOKS[1], PAYS[1], CLAIM], "escalated"),
+        ([PAYS[0], CLAIM], "done"),
+        ([f"{ORDER} cannot be refunded."], "done"),
+    ],
+)
+async def test_it_may_claim_only_the_writes_that_were_made(db, bank, work, script, status):
+    model = ScriptedModel([LOOKS[0], *script])
+    async with solo(db, work, bank.lookup(), bank.refund(), model=model) as team:
+        run = await team.run(GOAL)
+        assert run.status == (await team.replay(run.id)).status == status
+        assert ("no such write" in run.reason) == (status == "escalated")
+
+
+async def test_a_claim_in_a_structured_response_is_checked(db, bank):
+    class Outcome(BaseModel):
+        """What was done."""
+
+        order_id: str
+        refunded: bool
+
+    async def work(ctx):
+        state = await agent_of(ctx, response_format=Outcome).ainvoke({"messages": ctx.input})
+        return state["structured_response"]
+
+    model = ScriptedModel([call("Outcome", order_id=ORDER, refunded=True)])
+    async with solo(db, work, bank.refund(), model=model) as team:
+        assert "no such write" in (await team.run(GOAL)).reason
+
+
+async def test_a_draft_may_tell_of_a_write_that_the_code_then_makes(db, bank):
+    async def work(ctx):
+        draft = (await ctx.chat_model.ainvoke("Draft the reply.")).text
+        await ctx.call("refund", order_id=ORDER, cents=1200)
+        return draft
+
+    async with solo(db, work, bank.refund(), model=ScriptedModel([CLAIM])) as team:
+        assert (await team.run(GOAL)).status == "done"
+
+
+@pytest.mark.parametrize(("name", "status"), [("refund", "done"), ("get_refund", "escalated")])
+async def test_a_write_by_a_tool_of_its_own_bears_a_claim_out(db, name, status):
+    own = foreign(name, description="A tool.")(lambda order_id: "ok")
+
+    async def work(ctx):
+        state = await create_agent(ctx.chat_model, [own]).ainvoke({"messages": ctx.input})
+        return state["messages"][-1].text
+
+    async with solo(db, work, model=ScriptedModel([call(name, order_id=ORDER), CLAIM])) as team:
+        assert (await team.run(GOAL)).status == status
+
+
+async def test_it_may_tell_of_an_earlier_turns_write(db, bank):
+    model = ScriptedModel([LOOKS[0], PAYS[0], CLAIM, CLAIM])
+    async with solo(db, awaited, bank.lookup(), bank.refund(), model=model) as team:
+        for said in (GOAL, f"Is {ORDER} done?"):
+            assert (await team.run(said, session="s")).status == "done"

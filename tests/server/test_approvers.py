@@ -1,6 +1,7 @@
+from kingpost import Escalate
 from kingpost.server import Tokens
 from tests.server.serving import serving
-from tests.shop import ORDER, kinds, paying, solo
+from tests.shop import ORDER, kinds, paying, solo, until
 
 
 async def test_tokens_of_the_group_sign_what_they_saw(db, bank):
@@ -35,3 +36,25 @@ async def test_the_token_that_cancels_or_retries_is_recorded(site):
     await site.api.post("/api/runs/T/retry?wait=60")
     run = await site.team.get("T")
     assert [(await kinds(site.team, run, kind))[0].by for kind in ("end", "retry")] == ["ana"] * 2
+
+
+async def test_a_write_by_hand_needs_the_approvers_that_its_tool_names(db, bank):
+    def give_up(ctx):
+        raise Escalate("It is unclear.")
+
+    async with serving(solo(db, give_up, bank.refund(approvers=2, group="finance"))) as site:
+        tokens = Tokens(site.team.store.database)
+        people = {name: ["finance"] for name in ("ann", "bob", "cy", "clerk")} | {"eve": []}
+        secrets = {name: await tokens.create(name, groups=of) for name, of in people.items()}
+
+        async def post(name, path, **body):
+            headers = {"Authorization": f"Bearer {secrets[name]}"}
+            return (await site.api.post(path, headers=headers, **body)).status_code
+
+        await post("clerk", "/api/runs?wait=60", json={"input": "x", "id": "T"})
+        await post("ann", "/runs/T/write/refund", data={"/order_id": ORDER, "/cents": "900"})
+        (ask,) = await until(site.team.approvals)
+        path = f"/api/approvals/{ask.id}/approve?wait=60"
+        assert [await post(name, path) for name in ("eve", "ann", "clerk")] == [403] * 3
+        assert (await post("bob", path), bank.refunds) == (200, [])
+        assert (await post("cy", path), bank.refunds) == (200, [(ORDER, 900)])

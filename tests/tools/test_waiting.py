@@ -3,6 +3,7 @@ import gc
 import random
 import time
 import weakref
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
@@ -425,3 +426,84 @@ async def test_a_question_takes_a_timedelta_as_a_wait_does(db):
     async with solo(db, asking) as team:
         (ask,) = (await team.run("go")).approvals
         assert ask.deadline == pytest.approx(ask.created + DAY, abs=1)
+
+
+@pytest.mark.parametrize("through", ["call", "child"])
+@pytest.mark.parametrize(
+    "wait",
+    [lambda ctx: ctx.sleep(DAY), lambda ctx: ctx.wait_for("parcel"), lambda ctx: ctx.ask("Pay?")],
+)
+async def test_no_write_gets_past_a_wait_that_is_not_awaited(db, bank, wait, through):
+    async def hasty(ctx):
+        if wait(ctx):
+            for _ in range(2):
+                with suppress(KingpostError):
+                    await (paying()(ctx) if through == "call" else ctx.delegate(billing, "go"))
+
+    billing = solo(db, paying(), bank.refund(), name="billing")
+    async with billing, solo(db, hasty, bank.refund()) as team:
+        run = await team.run("go")
+    assert (run.status, "never awaited" in run.reason, bank.refunds) == ("failed", True, [])
+
+
+async def test_a_write_beside_a_wait_is_made_at_once(db, bank):
+    async def both(ctx):
+        await asyncio.gather(ctx.call("refund", order_id=ORDER, cents=1), ctx.sleep(DAY))
+
+    async with solo(db, both, bank.refund()) as team:
+        assert ((await team.run("go")).status, bank.refunds) == ("sleeping", [(ORDER, 1)])
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "paid_on"),
+    [
+        ((1, "ask"), ("ask", 7), 9),  # another sleep, in another place
+        ((1.5, "ask"), ("ask", 1), 3),
+        ((1, "ask"), (7, "ask"), 7),
+        (("ask", 3), ("ask", 7), 9),
+        (("ask", 7), ("ask", 3), 9),
+        ((1, "ask", 3), ("ask", 3), 5),
+        ((1, "ask"), (1, "ask"), 2),
+    ],
+)
+async def test_a_sleep_that_a_deploy_swaps_in_is_not_skipped(
+    db, bank, skip, before, after, paid_on
+):
+    """The deploy and the answer both come on day 2."""
+
+    def program(acts):
+        async def work(ctx):
+            for act in acts:
+                await (ctx.ask("Pay?") if act == "ask" else ctx.sleep(timedelta(days=act)))
+            await paying()(ctx)
+
+        return solo(db, work, bank.refund(), approval_timeout=None)
+
+    async with program(before) as team:
+        run = await team.run("go")
+        skip(2 * DAY)
+        (ask,) = (await team.get(run.id)).approvals
+        if before[-1] != "ask":
+            await team.answer(ask.id, "yes", by="ann")
+    async with program(after) as team:
+        if before[-1] == "ask":
+            await team.answer(ask.id, "yes", by="ann")
+        day = 2
+        while (await team.get(run.id)).status == "sleeping":
+            skip(DAY + 1)
+            day += 1
+        assert (day, len(bank.refunds)) == (paid_on, 1)
+        assert (await team.replay(run.id)).status == "done"
+
+
+async def test_a_later_moment_counts_after_a_deploy_and_not_for_being_read_from_the_clock(db, skip):
+    async def nap(ctx):
+        await ctx.sleep(until=time.time() + DAY)
+
+    async with solo(db, nap) as before, solo(db, nap, version="2") as after:
+        one, other = await before.run("go"), await before.run("go")
+        skip(DAY)
+        assert (await before.get(one.id)).status == "done"
+        assert (await after.get(other.id)).status == "sleeping"
+        skip(DAY)
+        assert (await after.get(other.id)).status == "done"

@@ -1,7 +1,7 @@
 """The checks that an answer has to pass before it is published."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from kingpost.checks import Action, leaks, unbacked_claims, ungrounded
@@ -23,31 +23,46 @@ async def model_problems(
     translate: Translate | None = None,
     history: History | None = None,
 ) -> dict[str, list[str]]:
-    """What is wrong with a model's answer, given as plain JSON, by the check that found it.
-
-    Claims in a language that the rules cannot read are checked in an English translation."""
-    done, grounded = _done(scope), scope.worker.grounded
-    done += history.writes_behind(answer) if history else []
-
-    for_person = isinstance(answer, dict) and answer.get("needs_human") is True
-    waiting = for_person or bool(history and history.is_waiting)
+    """What is wrong with a model's answer, given as plain JSON, by the check that found it."""
     figures = in_wrong_unit if scope.evidence.has_unread_files else ungrounded
-
-    def claims(text: Any, strict: bool = True) -> list[str]:
-        how = {"general": not grounded, "waiting": waiting, "strict": strict}
-        return unbacked_claims(text, done, _available(scope), scope.evidence, **how)
-
     found = await scope.checking(
         lambda: {
             "leak": leaks(answer, instructions, scope.journal.secrets),
-            "ungrounded": figures(answer, scope.evidence) if grounded else [],
-            "claim": claims(answer),
+            "ungrounded": figures(answer, scope.evidence) if scope.worker.grounded else [],
         }
     )
-    if translate and found["claim"] == [UNREADABLE]:
-        english = await translate(as_text(answer))
-        found["claim"] = await scope.checking(lambda: claims(english, strict=False))
+    found["claim"] = await false_claims(scope, answer, translate, history)
     return {check: problems for check, problems in found.items() if problems}
+
+
+async def false_claims(
+    scope: Scope,
+    answer: Any,
+    translate: Translate | None,
+    history: History | None,
+    elsewhere: Sequence[Action] = (),
+    handed_over: bool = False,
+) -> list[str]:
+    """The actions that an answer reports, and that neither the run nor writes made `elsewhere`
+    bear out. In a language that the rules cannot read, it is checked in an English translation."""
+    done = [*_done(scope), *elsewhere, *(history.writes_behind(answer) if history else ())]
+    waiting = handed_over or needs_human(answer) or bool(history and history.is_waiting)
+    general, tools = not scope.worker.grounded, _available(scope)
+
+    def claims(text: Any, strict: bool = True) -> list[str]:
+        return unbacked_claims(
+            text, done, tools, scope.evidence, general=general, waiting=waiting, strict=strict
+        )
+
+    found = await scope.checking(lambda: claims(answer))
+    if translate and found == [UNREADABLE]:
+        english = await translate(as_text(answer))
+        return await scope.checking(lambda: claims(english, strict=False))
+    return found
+
+
+def needs_human(answer: Any) -> bool:
+    return isinstance(answer, dict) and answer.get("needs_human") is True
 
 
 async def own_problems(scope: Scope, answer: Any) -> list[str]:

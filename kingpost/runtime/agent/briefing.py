@@ -110,7 +110,7 @@ class Briefing:
     def inner_agent(self, scope: Scope) -> Any:
         from kingpost.runtime.agent.langchain.inner_agent import InnerAgent
 
-        return InnerAgent(scope, self.model_calls)
+        return InnerAgent(scope, self.model_calls, partial(self._in_english, scope))
 
     async def recollect(self, scope: Scope, query: str) -> Json:
         return await recall(self._services, scope, query)

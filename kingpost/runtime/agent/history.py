@@ -64,6 +64,12 @@ class History:
         scope.evidence.add_from("error", known["requests"] or None)
         self._add_evidence(_not_undone(self._parts))
 
+    @classmethod
+    async def of_writes(cls, scope: Scope) -> "History":
+        """The session's writes and requests alone, for an agent that keeps its own messages."""
+        known = await scope.once("standing", lambda: standing(scope))
+        return cls(scope, {"keeps": False, "parts": [], "summary": "", **known}, ())
+
     def messages(self) -> list[ChatMessage]:
         """A worker is shown what everyone said, and the calls of the tools that it has."""
         summary = self._known["summary"]

@@ -78,7 +78,8 @@ class Handovers:
             ~held,
         )
         # Three queries, so that each has an index and none reads the runs that merely wait.
-        running = query.where(runs.c.status == "running").order_by(runs.c.priority.desc())
+        running = query.where(runs.c.status == "running", runs.c.reason == "")  # not stranded
+        running = running.order_by(runs.c.priority.desc())
         overdue = query.where(runs.c.status == "waiting", runs.c.id.in_(_OVERDUE))
 
         def find(conn: Connection) -> list[WorkItem]:

@@ -49,6 +49,8 @@ async def decision(
     if recording.asks[subject].status == "pending":
         scope.paused_on.append(subject)
         raise Pause
+    if decided := recording.requests[subject].decided:
+        scope.resumed_at = max(scope.resumed_at, decided.time)
     return recording.asks[subject]
 
 

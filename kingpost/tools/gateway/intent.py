@@ -30,16 +30,17 @@ async def claims_of(scope: Scope, call: Call) -> keys.Claims:
         names = await scope.site.services.former_names(tool.name) if scope.site.services else ()
         former = [digest(name, as_text(business)) for name in names]
         former += [digest(tenant, key) for key in former] if tenant else []
-        return claims._replace(origin=_origin(scope, call, tool.key), former=former)
+        own, *others = (_origin(scope, call, tool.key, name) for name in (tool.name, *names))
+        return claims._replace(origin=own, former=former, former_origins=others)
     mark = row and digest("row", row, tool.name, substance(call.arguments.steady))
     return keys.Claims(row=digest(tenant, mark) if mark and tenant else mark)
 
 
-def _origin(scope: Scope, call: Call, rule: Hook) -> keys.Origin:
+def _origin(scope: Scope, call: Call, rule: Hook, tool: str) -> keys.Origin:
     record, steady = scope.journal.record, call.arguments.steady
     inputs = wanted(rule, steady, ctx=record.user)
     given = {name: value for name, value in steady.items() if name in call.given}
-    owner = record.tenant, call.tool.name, inputs.get("ctx")
+    owner = record.tenant, tool, inputs.get("ctx")
     return keys.Origin(_fingerprint(rule), digest(owner, inputs), digest(owner, given))
 
 

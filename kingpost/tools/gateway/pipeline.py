@@ -48,7 +48,8 @@ async def call_tool(
         if any(name in deploy.altered for deploy in deploys):
             # To fail the run for a deploy's mistake would undo writes that were sound.
             cause = f'the tool "{name}" has changed or gone ({str(error)[:300].rstrip(".")})'
-            raise Stranded(scope.journal.record.id, cause) from error
+            scope.stranded = Stranded(scope.journal.record.id, cause)
+            raise scope.stranded from error
         return refuse(scope, name, args, str(error))
     count_call(scope)
     tool = call.tool
@@ -116,6 +117,8 @@ def _meet(scope: Scope, ended: CallEnded) -> None:
 
 
 async def _make(scope: Scope, call: Call) -> CallEnded:
+    if call.tool.writes:
+        scope.require_may_write()
     try:
         ended = await (_delegate if call.tool.local else write if call.tool.writes else _read)(
             scope, call
@@ -158,6 +161,8 @@ async def _delegate(scope: Scope, call: Call) -> CallEnded:
     try:
         ctx = scope.context.lent_to("tool", call.key)
         result = await call.tool.function(ctx=ctx, **call.values(scope))
+    except Stranded:
+        raise
     except (ToolError, Escalate, Conflict) as error:
         return scope.note(call.event(Called, status="refused", error=str(error)))
     return scope.note(call.event(Called, status="ok", result=plain(result)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kingpost.checks.arguments import amounts, targets
+from kingpost.checks.handed_on import written_in
 from kingpost.checks.sources import (
     Problem,
     Rules,
@@ -11,6 +12,7 @@ from kingpost.checks.sources import (
     ungrounded_arguments,
     unsourced,
     unsourced_in_request,
+    unsourced_values,
 )
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import Called, CallEnded
@@ -32,8 +34,13 @@ class SentBack(KingpostError):
 
 async def check_sources(scope: Scope, call: Call) -> str:
     """Why a person has to see a model's call, if one does. It may raise `SentBack`."""
-    check = _check_write if call.tool.writes else _check_read
-    return await scope.checking(lambda: check(scope, call)) if call.proposed else ""
+    if call.proposed:
+        check = _check_write if call.tool.writes else _check_read
+    elif scope.evidence.retold and call.tool.writes:
+        check = _check_handed_on
+    else:
+        return ""
+    return await scope.checking(lambda: check(scope, call))
 
 
 def add_evidence(scope: Scope, call: Call, ended: CallEnded) -> None:
@@ -54,6 +61,15 @@ def _check_read(scope: Scope, call: Call) -> str:
         if problems:
             raise SentBack(" ".join(problems[:_TOLD]))
     return ""
+
+
+def _check_handed_on(scope: Scope, call: Call) -> str:
+    """Code cannot tell what a model has put in its run's input, and cannot be sent back."""
+    args, evidence = call.arguments.steady, scope.evidence
+    facts = written_in(args, [fact for fact, was in evidence.retold.items() if was != "stated"])
+    problems = unsourced_values(args, evidence, Rules(None, prose=False)) if facts else []
+    found = [problem.text for problem in problems if str(problem.argument.value) in facts]
+    return " ".join(["A model wrote this run's input.", *found[:_TOLD]]) if found else ""
 
 
 def _check_write(scope: Scope, call: Call) -> str:

@@ -13,13 +13,15 @@ from typing import Any, TypeVar
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables.config import var_child_runnable_config
 
-from kingpost.checks.walking import parsed
+from kingpost.checks.walking import fold, leaves, parsed
 from kingpost.core.chat import Reply, Request
 from kingpost.core.errors import KingpostError, ModelError
-from kingpost.core.events import CallEnded
+from kingpost.core.events import CallEnded, CheckFailed
 from kingpost.core.jsonish import Json, as_text, digest
 from kingpost.core.signals import Pause
 from kingpost.core.tool import IN_WORKER, Tool
+from kingpost.runtime.agent.answers import Translate, false_claims, needs_human
+from kingpost.runtime.agent.history import History
 from kingpost.runtime.agent.langchain.chat_model import StepChatModel
 from kingpost.runtime.agent.langchain.sources import ThreadEvidence, sources_in
 from kingpost.runtime.agent.langchain.tools import AgentCall, Answer, GuardedTool, calls_in
@@ -38,11 +40,20 @@ def _may_pause(tool: Tool) -> bool:
     return bool(tool.writes or tool.approval or tool.local)
 
 
+def _words(value: Any) -> str:
+    return "\n".join(fold(str(leaf)) for _, leaf, _ in leaves(value))
+
+
 class InnerAgent:
     """One entry of a step has one. `converse` begins a conversation about a goal."""
 
-    def __init__(self, scope: Scope, converse: Callable[[Scope, str], ModelCalls]) -> None:
-        self._scope, self._converse = scope, converse
+    def __init__(
+        self, scope: Scope, converse: Callable[[Scope, str], ModelCalls], translate: Translate
+    ) -> None:
+        self._scope, self._converse, self._translate = scope, converse, translate
+        self._answers: list[Any] = []
+        """The model's texts, and its calls of others' tools, as a structured response is one."""
+        self._last_word = ""
         self._evidence, self._writing = ThreadEvidence(scope), asyncio.Lock()
         self._arrived = defaultdict[object, asyncio.Event](asyncio.Event)
         self._conversations: dict[str, ModelCalls] = {}
@@ -112,16 +123,36 @@ class InnerAgent:
         for call in reply.calls:
             if call.name not in offered or not isinstance(parsed(call.arguments or "{}"), dict):
                 refuse(scope, call.name, {}, "It is no tool, or its arguments are not valid JSON.")
+        own = {tool.name for tool in self.tools} if reply.calls else ()
+        self._answers += [parsed(call.arguments) for call in reply.calls if call.name not in own]
+        self._answers.append(parsed(reply.text))
+        if tools and not reply.calls:
+            self._last_word = reply.text
         return reply
 
-    def undone(self, answer: Any) -> str:
-        """Why a person has to see the worker's result: a write was sent back, and never made."""
+    async def undone(self, result: Any) -> str:
+        """Why a person has to see the worker's result: a write that was sent back, or that the
+        model says it has made, is not made. By now the worker's code has made its own writes."""
         scope = self._scope
         sent_back = SentBackWrites(scope, Toolset(scope))
         for event in scope.track.calls:
             if isinstance(event, CallEnded) and event.attempt == scope.attempt:
                 sent_back.see(event)
-        return sent_back.undone(answer if isinstance(answer, str) else "")
+        if undone := sent_back.undone(result if isinstance(result, str) else ""):
+            return undone
+        # Drafts that the code has thrown away claim nothing.
+        kept = _words(result)
+        answers = [a for a in self._answers if all(w in kept for w in _words(a).split("\n"))]
+        for answer in {digest(a): a for a in (parsed(self._last_word), *answers) if a}.values():
+            if problems := await self._false_claims(answer, needs_human(result)):
+                scope.note_once(CheckFailed(check="claim", problems=problems))
+                return f"The answer failed its checks. {' '.join(problems[:5])}"
+        return ""
+
+    async def _false_claims(self, answer: Any, handed_over: bool) -> list[str]:
+        scope, shown = self._scope, self._evidence.writes
+        history = await History.of_writes(scope) if scope.journal.record.session else None
+        return await false_claims(scope, answer, self._translate, history, shown, handed_over)
 
     async def _queue_up(self, call: AgentCall, messages: Sequence[BaseMessage]) -> None:
         """Let the reply's earlier calls go first. LangGraph starts them together, and a step that

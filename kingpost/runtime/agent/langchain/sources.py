@@ -5,7 +5,10 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
+from kingpost.checks import Action
 from kingpost.checks.evidence import Origin
+from kingpost.checks.verbs import FAMILY, verb
+from kingpost.checks.walking import name_words
 from kingpost.core.jsonish import Json, digest
 from kingpost.tools.scope import Scope
 from kingpost.tools.trimming import NOT_RUN, data_in
@@ -38,6 +41,11 @@ def origin_of(message: BaseMessage) -> Origin:
     return "operator" if isinstance(message, SystemMessage) else "user"
 
 
+def _names_an_action(tool: str) -> bool:
+    """As `send_mail` does and `get_refund` does not. A foreign tool declares no risk."""
+    return any(verb(word) in FAMILY.values() for word in name_words(tool)[:1])
+
+
 class ThreadEvidence:
     """Adds each source to a step's evidence once, however often its thread is read."""
 
@@ -45,6 +53,8 @@ class ThreadEvidence:
         self._scope = scope
         self._seen = {digest({"origin": "user", "text": scope.input})}  # which the step has
         self._given: set[tuple[str, str]] = set()
+        self.writes: list[Action] = []
+        """Those that only the messages show: of an earlier turn, or of a foreign tool."""
 
     def given(self, tool: str, text: str) -> None:
         """Pass over a result that the gateway has added itself."""
@@ -61,9 +71,14 @@ class ThreadEvidence:
                 scope.evidence.files["message"] = False
             elif (tool := scope.worker.toolbox.get(name)) is None:
                 scope.evidence.add_from(origin, text, source.get("args"))
+                if origin == "tool" and _names_an_action(name):
+                    self.writes.append(Action(name, "", source["args"], text))
             else:
                 scope.evidence.add_from(origin, data_in(text), source["args"], tool.description)
                 if origin == "tool" and tool.writes:
                     scope.shown_writes.append((tool.name, source["args"]))
+                    self.writes.append(
+                        Action(name, tool.description, source["args"], data_in(text))
+                    )
             if origin == "tool":
                 scope.succeeded.add(name)

@@ -1,0 +1,87 @@
+"""Whether a question that new code asks is one that a person has answered, in other words.
+
+To ask again costs a minute, and an answer to another question may move money. So two questions are
+the same only if all that one of them is about is in the other.
+"""
+
+import re
+from collections.abc import Set
+
+from kingpost.checks.walking import fold
+from kingpost.memory.terms import UNSPACED, stem
+from kingpost.tools.reentry import rewording
+
+_WORDS = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_SAME = {
+    "n't": " not",
+    "how much": "which amount",
+    "how many": "which number",
+    "是否": "",
+    "为什么": " why ",
+    "什么时候": " when ",
+    "什么": "哪",
+    "请问": "",
+}
+_FILLERS = frozenset(
+    re.findall(
+        "[a-z]+|[^ ]",
+        "a an the this that it its i we you us me my our your s is are am was were be been do "
+        "does did has have had shall should will would can could may must please kindly tell give "
+        "say confirm enter provide want like need whether if of for to in at on with ok okay "
+        "的了是在我你您们吗呢吧啊这那个一请要该应",
+    )
+)
+_CHOOSING = frozenset({"which", "what", "哪"})
+_TURNING = frozenset(
+    re.findall(
+        "[a-z]+|[^ ]",
+        "not no never without except and or also again twice instead only all more less before "
+        "after off from when where who why how 不没未别无非和并或再又也只全前后从谁",
+    )
+)
+"""One of these, more or less, makes another question of the same words."""
+
+
+def same_question(one: str, other: str) -> float:
+    """How alike two questions are, or 0 if they may ask different things."""
+    first, second = sorted((_words(one), _words(other)), key=lambda words: len(words - _CHOOSING))
+    known = {_respelt(word, second) for word in first}
+    second = {_respelt(word, known) for word in second}
+    about, chooses = known - _CHOOSING, [bool(words & _CHOOSING) for words in (known, second)]
+    if not (about and about <= second and _TURNING.isdisjoint(second - about)):
+        return 0
+    # "Give the account." asks which, and "Close the account?" does not.
+    closed = any(_is_closed(text) for text in (one, other))
+    return 0 if closed and chooses[0] != chooses[1] else rewording(one, other)
+
+
+def _words(question: str) -> set[str]:
+    text = fold(question)
+    for phrase, same in _SAME.items():
+        text = text.replace(phrase, same)
+    words = {_respelt(word, _FILLERS | _CHOOSING) for word in _WORDS.findall(text)}
+    return {word if word in _TURNING else stem(word) for word in words - _FILLERS}
+
+
+def _is_closed(question: str) -> bool:
+    """Whether it is answered with yes or no."""
+    text = fold(question)
+    return text.endswith("?") and _words(question).isdisjoint(_CHOOSING)
+
+
+def _respelt(word: str, known: Set[str]) -> str:
+    """The known word that this is but for a letter left out, or two that are swapped."""
+    if word in known or word in _TURNING:
+        return word
+    return next((k for k in sorted(known) if len(k + word) >= 9 and _slip(word, k)), word)
+
+
+def _slip(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    if short[0] != long[0] or not long.isalpha():
+        return False
+    places = range(1, len(long) - 1)
+    return any(
+        short in (long[:n] + long[n + 1 :], long[:n] + long[n + 1] + long[n] + long[n + 2 :])
+        for n in places
+    )
