@@ -5,7 +5,8 @@ the same only if all that one of them is about is in the other.
 """
 
 import re
-from collections.abc import Set
+from collections.abc import Collection
+from typing import Literal
 
 from kingpost.checks.walking import fold
 from kingpost.memory.terms import UNSPACED, stem
@@ -32,11 +33,12 @@ _FILLERS = frozenset(
     )
 )
 _CHOOSING = frozenset({"which", "what", "哪"})
+_PAST = frozenset({"did", "was", "were", "has", "have", "had"})
 _TURNING = frozenset(
     re.findall(
         "[a-z]+|[^ ]",
         "not no never without except and or also again twice instead only all more less before "
-        "after off from when where who why how 不没未别无非和并或再又也只全前后从谁",
+        "after off from when where who why how 不没未别无非和并或再又也只全前后从谁已",
     )
 )
 """One of these, more or less, makes another question of the same words."""
@@ -44,36 +46,46 @@ _TURNING = frozenset(
 
 def same_question(one: str, other: str) -> float:
     """How alike two questions are, or 0 if they may ask different things."""
-    first, second = sorted((_words(one), _words(other)), key=lambda words: len(words - _CHOOSING))
-    known = {_respelt(word, second) for word in first}
-    second = {_respelt(word, known) for word in second}
-    about, chooses = known - _CHOOSING, [bool(words & _CHOOSING) for words in (known, second)]
-    if not (about and about <= second and _TURNING.isdisjoint(second - about)):
+    first, second = sorted(map(_words, (one, other)), key=len)
+    first = [_respelt(word, second) for word in first]
+    second = [_respelt(word, first) for word in second]
+    in_order = iter(second)
+    if not (first and all(word in in_order for word in first)):
+        return 0
+    if not _TURNING.isdisjoint(set(second) - set(first)):
         return 0
     # "Give the account." asks which, and "Close the account?" does not.
-    closed = any(_is_closed(text) for text in (one, other))
-    return 0 if closed and chooses[0] != chooses[1] else rewording(one, other)
+    kinds = {_kind(one), _kind(other)}
+    return rewording(one, other) if len(kinds - {"request"}) < 2 else 0
 
 
-def _words(question: str) -> set[str]:
+def _spelt_out(question: str) -> list[str]:
     text = fold(question)
     for phrase, same in _SAME.items():
         text = text.replace(phrase, same)
-    words = {_respelt(word, _FILLERS | _CHOOSING) for word in _WORDS.findall(text)}
-    return {word if word in _TURNING else stem(word) for word in words - _FILLERS}
+    return [_respelt(word, _FILLERS | _CHOOSING) for word in _WORDS.findall(text)]
 
 
-def _is_closed(question: str) -> bool:
-    """Whether it is answered with yes or no."""
-    text = fold(question)
-    return text.endswith("?") and _words(question).isdisjoint(_CHOOSING)
+def _words(question: str) -> list[str]:
+    """What it is about, in order."""
+    words = (word for word in _spelt_out(question) if word not in _FILLERS | _CHOOSING)
+    return [word if word in _TURNING else stem(word) for word in words]
 
 
-def _respelt(word: str, known: Set[str]) -> str:
+def _kind(question: str) -> Literal["choice", "request", "past", "other"]:
+    words = _spelt_out(question)
+    if not _CHOOSING.isdisjoint(words):
+        return "choice"
+    if not _PAST.isdisjoint(words[:1]):
+        return "past"
+    return "other" if "?" in fold(question) else "request"
+
+
+def _respelt(word: str, known: Collection[str]) -> str:
     """The known word that this is but for a letter left out, or two that are swapped."""
     if word in known or word in _TURNING:
         return word
-    return next((k for k in sorted(known) if len(k + word) >= 9 and _slip(word, k)), word)
+    return next((k for k in sorted(known) if len(k + word) > 8 and _slip(word, k)), word)
 
 
 def _slip(one: str, other: str) -> bool:
