@@ -102,8 +102,8 @@ class Scope(AttemptLog):
         self.shown_writes: list[tuple[str, Json]] = []
         """The calls of its writes that an agent's messages show as answered."""
         self.paused_on: list[str] = []
-        self.resumed_at = 0.0
-        """When the latest of the waits and requests that this entry has passed came to its end."""
+        self.passed = 0, 0.0
+        """Of the wait or request that this entry last passed: its place, and when it ended."""
         self.unawaited = Unawaited()
         self.stranded: Stranded | None = None
         """Why the step cannot go on with this code, though the worker may have caught it."""

@@ -74,7 +74,7 @@ async def _wait(scope: Scope, wait: Slept, branch: Branch | None) -> Any:
         if rest.subject not in waits.begun:
             await _journal(scope, rest)
         woke = _ended(scope, rest.subject)
-    scope.resumed_at = max(scope.resumed_at, woke.time)
+    scope.passed = waits.begun[woke.subject].seq, woke.time
     if branch:
         branch.last_wait = subject
     if wait.name and not woke.id:
@@ -104,13 +104,16 @@ def _rest_of(scope: Scope, wait: Slept, then: Slept) -> Slept | None:
     one such rest for each deploy, or a length that is read from the clock might never end."""
     if wait.name or wait.branch or not scope.mode.real:
         return None
-    deploys = sum(deploy.seq > then.seq for deploy in scope.recording.deploys)
-    if wait.seconds == then.seconds and (wait.seconds is not None or not deploys):
+    deploys = [deploy.seq for deploy in scope.recording.deploys if deploy.seq > then.seq]
+    writes = [(write.intent.seq, write.intent.time) for write in scope.written[-1:]]
+    place, since = max((then.seq, then.time), scope.passed, *writes)
+    # What the old code did after the sleep, today's has done before it.
+    has_moved = deploys and then.seq < place < deploys[0]
+    if wait.seconds == then.seconds and not (deploys if wait.seconds is None else has_moved):
         return None
-    rest = replace(wait, subject=digest(then.subject, "rest", deploys))
-    if wait.seconds is not None:  # from where it began, or from what the code now does before it
-        written = (write.intent.time for write in scope.written)
-        rest.until = max(then.time, scope.resumed_at, *written) + wait.seconds
+    rest = replace(wait, subject=digest(then.subject, "rest", len(deploys)))
+    if wait.seconds is not None:
+        rest.until = since + wait.seconds
     is_due = rest.subject in scope.recording.waits.begun or (rest.until or 0) > time.time()
     return rest if is_due else None
 

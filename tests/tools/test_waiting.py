@@ -11,6 +11,7 @@ import pytest
 
 from kingpost import KingpostError, Plan, Step, Team, Worker, tool
 from kingpost.core.errors import Conflict, NotFound
+from kingpost.core.jsonish import digest
 from kingpost.core.run import Simulation
 from kingpost.evals.capturing import case_from_run
 from kingpost.evals.cases import Case
@@ -459,6 +460,7 @@ async def test_a_write_beside_a_wait_is_made_at_once(db, bank):
     [
         ((1, "ask"), ("ask", 7), 9),  # another sleep, in another place
         ((1.5, "ask"), ("ask", 1), 3),
+        ((1, "ask"), ("ask", 1), 3),
         ((1, "ask"), (7, "ask"), 7),
         (("ask", 3), ("ask", 7), 9),
         (("ask", 7), ("ask", 3), 9),
@@ -477,7 +479,7 @@ async def test_a_sleep_that_a_deploy_swaps_in_is_not_skipped(
                 await (ctx.ask("Pay?") if act == "ask" else ctx.sleep(timedelta(days=act)))
             await paying()(ctx)
 
-        return solo(db, work, bank.refund(), approval_timeout=None)
+        return solo(db, work, bank.refund(), approval_timeout=None, version=digest(acts))
 
     async with program(before) as team:
         run = await team.run("go")

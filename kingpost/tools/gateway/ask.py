@@ -49,8 +49,8 @@ async def decision(
     if recording.asks[subject].status == "pending":
         scope.paused_on.append(subject)
         raise Pause
-    if decided := recording.requests[subject].decided:
-        scope.resumed_at = max(scope.resumed_at, decided.time)
+    if (made := recording.requests[subject]).decided:
+        scope.passed = made.asked.seq, made.decided.time
     return recording.asks[subject]
 
 
