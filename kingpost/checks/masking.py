@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from kingpost.checks.phones import LONGEST, SHORTEST, is_phone
 from kingpost.checks.walking import name_words
+from kingpost.core.notation import CODES, NAME, SPOKEN, SYMBOL
 
 SHORTEST_SECRET = 4
 STRUCK = "[secret]"
@@ -36,7 +37,8 @@ _YEAR, _DAY = r"(?:19|20)\d\d", r"(?:3[01]|[12]\d|0?[1-9])"
 _NO_PHONE = re.compile(
     rf"""(?<![\d+])(?<!\d[-.])(?:
       {_YEAR}[-./]{_DAY}[-./]{_DAY} | {_DAY}[-./]{_DAY}[-./]{_YEAR} | {_YEAR}-{_YEAR}
-      | {_YEAR}(?:0[1-9]|1[0-2])[0-3]\d | \d\d?:\d\d(?::\d\d)?(?:\.\d+)?
+      | {_YEAR}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])
+      | \d\d?:\d\d(?::\d\d)?(?:\.\d+)?
       | \d+\.\d\d? | \d{{1,2}}\.\d+ | \d+\.\d{{5,}} | \d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?
     )(?![-.]?\d) | \+\d+\.\d\d?(?![-.]?\d)""",
     re.VERBOSE | re.ASCII,
@@ -49,7 +51,10 @@ _DIGITS = re.compile(
     re.ASCII,
 )
 _ESCAPE = re.compile(r"\\(?:[nrtbf]|u[0-9a-fA-F]{4})")
-_ENOUGH = re.compile(r"[0-9][0-9 ()./-]{5}[0-9]")
+_ENOUGH = re.compile(r"[0-9][0-9 ()./-]{4}[0-9]")
+_SUM = re.compile(r"[1-9]\d{0,2}(?:[ .]?\d{3})+")
+_CURRENCY_BEFORE = re.compile(rf"(?:(?<![A-Za-z])(?:{CODES})|{SYMBOL}) $")
+_CURRENCY_AFTER = re.compile(rf" ?(?:(?:{CODES})(?![A-Za-z])|{SYMBOL}|{NAME}|{SPOKEN})(?! ?\d)")
 _NAMED = r"s?(?: ?(?:number|no\.?|id|is|号码|号|码|是|为)){0,3}"
 _GAP = _NAMED + r"(?: (?:me|us|at|on)){0,2}[\s\"':：=.\[]{0,5}$"
 _PHONE = re.compile(
@@ -58,7 +63,7 @@ _PHONE = re.compile(
 _CARD = re.compile(rf"(?:(?<!gift )card|\bpan|visa|amex|卡){_GAP}")
 _OTHER = re.compile(
     r"(?:\b(?:order|tracking|invoice|ticket|run|sku|item|product|id|ref\.?|reference|timestamp"
-    r"|time|(?:created|updated) at|amount|total|cents|version)|订单|运单|单号|编号|流水|金额)"
+    r"|time|(?:created|updated) at|amount|total|price|cents|version)|订单|运单|单号|编号|流水|金额)"
     rf"{_NAMED}[ \"':：=\[]{{0,5}}$"
 )
 _OWN_ID = re.compile(r"(?:ticket |run )?id|ticket (?:number|no)|工单编?号|编号")
@@ -90,6 +95,13 @@ def _cards(text: str, key: str) -> Iterator[Span]:
             yield *match.span(), "[card]"
 
 
+def _is_money(text: str, start: int, end: int) -> bool:
+    """Whether a currency stands beside the digits, and is not that of another number."""
+    before = _CURRENCY_BEFORE.search(text, max(0, start - 5), start)
+    leads = before and not text[: before.start()][-2:].strip()[-1:].isdigit()
+    return bool(_SUM.fullmatch(text, start, end) and (leads or _CURRENCY_AFTER.match(text, end)))
+
+
 def _phones(text: str, key: str) -> Iterator[Span]:
     """Numbers that follow one another are one row of digits, so each stretch of it is tried."""
     text = _NO_PHONE.sub(lambda known: "~" * len(known[0]), text)
@@ -99,6 +111,8 @@ def _phones(text: str, key: str) -> Iterator[Span]:
         words = [word.span() for word in re.compile("[^ /]+").finditer(text, *row.span())]
         label, end = _label(row, key), 0
         called = _PHONE.search(label)
+        if not called and _is_money(text, *row.span()):
+            continue
         # A label covers only the number right after it.
         other = not called and _OTHER.search(label) and not row[0].startswith(("+", "("))
         for first, (start, _) in enumerate(words):

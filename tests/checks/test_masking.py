@@ -28,6 +28,11 @@ from kingpost.checks.masking import masker
         ("是{}", "１３８ １２３４ ５６７８"),
         ('sms(to="{}")', "0033612345640"),
         ("phone={}", "5550133"),
+        ("Tel {}", "312345"),
+        ("Jón Einarsson\n{}", "6612087"),
+        ("Jógvan, {}", "21 40 87"),
+        ("It cost 20 EUR {}", "40612087"),
+        ("{} $20 is owed", "40612087"),
     ],
 )
 def test_a_phone_number_is_masked_however_it_is_written(sentence, private):
@@ -47,6 +52,17 @@ def test_every_countrys_example_is_masked_in_its_international_form():
             assert mask(f"I am on {written} now") == "I am on [phone] now"
 
 
+def test_every_countrys_example_of_seven_digits_or_more_is_masked_in_its_local_form():
+    for region in phonenumbers.SUPPORTED_REGIONS:
+        for kind in (PhoneNumberType.FIXED_LINE, PhoneNumberType.MOBILE):
+            number = phonenumbers.example_number_for_type(region, kind)
+            written = (
+                phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL) if number else ""
+            )
+            if len(digits := phonenumbers.normalize_digits_only(written)) >= 7:
+                assert mask([f"Ana\n{written}", f"Ana\n{digits}"]) == ["Ana\n[phone]"] * 2, region
+
+
 @pytest.mark.parametrize(
     "kept",
     [
@@ -54,6 +70,8 @@ def test_every_countrys_example_is_masked_in_its_international_form():
         "2025-03-04 10:30:00.123456, 04.03.2025, 20250304, 2024-2025, 1735689600",
         "$25000000, 25,000,000.50, 1 000 000, 3.14159265, 612345.78, +1234567.50",
         "ORD-4155550133 112-3456789-1234567 550e8400-e29b-41d4-a716-446655440000",
+        "1250400 VND, IDR 2 350 400, 退款2350400元, price=2350400, over 2500000",
+        "Is 10045678 on its way to 200120?",
         "steps 1 2 3 4 5 6 7 8 9",
     ],
 )
