@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from kingpost.checks.walking import normal
 from kingpost.teams.parts.words import CHINESE
 
-_CONTACT = re.compile(r"[!-~]{1,64}@[!-~]+|(?:https?://|www\.)[!-~]+|\+?\d[\d -]{8,}\d")
+_CONTACT = re.compile(
+    r"(?:[!-~à-ɏ]{1,64}|(?<=\w))@(?:\w{1,63}\.)?[!-~]+|(?:https?://|www\.)[!-~]+|\+?\d[\d -]{8,}\d"
+)
 _LED = (
     r"(?:\border\b ?(?:(?:number|no\b\.?|id\b|ref\w*\.?)(?: is)?)?|"
     r"(?:[订訂]?[单單][编編]?[号號]|订单|訂單)[是为]?)?[ :#]{0,3}"

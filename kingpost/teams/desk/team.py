@@ -177,10 +177,11 @@ def classifiers(known: Knowledge, with_model: bool) -> list[Worker]:
 def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
     @tool(risk="read")
     def lookup_order(
-        ctx: Context, references: list[str], sender: dict[str, str], quoted: list[str]
+        ctx: Context, numbers: list[str], sender: dict[str, str], quoted: list[str]
     ) -> Lookup:
         """Find the sender's order among the numbers that a ticket quotes."""
-        lookup = look_up(known.orders_now(), references, quoted, sender)
+        # Some are phone numbers, which a trace would leave unmasked under the name of an id.
+        lookup = look_up(known.orders_now(), numbers, quoted, sender)
         known.note_lookup(lookup)
         # An eval or a shadow run is judged on the orders, not on what real runs have refunded.
         order_id = lookup.order.get("order_id")
@@ -189,7 +190,7 @@ def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
         return lookup
 
     async def look(ctx: Context, ticket: Ticket) -> Lookup:
-        numbers = {"references": ticket.references(), "quoted": references_in(ticket.quoted)}
+        numbers = {"numbers": ticket.references(), "quoted": references_in(ticket.quoted)}
         if not any(numbers.values()):
             return Lookup(outcome="none")
         try:
@@ -201,13 +202,17 @@ def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
     async def run(ctx: Context) -> Diagnosis:
         ticket, sorting = Ticket.of(ctx.input), Sorting(**ctx.results["classify"])
         reading, lookup = await known.reader.read(ctx, ticket), await look(ctx, ticket)
-        if lookup.withheld and not refunds.is_asked(reading, None):
+        withheld = lookup.order if lookup.withheld and not refunds.is_asked(reading, None) else {}
+        if withheld:  # The ticket is answered as if there were no such order.
             lookup = Lookup(outcome="anonymous")
         case = (ticket, sorting, reading, lookup)
         found = begin(*case, known.policy)
         found.by = ctx.worker
         if not refunds.is_asked(reading, lookup.order.get("status")):
-            return answer(found, *case, known.replies.ready(ticket))
+            found = answer(found, *case, known.replies.ready(ticket))
+            if withheld and found.finding == "not_found":  # Whoever takes it over may see it.
+                found.order, found.withheld = withheld, True
+            return found
         strange = known.reader.strange_to_refunds
         found = refunds.decide(found, *case, known.policy, ctx.now().date(), strange)
         if found.cleared:  # A model is asked only now, so it can hold a refund and release none.
@@ -221,28 +226,49 @@ def diagnoser(known: Knowledge, ledger: Ledger) -> Worker:
 
 
 def cashier(known: Knowledge, ledger: Ledger) -> Worker:
+    def diagnosis(ctx: Context) -> Diagnosis:
+        """A person may refund a ticket that the desk could not diagnose."""
+        return Diagnosis(**ctx.results.get("diagnose") or {"severity": "medium"})
+
     def within_the_order(ctx: Context, order_id: str, amount: float) -> str | None:
-        """Holds for an approver's edit too, and for the records as they are when it is paid."""
-        order, found = known.orders_now().get(order_id), ctx.results["diagnose"] or {}
-        if order is None or order_id != found.get("order", {}).get("order_id"):
-            return f"{order_id} is not the order that the ticket is about."
+        """Holds for an approver's edit too, and for the records as they are when it is paid.
+        Where the desk settled on no order, the person who has the ticket names one."""
+        if (order := known.orders_now().get(order_id)) is None:
+            return f"The orders file has no {order_id}."
+        found = diagnosis(ctx)
+        if order_id != (about := (found.order or order.facts)["order_id"]):
+            return f"{order_id} is not the order that the ticket is about. That is {about}."
+        if order.standing(Ticket.of(ctx.input).sender) == "not theirs":
+            return f"{order_id} is another customer's order."
         if not 0.01 <= amount <= order.refundable:
             return f"The refund must be above 0 and at most {order.refundable:.2f}."
-        news = " ".join(fault for fault in order.faults if fault not in found["holds"])
-        return f"The order has changed since the ticket was read. {news}" if news else None
+        if amount != round(amount, 2):
+            return "The refund must have at most two decimal places."
+        news = " ".join(fault for fault in order.faults if fault not in found.holds)
+        if news and found.finding == "refund_due":
+            return f"The order has changed since the ticket was read. {news}"
+        return None
+
+    def why_ask(ctx: Context, order_id: str) -> str:
+        """A refund that a person begins is put to them with what the records hold against it."""
+        found, order = diagnosis(ctx), known.orders.get(order_id)
+        if order and found.finding != "refund_due":
+            found.holds = [*order.faults]
+        return found.why_ask
 
     @tool(
         risk="write",
         idempotent=True,
         key=lambda order_id: f"sample {order_id}" if is_sample(order_id) else order_id,
         require=within_the_order,
-        approval=lambda ctx: Diagnosis(**ctx.results["diagnose"]).why_ask,
+        approval=why_ask,
         undo=ledger.undo,
         simulate=lambda order_id, amount: {"order_id": order_id, "amount": amount},
     )
     def refund(ctx: Context, order_id: str, amount: float, sender_is_owner: bool) -> dict[str, Any]:
         """Refund an order, by entering it in the desk's ledger."""
-        currency = ctx.results["diagnose"]["order"]["currency"]
+        order = known.orders.get(order_id)
+        currency = order.facts["currency"] if order else UNKNOWN
         return ledger.refund(ctx, order_id, round(amount, 2), currency)
 
     async def run(ctx: Context) -> Diagnosis:
