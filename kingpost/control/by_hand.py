@@ -68,6 +68,11 @@ def is_unsettled(record: RunRecord, recording: Recording) -> bool:
     return record.ended is None or bool(recording.doubts)
 
 
+def bars_retry(run: Journalled) -> bool:
+    """Whether a retry of the run that this write is for could make it a second time."""
+    return is_unsettled(*run) or any(write.stands for write in run[1].writes.values())
+
+
 async def begin(
     services: Services, source: Journal, name: str, args: Json, by: str, number: int
 ) -> str:

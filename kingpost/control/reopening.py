@@ -8,6 +8,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from kingpost.control import by_hand as hand
+from kingpost.control.result_type import check_fields, final_type
 from kingpost.core.board import FAILED
 from kingpost.core.errors import Conflict, Halted
 from kingpost.core.events import Resolved, Retried, UndoRequested
@@ -69,6 +70,16 @@ def check_retry(services: Services, record: RunRecord, recording: Recording) -> 
         raise Conflict(f'The writes of run "{id}" were undone. Start a new run instead.')
 
 
+def has_work_left(services: Services, record: RunRecord, recording: Recording) -> bool:
+    """Whether a retry would do anything. A run that went on without a rejected call is whole."""
+    if record.status != "partial" or not recording.plans or recording.doubts:
+        return True
+    ended = all(track.status in ("done", "skipped") for track in recording.tracks.values())
+    return not ended or bool(
+        _stale(services.spec.restore(recording.plans[-1].plan), recording).again
+    )
+
+
 async def retry(services: Services, id: str, by: str | None = None) -> None:
     """Set a run going again, to do only what is missing."""
     record, events = await services.store.runs.load(id)
@@ -77,7 +88,7 @@ async def retry(services: Services, id: str, by: str | None = None) -> None:
         recording, spec = journal.recording, services.spec
         check_retry(services, journal.record, recording)
         for record, made in await hand.made_for(services.store, id):
-            if hand.is_unsettled(record, made) or any(w.stands for w in made.writes.values()):
+            if hand.bars_retry((record, made)):
                 raise Conflict(
                     f'A person has made a write for run "{id}", which the team could make again. '
                     f'Close the run yourself, or first cancel or undo run "{record.id}".'
@@ -104,8 +115,9 @@ async def undo(services: Services, id: str, request: UndoRequested) -> None:
         await journal.reopen(request)
 
 
-async def resolve(services: Services, id: str, output: Any, by: str) -> None:
-    """Close a run that is escalated, or whose output has `needs_human`, with a person's result."""
+async def resolve(services: Services, id: str, output: Any, by: str, checked: bool = False) -> None:
+    """Close a run that is escalated, or whose output has `needs_human`, with a person's result.
+    One from a form is already `checked`, and may hold a blank that nobody could fill in."""
     record = await services.store.runs.record(id)
     status = record.status if record.needs_person else "escalated"
     async with _ended(services, id, (status,), "resolved") as journal:
@@ -115,9 +127,13 @@ async def resolve(services: Services, id: str, output: Any, by: str) -> None:
             raise Conflict(f'Run "{id}" has a write in doubt. Retry it, to settle that first.')
         if any(hand.is_unsettled(*each) for each in await hand.made_for(services.store, id)):
             raise Conflict(f'A person\'s write for run "{id}" has not ended. See to that first.')
+        output = plain(output)
+        if not checked:
+            kind = final_type(services.spec, journal.recording)
+            check_fields(kind, output, journal.record.output)
         escalated = f"been escalated: {journal.record.reason}"
         was = escalated if status == "escalated" else "asked for a person."
-        journal.note(Resolved(by=named(by), output=(output := plain(output))))
+        journal.note(Resolved(by=named(by), output=output))
         journal.record.escalation = "resolved"
         said = Part(kind="person", content=output, by=by)
         await journal.end(Verdict("done", f"Resolved by {by}. It had {was}", output), said)

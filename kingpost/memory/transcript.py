@@ -68,7 +68,7 @@ def words(parts: Sequence[Part]) -> list[ChatMessage]:
 def _said(part: Part) -> str:
     """Of an output with a `reply`, only that was said. Its other fields are for staff."""
     content = part["content"]
-    if part["kind"] == "answer" and isinstance(content, dict):
+    if part["kind"] in ("answer", "person") and isinstance(content, dict):
         content = content.get("reply", content)
     return as_text(content)
 

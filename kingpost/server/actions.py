@@ -40,6 +40,11 @@ def _check_seen(card: Card, seen: str | None) -> None:
         raise Conflict(_("This has changed since you saw it, so nothing was done. Look again."))
 
 
+async def _close(card: Card, form: Form) -> None:
+    services, output = card.team.driver.engine.version_of(card.record), card.form.read(form)
+    await reopening.resolve(services, card.record.id, output, card.who.name, checked=True)
+
+
 @router.post("/new")
 async def submit(request: Request, service: Serving, who: Submitter, form: Form) -> Response:
     team = service.team
@@ -104,7 +109,7 @@ async def decide_many(
             if not card.may_be_picked or (action == "reject" and not card.ask):
                 raise Conflict(_("Open it, and decide it on its own."))
             if card.ask is None:
-                await team.resolve(card.record.id, card.form.read({}), who.name)
+                await _close(card, {})
             elif action == "approve":
                 await team.approve(card.ask.id, who.name, revision=card.ask.revision, wait=False)
             else:
@@ -137,7 +142,7 @@ async def resolve(
 ) -> Response:
     card = await card_named(service, who, f"run-{id}")
     _check_seen(card, form.get("seen"))
-    await service.team.resolve(id, card.form.read(form), who.name)
+    await _close(card, form)
     return _done(request, form, id)
 
 

@@ -12,6 +12,7 @@ from kingpost.control.story import story_of
 from kingpost.core.errors import Halted, NotFound
 from kingpost.core.run import Approval, Run
 from kingpost.server import schemas, sessions, sse
+from kingpost.server.cards import card_named
 from kingpost.server.rendering import address, as_json, root
 from kingpost.server.schemas import approval_json, run_json
 from kingpost.server.service import (
@@ -176,7 +177,9 @@ async def retry(service: Serving, who: Approver, id: Id, wait: Wait = 0) -> Resp
 @guarded.post("/runs/{id}/resolve", response_model=Run, tags=["Runs"])
 async def resolve(service: Serving, who: Approver, id: Id, body: schemas.Resolution) -> Response:
     """Close a run that is escalated or has needs_human, with a person's result. Role: approve."""
-    await service.record(id)
+    card = await card_named(service, who, f"run-{id}")
+    if not card.outcome and card.record.needs_person:
+        card.form.check_reports(body.output)
     return await _run(service, await service.team.resolve(id, body.output, who.name), 0)
 
 

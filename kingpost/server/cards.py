@@ -172,7 +172,7 @@ class Card(Summary):
 
     @property
     def may_retry(self) -> bool:
-        made = self.made_by_hand or self.is_writing
+        made = any(by_hand.bars_retry((card.record, card.recording)) for card in self.by_hand)
         return not made and can_retry(self.team, self.record, self.recording)
 
     @property

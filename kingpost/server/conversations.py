@@ -3,6 +3,7 @@ A session is named by its hashed id, so that no address shows whose it is."""
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -34,13 +35,15 @@ async def _row(service: Service, id: str) -> Any:
 
 
 def _shown(turns: Sequence[sessions.Turn], hide: Mask) -> Iterator[ChatMessage]:
-    """What was said, and for a model's calls only the tools' names."""
-    for message in (message for turn in turns for message in messages(turn)):
-        if calls := message.get("tool_calls"):
-            tools = ", ".join(call["function"]["name"] for call in calls)
-            yield {**message, "role": "tool", "content": hide(tools)}
-        elif message["role"] != "tool":
-            yield {**message, "content": hide(message["content"])}
+    """What was said, and for the calls between two sayings only the tools' names."""
+    for turn in turns:
+        said = (message for message in messages(turn) if message["role"] != "tool")
+        for calling, row in groupby(said, lambda message: bool(message.get("tool_calls"))):
+            some = list(row)
+            if calling:
+                tools = dict.fromkeys(c["function"]["name"] for m in some for c in m["tool_calls"])
+                some = [{**some[0], "role": "tool", "content": ", ".join(tools)}]
+            yield from ({**message, "content": hide(message["content"])} for message in some)
 
 
 @router.get("")

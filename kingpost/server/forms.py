@@ -1,31 +1,26 @@
 """The form of each thing that a person may fill in: a call, an answer, a result or a write."""
 
-import inspect
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any, get_type_hints
-
-from pydantic import PydanticUserError
+from typing import Any
 
 from kingpost.checks.arguments import holds
 from kingpost.checks.walking import leaves
 from kingpost.control.by_hand import tools_for
+from kingpost.control.result_type import final_type, type_of
 from kingpost.core import verdict
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import Json
+from kingpost.core.jsonish import Json, dumps
 from kingpost.core.outputs import InvalidOutput, schema_of, validated
 from kingpost.core.recording import Recording
-from kingpost.core.routing import able
 from kingpost.core.run import Approval, Effect
 from kingpost.core.tool import Tool
 from kingpost.core.validation import is_number
-from kingpost.core.worker import Worker
 from kingpost.reports.translation import _
 from kingpost.runtime.spec import Spec
 from kingpost.server.editing import Field, FieldError, blaming, edited, fields_of, text_or_object
-from kingpost.server.write_reports import guarded, is_claim, reporting
+from kingpost.server.write_reports import guarded, is_claim, is_report, reporting
 from kingpost.store.runs import RunRecord
 
 _EMPTY = {"number": 0, "integer": 0, "boolean": False, "string": "", "array": [], "object": {}}
@@ -54,6 +49,17 @@ class Form:
             self._check(value)
         return value
 
+    def check_reports(self, given: Any) -> None:
+        """Refuse a program's result if it says of a write what the journal does not."""
+        for field in self.fields:
+            if not (is_report(field, self.tools) and isinstance(given, dict)):
+                continue
+            if len(field.path) == 1 and given.get(field.key, field.value) != field.value:
+                raise KingpostError(
+                    f'"{field.key}" reports a write, and only a real one changes it. '
+                    f"Give {dumps(field.value)}, or leave it out."
+                )
+
     def _check(self, value: Any) -> None:
         """A fault in a locked field is let through, since nobody could put it right."""
         try:
@@ -74,7 +80,7 @@ def for_request(spec: Spec, record: RunRecord, recording: Recording, ask: Approv
         return Form(ask.args, fields_of(ask.args, schema) if ask.args else [])
     if ask.kind != "review":
         return Form(None, [])
-    writes, kind = _standing(recording), _type_of(worker) if worker else None
+    writes, kind = _standing(recording), type_of(worker) if worker else None
     tools = [tool for tool in (worker.tools if worker else ()) if tool.writes]
     tools += [t for w in spec.workers for t in w.tools if any(x.tool == t.name for x in writes)]
     fields = [guarded(field, tools, writes) for field in fields_of(ask.draft, schema_of(kind))]
@@ -86,7 +92,7 @@ def for_result(
 ) -> Form:
     """A person's result for a run that was handed over, after the writes made `by_hand`. It starts
     from the team's own output or draft, and lacking those from what the steps found out."""
-    kind, draft = _final_type(spec, recording), draft_of(record, recording)
+    kind, draft = final_type(spec, recording), draft_of(record, recording)
     schema, own = schema_of(kind), _standing(recording)
     tools = [tool for worker in spec.workers for tool in worker.tools if tool.writes]
     whole = record.status == "escalated" and not (draft and _fits(kind, draft) and kind)
@@ -156,32 +162,6 @@ def _prefilled(field: Field, known: Json) -> Field:
     # The customer's own `text` or `message` is no start for the answer to it.
     fits = value in field.choices or (texts and (field.control == "word" or field.key == "reason"))
     return replace(field, value=value) if field.value is None and field.path and fits else field
-
-
-def _final_type(spec: Spec, recording: Recording) -> Any:
-    if not recording.plans:
-        return None
-    try:
-        plan = spec.restore(recording.plans[-1].plan)
-    except KingpostError:  # its code has changed, and a person can still close it
-        return None
-    finals = [plan.by_id[id] for id in plan.finals if id not in plan.guards]
-    if len(finals) != 1 or finals[0].each is not None:
-        return None
-    routed = [spec.by_name.get(route.worker) for route in recording.tracks[finals[0].id].routes]
-    workers = [*filter(None, reversed(routed)), *able(spec.workers, finals[0], ())]
-    return next(filter(None, map(_type_of, workers)), None)
-
-
-@lru_cache(maxsize=256)
-def _type_of(worker: Worker) -> Any:
-    """Its `output`, or else what its function is annotated to return."""
-    if worker.output is not None or not inspect.isroutine(worker.run):
-        return worker.output
-    with suppress(NameError, TypeError, PydanticUserError):
-        kind = get_type_hints(worker.run, include_extras=True).get("return")
-        return kind if kind is str or "properties" in (schema_of(kind) or ()) else None
-    return None
 
 
 def _fits(kind: Any, value: Any) -> bool:

@@ -73,7 +73,10 @@ class Signal(_Body):
 
 
 class Resolution(_Body):
-    output: Any = Field(description="The run's result.", examples=["Refunded by hand."])
+    output: Any = Field(
+        description="The run's result: text, or fields that fit the type of the team's own.",
+        examples=["Refunded by hand."],
+    )
 
 
 class Problem(BaseModel):

@@ -39,6 +39,11 @@ def is_claim(value: Any, tools: Collection[Tool], writes: Sequence[Effect]) -> b
     return short and any(_is_past(word, tool) for word in words for tool in unmade)
 
 
+def is_report(field: Field, tools: Collection[Tool]) -> bool:
+    """Whether a field surely reports a write, and is not locked merely as a precaution."""
+    return field.locked and any(_is_named_for(field.key, tool.name) for tool in tools)
+
+
 def _may_report(field: Field, tools: Collection[Tool], writes: Sequence[Effect]) -> bool:
     if field.control not in ("text", "word", "choice") or True in field.choices:
         # A team with no write of its own may still have another team make one.

@@ -1,6 +1,7 @@
 """What the console's forms accept, whoever sends them."""
 
 import asyncio
+import re
 from decimal import Decimal
 from typing import Literal
 
@@ -142,7 +143,7 @@ async def test_a_refund_from_a_desk_card_reaches_the_ledger(db):
         assert run.escalation == "open"
         assert '<option value="quality"' in (await site.api.get("/")).text
         data = {"/order_id": "A10000000004", "/amount": "89.5", "/sender_is_owner": "false"}
-        for wrong in ({"/amount": "895"}, {"/order_id": "A10000000003"}):
+        for wrong in ({"/amount": "895"}, {"/amount": "8.955"}, {"/order_id": "A10000000003"}):
             refused = await site.api.post("/runs/T/write/refund", data=data | wrong, headers=JSON)
             assert refused.json()["field"] in wrong
         await site.api.post("/runs/T/write/refund", data=data)
@@ -155,6 +156,85 @@ async def test_a_refund_from_a_desk_card_reaches_the_ledger(db):
         text = "Order A10000000004 is faulty, please refund it."
         again = await site.team.run({"text": text, "customer": "Tom Becker"})
         assert "refunded before" in again.output["reason"]
+        [own] = [run for run in await site.team.store.runs.list() if "by-hand" in run.id]
+        assert "Written by a person for T" in await words(site, f"/runs/{own.id}")
+        await site.team.undo(own.id, "ana")
+        assert re.search("Written by a person: refund.* undone", await words(site, "/runs/T"))
+
+
+async def test_a_desk_card_refunds_an_order_that_the_desk_did_not_settle_on(db):
+    async with serving(build(db=db, embeddings="none")) as site:
+        await site.team.run("I want to speak to a manager about order A10000000009.", id="anon")
+        await site.team.run({"text": "Get me a manager.", "customer": "王芳"}, id="vague")
+        assert 'value="A10000000009"' in (await site.api.get("/runs/anon")).text
+
+        async def refund(run, order):
+            data = {"/order_id": order, "/amount": "20", "/sender_is_owner": "true"}
+            return await site.api.post(f"/runs/{run}/write/refund", data=data, headers=JSON)
+
+        # Another customer's, one that is not there, and a spelling that would escape the key.
+        for order in ("A10000000003", "A99999999999", "a20000000001"):
+            assert (await refund("vague", order)).json()["field"] == "/order_id"
+        for run, order, currency in (
+            ("anon", "A10000000009", "USD"),
+            ("vague", "A20000000001", "CNY"),
+        ):
+            await refund(run, order)
+            [ask] = await until(site.team.approvals)
+            assert "does not show that its sender owns" in ask.reason
+            [entry] = (await site.team.approve(ask.id, "ana")).effects
+            assert (entry.result["order_id"], entry.result["currency"]) == (order, currency)
+
+
+async def test_a_desk_trace_shows_no_part_of_a_phone_number_or_an_address(db):
+    text = "A10000000010 broke. My number: 4155550133 或者打02162345679, wang@例子.com, josé@x.de"
+    async with serving(build(db=db, embeddings="none")) as site:
+        await site.team.run(text, id="T")
+        viewer = await site.token("view")
+        for path in ("/runs/T", "/api/runs/T/trace", "/api/runs/T/events"):
+            shown = (await site.api.get(path, headers=viewer)).text
+            assert "A10000000010" in shown
+            assert not re.search("4155550133|2162345679|wang|例子|josé", shown)
+
+
+async def test_a_programs_result_has_to_fit_the_type_in_the_fields_that_it_gives(desk):
+    async def resolve(id, output):
+        return await desk.api.post(f"/api/runs/{id}/resolve", json={"output": output})
+
+    for id, do in ("A", "hand over"), ("B", "escalate"), ("C", "hand over"):
+        run = await desk.team.run(ticket(id, do), id=id)
+        for name, wrong in ("category", "qualty "), ("reply", None), ("refunded", 99):
+            refused = await resolve(id, {**(run.output or {}), name: wrong})
+            assert refused.status_code == 422 and f'"{name}"' in refused.json()["detail"]
+    with pytest.raises(KingpostError, match=r'"category" cannot be "qualty ".*quality'):
+        await desk.team.resolve("A", {"category": "qualty "}, "ana")
+    fitting = {"A": {**run.output, "category": "quality"}, "B": {"reply": "Sent."}, "C": "Called."}
+    for id, output in fitting.items():
+        assert (await resolve(id, output)).json()["output"] == output
+
+
+async def test_a_desk_ticket_is_closed_only_in_a_category_of_the_examples(db):
+    async with build(db=db, embeddings="none") as team:
+        run = await team.run("")
+        with pytest.raises(KingpostError, match="logistics"):
+            await team.resolve(run.id, {**run.output, "category": "qualty"}, "ana")
+        assert (await team.resolve(run.id, run.output, "ana")).output["category"] == "unknown"
+
+
+async def test_retry_is_not_offered_where_it_would_do_nothing(desk):
+    [ask] = (await desk.team.run(ticket("T", "refund"), id="T")).approvals
+    assert (await desk.team.reject(ask.id, "ana")).status == "partial"
+    assert "/retry" not in (await desk.api.get("/runs/T")).text
+    await desk.team.run(ticket("E", "escalate"), id="E")
+    assert "/retry" in (await desk.api.get("/runs/E")).text
+
+
+async def test_closing_a_turn_says_only_its_reply_to_the_user(desk):
+    await desk.team.run(ticket("T"), id="T", user="maria", session="chat")
+    assert "User maria" in await words(desk, "/")
+    await desk.api.post("/runs/T/resolve", data={"/reply": "We will call you."})
+    said = (await desk.team.transcript("chat", user="maria"))[-1]
+    assert (said["by"], said["content"]) == ("ana", "We will call you.")
 
 
 class Receipt(BaseModel):
