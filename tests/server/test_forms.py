@@ -186,6 +186,16 @@ async def test_a_desk_card_refunds_an_order_that_the_desk_did_not_settle_on(db):
             assert (entry.result["order_id"], entry.result["currency"]) == (order, currency)
 
 
+async def test_a_refund_by_hand_is_put_with_what_the_records_hold_against_it(db, tmp_path):
+    (orders := tmp_path / "orders.csv").write_text("order_id,amount,refunded\nB70001,50,10\n")
+    async with serving(build(orders=orders, db=db, embeddings="none")) as site:
+        await site.team.run("I want to speak to a manager about order B70001.", id="T")
+        data = {"/order_id": "B70001", "/amount": "40", "/sender_is_owner": "true"}
+        await site.api.post("/runs/T/write/refund", data=data)
+        [ask] = await until(site.team.approvals)
+        assert 'refunded is "10"' in ask.reason
+
+
 async def test_a_desk_trace_shows_no_part_of_a_phone_number_or_an_address(db):
     text = "A10000000010 broke. My number: 4155550133 或者打02162345679, wang@例子.com, josé@x.de"
     async with serving(build(db=db, embeddings="none")) as site:
