@@ -48,6 +48,8 @@ class Engine:
         self.stranded: set[str] = set()
         """The runs that this process has tried, and that its code cannot go on with."""
         self.on_deadline: Callable[[str], None] = lambda id: None
+        self.is_swept = False
+        """Set while a server looks for passed deadlines, so that no waiting run needs a timer."""
         self.on_alarm: Callable[[], None] = lambda: None
         self.turns = TurnTaking(self.store)
         self.proceed: Proceed | None = None
@@ -97,8 +99,9 @@ class Engine:
         loop = asyncio.get_running_loop()
         if timer := self._timers.get(loop, {}).pop(id, None):
             timer.cancel()
-        if deadline is not None:
-            timer = loop.call_later(deadline - time.time() + 0.01, self._reached, id)
+        if deadline is not None and not self.is_swept:
+            left = deadline - time.time() + 0.01
+            timer = loop.call_later(left, self._reached, id, context=Context())
             self._timers.setdefault(loop, {})[id] = timer
 
     def set_alarm(self, wake: float | None) -> None:

@@ -59,9 +59,12 @@ async def running(app: FastAPI) -> AsyncIterator[None]:
     """The app's lifespan: it continues orphaned runs, and at its end drains and closes the team.
     A mounted app is given no lifespan, so enter this in the host's."""
     service: Service = app.state.service
+    engine = service.team.driver.engine
     service.sweeper.open()
+    engine.is_swept = True
     try:
         yield
     finally:
+        engine.is_swept = False
         await service.sweeper.drain()
         await service.team.aclose()

@@ -1,6 +1,7 @@
 """Restarts, deadlines and draining."""
 
 import asyncio
+import gc
 import re
 import signal
 import sys
@@ -156,6 +157,21 @@ async def test_a_server_acts_on_deadlines_and_on_decisions_made_elsewhere(db, ba
         await site.reaches("late", "partial")
         await site.reaches("decided", "done")
     assert bank.refunds == [(ORDER, 800)]
+
+
+async def test_a_waiting_run_holds_no_timer_in_a_server_and_still_expires(db, bank):
+    def far_timers():
+        later = asyncio.get_running_loop().time() + 3600
+        timers = (each for each in gc.get_objects() if type(each) is asyncio.TimerHandle)
+        return sum(timer.when() > later and not timer.cancelled() for timer in timers)
+
+    async with serving(shop(db, bank, approval_timeout=7200)) as site:
+        before = far_timers()
+        assert (await site.run())["status"] == "waiting"
+        assert far_timers() <= before
+    async with serving(shop(db, bank, approval_timeout=0.3), "ben") as site:
+        await site.run("late")
+        await site.reaches("late", "partial")
 
 
 async def test_a_run_whose_code_changed_is_logged_once_and_shown(db, bank, caplog, monkeypatch):
