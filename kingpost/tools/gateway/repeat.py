@@ -111,6 +111,9 @@ def _since_changed(scope: Scope, call: Call) -> str:
 
 
 def _on_target(scope: Scope, call: Call) -> str:
+    unmade = (*scope.recording.pending.values(), *scope.recording.unheeded)
+    if not (scope.recording.begun or scope.written or unmade):
+        return ""
     target = Target(call.arguments.steady)
     for other in near(scope, call):
         if other.tool != call.tool.name or not target.overlaps(Target(other.intent.whole.args)):
@@ -121,7 +124,6 @@ def _on_target(scope: Scope, call: Call) -> str:
         made = Target({"result": other.result}).ids - Target(other.intent.whole.args).ids
         if other.tool == call.tool.name and not made.isdisjoint(target.ids):
             return f"Its target is the receipt of {_shown(other)}."
-    unmade = (*scope.recording.pending.values(), *scope.recording.unheeded)
     for ask in map(scope.recording.asks.__getitem__, unmade):
         asked = ask.kind == "call" and ask.status in ("pending", "approved")
         if asked and ask.tool == call.tool.name and target.overlaps(Target(ask.args or {})):
@@ -146,7 +148,8 @@ def _own(scope: Scope) -> Sequence[Write]:
 
 
 def near(scope: Scope, call: Call) -> list[Write]:
-    found = scope.site.writes.near(Target(call.arguments.steady), scope.recording.begun)
+    begun = scope.recording.begun
+    found = scope.site.writes.near(Target(call.arguments.steady), begun) if begun else ()
     return [write for write in found if write.status in _MADE]
 
 
