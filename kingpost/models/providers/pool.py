@@ -7,7 +7,7 @@ OpenAI's package has such a transport too, but importing it takes a quarter of a
 import ssl
 from collections.abc import AsyncIterator
 from functools import cached_property
-from urllib.request import getproxies
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import httpx2
@@ -21,7 +21,7 @@ def new_pool(url: str) -> httpx2.AsyncClient:
     """Connections for the running loop, signed with the password in `url` if it has one."""
     parts = httpx2.URL(url)
     # Only httpx2's own transport reads the environment's proxies, and speaks SOCKS.
-    proxied = getproxies().keys() & {"http", "https", "all"}
+    proxied = getproxies().keys() & {"http", "https", "all"} and not proxy_bypass(parts.host)
     return httpx2.AsyncClient(
         auth=(parts.username, parts.password) if parts.userinfo else None,
         transport=None if proxied else _Transport(),
