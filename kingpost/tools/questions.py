@@ -1,7 +1,8 @@
 """Whether a question that new code asks is one that a person has answered, in other words.
 
-To ask again costs a minute, and an answer to another question may move money. So two questions are
-the same only if all that one of them is about is in the other.
+To ask again costs a minute, and a yes to another question may move money. So two questions for a
+yes or a no are the same only if all that one of them is about is in the other. Two that ask for a
+value may be worded freely, if they have a subject in common.
 """
 
 import re
@@ -33,6 +34,7 @@ _FILLERS = frozenset(
     )
 )
 _CHOOSING = frozenset({"which", "what", "哪"})
+_OPEN = _CHOOSING | {"when", "where", "who", "why", "how", "谁"}
 _PAST = frozenset({"did", "was", "were", "has", "have", "had"})
 _TURNING = frozenset(
     re.findall(
@@ -49,6 +51,8 @@ def same_question(one: str, other: str) -> float:
     first, second = sorted(map(_words, (one, other)), key=len)
     first = [_respelt(word, second) for word in first]
     second = [_respelt(word, first) for word in second]
+    if _asks_for_a_value(one) and _asks_for_a_value(other) and _have_one_subject(first, second):
+        return rewording(one, other)
     in_order = iter(second)
     if not (first and all(word in in_order for word in first)):
         return 0
@@ -57,6 +61,18 @@ def same_question(one: str, other: str) -> float:
     # "Give the account." asks which, and "Close the account?" does not.
     kinds = {_kind(one), _kind(other)}
     return rewording(one, other) if len(kinds - {"request"}) < 2 else 0
+
+
+def _asks_for_a_value(question: str) -> bool:
+    return not _OPEN.isdisjoint(_spelt_out(question))
+
+
+def _have_one_subject(first: list[str], second: list[str]) -> bool:
+    """One word put in another's place, as "credit" for "debit", is no rewording."""
+    changed = set(first) ^ set(second)
+    swapped = len(first) == len(second) and len(changed) == 2
+    turned = changed & (_TURNING - _OPEN)
+    return bool((set(first) & set(second)) - _OPEN) and not (swapped or turned)
 
 
 def _spelt_out(question: str) -> list[str]:

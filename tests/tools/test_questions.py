@@ -16,6 +16,7 @@ from kingpost.tools.questions import same_question
         ("Why?", "Please tell us why."),
         ("退到哪个账户？", "请问要退到哪一个账户？"),
         ("是否同意退款？", "您同意退款吗？"),
+        ("Which address should we ship to?", "What is the delivery address for this parcel?"),
     ],
 )
 def test_a_question_in_other_words_is_the_same(one, other):
@@ -40,6 +41,8 @@ def test_a_question_in_other_words_is_the_same(one, other):
         ("Turn it on?", "Turn it off?"),
         ("Transfer to savings?", "Transfer from savings?"),
         ("When?", "Why?"),
+        ("Which account do we debit?", "Which account do we credit?"),
+        ("Which colour?", "What is your account number?"),
         ("Did we refund it?", "Shall we refund it?"),
         ("已经退款了吗？", "要退款吗？"),
         ("Move it from savings to checking?", "Move it from checking to savings?"),
