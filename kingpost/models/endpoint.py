@@ -19,7 +19,7 @@ Waiting = Callable[[], AbstractContextManager[Any]]
 
 _FIRST_BACKOFF = 0.2
 _LONGEST_BACKOFF = 8.0
-_EARLY_RETRIES = 2
+_EARLY_RETRIES = 4
 _FAILURES_BEFORE_DIVERTING = 3
 _FAILURES_TO_CONNECT = 3
 
@@ -140,6 +140,11 @@ class Endpoint:
                     await queue.back_off(
                         pause or _backoff(failures + throttles, failure), until_room=early
                     )
+
+    def has_waiting(self, priority: int) -> bool:
+        """Whether calls of at least that priority are queued on the running loop."""
+        queue = self._queues.get(asyncio.get_running_loop())
+        return queue is not None and queue.has_waiting(priority)
 
     def _current_queue(self) -> AdmissionQueue:
         loop = asyncio.get_running_loop()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -35,6 +36,8 @@ OnFailure = Callable[[str, str], object]
 _ATTEMPTS = 10
 _USUAL_THROTTLES = 5
 _BILLED_FAILURES = 5
+_TURNS_TO_GIVE_WAY = 16
+"""About as many turns of the event loop as a new run takes to reach its first request."""
 # About how long a refusal takes to come back, from this machine and from another.
 _SETTLE_LOCAL, _SETTLE_REMOTE = 0.004, 0.05
 
@@ -118,6 +121,17 @@ class ModelGateway:
         if on_token and reply.text and not turn.streamed:
             on_token(reply.text)
         return reply
+
+    async def give_way(self, priority: int) -> None:
+        """Hold new work back for a moment, if its requests would only join a queue.
+
+        Sending a request takes several turns of the event loop. A flood of new runs makes each turn
+        long, and the provider would stand idle meanwhile. No wait is for the provider itself.
+        """
+        for _ in range(_TURNS_TO_GIVE_WAY):
+            if not any(each.has_waiting(priority) for each in list(self._endpoints.values())):
+                return
+            await asyncio.sleep(0)
 
     async def aclose(self) -> None:
         """Close the connections. The gateway opens new ones if it is used again."""

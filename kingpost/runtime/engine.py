@@ -22,7 +22,7 @@ Chooser = Callable[[Task], Awaitable[Services]]
 
 _DISTILLING, _ALARM = "", "\0"
 """The keys of timers, which are no run's id."""
-_STORING = 32
+_STORING = 16
 """Runs that are being stored at once. Hundreds would go through their first moves in lockstep,
 and leave the provider idle until the last of them had."""
 

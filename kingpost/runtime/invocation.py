@@ -57,7 +57,9 @@ class Invocation:
             return await self._start_turn(record)
         await self.admit(record)
         async with self.engine.storing.slot(record.priority):
-            journal = await self.engine.version_of(record).begin(record)
+            services = self.engine.version_of(record)
+            await services.gateway.give_way(record.priority)
+            journal = await services.begin(record)
         return await self.hold(journal)
 
     async def _start_turn(self, record: RunRecord) -> bool:

@@ -139,6 +139,18 @@ def test_a_request_throttled_at_the_end_does_not_hold_up_the_batch():
     assert simulate(run()) < 1 and service.refusals
 
 
+def test_a_request_that_is_unlucky_again_and_again_does_not_hold_up_the_batch():
+    endpoint, healthy = model_endpoint(), Service(slots(lambda _: 10))
+    unlucky = Service(lambda s: len(s.arrivals) <= 3 and Status(429, 20))
+
+    async def run():
+        services = [*[healthy] * 5, unlucky, *[healthy] * 100]
+        await asyncio.gather(*(endpoint.call(service, retry=True) for service in services))
+        return now()
+
+    assert simulate(run()) < 10
+
+
 def test_a_distant_provider_is_found_as_well():
     service = Service(slots(lambda _: 50), latency=3, trip=0.1)
     assert 3000 * 3.1 / 50 / batch(service, 1000, settle=0.05) > 0.95

@@ -227,3 +227,22 @@ def test_one_gateway_serves_one_event_loop_after_another(caplog):
             assert {r.retries for r in asyncio.run(many(Model("m", provider.url)))} == {0}
     asyncio.run(gateway.aclose())
     assert "Unclosed" not in caplog.text
+
+
+async def test_new_work_gives_way_briefly_to_queued_requests_unless_it_outranks_them(
+    gateway, serve
+):
+    async def gives_way(priority):
+        turned = asyncio.Event()
+        asyncio.get_running_loop().call_soon(turned.set)
+        await gateway.give_way(priority)
+        return turned.is_set()
+
+    _, model = await serve(lambda _: "Hi.", requests_per_minute=1)
+    await gateway.complete(model, PLAIN)
+    assert not await gives_way(0)
+    queued = asyncio.create_task(gateway.complete(model, PLAIN))
+    await asyncio.sleep(0)
+    assert await gives_way(0) and not await gives_way(1) and not queued.done()
+    queued.cancel()
+    assert not await gives_way(0)

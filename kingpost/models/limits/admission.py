@@ -56,6 +56,10 @@ class AdmissionQueue:
     def backlog(self) -> bool:
         return bool(self._queue)
 
+    def has_waiting(self, priority: int) -> bool:
+        """Whether a request of that priority would have another queued before it."""
+        return (head := self._head()) is not None and head.place[0] <= -priority
+
     def enter_now(self) -> int | None:
         """A number, if there is no need to queue."""
         if self._queue or self.limiter or self._delay() != 0:

@@ -45,7 +45,7 @@ class Capacity:
 
     def widen(self) -> None:
         """Raise the limit, since every open request has had time to be refused and none was."""
-        self.limit = min(MOST, self.limit + min(max(4, self.limit // 4), 16))
+        self.limit = min(MOST, self.limit + min(max(4, self.limit // 2), 16))
 
     def gap(self, now: float) -> float:
         """Seconds between starts: at the rate last measured, then ever faster, to find more."""
