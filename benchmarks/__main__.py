@@ -42,6 +42,7 @@ BENCHMARKS = [
     Benchmark("chat order", "Whether messages from several processes keep their order"),
     Benchmark("chat real --model MODEL", "A conversation with a real model", MODEL),
     Benchmark("server", "The console with 100,000 runs, and a burst of clients"),
+    Benchmark("server_memory", "A server's memory over 100,000 runs"),
     Benchmark("console", "Double taps and a backlog in the inbox", "Chromium, from .ci/services"),
     Benchmark("watching", "Stats, pruning and forgetting with 100,000 runs"),
     Benchmark("waiting sleepers", "What 100,000 sleeping runs cost a server"),

@@ -32,6 +32,8 @@ def next_turn(request):
     made = [c["function"]["name"] for m in messages[last:] for c in m.get("tool_calls") or ()]
     if made and asked[1]:
         return "stop", {"content": f"Order {order} was delivered, and its total is 1200 cents."}
+    if "tools" not in request:  # A session that has gone quiet is read for facts.
+        return "stop", {"content": '{"facts": []}'}
     # A supervisor's only tool hands the task to the clerk, and takes no arguments.
     offered = sorted(tool["function"]["name"] for tool in request["tools"])
     name, done = next((name for name in offered if name not in made), None), len(messages)

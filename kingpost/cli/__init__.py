@@ -10,7 +10,8 @@ def main(args: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status: 2 for a mistake in the call or the input, 1 for
     work that was halted or did not succeed, and 130 after Ctrl-C."""
     # A command's first objects are modules, which live on. Python's default walks them every 700.
-    gc.set_threshold(50_000)
+    # Full passes must not grow rarer with that, or a server keeps garbage for 17,000 runs.
+    gc.set_threshold(50_000, 10, 1)
     # Otherwise each of NumPy's idle threads spins for a tenth of a second, even on import.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
 
