@@ -5,8 +5,11 @@ import re
 SHORTEST, LONGEST = 6, 15
 
 # Nearly any 7 to 11 digits are a local number somewhere, so it is the exceptions that are listed:
-# a counter that began at a power of ten, a Unix time, and a round sum.
-_NOT_LOCAL = re.compile(r"10\d+|1[2-9]\d{8}|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|[1-9]\d{0,2}0{5,}")
+# a counter that began at a power of ten, a Unix time, a round sum, three decimals, and a range.
+_NOT_LOCAL = re.compile(
+    r"10\d+|1[2-9]\d{8}|[1-9]\d{0,2}(?:(?:[ .]\d{3})*[ .]000|0{5,})"
+    r"|[1-9]\d*\.\d{3}|[1-9]\d*0 ?- ?[1-9]\d*00"
+)
 
 
 def is_phone(written: str, digits: str) -> bool:

@@ -71,6 +71,7 @@ def test_every_countrys_example_of_seven_digits_or_more_is_masked_in_its_local_f
         "$25000000, 25,000,000.50, 1 000 000, 3.14159265, 612345.78, +1234567.50",
         "ORD-4155550133 112-3456789-1234567 550e8400-e29b-41d4-a716-446655440000",
         "1250400 VND, IDR 2 350 400, 退款2350400元, price=2350400, over 2500000",
+        "It took 1234.567 s, for 100-2000 or 1500 - 3000 rows",
         "Is 10045678 on its way to 200120?",
         "steps 1 2 3 4 5 6 7 8 9",
     ],
