@@ -114,8 +114,8 @@ RULES = [
     Rule(
         "One decision wins",
         "store/approvals.py",
-        "this, _PENDING, in_time)",
-        "this, in_time)",
+        ".where(_THIS, _PENDING, ",
+        ".where(_THIS, ",
         APPROVAL + "test_racing_decisions_have_one_winner",
     ),
     Rule(

@@ -24,7 +24,8 @@ CALM = {
 
 
 def next_turn(request):
-    messages = request["messages"]
+    # A prompt that had to be shortened ends in a reminder of the task, which is no new turn.
+    messages = [m for m in request["messages"] if not str(m.get("content")).startswith("Reminder")]
     last = max(at for at, message in enumerate(messages) if message["role"] == "user")
     asked = re.search(r"(Where is order )?(ORD\d{6})|Thank you", str(messages[last]))
     if not (order := asked[2]):

@@ -76,7 +76,9 @@ class Recorded:
                 return result["content"]
 
         risk: Any = "read" if name.startswith(READS) else "write"
-        return Tool(give, name, name.replace("_", " "), JsonSchema({}), risk, cache=0)
+        # Unrelated conversations share a run, and two of them may make the same write.
+        own = {"cache": 0, "repeatable": risk == "write"}
+        return Tool(give, name, name.replace("_", " "), JsonSchema({}), risk, **own)
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[str]:

@@ -144,7 +144,9 @@ class Provenance:
             return []
         ending = re.compile(rf"[a-z]+0*{key}")
         longer = [known for known in (*self._fields, *self._echoed) if ending.fullmatch(known)]
-        return self.spellings(longer[0]) if len(set(longer)) == 1 else []
+        # A sentence may end in the number too.
+        ids = [[text for text in self.spellings(k) if text.count(" ") < 2] for k in set(longer)]
+        return next(filter(None, ids)) if sum(map(bool, ids)) == 1 else []
 
     def _mentions(self, standing: Standing, key: str) -> bool:
         texts = self._texts[standing]

@@ -227,3 +227,10 @@ def test_what_the_record_shows_as_paid_is_not_paid_again_unasked(state, amount, 
     evidence.add_from("tool", ORDER | state, {"order_id": "KW-48210"})
     rules = Rules(name="refund", description="Return money to the customer.")
     assert remedies(evidence, rules, order_id="KW-48210", dollars=amount) == expected
+
+
+def test_a_sentence_that_ends_in_a_number_is_no_spelling_of_it():
+    evidence = Evidence()
+    evidence.add({"said": "My zip code is 78712.", "order": "KW 9034"})
+    assert unsourced({"zip": "78712"}, evidence, Rules()) == []
+    assert '"KW 9034"' in unsourced({"order_id": "9034"}, evidence, Rules())[0].text
