@@ -104,6 +104,9 @@ class Excerpts:
             yield from self._rows(value, lambda row: place([row]), place, len(value) > _MANY)
         elif isinstance(value, dict) and len(value) > _MANY:
             yield from self._rows([{key: item} for key, item in value.items()], place, place)
+        elif isinstance(value, dict) and list(map(type, value.values())) == [dict]:
+            ((key, inner),) = value.items()  # a mere wrapper, which is not worth measuring
+            yield from self._split(inner, partial(_under, place, {}, key))
         elif isinstance(value, dict):
             head = {key: item for key, item in value.items() if size(item) <= START}
             ids = {key: item for key, item in head.items() if role(str(key)) == "id"}
