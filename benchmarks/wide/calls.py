@@ -24,9 +24,9 @@ def ends(status, call=lambda team, given: team.run(given.input)):
 
 
 async def stream(team, given):
-    return (
-        sum([isinstance(event, Tokens) async for event in team.stream(given.input)]) == given.size
-    )
+    events = [event async for event in team.stream(given.input)]
+    pieces = [event.text for event in events if isinstance(event, Tokens)]
+    return len(pieces) > 1 and "".join(pieces).strip() == events[-1].run.output.strip()
 
 
 async def session(team, given):
@@ -85,7 +85,7 @@ async def export_runs(team, given):
 
 
 async def approvals(team, given):
-    return len(await team.approvals()) == 100
+    return len(await team.approvals(limit=100)) == 100
 
 
 async def stats(team, given):
