@@ -1,6 +1,7 @@
 """Releases an answer to listeners while it is written, each sentence once it passes the checks."""
 
 import asyncio
+from collections import deque
 
 from kingpost.core.events import Said
 from kingpost.core.sentences import sentences
@@ -50,8 +51,10 @@ class Draft:
 
     async def _release(self) -> None:
         scope = self._scope
-        while not self._stopped and len(found := sentences(self._rest)) > 1:
-            self._rest, text = self._rest[len(found[0]) :], found[0]
+        whole: deque[str] = deque()
+        while not self._stopped and (whole := whole or deque(sentences(self._rest)[:-1])):
+            text = whole.popleft()
+            self._rest = self._rest[len(text) :]
             text = text if self._said else text.lstrip()
             so_far = "".join([*self._said[-_CONTEXT:], text])
             # Small models write tool calls and their reasoning as text.
