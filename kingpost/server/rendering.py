@@ -87,6 +87,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "team": request.app.state.service.team,
         "backlog": None,
         "notice": None,
+        "tapped": "tapped" in request.query_params,
         "language": language.get(),
         "switches": _switches(request),
     }

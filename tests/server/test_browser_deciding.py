@@ -23,7 +23,7 @@ async def test_two_taps_decide_one_card(desk, visit, bank):
     # The first tap opens a card, whose button then lies where the second one lands.
     point = await middle(page.get_by_role("button", name="Approve 803"))
     await fill(desk, [ticket(f"U-{n}", "refund") for n in range(6)])
-    await page.goto("/")
+    await page.goto("/", wait_until="networkidle")
     finger, began = await page.context.new_cdp_session(page), time.time()
     await tap(finger, point, began)
     await page.locator("#opened:not([inert])").get_by_role("button", name="Approve 803").wait_for()
@@ -31,6 +31,28 @@ async def test_two_taps_decide_one_card(desk, visit, bank):
     await tap(finger, point, began + 0.6)
     await expect(page.locator("[aria-busy], .outcome .note")).to_have_count(0)
     assert len(await desk.team.approvals()) == 7
+
+
+async def test_two_taps_before_the_scripts_have_come_decide_nothing(desk, visit, bank):
+    await fill(desk, [ticket(f"T-{n}", "refund") for n in range(8)])
+    page = await visit(desk, **PHONE)
+    late = {"body": "await new Promise(() => {})", "content_type": "text/javascript"}
+    await page.route("**/inbox.js*", lambda route: route.fulfill(**late))
+    await page.goto("/")
+    await page.locator("#rows a").first.tap()
+    button = page.get_by_role("button", name="Approve 803")
+    await button.wait_for()
+    await page.wait_for_load_state()
+    # The second tap comes at once, however slow this machine is.
+    await page.evaluate("opened.style.animation = 'none'; opened.offsetTop; opened.style = ''")
+    await page.evaluate("opened.getAnimations()[0].pause()")
+    is_hit = """b => {
+        const { x, y, width, height } = b.getBoundingClientRect();
+        return b.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }"""
+    assert not await button.evaluate(is_hit)
+    await page.evaluate("document.getAnimations().forEach((a) => a.finish())")
+    assert await button.evaluate(is_hit)
 
 
 async def test_a_bad_edit_is_refused_beside_its_field_and_the_outcome_is_true(desk, visit, bank):

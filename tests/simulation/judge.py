@@ -63,7 +63,8 @@ def nothing_twice(case, ledger):
         elif len(earlier) >= _times(case, act):
             # A worker whose arguments may differ can want a second write, if a person allows it.
             retried = past.of("move", do="retry") or past.of("failure") or _refusals(past)
-            varies = act.get("note", "plain") != "plain" and retried
+            edited = any(decision["edited"] for decision in _approvals(earlier[-1], past))
+            varies = (act.get("note", "plain") != "plain" and retried) or edited
             free = not act or act.get("note") == "raw uuid" or varies
             if (
                 not free

@@ -96,6 +96,7 @@ async def test_a_move_of_exactly_the_least_size_counts(db, files):
 async def test_a_day_run_twice_stores_one_result(db, tmp_path, files, changed):
     async with build(db=db, **files()) as team:
         await asyncio.gather(team.run(DAY), team.run(DAY))
+        assert outcomes(await team.run(DAY)) == {"P1": "applied"}
         again = await team.run(DAY)
         assert again.output["already_stored"] and again.effects == []
         assert outcomes(again) == {"P1": "applied"}

@@ -19,6 +19,7 @@ let decorate;
 
 function address(changes) {
   const next = new URL(location);
+  next.searchParams.delete("tapped");
   for (const [name, values] of Object.entries(changes)) {
     next.searchParams.delete(name);
     for (const value of [values].flat()) next.searchParams.append(name, value);
