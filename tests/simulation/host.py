@@ -84,7 +84,8 @@ class Process:
             await self.look(move)
         except BaseException:
             ledger.add("raised", move=move["number"], error=traceback.format_exc(-6))
-        if move.get("wait") is False:
+        teams = self.program.teams if self.program else ()
+        if move.get("wait") is False or any(t.driver.engine.in_background for t in teams):
             await self.close()  # or its background work would hold the run between moves
 
     def trap(self, move, ledger):
