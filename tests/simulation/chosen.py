@@ -65,6 +65,22 @@ CHOSEN = {
         {"acts": [pay(delegated=True), {"do": "fail", "times": 2}], "on_failure": "s1"},
         {"acts": [pay(delegated=True)]},
     ),
+    "an_edited_call_with_a_secret_is_in_doubt_over_a_deploy": case(
+        {"note": "secret", "approval": "always"},
+        PAYS,
+        faults=[("call", "timeout after")],
+        moves=[{"do": "lower_amount"}, {"do": "settle", "host": 1}],
+    )
+    | {"deploys": [1, 2]},
+    "a_secret_has_changed_when_its_call_is_in_doubt": case(
+        {"note": "secret", "idempotent": True, "approval": "always"},
+        {"acts": [pay(note="raw uuid", goes_on=True)]},
+        moves=[
+            {"do": "approve", "host": 1},
+            {"do": "approve", "fault": {"how": "crash", "point": "after_call", "nth": 1}},
+            {"do": "recover", "host": 1},
+        ],
+    ),
     "child_kills_every_process": case({}, {"acts": [{"do": "die"}]}) | {"parents": ["parent"]},
     "kills_every_process": case({}, {"acts": [{"do": "die"}]}),
 }

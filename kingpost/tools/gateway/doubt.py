@@ -19,7 +19,9 @@ async def settle_all(scope: Scope, *, last: bool) -> None:
     """Settle what this step left open. Until then it is not run, retried or rerouted. Unless this
     is the `last` chance, a write with a secret argument waits for the worker to give that again."""
     for write in [*scope.track.writes.values(), *scope.inherited]:
-        if write.status == "open" and (last or stored_call(scope, write)):
+        if write.status != "open":
+            continue
+        if last or _subject(write) in scope.recording.asks or stored_call(scope, write):
             async with scope.site.lock(write.tool + write.intent.identity):
                 await settle(scope, write)
 
@@ -30,9 +32,11 @@ async def settle(
     """Find the outcome of a call that ended in `fault`, or in a crash. It may raise `Pause`."""
     if write.status != "open":
         return
-    journal, subject = scope.journal, digest("doubt", write.key, write.intent.seq)
+    journal, subject = scope.journal, _subject(write)
     if write.simulated:
         return await conclude(journal, write, "absent")
+    if live and write.intent.identity not in ("", live.arguments.identity):
+        live = None  # a key is never sent again with other values
     call = None if subject in scope.recording.asks else stored_call(scope, write) or live
     if call and (proof := await _prove(scope, call, write)):
         return await conclude(journal, write, "ok", **proof)
@@ -48,6 +52,10 @@ async def settle(
     else:
         result = write.intent.whole.args if ask.value is True else ask.value
         await conclude(journal, write, "ok", result=result, settled=ask.by)
+
+
+def _subject(write: Write) -> str:
+    return digest("doubt", write.key, write.intent.seq)
 
 
 def stored_call(scope: Scope, write: Write) -> Call | None:
