@@ -39,7 +39,8 @@ class Unawaited:
         if self._found:
             raise KingpostError(
                 f"{self._found} was never awaited, so the call was not made. Write "
-                f"`await {self._found}`, in an `async def`."
+                f"`await {self._found}`, in an `async def`, before the next write. To do other "
+                "work meanwhile, use `asyncio.gather` or `asyncio.create_task`."
             )
 
     def require_all(self) -> None:
