@@ -29,6 +29,7 @@ from kingpost.core.step_id import StepId
 from kingpost.core.task import BY_HAND
 from kingpost.core.tool import IN_WORKER
 from kingpost.core.worker import Worker
+from kingpost.runtime import directory
 from kingpost.runtime.agent.answers import confidence_of, own_problems
 from kingpost.runtime.agent.briefing import Briefing
 from kingpost.runtime.agent.must_call import missing_calls
@@ -39,6 +40,7 @@ from kingpost.runtime.review import reviewed
 from kingpost.runtime.services import Services
 from kingpost.runtime.step_evidence import add_brief
 from kingpost.runtime.step_scope import brief_for, scope_for
+from kingpost.runtime.worker_pool import WorkerPool
 from kingpost.tools.builtin import MAX_SCRATCHPAD
 from kingpost.tools.context import Context
 from kingpost.tools.gateway.doubt import settle_all
@@ -86,7 +88,7 @@ class Attempt:
         try:
             if self._track.routes[-1].again:
                 await back_off(scope, scope.attempt - 2)
-            async with self._services.pool.slot(self._worker, scope.journal.record):
+            async with self._services.pool.slot(self._worker, scope.journal.record, self._pools):
                 scope.clock.restart()
                 outcome = await self._tried()
                 # Writes that the worker began are seen through, whatever became of the worker.
@@ -115,6 +117,10 @@ class Attempt:
         scope.mode.check_attempt(scope, outcome)
         outcome.seconds = scope.clock.worked
         return scope.signed(outcome)
+
+    def _pools(self) -> list[WorkerPool]:
+        teams = directory.in_reach(self._services)
+        return [version.pool for team in teams for version in team.driver.engine.versions]
 
     def _re_enter(self) -> None:
         """List what the attempt has from before, now that its doubts are settled."""

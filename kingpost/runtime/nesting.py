@@ -64,6 +64,8 @@ def place_within(record: RunRecord, outer: Scope) -> None:
     """Give a new run the steps that wait for it, unless it could then never end."""
     run = outer.journal.record
     step = {"run": run.id, "team": run.team, "version": run.version, "worker": outer.worker.name}
+    if outer.worker.concurrency:
+        step["slot"] = digest(run.id, outer.step)
     turn = {"user": run.as_given("user"), "turn": takes_turns(run) and list(session_of(run))}
     sender = {name: run.options[name] for name in ("by", "proposed") if name in run.options}
     within = [*run.within, step | turn | sender]

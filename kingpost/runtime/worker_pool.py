@@ -1,12 +1,14 @@
 """The workers across all runs: who is in, who is out, and how many steps each has at once."""
 
 import time
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
 
 from kingpost.core.health import Health
 from kingpost.core.jsonish import dumps
-from kingpost.core.semaphore import SHADOW_PRIORITY
+from kingpost.core.semaphore import SHADOW_PRIORITY, PrioritySemaphore
 from kingpost.core.worker import Worker
+from kingpost.runtime.deadlock import SlotWait, deadlocked
 from kingpost.runtime.spec import Spec
 from kingpost.store.cluster.slots import Slots
 from kingpost.store.runs import RunRecord
@@ -24,16 +26,41 @@ class WorkerPool:
             for worker in spec.workers
             if worker.concurrency
         }
+        self._spares = {name: PrioritySemaphore(1) for name in self._gates}
+        self._waits: list[SlotWait] = []
         self._offline: frozenset[str] = frozenset()
         self._read_at = self._asked_at = -float("inf")
 
-    def slot(self, worker: Worker, run: RunRecord) -> AbstractAsyncContextManager[None]:
+    def slot(
+        self, worker: Worker, run: RunRecord, others: Callable[[], Iterable["WorkerPool"]]
+    ) -> AbstractAsyncContextManager[None]:
         """A run that the same worker's step waits for uses that step's slot."""
         gate, name = self._gates.get(worker.name), (run.team, worker.name)
         if gate is None or run.priority == SHADOW_PRIORITY:
             return nullcontext()
-        lent = any((step["team"], step["worker"]) == name for step in run.within)
-        return nullcontext() if lent else gate.slot(run.priority)
+        if any((step["team"], step["worker"]) == name for step in run.within):
+            return nullcontext()
+        if (wait := SlotWait.of(worker, run)).holds:
+            return self._second_slot(worker, run, wait, others())
+        return gate.slot(run.priority)
+
+    @asynccontextmanager
+    async def _second_slot(
+        self, worker: Worker, run: RunRecord, wait: SlotWait, others: Iterable["WorkerPool"]
+    ) -> AsyncIterator[None]:
+        """In a deadlock the steps that have the worker's slots are idle, so one more may go."""
+        async with AsyncExitStack() as held:
+            self._waits.append(wait)
+            try:
+                waits = {each for pool in (self, *others) for each in pool._waits.copy()}
+                stuck = wait.wanted in deadlocked(waits)
+                if not stuck:
+                    await held.enter_async_context(self._gates[worker.name].slot(run.priority))
+            finally:
+                self._waits.remove(wait)
+            if stuck:
+                await held.enter_async_context(self._spares[worker.name].slot(run.priority))
+            yield
 
     async def give_back(self) -> None:
         """Give up the slots that are kept for steps to come."""

@@ -371,6 +371,25 @@ async def test_teams_may_call_each_other_in_a_circle_up_to_the_depth_limit(teams
     assert run.status == status and ("8 deep" in run.reason) == (status == "failed")
 
 
+@pytest.mark.parametrize(("size", "runs"), [(1, 1), (1, 4), (2, 5)])
+async def test_teams_that_fill_each_others_slots_finish_within_their_limits(teams, size, runs):
+    circle, working, most = {}, dict.fromkeys("ab", 0), set()
+
+    async def work(ctx):
+        working[ctx.worker] += 1
+        most.add(working[ctx.worker])
+        await asyncio.sleep(0.03)
+        working[ctx.worker] -= 1
+        other = circle[ctx.worker == "a"]
+        return ctx.input or await asyncio.gather(ctx.delegate(other, 1), ctx.delegate(other, 2))
+
+    for name in "ab":
+        circle[name == "b"] = teams(name, workers=[Worker(name, run=work, concurrency=size)])
+    async with asyncio.timeout(20):
+        ended = await asyncio.gather(*(team.run(0) for team in [*circle.values()] * runs))
+    assert [run.output for run in ended] == [[1, 2]] * 2 * runs and max(most) <= size
+
+
 async def test_a_circle_back_into_a_session_is_refused_at_once(teams):
     async def there(ctx):
         return (await second.run("x", session="s")).output
