@@ -53,6 +53,7 @@ def test_a_message_is_cut_into_clauses_without_its_numbers():
     text = "Hi, where is order #1041 and can you cancel it? ann@example.com\nP.S. £4.50"
     assert clauses(text, ["1041"])[:3] == ["hi", "where is order", "can you cancel it"]
     assert clauses("订单号：A1001到哪了顺便开发票", ["A1001"]) == ["订单到哪了", "顺便开发票"]
+    assert clauses("我的包裹（A1001）已经丢了", ["A1001"]) == ["我的包裹已经丢了"]
 
 
 @pytest.mark.parametrize(

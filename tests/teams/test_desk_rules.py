@@ -104,6 +104,8 @@ def outcome(found):
         ("007006", ["late"], "person"),
         ("007006", ["settled", "no_refund"], "alone"),
         ("007006", ["settled", "fault"], "person"),
+        ("007005", [{"settled": 0.5, "aside": 0.15}], "person"),
+        ("007005 came?", ["settled"], "person"),
     ],
 )
 def test_only_what_is_recognised_and_on_record_is_done_alone(orders, order, said, expected):

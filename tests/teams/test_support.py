@@ -52,6 +52,16 @@ async def test_a_customer_sees_only_their_own_orders(own):
     assert runs[-1].output["orders"] == ["B1002", "B1001"]
 
 
+@pytest.mark.parametrize("sender", [{"customer": "王芳"}, {"customer_id": "u9"}])
+async def test_an_order_that_is_not_matched_to_the_sender_goes_to_a_person(own, sender):
+    texts = ["Where is order B1001?", "Where is order B1009?", "Where is my order?"]
+    async with build(orders=own["orders"], db=own["db"]) as team:
+        outputs = [(await team.run({"text": text, **sender})).output for text in texts]
+        outputs.append((await team.run({"order_id": "B1001", "text": "", **sender})).output)
+    assert all(output["needs_human"] and not output["orders"] for output in outputs)
+    assert outputs[0]["reply"].replace("B1001", "B1009") == outputs[1]["reply"]
+
+
 async def test_ids_that_differ_in_case_are_two_customers(db, tmp_path):
     (file := tmp_path / "o.csv").write_text("order_id,customer_id\nB1001,aB7\nB1002,Ab7\n")
     async with build(orders=file, db=db) as team:

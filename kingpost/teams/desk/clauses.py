@@ -33,7 +33,9 @@ def clauses(text: str, references: Iterable[str] = ()) -> list[str]:
     for number in sorted(references, key=len, reverse=True):
         exact = rf"(?<![a-z0-9]){re.escape(number.lower())}(?![a-z0-9])"
         text = re.sub(rf"{_LED}{exact}", word, text)
-    text = re.sub(r"\( *(?:order|订单) *\)", " ", _CONTACT.sub(" ", text))
+    # A space between Chinese words would end the clause.
+    text = re.sub(r" ?\( *订单 *\) ?", "", _CONTACT.sub(" ", text))
+    text = re.sub(r"\( *order *\)", " ", text)
     found = (tidied(part) for piece in _STOP.split(text) for part in _joined(piece))
     return list(dict.fromkeys(filter(None, found)))
 

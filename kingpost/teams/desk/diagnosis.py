@@ -1,11 +1,13 @@
 """From a ticket, its reading, its order and the policy to what should be done. No I/O."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from kingpost.teams.desk.intents import LIKELY, Reading
+from kingpost.teams.desk.forms import is_question
+from kingpost.teams.desk.intents import LIKELY, PLAINLY, Reading
 from kingpost.teams.desk.orders import UNKNOWN, Order, Orders, Standing
 from kingpost.teams.desk.policy import Policy, Severity
 from kingpost.teams.desk.reader import clauses_of
@@ -218,6 +220,12 @@ def status_intents(ticket: Ticket, status: str | None) -> set[str]:
     return set(_ASKS_STATUS) - ({"chasing"} if ticket.quoted else set())
 
 
+def is_settled(ticket: Ticket, reading: Reading) -> bool:
+    """Whether a ticket may be closed. "It came" and "it came?" have the same words."""
+    asks = re.search("[?？]", ticket.text) or any(is_question(c.text) for c in reading.clauses)
+    return not asks and bool(reading.saying("settled", least=PLAINLY))
+
+
 def answer(
     found: Diagnosis,
     ticket: Ticket,
@@ -230,6 +238,8 @@ def answer(
     signature = {*clauses_of(ticket)} - {*clauses_of(ticket.unsigned())}
     reading = Reading(clauses=[c for c in reading.clauses if c.text not in signature])
     found.answers = [n for n in ready if n != "thanks" and reading.saying(n, least=LIKELY)]
+    if "settled" in found.answers and not is_settled(ticket, reading):
+        found.answers.remove("settled")
     expected, status = {"no_refund", *found.answers}, lookup.order.get("status")
     if asks := reading.saying(*_ASKS_STATUS):
         expected |= status_intents(ticket, status)

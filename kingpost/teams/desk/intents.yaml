@@ -1890,6 +1890,12 @@ settled: |
   被家里人收起来了
 
 where: |
+  订单到那了
+  快递现在到那里了
+  我买的东西到那儿了
+  货发到那了
+  我的件在那里
+  帮我看看到那了
   where is my order?
   where's my parcel
   wheres my stuff

@@ -117,11 +117,14 @@ def draft(
         elif numbers := ", ".join(order.unknown):
             parts.append(
                 say(
-                    f"I cannot find {numbers} among your orders.", f"您的订单中没有找到 {numbers}。"
+                    f"I cannot match {numbers} to your details.",
+                    f"我无法确认 {numbers} 是您的订单。",
                 )
             )
         elif order.outcome == "not_found":
-            parts.append(say("I find no orders on your account.", "您的账户下没有找到订单。"))
+            parts.append(
+                say("I cannot match an order to your details.", "凭现有信息，我无法确认您的订单。")
+            )
     for quote in policy.quotes if policy else ():
         text = quote.text
         parts.append(say(f"{text} (Source: {quote.source})", f"{text}（来源：{quote.source}）"))

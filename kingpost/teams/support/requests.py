@@ -91,6 +91,16 @@ def concerns(
     return unreadable(ticket, reading) + rest.beyond(expected)
 
 
+def unmatched(reading: Reading, order: OrderAnswer | None) -> list[str]:
+    """Why a person must look for the order. It may be real, and under other details than the
+    sender gave, so nobody is left with "not found"."""
+    if order and order.unknown:
+        return ["The message quotes a number that is not known to be its sender's order."]
+    if order and order.outcome == "not_found" and reading.saying(*OF_ORDERS):
+        return ["No order is known to be the sender's."]
+    return []
+
+
 def is_small_talk(reading: Reading) -> bool:
     """Whether a message plainly asks for nothing."""
     return reading.saying(*_BESIDE, least=PLAINLY) == reading.clauses

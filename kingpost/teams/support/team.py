@@ -45,6 +45,7 @@ from kingpost.teams.support.requests import (
     concerns,
     is_small_talk,
     questions,
+    unmatched,
 )
 
 HERE = Path(__file__).parent
@@ -217,6 +218,7 @@ async def write_reply(ctx: Context, reading: Reading) -> Reply:
     # A message that only gives a number, or the sender's details, has no clause to read.
     bare = not without_facts(ticket.text) and (noted or recalled or ticket.order_id)
     why = [] if bare else concerns(ticket, reading, order, policy)
+    why += unmatched(reading, order)
     why += ["Something could not be looked up."] * lost
     if why and order and not reading.saying(*OF_ORDERS, "how_to_return"):
         order = None  # A tracking number is no reply to an injury.
