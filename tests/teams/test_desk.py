@@ -265,6 +265,7 @@ async def test_a_namesake_and_a_claim_to_an_ownerless_order_learn_nothing(
             await team.run({"text": text.format(n), **sender}) for n in (order, "B1099")
         ]
     assert there.output["reply"] == absent.output["reply"]
+    assert there.output["needs_human"] and absent.output["needs_human"]
 
 
 @pytest.mark.parametrize("now", ["700,refunded,", "700,lost,open"])
