@@ -14,7 +14,6 @@ from kingpost import (
     Budget,
     Context,
     Escalate,
-    KingpostError,
     Plan,
     Schedule,
     Step,
@@ -37,6 +36,7 @@ from kingpost.teams.competitors.listings import (
     key_of,
     sort_out,
 )
+from kingpost.teams.parts.errors import tool_errors
 from kingpost.teams.parts.goals import field_of, goal_of, in_chinese, today_of
 from kingpost.teams.parts.prose import choose, opening, plain_text
 from kingpost.teams.parts.settings import addresses, day_first_of, model_of, number
@@ -131,13 +131,11 @@ def collector(
     @tool(risk="read", timeout=SLOW)
     async def collect_listings(goal: str, today: str) -> Json:
         """Give the source's listings in the category that a goal names."""
-        try:
+        with tool_errors():
             known = Categories({goal: Category()})
             if file:
                 known = await asyncio.to_thread(Categories.read, Path(file))
             category = known.asked_for(goal)
-        except KingpostError as error:
-            raise ToolError(str(error)) from None
         where = source.replace("{category}", quote(category, safe="")) if is_url(source) else source
         table = await load_table(where, dated(LISTINGS, day_first), timeout)
         if details and "{id}" not in details:

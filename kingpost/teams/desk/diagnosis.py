@@ -32,7 +32,6 @@ UNPROVEN = "The ticket does not show that its sender owns the order."
 ON_ITS_WAY = ("processing", "shipped")
 _ASKS_STATUS = ("where", "late", "chasing")
 _ABOUT_AN_ORDER = ("logistics", "quality", "returns")
-_ANONYMOUS = "The ticket does not show that its sender owns the order."
 _SETTLED = {
     "status": "The reply gives the order's status.",
     "no_order": "The reply asks for the order number.",
@@ -111,7 +110,7 @@ class Diagnosis(BaseModel):
     def told(self) -> "Diagnosis":
         """What a reply may say. Of a withheld order, that is what it says of one that is absent."""
         if self.withheld and self.finding != "refunded":
-            return self.but("not_found", _ANONYMOUS, order={})
+            return self.but("not_found", UNPROVEN, order={})
         return self
 
     def but(self, finding: Finding, *concerns: str, **more: Any) -> "Diagnosis":
@@ -202,7 +201,7 @@ def without_order(found: Diagnosis, lookup: Lookup) -> Diagnosis:
         case "not_theirs":
             return found.but("not_found", "The ticket quotes another customer's order.")
         case "anonymous":
-            return found.but("not_found", _ANONYMOUS)
+            return found.but("not_found", UNPROVEN)
         case "unknown":
             numbers = " or ".join(lookup.unknown)
             why = f"The orders file has no {numbers}. Its numbers look like {lookup.form}."

@@ -9,12 +9,11 @@ from typing import Any
 from kingpost.checks.walking import fold
 from kingpost.core.errors import KingpostError
 from kingpost.core.validation import is_number
-from kingpost.files import USUAL_NAMES, read_rows, usual
+from kingpost.files import read_rows, usual
 from kingpost.files.columns import Columns
 
 COLUMNS = {
-    **usual("order_id", "customer_id", "email", "item", "amount", "currency", "status"),
-    "customer": USUAL_NAMES["customer"],
+    **usual("order_id", "customer_id", "email", "item", "amount", "currency", "status", "customer"),
     "delivered": (
         "delivered on",
         "delivered at",

@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
-from kingpost.core.errors import KingpostError, ToolError
+from kingpost.core.errors import KingpostError
 from kingpost.files import read_rows, usual
 from kingpost.teams.desk.batching import Batcher
 from kingpost.teams.desk.diagnosis import Lookup
@@ -16,14 +15,13 @@ from kingpost.teams.desk.orders import Orders, latest
 from kingpost.teams.desk.policy import Policy
 from kingpost.teams.desk.reader import Reader
 from kingpost.teams.desk.replies import Replies
+from kingpost.teams.parts.errors import tool_errors
 from kingpost.teams.parts.settings import load
 
 if TYPE_CHECKING:
     from kingpost.teams.desk.classifier import Classifier, Guess
 
 log = logging.getLogger("kingpost")
-
-Part = TypeVar("Part")
 
 EMBEDDINGS = ("auto", "english", "multilingual", "none")
 MISSES = 3
@@ -43,7 +41,6 @@ class Knowledge:
     embeddings: str = "auto"
     accuracy: float = 0.98
     encoding: str | None = None
-    _parts: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.embeddings not in EMBEDDINGS:
@@ -51,7 +48,6 @@ class Knowledge:
         self.reader = Reader(self.intents_file, self.embeddings)
         self._latest = latest(self.orders_file, lambda: Orders(self.orders_file, self.encoding))
         self._misses: int | None = 0
-        self._lock = threading.RLock()
         self._batcher = Batcher[str, "Guess"](lambda texts: self.classifier.classify(texts))
 
     async def prepare(self) -> None:
@@ -84,49 +80,36 @@ class Knowledge:
                     self.orders.form,
                 )
 
-    def _once(self, name: str, make: Callable[[], Part]) -> Part:
-        if name not in self._parts:
-            with self._lock:
-                if name not in self._parts:
-                    self._parts[name] = make()
-        part: Part = self._parts[name]
-        return part
-
-    @property
+    @cached_property
     def policy(self) -> Policy:
-        return self._once("policy", lambda: load(self.policy_file, Policy))
+        return load(self.policy_file, Policy)
 
-    @property
+    @cached_property
     def replies(self) -> Replies:
-        return self._once("replies", lambda: Replies(self.replies_file))
+        return Replies(self.replies_file)
 
-    @property
+    @cached_property
     def orders(self) -> Orders:
         """As they were last read."""
-        return self._once("orders", self._latest)
+        return self._latest()
 
     def orders_now(self) -> Orders:
         """As the file has them now, for whatever decides on money. It blocks."""
-        try:
-            orders = self._parts["orders"] = self._latest()
-        except KingpostError as error:
-            raise ToolError(str(error)) from None
+        with tool_errors():
+            orders = self.orders = self._latest()
         return orders
 
-    @property
+    @cached_property
     def examples(self) -> dict[str, list[str]]:
         """The texts of each category."""
-        return self._once("examples", lambda: _examples(self.examples_file))
+        return _examples(self.examples_file)
 
-    @property
+    @cached_property
     def classifier(self) -> "Classifier":
-        def train() -> "Classifier":
-            from kingpost.teams.desk.classifier import learn
+        from kingpost.teams.desk.classifier import learn
 
-            pairs = [(text, name) for name, texts in self.examples.items() for text in texts]
-            return learn(pairs, embeddings=self.embeddings, accuracy=self.accuracy)
-
-        return self._once("classifier", train)
+        pairs = [(text, name) for name, texts in self.examples.items() for text in texts]
+        return learn(pairs, embeddings=self.embeddings, accuracy=self.accuracy)
 
 
 def _examples(path: Path) -> dict[str, list[str]]:

@@ -21,6 +21,7 @@ from kingpost.teams.invoices.opening import SUFFIXES, attached_xml, read_lines
 from kingpost.teams.invoices.reading import Document
 from kingpost.teams.invoices.structured import NotAnEInvoice, read_xml
 from kingpost.teams.invoices.table import summary, tabulate
+from kingpost.teams.parts.errors import tool_errors
 from kingpost.teams.parts.goals import field_of, goal_of, in_chinese
 from kingpost.teams.parts.money import exact
 from kingpost.teams.parts.prose import ask_model
@@ -119,10 +120,8 @@ def name_of(folder: str) -> str:
 
 def table_file(ctx: Context, folder: str, out: str | None) -> Path:
     """Where the table goes. A bad place is refused here, before any invoice is read."""
-    try:
+    with tool_errors():
         return check_writable(out or ctx.folder / "invoices" / f"{name_of(folder)}.csv")
-    except KingpostError as error:
-        raise ToolError(str(error)) from None
 
 
 def unlisted(error: OSError) -> None:
@@ -202,10 +201,8 @@ def tabulator(out: str | None) -> Worker:
             *({"file": r["file"], "note": f"Duplicate of {r['of']}."} for r in table["duplicates"]),
         ]
         file = table_file(ctx, folder, out)
-        try:
+        with tool_errors():
             write_rows(file, rows := [*table["invoices"], *left_out])
-        except KingpostError as error:
-            raise ToolError(str(error)) from None
         ctx.records("invoices/tables").put(name_of(folder), {"folder": folder, "rows": rows})
         return str(file)
 

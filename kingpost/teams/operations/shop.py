@@ -7,8 +7,7 @@ from pathlib import Path
 from kingpost.core.errors import ToolError
 from kingpost.core.jsonish import Json
 from kingpost.files import USUAL_NAMES
-from kingpost.teams.parts.sources import file_table
-from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table, dated
+from kingpost.teams.parts.tables import CURRENCY, DATE, Column, Table, dated, read_table
 
 SALES_DAYS = 7
 USUAL_DAYS = 28
@@ -71,7 +70,7 @@ def days_between(first: str, last: str) -> int:
 
 def read_products(path: Path, day_first: bool | None) -> Table:
     """One row for each product in each store. Rows that contradict each other are all left out."""
-    table, groups = file_table(path, dated(PRODUCTS, day_first)), defaultdict(list)
+    table, groups = read_table(path, dated(PRODUCTS, day_first)), defaultdict(list)
     for row in table.rows:
         row["store_id"] = row["store_id"] or ONLY_STORE
         on_order = row.pop("on_order")

@@ -37,8 +37,8 @@ from kingpost.teams.operations.themes import ticket_themes
 from kingpost.teams.parts.goals import day_in, in_chinese, today_of
 from kingpost.teams.parts.prose import opening, plain_text
 from kingpost.teams.parts.settings import addresses, day_first_of, model_of, number
-from kingpost.teams.parts.sources import file_table, is_url, load_table
-from kingpost.teams.parts.tables import dated
+from kingpost.teams.parts.sources import is_url, load_table
+from kingpost.teams.parts.tables import dated, read_table
 
 HERE = Path(__file__).parent
 SAMPLE_DAY = "2025-03-10"
@@ -183,7 +183,7 @@ def analysts(
         products = catalogue()
         if files["sales"]:
             shop.with_sales(
-                products, file_table(Path(files["sales"]), dated(shop.SALES, day_first)), day
+                products, read_table(Path(files["sales"]), dated(shop.SALES, day_first)), day
             )
         return shop.stock_risk(products, day, hours)
 
@@ -194,7 +194,7 @@ def analysts(
             return {"as_of": None, "themes": [], "problems": []}
         known = {row["product_id"] for row in catalogue().rows}
         return ticket_themes(
-            file_table(Path(files["tickets"]), dated(shop.TICKETS, day_first)), known, day
+            read_table(Path(files["tickets"]), dated(shop.TICKETS, day_first)), known, day
         )
 
     def analyst(tag: str, analysis: Tool) -> Worker:

@@ -90,7 +90,7 @@ async def download(url: str, timeout: float) -> tuple[bytes, str | None]:
 async def load_table(source: str | Path, columns: Mapping[str, Column], timeout: float) -> Table:
     """Read a file, or every page of an address. It is meant to be called inside a tool."""
     if not is_url(source):
-        return await asyncio.to_thread(file_table, Path(source), columns)
+        return await asyncio.to_thread(read_table, Path(source), columns)
     url, whole = str(source), Table(shown(str(source)))
     for page in range(1, MAX_PAGES + 1):
         body, link = await download(url, timeout)
@@ -105,14 +105,6 @@ async def load_table(source: str | Path, columns: Mapping[str, Column], timeout:
             break
         url = follow(url, link)
     raise ToolError(f"{whole.name} has over {MAX_PAGES} pages or {MAX_ROWS:,} rows. Narrow it.")
-
-
-def file_table(path: Path, columns: Mapping[str, Column]) -> Table:
-    """`read_table` for a tool: a bad file is not worth another try."""
-    try:
-        return read_table(path, columns)
-    except KingpostError as error:
-        raise ToolError(str(error)) from None
 
 
 def table_in(body: bytes, columns: Mapping[str, Column], name: str) -> Table:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from kingpost.core.errors import KingpostError
 from kingpost.core.validation import is_number
 from kingpost.files import day_first_in, decimal_mark_in, parse_amount, parse_date, read_rows
+from kingpost.teams.parts.errors import tool_errors
 from kingpost.teams.parts.money import currency_of
 
 MAX_ROWS = 1_000_000
@@ -53,6 +54,7 @@ DATE = "day, as of, collected, collected at, scraped at, timestamp, 日期, 采�
 CURRENCY = Column("currency code, 币种, 货币")
 
 
+@tool_errors()
 def read_table(path: Path, columns: Mapping[str, Column], name: str = "") -> Table:
     """Read any table format. `name` is what the problems call it, by default the file's name."""
     table = Table(name or path.name)

@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kingpost import Budget, Context, KingpostError, Plan, Step, Team, ToolError, Worker, tool
+from kingpost import Budget, Context, KingpostError, Plan, Step, Team, Worker, tool
 from kingpost.memory import knowledge_tool
-from kingpost.models.embeddings import ModelUnavailable
 from kingpost.teams.desk.intents import LIKELY, Reading
 from kingpost.teams.desk.orders import latest
 from kingpost.teams.desk.reader import INTENTS, Reader
 from kingpost.teams.desk.rewrites import objection
 from kingpost.teams.desk.tickets import COLUMNS, Ticket, references_in
+from kingpost.teams.parts.errors import tool_errors
 from kingpost.teams.parts.prose import ask_model
 from kingpost.teams.parts.settings import model_of
 from kingpost.teams.support.answers import (
@@ -120,10 +120,8 @@ def order_clerk(path: Path | None, encoding: str | None, reader: Reader) -> Work
         """Give the customer's own orders that the message is about."""
         # Whose orders they are comes from the run, never from an argument or the message's words.
         ticket = Ticket.of(ctx.input)
-        try:
+        with tool_errors():
             orders = book()
-        except KingpostError as error:
-            raise ToolError(str(error)) from None
         found, unknown = orders.look_up(ctx.user, ticket.sender, quoted, ticket.text, earlier)
         if not (ctx.user or ticket.sender):
             return OrderAnswer(outcome="not_signed_in")
@@ -162,10 +160,8 @@ def policy_clerk(folder: str | Path | None, reader: Reader) -> Worker:
     @tool(risk="read", timeout=900)
     async def rank_passages(question: str, passages: list[Quote], surely: bool) -> list[Quote]:
         """Keep the passages that answer a question."""
-        try:
+        with tool_errors():
             return await asyncio.to_thread(answering, question, passages, surely)
-        except ModelUnavailable as error:
-            raise ToolError(str(error)) from None
 
     async def ask(ctx: Context, question: str, surely: bool = False) -> list[Quote]:
         found = await ctx.call(search, query=question)
