@@ -1,31 +1,16 @@
 """The list of commands. Each module keeps its heavy imports inside its commands."""
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from kingpost.cli import (
-    approvals,
-    audit,
-    batch,
-    chat,
-    check,
-    cluster,
-    evals,
-    mcp,
-    memory,
-    records,
-    recovery,
-    rollout,
-    run,
-    runs,
-    serve,
-    teams,
-    try_model,
-    waiting,
-    watch,
+_MODULES = (
+    *("teams", "run", "chat", "batch", "evals", "runs", "approvals", "waiting", "recovery"),
+    *("check", "records", "serve", "mcp", "cluster", "watch", "try_model"),
+    *("rollout", "audit", "memory"),
 )
-
+"""In the order of the help. A module whose `app` has a name is a group of commands."""
 # Plain help, since Rich's takes longer to import than all the rest.
 app = typer.Typer(
     rich_markup_mode=None,
@@ -34,25 +19,8 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.add_typer(teams.app)
-app.add_typer(run.app)
-app.add_typer(chat.app)
-app.add_typer(batch.app)
-app.add_typer(evals.app)
-app.add_typer(runs.app)
-app.add_typer(approvals.app)
-app.add_typer(waiting.app)
-app.add_typer(recovery.app)
-app.add_typer(check.app)
-app.add_typer(records.app)
-app.add_typer(serve.app)
-app.add_typer(mcp.app)
-app.add_typer(cluster.app)
-app.add_typer(watch.app)
-app.add_typer(try_model.app)
-app.add_typer(rollout.app, name="rollout")
-app.add_typer(audit.app, name="audit")
-app.add_typer(memory.app, name="memory")
+for module in _MODULES:
+    app.add_typer(import_module(f"kingpost.cli.{module}").app)
 
 
 def _version(asked: bool) -> None:

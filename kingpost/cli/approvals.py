@@ -1,5 +1,6 @@
 """Commands for the person who decides."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -38,8 +39,6 @@ async def approvals(
     as_json: AsJson = False,
 ) -> None:
     """List what waits for a person, the oldest first, exactly as it was asked."""
-    from dataclasses import asdict
-
     found = await store.approvals.pending(team=team, limit=limit + 1)
     if as_json:
         print_json([{**asdict(request), "summary": request.summary} for request in found[:limit]])
@@ -77,11 +76,10 @@ def approve(
     typed, given = pairs(arg, "--arg"), {} if args is None else json_object(args, "--args")
 
     async def work(team: "Team") -> "Run":
-        request = await _request(team, id)
-        edit = _edited(request, given, typed)
+        edit = _edited(await _request(team, id), given, typed)
         return await team.approve(id, whoever(by), edit, revision=revision)
 
-    exit_unless_sound(team_args.as_begun(id).on_run(work))
+    exit_unless_sound(team_args.on_run(id, work))
 
 
 async def _request(team: "Team", id: str) -> "Approval":
@@ -123,7 +121,7 @@ def reject(
         await _request(team, id)
         return await team.reject(id, whoever(by), reason)
 
-    exit_unless_sound(team_args.as_begun(id).on_run(work))
+    exit_unless_sound(team_args.on_run(id, work))
 
 
 @app.command()
@@ -143,4 +141,4 @@ def answer(
         text = request.kind == "review" and isinstance(request.draft, str)
         return await team.answer(id, value if text else text_or_json(value), whoever(by))
 
-    exit_unless_sound(team_args.as_begun(id).on_run(work))
+    exit_unless_sound(team_args.on_run(id, work))

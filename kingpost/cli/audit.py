@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.option_groups import OnlyTeam, OnlyVersion, takes_store
+from kingpost.cli.option_groups import OnlyTeam, OnlyVersion, group, takes_store
 from kingpost.cli.options import AsJson, print_json
 from kingpost.cli.terminal import print_table, say
 
 if TYPE_CHECKING:
     from kingpost.store.store import Store
 
-app = typer.Typer(help="Score real runs blind, beside the suite's score.", no_args_is_help=True)
+app = group("audit", "Score real runs blind, beside the suite's score.")
 
 Size = Annotated[int, typer.Option(help="How many runs to draw.")]
 

@@ -8,7 +8,7 @@ import typer
 
 from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import By
-from kingpost.cli.terminal import one_line, say, visible
+from kingpost.cli.terminal import masked, one_line, say, visible
 
 if TYPE_CHECKING:
     from kingpost.core.run import Run
@@ -49,7 +49,6 @@ def chat(
 async def _turn(team: "Team", task: "Task", by: str | None, out: TextIO | None) -> "Run":
     """Print the answer as it comes. At a terminal, the person there decides on its requests."""
     from kingpost import events
-    from kingpost.checks import mask
     from kingpost.cli.live import put_request
     from kingpost.core.jsonish import as_text
 
@@ -80,5 +79,5 @@ async def _turn(team: "Team", task: "Task", by: str | None, out: TextIO | None) 
     if shown or answer:
         show("\n" * bool(shown) + ("" if answer == shown or not answer else f"{answer}\n"))
     if not questions and (run.status != "done" or run.output is None):
-        say((f"Run {run.id}: {run.status}. {one_line(mask(run.reason))}", "yellow"), stderr=True)
+        say((f"Run {run.id}: {run.status}. {one_line(masked(run.reason))}", "yellow"), stderr=True)
     return run

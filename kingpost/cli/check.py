@@ -1,7 +1,10 @@
 """`kingpost check`: whether the stored runs would go on under today's code."""
 
+import json
 import os
+import subprocess
 import sys
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,7 +13,7 @@ import typer
 
 from kingpost.cli import options
 from kingpost.cli.option_groups import TeamArgs, takes_team
-from kingpost.cli.terminal import one_line, say
+from kingpost.cli.terminal import masked, one_line, say
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
@@ -33,15 +36,13 @@ def check(
 ) -> None:
     """Try today's code on the stored runs, offline and with no write. Exits 1 if one could not go
     on, or if a worker takes time or randomness past ctx."""
-    from kingpost.checks import mask
-
     if into is not None:
         return _one_pass(team_args, sample, into, later)
     first, second = _two_passes(team_args, sample)
     report: dict[str, Any] = {
         "tried": dict(Counter(trial["status"] for trial in first)),
         "runs": [
-            {"id": trial["run"], "status": trial["status"], "problems": mask(trial["problems"])}
+            {"id": trial["run"], "status": trial["status"], "problems": masked(trial["problems"])}
             for trial in first
             if trial["problems"]
         ],
@@ -94,12 +95,10 @@ def _unsteady(first: Any, second: Any) -> list[dict[str, Any]]:
 
 def _two_passes(team_args: TeamArgs, sample: int) -> list[Any]:
     """A hash seed is fixed when Python starts, so each pass is a process."""
-    import json
-    import subprocess
     from concurrent.futures import ThreadPoolExecutor
     from tempfile import TemporaryDirectory
 
-    def one(seed: int) -> "subprocess.CompletedProcess[str]":
+    def one(seed: int) -> subprocess.CompletedProcess[str]:
         command = [sys.executable, "-m", "kingpost", "check", team_args.name, f"--sample={sample}"]
         command += [f"--set={pair}" for pair in team_args.settings or ()]
         command += [f"--db={team_args.db}"] * bool(team_args.db)
@@ -116,8 +115,6 @@ def _two_passes(team_args: TeamArgs, sample: int) -> list[Any]:
 
 
 def _one_pass(team_args: TeamArgs, sample: int, folder: Path, later: int) -> None:
-    import time
-
     import time_machine
 
     from kingpost.control.checking import try_runs

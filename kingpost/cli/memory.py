@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kingpost.cli.option_groups import takes_store
+from kingpost.cli.option_groups import group, takes_store
 from kingpost.cli.options import AsJson, Db, print_json, with_store
 from kingpost.cli.terminal import one_line
 from kingpost.core.errors import KingpostError, did_you_mean
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-app = typer.Typer(help="List, search, correct and forget memories.", no_args_is_help=True)
+app = group("memory", "List, search, correct and forget memories.")
 
 Team = Annotated[str | None, typer.Option(help="The team's name, if the database has several.")]
 User = Annotated[str | None, typer.Option(help="Whose memories. Without it, the team's own.")]

@@ -82,10 +82,11 @@ class TeamArgs:
         with redirect_stdout(sys.stderr):  # what the team's code prints is not its output
             return options.with_team(self.open(runs=prepared), ready)
 
-    def on_run(self, work: Callable[["Team"], Awaitable["Run"]]) -> "Run":
-        """`do`, and tell how the run stands."""
+    def on_run(self, id: str, work: Callable[["Team"], Awaitable["Run"]]) -> "Run":
+        """`do` with the settings that the run began with, and tell how it then stands."""
+        begun = self.as_begun(id)
         try:
-            run = self.do(work)
+            run = begun.do(work)
         except Halted as error:
             # A decision or a retry that was stored cannot be given twice.
             complain(
@@ -93,13 +94,17 @@ class TeamArgs:
                 "command again."
             )
             raise typer.Exit(1) from None
-        self.tell(run)
+        begun.tell(run)
         return run
 
     def tell(self, run: "Run") -> None:
         if self.as_json:
             return options.print_json(run)
         tell_outcome(run, self.name, options.team_options(self.settings, self.db, self.temporal))
+
+
+def group(name: str, about: str) -> typer.Typer:
+    return typer.Typer(name=name, help=about, no_args_is_help=True)
 
 
 def takes_team(without: Collection[str] = ()) -> Callable[[Command], Command]:

@@ -1,11 +1,15 @@
 """The arguments that several commands share, and what they open. Importing this stays cheap."""
 
 import gc
+import json
 import re
 import sys
+import sysconfig
+import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
@@ -67,10 +71,6 @@ def blaming(name: str) -> Iterator[None]:
     except Halted:
         raise
     except Exception as error:
-        import sysconfig
-        import traceback
-        from pathlib import Path
-
         libraries = [Path(sysconfig.get_path(kind)) for kind in ("stdlib", "purelib")]
         libraries.append(Path(__file__).parents[1])
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
@@ -105,8 +105,6 @@ def team_options(settings: list[str] | None, db: str | None, temporal: str | Non
 
 def text_or_json(text: str) -> Any:
     """A JSON value if the text is one, and otherwise the text."""
-    import json
-
     try:
         return json.loads(text, parse_constant=str)
     except (ValueError, RecursionError):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from kingpost.cli.terminal import coloured, command, one_line, print_output, say, when
+from kingpost.cli.terminal import coloured, command, masked, one_line, print_output, say, when
+from kingpost.reports.wording import duration, spent
 
 if TYPE_CHECKING:
     from kingpost.core.run import Approval, Run
@@ -19,8 +20,6 @@ _WAYS = {
 
 def tell_request(request: "Approval", *, stderr: bool = True) -> None:
     """The exact request, neither masked nor cut, since a person decides on what they see."""
-    from kingpost.reports.wording import duration
-
     say((one_line(request.summary), "bold"), stderr=stderr)
     if request.reason and request.kind != "question":
         say("  ", one_line(request.reason), stderr=stderr)
@@ -38,10 +37,7 @@ def tell_request(request: "Approval", *, stderr: bool = True) -> None:
 def tell_outcome(run: "Run", team: str, options: Sequence[str]) -> None:
     """The output on stdout and the rest on stderr. `team` and `options` go into the commands that
     it suggests."""
-    from kingpost.checks import mask
-    from kingpost.reports.wording import spent
-
-    reason = "" if run.approvals else one_line(mask(run.reason))
+    reason = "" if run.approvals else one_line(masked(run.reason))
     used = run.usage
     cost = f" ({spent(used.tokens, used.cost, used.unpriced)})" if used.tokens else ""
     say(f"Run {run.id}: ", coloured(run.status), f"{cost}. {reason}".rstrip(), stderr=True)

@@ -16,7 +16,7 @@ from kingpost.cli.options import (
     whoever,
 )
 from kingpost.cli.outcomes import exit_unless_sound
-from kingpost.cli.terminal import one_line, print_table, say
+from kingpost.cli.terminal import masked, one_line, print_table, say
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
@@ -44,7 +44,6 @@ def replay(
     ] = False,
 ) -> None:
     """Play a run again from its recording, or fork it. Neither ever writes."""
-    from kingpost.checks import mask
     from kingpost.core.jsonish import plain
     from kingpost.core.run import show_call
     from kingpost.files import read_text
@@ -57,13 +56,13 @@ def replay(
         return await team.store.runs.get(id), new
 
     original, new = team_args.as_begun(id).do(work, prepared=False)
-    difference = mask(_difference(original, new))
+    difference = masked(_difference(original, new))
     if team_args.as_json:
         print_json({**plain(new), "same": not difference, "difference": difference or None})
     else:
         team_args.tell(new)
         for effect in new.simulated:
-            call = one_line(show_call(effect.tool, mask(effect.args)), 200)
+            call = one_line(show_call(effect.tool, masked(effect.args)), 200)
             say(f"Simulated, not made: {call}", stderr=True)
         if not new.diverged:
             verdict = difference or f"The same result as run {original.id}."
@@ -103,9 +102,7 @@ def _difference(original: "Run", new: "Run") -> str:
 @takes_team()
 def retry(team_args: TeamArgs, id: RunId, by: By = None) -> None:
     """Do what is missing from a run that did not end done."""
-    exit_unless_sound(
-        team_args.as_begun(id).on_run(lambda team: team.retry(id, by or login_name()))
-    )
+    exit_unless_sound(team_args.on_run(id, lambda team: team.retry(id, by or login_name())))
 
 
 @app.command()
@@ -120,7 +117,7 @@ def undo(
     ] = False,
 ) -> None:
     """Undo a finished run's writes, the latest first. Exits 1 if any still stands."""
-    run = team_args.as_begun(id).on_run(lambda team: team.undo(id, whoever(by), by_hand=by_hand))
+    run = team_args.on_run(id, lambda team: team.undo(id, whoever(by), by_hand=by_hand))
     if not all(effect.undone for effect in run.effects):
         raise typer.Exit(1)
 
@@ -142,10 +139,8 @@ def resolve(
 @takes_team()
 def recover(team_args: TeamArgs) -> None:
     """Continue the runs that a crash left, and those past a deadline or a sleep."""
-    from kingpost.checks import mask
-
     runs = team_args.do(lambda team: team.recover())
-    found = [{"id": run.id, "status": run.status, "reason": mask(run.reason)} for run in runs]
+    found = [{"id": run.id, "status": run.status, "reason": masked(run.reason)} for run in runs]
     if team_args.as_json:
         print_json(found)
     elif found:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kingpost.cli.option_groups import OnlyTeam, TeamArgs, takes_store, takes_team
+from kingpost.cli.option_groups import OnlyTeam, TeamArgs, group, takes_store, takes_team
 from kingpost.cli.options import AsJson, By, print_json, whoever
 from kingpost.cli.terminal import print_section, print_table, say, when
 from kingpost.core.errors import KingpostError
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from kingpost.store.store import Store
     from kingpost.team import Team
 
-app = typer.Typer(help="Review, promote and roll back a candidate version.", no_args_is_help=True)
+app = group("rollout", "Review, promote and roll back a candidate version.")
 
 Candidate = Annotated[str | None, typer.Option(help="Its version. By default, the latest.")]
 

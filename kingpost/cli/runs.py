@@ -7,7 +7,7 @@ import typer
 
 from kingpost.cli.option_groups import Limit, OnlyTeam, takes_store
 from kingpost.cli.options import AsJson, By, RunId, login_name, print_json
-from kingpost.cli.terminal import coloured, console, one_line, print_table, say, when
+from kingpost.cli.terminal import coloured, console, masked, one_line, print_table, say, when
 
 if TYPE_CHECKING:
     from kingpost.store.store import Store
@@ -59,11 +59,9 @@ async def runs(
 
 def gist(input: Any) -> str:
     """The start of a run's input, masked."""
-    from kingpost.checks import mask
-
     text = input.get("text", input) if isinstance(input, dict) else input
     # Long text is cut first, well past what is shown, so that nothing shown is half masked.
-    return one_line(mask(text[: 20 * _WIDTH] if isinstance(text, str) else text), _WIDTH)
+    return one_line(masked(text[: 20 * _WIDTH] if isinstance(text, str) else text), _WIDTH)
 
 
 @app.command()
@@ -84,7 +82,6 @@ async def show(store: "Store", id: RunId, full: Full = False, as_json: AsJson = 
 @takes_store()
 async def history(store: "Store", id: RunId, full: Full = False, as_json: AsJson = False) -> None:
     """List a run's checkpoints, with what changed at each."""
-    from kingpost.checks import mask
     from kingpost.control import replaying
 
     found = await replaying.history(store, id)
@@ -92,14 +89,16 @@ async def history(store: "Store", id: RunId, full: Full = False, as_json: AsJson
         return print_json(
             [
                 {"id": c.id, "time": c.time, "at": c.at}
-                | {"state": mask(c.state), "changed": mask(c.changed)}
+                | {"state": masked(c.state), "changed": masked(c.changed)}
                 for c in found
             ]
         )
     if not found:
         say("The run has no checkpoints.")
     for checkpoint in found:
-        changed = {k: v for k, v in mask(checkpoint.changed).items() if v not in (None, "", {}, [])}
+        changed = {
+            k: v for k, v in masked(checkpoint.changed).items() if v not in (None, "", {}, [])
+        }
         moment = when(datetime.fromisoformat(checkpoint.time).timestamp())
         say((checkpoint.id, "bold"), (f"  {moment}{'' if changed else '  no change'}", "dim"))
         for name, value in changed.items():
@@ -110,14 +109,13 @@ async def history(store: "Store", id: RunId, full: Full = False, as_json: AsJson
 @takes_store()
 async def cancel(store: "Store", id: RunId, by: By = None, as_json: AsJson = False) -> None:
     """Stop a run, in whichever process has it. Its writes stand."""
-    from kingpost.checks import mask
     from kingpost.control import stopping
     from kingpost.core.run import show_call
 
     run = await stopping.cancel(store, id, by or login_name())
     if as_json:
         return print_json(run)
-    say(f"Run {run.id}: ", coloured(run.status), f". {one_line(mask(run.reason))}")
+    say(f"Run {run.id}: ", coloured(run.status), f". {one_line(masked(run.reason))}")
     for effect in run.effects:
         if not effect.undone:
-            say("  It made ", one_line(show_call(effect.tool, mask(effect.args)), _WIDTH))
+            say("  It made ", one_line(show_call(effect.tool, masked(effect.args)), _WIDTH))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kingpost.cli.option_groups import TeamArgs, takes_store, takes_team
+from kingpost.cli.option_groups import TeamArgs, group, takes_store, takes_team
 from kingpost.cli.options import AsJson, blaming, login_name, print_json, team_options, with_team
 from kingpost.cli.terminal import command, print_table, say, when
 from kingpost.core.extras import needing
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from kingpost.team import Team
 
 app = typer.Typer()
-tokens = typer.Typer(help="Make, list and revoke the server's tokens.", no_args_is_help=True)
-app.add_typer(tokens, name="tokens")
+tokens = group("tokens", "Make, list and revoke the server's tokens.")
+app.add_typer(tokens)
 
 Host = Annotated[str, typer.Option(help="Beyond loopback, put TLS in front.")]
 Name = Annotated[str, typer.Argument(help="Whose it is. Decisions are recorded under this name.")]

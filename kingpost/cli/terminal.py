@@ -1,11 +1,13 @@
 """Writing to a terminal. Users' text is shown as text: never as markup or an escape sequence."""
 
 import io
+import json
 import re
 import shlex
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ COLOURS = {
     **dict.fromkeys(("failed", "error", "rejected", "invalid", "refused", "failing"), "red"),
 }
 
+_LOG_SECONDS = 10.0
 # Control codes, and the marks that hide or reorder what a person is shown.
 _UNSEEN = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -37,6 +40,13 @@ def one_line(value: Any, width: int | None = None) -> str:
         value = dumps(value)
     cut = value if width is None or len(value) <= width else f"{value[: width - 1]}…"
     return visible(re.sub(r"\r?\n|\t", " ", cut))
+
+
+def masked(value: Any) -> Any:
+    """`checks.mask`, imported only when it is used, since that takes a tenth of a second."""
+    from kingpost.checks import mask
+
+    return mask(value)
 
 
 def styled(*parts: str | tuple[str, str]) -> "Text":
@@ -105,11 +115,34 @@ def print_section(
 
 def print_output(output: Any) -> None:
     """A run's output on stdout: text as it is, and anything else as JSON."""
-    import json
-
     if not isinstance(output, str):
         output = visible(json.dumps(output, ensure_ascii=False, indent=2))
     sys.stdout.write((visible(output) if sys.stdout.isatty() else output) + "\n")
+
+
+@contextmanager
+def progress(noun: str) -> Iterator[Callable[[int, int], None]]:
+    """Shows how many are done, and of how many: in a bar at a terminal, now and then in a log."""
+    if not sys.stderr.isatty():
+        due = time.monotonic() + _LOG_SECONDS
+
+        def log(done: int, total: int) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                say(f"{done:,} of {total:,} {noun}", stderr=True)
+                due = time.monotonic() + _LOG_SECONDS
+
+        yield log
+        return
+    from rich import progress as rich
+
+    counts = rich.SpinnerColumn(), rich.BarColumn(), rich.MofNCompleteColumn()
+    times = rich.TimeElapsedColumn(), rich.TimeRemainingColumn()
+    with rich.Progress(
+        *counts, *times, console=console(stderr=True), transient=True, refresh_per_second=5
+    ) as bar:
+        row = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(row, completed=done, total=total)
 
 
 def command(*words: str) -> str:

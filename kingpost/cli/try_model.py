@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from kingpost.cli.options import AsJson, print_json
+from kingpost.reports.wording import spent
 
 app = typer.Typer()
 
@@ -21,7 +22,6 @@ def try_model(
     from kingpost.core.chat import Usage
     from kingpost.evals import model_trial
     from kingpost.models.model import Model
-    from kingpost.reports.wording import spent
 
     async def findings() -> list[model_trial.Finding]:
         found = []

@@ -35,7 +35,7 @@ def signal(
         await team.signal(run, event, given, id=id, by=whoever(by))
         return await team.wait(run)
 
-    exit_unless_sound(team_args.as_begun(run).on_run(work))
+    exit_unless_sound(team_args.on_run(run, work))
 
 
 @app.command()

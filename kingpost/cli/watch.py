@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -11,6 +12,7 @@ from kingpost.cli.option_groups import OnlyTeam, OnlyVersion, TeamArgs, takes_st
 from kingpost.cli.options import AsJson, blaming, pairs, print_json
 from kingpost.cli.terminal import print_section, print_table, say
 from kingpost.core.errors import KingpostError
+from kingpost.reports.wording import price
 
 if TYPE_CHECKING:
     from kingpost.evals.watching.rules import Reading, Rule
@@ -46,7 +48,10 @@ async def stats(
         return say("No real run matches.")
     _runs("Version", [*found.versions, *([found.total] if len(found.versions) > 1 else [])])
     _runs(per.capitalize(), found.periods)
-    spent = [[*_work(line), f"{line.tokens:,}", _cost(line)] for line in found.workers]
+    spent = [
+        [*_work(line), f"{line.tokens:,}", price(line.cost, line.unpriced)]
+        for line in found.workers
+    ]
     print_section(["Worker", "Attempts", "Failed", "p50", "p95", "Tokens", "Cost"], spent)
     print_section(["Tool", "Calls", "Failed", "p50", "p95"], [_work(line) for line in found.tools])
     print_section(*outcomes_table(found.outcomes))
@@ -113,8 +118,6 @@ async def prune(
 
 
 def _moment(text: str) -> float:
-    from datetime import datetime
-
     if ago := re.fullmatch(r"(\d{1,6}(?:\.\d+)?)([mhdw])", text):
         return time.time() - float(ago[1]) * _SECONDS[ago[2]]
     try:
@@ -140,7 +143,7 @@ def _runs(title: str, lines: Sequence["RunsLine"]) -> None:
     def row(line: "RunsLine") -> list[str]:
         counts = {**line.endings, "escalated": line.escalations}
         shares = [_share(counts.get(status, 0), line.count) for status in _STATUSES]
-        spent = [f"{line.tokens / line.count:,.0f}", _cost(line)]
+        spent = [f"{line.tokens / line.count:,.0f}", price(line.cost, line.unpriced)]
         tools = _share(line.tool_failures, line.tool_calls)
         return [line.name, f"{line.count:,}", *shares, tools, *_times(line), *spent]
 
@@ -150,12 +153,6 @@ def _runs(title: str, lines: Sequence["RunsLine"]) -> None:
 
 def _work(line: "Line") -> list[str]:
     return [line.name, f"{line.count:,}", _share(line.failures, line.count), *_times(line)]
-
-
-def _cost(line: "Line") -> str:
-    if line.unpriced and not line.cost:
-        return "no price"
-    return f"${line.cost:.4f}" + (" (part unpriced)" if line.unpriced else "")
 
 
 def _times(line: "Line") -> list[str]:

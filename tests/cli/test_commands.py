@@ -290,7 +290,7 @@ def test_stats_show_waiting_runs_and_do_not_call_an_unpriced_model_free(cli, wai
     assert row[header.index("Waiting") :].startswith("100.0%")
     Path("thinker.py").write_text(THINKER)
     cli("run", "thinker.py", "Find Ann.")
-    assert "no price" in cli("stats").out
+    assert "unpriced" in cli("stats").out
 
 
 def test_a_signal_continues_its_run_and_a_repeat_changes_nothing(cli):

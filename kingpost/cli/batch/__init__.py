@@ -1,6 +1,7 @@
 """`kingpost batch`: every row of a file, resumably."""
 
 import re
+import shutil
 import sys
 import time
 from contextlib import closing, redirect_stdout, suppress
@@ -99,8 +100,6 @@ def batch(
 
 def _keep_earlier(out: Path, pruned: int) -> None:
     """Once runs are pruned, the file that is about to be replaced has their only outputs."""
-    import shutil
-
     kept = out.with_stem(f"{out.stem}.before-{pruned}-pruned")
     if pruned and out.is_file() and not kept.exists():
         shutil.copy(out, kept)

@@ -2,20 +2,17 @@
 
 import asyncio
 import signal
-import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
 from typing import IO
 
 from kingpost.cli.batch.particulars import particulars
 from kingpost.cli.batch.running import Batch
 from kingpost.cli.batch.summary import Summary
-from kingpost.cli.terminal import console, say
+from kingpost.cli.terminal import progress, say
 from kingpost.core.jsonish import dumps
 
 GRACE_SECONDS = 5.0
-_LOG_SECONDS = 10.0
 
 
 async def see_through(batch: Batch, lines: IO[bytes]) -> Summary:
@@ -23,12 +20,13 @@ async def see_through(batch: Batch, lines: IO[bytes]) -> Summary:
     summary = Summary()
 
     async def work() -> None:
-        with _progress(batch.intake.count) as show:
+        with progress("rows") as show:
+            show(0, batch.intake.count)
             async with aclosing(batch.results()) as results:
                 async for result in results:
                     lines.write(dumps(result.line()).encode() + b"\n")
                     summary.add(result)
-                    show(summary.rows)
+                    show(summary.rows, batch.intake.count)
         for row in (row for row in summary.listed if row["run"]):
             row |= particulars(await batch.team.store.runs.get(row["run"]))
 
@@ -60,32 +58,3 @@ def _stopping_gently(batch: Batch, task: asyncio.Task[None]) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A bar at a terminal, and a line now and then in a log."""
-    if not sys.stderr.isatty():
-        due = time.monotonic() + _LOG_SECONDS
-
-        def log(done: int) -> None:
-            nonlocal due
-            if time.monotonic() > due:
-                say(f"{done:,} of {total:,} rows", stderr=True)
-                due = time.monotonic() + _LOG_SECONDS
-
-        yield log
-        return
-    from rich import progress
-
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
-    with progress.Progress(
-        progress.SpinnerColumn(),
-        *columns,
-        progress.TimeRemainingColumn(),
-        console=console(stderr=True),
-        transient=True,
-        refresh_per_second=5,
-    ) as bar:
-        row = bar.add_task("", total=total)
-        yield lambda done: bar.update(row, completed=done)

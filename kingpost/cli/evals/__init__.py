@@ -9,6 +9,7 @@ from kingpost.cli.evals import output, stored
 from kingpost.cli.evals.output import Concurrency, JudgeName, ReportPath, Seed
 from kingpost.cli.option_groups import TeamArgs, takes_team
 from kingpost.cli.options import pairs
+from kingpost.cli.terminal import progress
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from kingpost.team import Team
 
 app = typer.Typer()
-app.add_typer(stored.app, name="evals")
+app.add_typer(stored.app)
 
 SuiteName = Annotated[
     str, typer.Argument(metavar="SUITE", help="A file, or a name in the team's evals folder.")
@@ -54,10 +55,10 @@ def eval_(
         store, baseline = opened.store, None
         if against is not None:
             baseline = await evals.load_evaluation(store, against, cases.name)
-        with output.progress() as progress:
+        with progress("cases") as show:
             options: dict[str, Any] = {"gates": gates, "judge": judge, "prompts": prompts}
             options |= {"sample": sample, "seed": seed, "concurrency": concurrency}
-            found = await evals.evaluate(opened, cases, progress=progress, **options)
+            found = await evals.evaluate(opened, cases, progress=show, **options)
         compared = await evals.record_comparison(store, baseline, found) if baseline else None
         return baseline, found, compared
 

@@ -1,15 +1,12 @@
 """How the eval commands show their results: in the terminal, as JSON, or as a report."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kingpost.cli.options import print_json
-from kingpost.cli.terminal import console, print_section, say
+from kingpost.cli.terminal import print_section, say
 
 if TYPE_CHECKING:
     from kingpost.evals import Comparison, Evaluation, Sweep
@@ -32,18 +29,6 @@ JudgeName = Annotated[
 ]
 
 _MOST_ROWS = 20
-
-
-@contextmanager
-def progress() -> Iterator[Callable[[int, int], object] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Cases", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def evaluation(found: "Evaluation", report: Path | None, json: bool) -> None:

@@ -7,9 +7,9 @@ import typer
 
 from kingpost.cli.evals import output
 from kingpost.cli.evals.output import Concurrency, JudgeName, ReportPath, Seed
-from kingpost.cli.option_groups import OnlyTeam, TeamArgs, takes_store, takes_team
+from kingpost.cli.option_groups import OnlyTeam, TeamArgs, group, takes_store, takes_team
 from kingpost.cli.options import AsJson, RunId, print_json, text_or_json, whoever
-from kingpost.cli.terminal import one_line, print_table, say, when
+from kingpost.cli.terminal import masked, one_line, print_table, progress, say, when
 from kingpost.core.errors import KingpostError
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kingpost.store.store import Store
     from kingpost.team import Team
 
-app = typer.Typer(help="List, compare and grade evaluations.", no_args_is_help=True)
+app = group("evals", "List, compare and grade evaluations.")
 
 _NAME = "An evaluation's id, or a version for its latest."
 Name = Annotated[str | None, typer.Argument(help=f"{_NAME} By default, the newest.")]
@@ -97,9 +97,9 @@ def rerun(
     grader = evals.Judge(rubric, judge) if judge and rubric else None
 
     async def work(opened: "Team") -> tuple["Evaluation", "Evaluation", "Comparison"]:
-        with output.progress() as progress:
+        with progress("runs") as show:
             old, new = await evals.rerun(
-                opened, last=last, judge=grader, concurrency=concurrency, progress=progress
+                opened, last=last, judge=grader, concurrency=concurrency, progress=show
             )
         return old, new, await evals.record_comparison(opened.store, old, new)
 
@@ -118,11 +118,10 @@ async def case(
     ] = False,
 ) -> None:
     """Turn a stored run into a case that expects what the run did."""
-    from kingpost.checks import mask
     from kingpost.evals import add_case, case_from_run
 
     whole = await case_from_run(store, run, masked=False)
-    kept = whole if unmasked else {**mask(whole), "id": run}
+    kept = whole if unmasked else {**masked(whole), "id": run}
     add_case(file, kept)
     say(f'Added the case "{run}" to {file}. Where the run was wrong, correct its "expect".')
     if "note" in kept:
