@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal
 
 from kingpost.core.errors import KingpostError, did_you_mean
@@ -121,16 +122,14 @@ class Trend:
     worsening: bool
 
 
-def trend(runs: Sequence[Values], name: str = "format_compliance", parts: int = 5) -> Trend:
-    """How a metric went over runs that are given oldest first."""
-    of = metric(name)
+def trend(runs: Sequence[Values]) -> Trend:
+    """How format compliance went over runs that are given oldest first."""
+    of = METRICS["format_compliance"]
     runs = [run for run in runs if of.tallies([run])]
-    n, parts = len(runs), min(parts, len(runs))
+    n, parts = len(runs), min(5, len(runs))
     slices = [runs[n * part // parts : n * (part + 1) // parts] for part in range(parts)]
     amounts = of.amounts(runs)
     early, late = amounts[: n // 2], amounts[n // 2 :]
     p = statistics.unpaired_p(early, late)
-    worse = (
-        p < statistics.ALPHA and of.better * (sum(late) / len(late) - sum(early) / len(early)) < 0
-    )
+    worse = p < statistics.ALPHA and fmean(late) < fmean(early)
     return Trend([found for part in slices if (found := of.estimate(part))], p, worse)

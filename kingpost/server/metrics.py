@@ -18,21 +18,9 @@ class Metrics:
         self._team, self._figures, self._inbox = team, figures, inbox
         self._registry = registry = CollectorRegistry()
 
-        def gauge(name: str, about: str, *labels: str) -> Gauge:
-            return Gauge(name, about, labels, namespace="kingpost", registry=registry)
-
         def counter(name: str, about: str, *labels: str) -> Counter:
             return Counter(name, about, labels, namespace="kingpost", registry=registry)
 
-        self._runs = gauge("runs", "Stored runs.", "status")
-        self._handed = gauge("runs_handed_over", "Stored runs that went to a person.")
-        self._tokens = gauge("tokens", "Tokens spent by stored runs.")
-        self._cost = gauge("cost_dollars", "US dollars spent by stored runs.")
-        self._unpriced = gauge("cost_unpriced", "1 if the cost leaves out calls with no price.")
-        self._pending = gauge("approvals_pending", "Requests that wait for a person.")
-        self._oldest = gauge("approvals_oldest_seconds", "How long the oldest request has waited.")
-        self._stuck = gauge("runs_stuck", "Runs that this process cannot continue.")
-        self._up = gauge("worker_up", "Whether a worker takes steps.", "worker")
         self._calls = counter("tool_calls", "Tool calls in this process.", "tool", "status")
         self._requests = counter("http_requests", "HTTP responses.", "status")
         self._steps = Histogram(
@@ -51,18 +39,26 @@ class Metrics:
     async def text(self, stuck: int) -> bytes:
         [totals] = await self._figures.totals(0, 1e18)
         pending, oldest = await self._inbox.pending()
+        gauges = CollectorRegistry()
+
+        def gauge(name: str, about: str, *labels: str) -> Gauge:
+            return Gauge(name, about, labels, namespace="kingpost", registry=gauges)
+
+        runs = gauge("runs", "Stored runs.", "status")
         for status, count in totals.statuses.items():
-            self._runs.labels(status).set(count)
+            runs.labels(status).set(count)
+        up = gauge("worker_up", "Whether a worker takes steps.", "worker")
         for worker, state in (await worker_states(self._team)).items():
-            self._up.labels(worker).set(state == "up")
-        self._handed.set(totals.handed_over)
-        self._tokens.set(totals.tokens)
-        self._cost.set(totals.cost)
-        self._unpriced.set(totals.unpriced)
-        self._pending.set(pending)
-        self._oldest.set(time.time() - oldest if oldest else 0)
-        self._stuck.set(stuck)
-        return generate_latest(self._registry)
+            up.labels(worker).set(state == "up")
+        waited = time.time() - oldest if oldest else 0
+        gauge("runs_handed_over", "Stored runs that went to a person.").set(totals.handed_over)
+        gauge("tokens", "Tokens spent by stored runs.").set(totals.tokens)
+        gauge("cost_dollars", "US dollars spent by stored runs.").set(totals.cost)
+        gauge("cost_unpriced", "1 if the cost leaves out calls with no price.").set(totals.unpriced)
+        gauge("approvals_pending", "Requests that wait for a person.").set(pending)
+        gauge("approvals_oldest_seconds", "How long the oldest request has waited.").set(waited)
+        gauge("runs_stuck", "Runs that this process cannot continue.").set(stuck)
+        return generate_latest(gauges) + generate_latest(self._registry)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Result | Failure) and event.worker:

@@ -85,7 +85,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: Any)
         "who": request.scope.get(CALLER),
         "csrf": form_key(request),
         "team": request.app.state.service.team,
-        "backlog": None,
+        "backlog": 0,
         "notice": None,
         "tapped": "tapped" in request.query_params,
         "language": language.get(),

@@ -70,7 +70,7 @@ async def test_only_an_outputs_own_flag_counts_on_either_database(place):
         assert totals.handed_over == 2
         inbox = Inbox(team.store.database, team.name)
         assert [item.record.id for item in await inbox.queue("", 9)] == ["flag", "last"]
-        assert ((await inbox.backlog(9)).escalations, await inbox.requests("x", 9)) == (2, [])
+        assert (await inbox.backlog(9), await inbox.requests("x", 9)) == (2, [])
         assert [run.id for run in await team.store.runs.list() if run.needs_person] == [
             "last",
             "flag",

@@ -3,16 +3,16 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
 from functools import cache, partial
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from sqlalchemy import Connection
 
 from kingpost.core import events as e
 from kingpost.core.errors import KingpostError
-from kingpost.core.jsonish import loads
+from kingpost.core.jsonish import Json, loads
 from kingpost.evals.measures import AFTER_A_PAUSE, BLAMELESS, FAILED_CALLS
 from kingpost.evals.statistics import Estimate, mean
 from kingpost.store.queries.watching import Selection, event_rows, outcome_rows, run_rows, waits
@@ -77,6 +77,8 @@ class _Sum:
 
 
 _Sums = defaultdict[Any, _Sum]
+_ADDED = ("failures", "tokens", "cost", "escalations", "tool_calls", "tool_failures")
+L = TypeVar("L", bound=Line)
 
 
 async def stats(
@@ -132,11 +134,11 @@ def _stats(which: Selection, per: Per, conn: Connection) -> Stats:
         versions[version].append(cell)
         periods[period].append(cell)
     return Stats(
-        _runs_line("all", list(cells.values())),
-        [_runs_line(*group) for group in versions.items()],
-        [_runs_line(*group) for group in periods.items()],
-        [Line(*_line(name, [workers[name]])) for name in sorted(workers)],
-        [Line(*_line(name, [tools[name]])) for name in sorted(tools)],
+        _line(RunsLine, "all", list(cells.values())),
+        [_line(RunsLine, *group) for group in versions.items()],
+        [_line(RunsLine, *group) for group in periods.items()],
+        [_line(Line, name, [workers[name]]) for name in sorted(workers)],
+        [_line(Line, name, [tools[name]]) for name in sorted(tools)],
         _outcomes(conn, which),
     )
 
@@ -176,20 +178,11 @@ def _period(per: Per, quarter: float) -> str:
     return f"{moment - timedelta(moment.weekday() if per == 'week' else 0):%Y-%m-%d}"
 
 
-def _line(
-    name: str, sums: Sequence[_Sum]
-) -> tuple[str, int, dict[str, int], int, float | None, float | None, int, float, bool]:
+def _line(kind: type[L], name: str, sums: Sequence[_Sum]) -> L:
     endings = sum((each.endings for each in sums), Counter[str]())
     ordered = sorted(seconds for each in sums for seconds in each.seconds)
     p50, p95 = (ordered[math.ceil(p * len(ordered)) - 1] if ordered else None for p in (0.5, 0.95))
-    failures, tokens, cost, unpriced = _totals(sums, "failures", "tokens", "cost", "unpriced")
-    return name, endings.total(), dict(endings), failures, p50, p95, tokens, cost, bool(unpriced)
-
-
-def _runs_line(name: str, sums: Sequence[_Sum]) -> RunsLine:
-    more = _totals(sums, "escalations", "tool_calls", "tool_failures")
-    return RunsLine(*_line(name, sums), *more)
-
-
-def _totals(sums: Sequence[_Sum], *names: str) -> list[Any]:
-    return [sum(getattr(each, name) for each in sums) for name in names]
+    counts = (f.name for f in fields(kind) if f.name in _ADDED)
+    totals: Json = {count: sum(getattr(each, count) for each in sums) for count in counts}
+    totals["unpriced"] = any(each.unpriced for each in sums)
+    return kind(name, endings.total(), dict(endings), p50=p50, p95=p95, **totals)

@@ -40,12 +40,6 @@ _MOST_MESSAGES = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Backlog:
-    requests: int
-    escalations: int
-
-
-@dataclass(frozen=True, slots=True)
 class Item:
     """`ask` is None for a run that was handed over."""
 
@@ -104,16 +98,16 @@ class Inbox:
         query = query.order_by(created, id).limit(limit)
         return await self._database.read(lambda conn: [*map(from_row, conn.execute(query))])
 
-    async def backlog(self, most: int) -> Backlog:
-        """Each count stops at `most`, since a page needs only to say that there are many."""
+    async def backlog(self, most: int) -> int:
+        """How many items wait. Each kind is counted up to `most`, which a page calls many."""
 
-        def job(conn: Connection) -> Backlog:
+        def job(conn: Connection) -> int:
             asked = select(approvals.c.id).where(awaited(self._team))
             counts = (
                 select(func.count()).select_from(query.limit(most).subquery()).scalar_subquery()
                 for query in (asked, self._unresolved(conn, literal(1)))
             )
-            return Backlog(*conn.execute(select(*counts)).one())
+            return sum(conn.execute(select(*counts)).one())
 
         return await self._database.read(job)
 
