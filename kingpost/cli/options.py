@@ -106,9 +106,11 @@ def team_options(settings: list[str] | None, db: str | None, temporal: str | Non
 def text_or_json(text: str) -> Any:
     """A JSON value if the text is one, and otherwise the text."""
     try:
-        return json.loads(text, parse_constant=str)
+        value = json.loads(text, parse_constant=str)
+        json.dumps(value, allow_nan=False)  # a code such as 12e456 would be stored as null
     except (ValueError, RecursionError):
         return text
+    return value
 
 
 def json_object(text: str, what: str) -> dict[str, Any]:

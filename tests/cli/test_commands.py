@@ -307,3 +307,12 @@ def test_a_signal_continues_its_run_and_a_repeat_changes_nothing(cli):
         assert (run["status"], run["output"]) == ("done", {"kg": 2})
     cli("signal", "post.py", "R1", "parcel", "another").refused("already done")
     assert "daily" in cli("schedules", "post.py").out
+
+
+def test_a_code_that_reads_as_an_endless_number_stays_text(cli):
+    Path("post.py").write_text(
+        "from kingpost import Team, Worker\n"
+        "team = Team([Worker('post', run=lambda ctx: ctx.wait_for('code'))])"
+    )
+    cli("run", "post.py", "go", "--id", "R1")
+    assert cli("signal", "post.py", "R1", "code", "12e456", "--json").json["output"] == "12e456"
