@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 @cache
 def environment(package: str) -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
     found = Environment(
-        loader=PackageLoader(package),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("kingpost.reports")]),
         extensions=["jinja2.ext.i18n"],
         autoescape=True,
         undefined=StrictUndefined,
@@ -25,6 +25,7 @@ def environment(package: str) -> "Environment":
         auto_reload=False,
     )
     found.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
+    found.filters["translated"] = gettext
     return found
 
 

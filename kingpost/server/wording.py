@@ -130,7 +130,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     **{f.__name__: f for f in (count, dollars, duration, spent)},
     "brief": lambda masked: gist(masked, lambda same: same),
     "json": dumps,
-    "translated": gettext,
     "unlabelled": without_ids,
     "prose": prose,
     "thousands": "{:,}".format,
