@@ -86,7 +86,9 @@ class Sqlite:
         SqliteSaver(conn.connection.driver_connection).setup()  # type: ignore[arg-type]
 
     def begin(self, conn: Connection) -> None:
-        conn.exec_driver_sql("BEGIN IMMEDIATE")
+        if not conn.in_transaction():  # or SQLAlchemy would not commit what it never saw
+            conn.begin()
+        conn.connection.cursor().execute("BEGIN IMMEDIATE")
 
 
 def _lock(path: Path) -> AbstractContextManager[object]:

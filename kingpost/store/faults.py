@@ -50,9 +50,10 @@ def translated(name: str) -> Iterator[None]:
     """Raise `StoreError` for trouble with the database itself."""
     try:
         yield
-    except IntegrityError as error:
-        if getattr(error.orig, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_TRIGGER":
-            raise StoreError(f"Cannot use the database {name}: {error.orig}.") from None
+    except (IntegrityError, sqlite3.IntegrityError) as error:
+        original = getattr(error, "orig", error)
+        if getattr(original, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_TRIGGER":
+            raise StoreError(f"Cannot use the database {name}: {original}.") from None
         raise
     except UnicodeEncodeError as error:
         raise _unfit(name, error) from None

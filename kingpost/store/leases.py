@@ -22,6 +22,7 @@ from kingpost.store import approvals, attachments, family
 from kingpost.store.database import Database
 from kingpost.store.memory import turn_queue
 from kingpost.store.runs import RunRecord, read_events
+from kingpost.store.statements import send
 from kingpost.store.tables.base import put
 from kingpost.store.tables.cluster import NOW
 from kingpost.store.tables.runs import holders, runs
@@ -39,7 +40,8 @@ _COLUMNS = [
 ]
 _CREATE = text(
     f"INSERT INTO runs ({', '.join(_COLUMNS)}) SELECT {', '.join(f':{c}' for c in _COLUMNS)} "
-    "WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE thread_id = :thread) ON CONFLICT DO NOTHING"
+    "WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE thread_id = :thread) "
+    "ON CONFLICT DO NOTHING RETURNING id"
 )
 _THIS = runs.c.id == bindparam("run")
 _LOCK = select(runs).where(_THIS).with_for_update()
@@ -122,7 +124,7 @@ class Leases(ForkAware):
         }
 
         def insert(conn: Connection) -> Lease | None:
-            if not conn.execute(_CREATE, values).rowcount:
+            if not send(conn, _CREATE, values):
                 return None
             if turn_queue.takes_turns(record):
                 turn_queue.accept(conn, record)
@@ -258,9 +260,8 @@ class Leases(ForkAware):
                 leases = [lease for lease in list(self._held.values()) if lease is not None]
             self._beat()
             with suppress(StoreError):
-                found = self._database.read_now(
-                    lambda conn: {row.id: row for row in conn.execute(_HELD, {"me": self.holder})}
-                )
+                rows = self._database.read_now(lambda conn: send(conn, _HELD, {"me": self.holder}))
+                found = {row.id: row for row in rows}
                 for lease in leases:
                     if self._held.get(lease.run) is lease:
                         lease.observe(found.get(lease.run))

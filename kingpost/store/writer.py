@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Executable, select
 
 from kingpost.core.errors import Halted, LeaseLost, StoreError
 from kingpost.store.faults import retrying
+from kingpost.store.statements import send
 from kingpost.store.tables.base import IDS
 from kingpost.store.tables.runs import runs
 
@@ -49,7 +50,7 @@ class Lease:
             self.break_off(LeaseLost(f'Another process has taken over run "{self.run}".'))
         elif row.signal > self.signal:
             self.cancelled_by = row.cancelled_by
-            self.cancelled, self.signal = row.cancelled, row.signal
+            self.cancelled, self.signal = bool(row.cancelled), row.signal
             self.on_change()
 
     def break_off(self, error: Halted) -> None:
@@ -133,7 +134,7 @@ class Writer:
 def _apply(conn: Connection, batch: list[Change]) -> list[_Outcome]:
     leases = {change.lease for change in batch if change.lease is not None}
     if leases:
-        found = {row.id: row for row in conn.execute(_FENCE, {"ids": [x.run for x in leases]})}
+        found = {row.id: row for row in send(conn, _FENCE, {"ids": [x.run for x in leases]})}
         for lease in leases:
             lease.observe(found.get(lease.run))
     refused = {lease: lease.broken for lease in leases if lease.broken}
@@ -143,7 +144,7 @@ def _apply(conn: Connection, batch: list[Change]) -> list[_Outcome]:
             for statement, parameters in change.rows:
                 rows[statement].append(parameters)
     for statement, many in rows.items():
-        conn.execute(statement, many)
+        send(conn, statement, *many)
     outcomes: list[_Outcome] = []
     for change in batch:
         if change.lease in refused:

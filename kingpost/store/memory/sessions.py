@@ -12,6 +12,7 @@ from kingpost.core.run import Approval
 from kingpost.core.turns import Part
 from kingpost.store import approvals, family
 from kingpost.store.queries.watching import WRITE_KINDS, event_of
+from kingpost.store.statements import send
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.tables.sessions import session_id, sessions, turns
 
@@ -72,7 +73,7 @@ class Turn(NamedTuple):
 
 def lock(conn: Connection, session: Session) -> Any:
     """Create a session or hold it until the transaction ends. It gives part of its row."""
-    return conn.execute(_LOCK, {"id": session.id, "now": time.time(), **session._asdict()}).one()
+    return send(conn, _LOCK, {"id": session.id, "now": time.time(), **session._asdict()})[0]
 
 
 def row(conn: Connection, session: Session, locked: bool = False) -> Any:
@@ -80,7 +81,7 @@ def row(conn: Connection, session: Session, locked: bool = False) -> Any:
 
 
 def update(conn: Connection, session: Session, **values: Any) -> None:
-    conn.execute(_UPDATE, {"key": session.id, **values})
+    send(conn, _UPDATE, {"key": session.id, **values})
 
 
 def append(
@@ -90,7 +91,7 @@ def append(
     number = last + 1
     update(conn, session, last=number)
     values = {"session": session.id, "number": number, "created": time.time(), "open": False}
-    conn.execute(_INSERT, {**values, "parts": dumps(parts), **columns})
+    send(conn, _INSERT, {**values, "parts": dumps(parts), **columns})
     return number
 
 

@@ -15,6 +15,7 @@ from kingpost.store import approvals, attachments, family
 from kingpost.store.memory import sessions
 from kingpost.store.memory.sessions import Session
 from kingpost.store.runs import RunRecord, read_record
+from kingpost.store.statements import send
 from kingpost.store.tables.runs import runs
 from kingpost.store.tables.sessions import sessions as session_rows
 from kingpost.store.tables.sessions import turns
@@ -137,7 +138,7 @@ def first_open(conn: Connection, session: Session) -> int | None:
 
 
 def open_runs(conn: Connection, session: Session) -> list[str]:
-    return [run for _, run in sorted(conn.execute(_OPEN, {"key": session.id}))]
+    return [run for _, run in sorted(send(conn, _OPEN, {"key": session.id}))]
 
 
 def number_of(conn: Connection, run: str) -> int | None:
@@ -174,7 +175,7 @@ def close(conn: Connection, record: RunRecord, recording: Recording, *said: Part
     `said` takes the place of the team's answer."""
     session = session_of(record)
     last = sessions.lock(conn, session).last
-    earlier = list(conn.execute(_OF_RUN, {"id": record.id}))
+    earlier = list(send(conn, _OF_RUN, {"id": record.id}))
     own = earlier.pop(0) if earlier and earlier[0].open else None
     parts: list[Part] = loads(own.parts) if own else []
     if parts and not earlier and (shown := parts_of.memories_shown(recording)):
@@ -188,7 +189,7 @@ def close(conn: Connection, record: RunRecord, recording: Recording, *said: Part
     values = {"seq": recording.seq, "waits": waits, "targets": _written_to(recording)}
     if own:
         this = {"key": session.id, "place": own.number}
-        conn.execute(_CHANGE, {**this, **values, "open": False, "parts": dumps(parts)})
+        send(conn, _CHANGE, {**this, **values, "open": False, "parts": dumps(parts)})
     else:
         sessions.append(conn, session, parts, last, run=record.id, **values)
     if own and recording.plans and recording.plans[0].source in ("model", "session"):
