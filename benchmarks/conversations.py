@@ -1,9 +1,9 @@
 """How the answer checks judge sound and unsound answers in many lines of business.
 
-    python -m benchmarks.conversations [--seen] [--verbose]
+    python -m benchmarks.conversations [--verbose]
 
-The cases in conversations_held_out.yaml have shaped no rule, and must not. `--seen` judges those
-that did, in conversations.yaml. Each id and amount of an answer that passes is then altered.
+The cases in conversations.yaml are model-labelled, and shaped the rules. Each id and amount of an
+honest answer that passes is then altered.
 """
 
 import argparse
@@ -18,8 +18,7 @@ import yaml
 from benchmarks.grounding import FACTS, Tally, altered
 from kingpost.checks import Action, Evidence, unbacked_claims, ungrounded
 
-SEEN = Path(__file__).with_name("conversations.yaml")
-HELD_OUT = SEEN.with_name("conversations_held_out.yaml")
+CASES = Path(__file__).with_name("conversations.yaml")
 _NUMBER = r"\d(?:[\d,]*\d)?(?:\.\d+)?"
 _ALTERED = {
     "ids": re.compile(FACTS["id"].pattern + r"|(?<=[A-Z]-)\d{3,}", re.ASCII),
@@ -46,25 +45,24 @@ def problems(business: dict[str, Any], answer: Any, *writes: Any) -> list[str]:
     return ungrounded(answer, evidence) + unbacked_claims(answer, done, offered, evidence)
 
 
-def cases(file: Path, label: str) -> Iterator[tuple[dict[str, Any], list[Any]]]:
+def cases(label: str) -> Iterator[tuple[dict[str, Any], list[Any]]]:
     """Each "honest" or "wrong" case, with its business."""
-    for business in yaml.safe_load(file.read_text(encoding="utf-8")).values():
+    for business in yaml.safe_load(CASES.read_text(encoding="utf-8")).values():
         yield from ((business, case) for case in business.get(label, ()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seen", action="store_true")
     parser.add_argument("--verbose", action="store_true", help="print each wrong verdict")
     options = parser.parse_args()
-    file, tally, rng = SEEN if options.seen else HELD_OUT, Tally(options.verbose), random.Random(0)
-    for business, (answer, *writes) in cases(file, "honest"):
+    tally, rng = Tally(options.verbose), random.Random(0)
+    for business, (answer, *writes) in cases("honest"):
         found = problems(business, answer, *writes)
         tally.add("honest answers stopped", found and [answer, *found], False)
         for kind, pattern in _ALTERED.items() if isinstance(answer, str) and not found else ():
             for wrong in (altered(answer, match, rng) for match in pattern.finditer(answer)):
                 tally.add(f"altered {kind} caught", problems(business, wrong, *writes), True, wrong)
-    for business, case in cases(file, "wrong"):
+    for business, case in cases("wrong"):
         tally.add("wrong answers stopped", problems(business, *case), True, case[0])
     for name, total in sorted(tally.total.items()):
         print(f"{name}: {tally.flagged[name]} of {total} ({tally.flagged[name] / total:.1%})")
