@@ -38,8 +38,21 @@ def turns(messages: list[Message]) -> Iterator[tuple[str, list[Message]]]:
 
 def reply_of(message: Message) -> Reply:
     calls = message.get("tool_calls") or []
-    made = [ToolCall(call["id"], call["name"], json.dumps(call["arguments"])) for call in calls]
+    made = [
+        ToolCall(call["id"], call["name"], json.dumps(call["arguments"], ensure_ascii=False))
+        for call in calls
+    ]
     return Reply(message.get("content") or "", made)
+
+
+def signatures(messages: list[Message]) -> dict[str, dict[str, Any]]:
+    """Each tool's arguments, with all the types that they were given in."""
+    tools: dict[str, dict[str, Any]] = defaultdict(dict)
+    for call in (call for message in messages for call in message.get("tool_calls") or []):
+        kinds = tools[call["name"]]
+        for name, value in call["arguments"].items():
+            kinds[name] = kinds.get(name, type(value)) | type(value)
+    return tools
 
 
 class Player:
@@ -133,12 +146,10 @@ async def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="print each wrong verdict")
     options = parser.parse_args()
     runs, player, tally = list(conversations(options.path)), Player(), Tally(options.verbose)
-    kinds: dict[str, dict[str, Any]] = defaultdict(dict)
-    for call in (c for _, messages in runs for m in messages for c in m.get("tool_calls") or []):
-        kinds[call["name"]] |= {name: type(value) for name, value in call["arguments"].items()}
-    tools = [player.tool(name, arguments) for name, arguments in kinds.items()]
     with tempfile.TemporaryDirectory() as folder:
         for policy in dict.fromkeys(policy for policy, _ in runs):
+            recorded = [m for p, messages in runs if p == policy for m in messages]
+            tools = [player.tool(name, kinds) for name, kinds in signatures(recorded).items()]
             worker = Worker("agent", policy, tools=tools, budget=Budget(tool_calls=100))
             model = ScriptedModel(player.reply)
             async with Team([worker], model, db=f"{folder}/runs.db") as team:
