@@ -14,6 +14,7 @@ from kingpost.checks.verbs import (
     ALSO,
     ALWAYS,
     COMMON,
+    LIGHT,
     MONEY,
     NOUNS,
     Report,
@@ -38,7 +39,8 @@ class Action:
     result: Any = None
 
 
-def _failed(action: Action) -> bool:
+def failed(action: Action) -> bool:
+    """Whether the result says that the call did nothing."""
     result = parsed(action.result)
     if isinstance(result, dict):
         refused = any(result.get(key) is False for key in ("ok", "success"))
@@ -51,9 +53,8 @@ def _failed(action: Action) -> bool:
 
 def writes_for(report: Report, done: Sequence[Action], available: Sequence[Action]) -> list[Action]:
     """The writes that could be what the report is about."""
-    done = [action for action in done if not _failed(action)]
-    if report.action == ANYTHING:
-        return done
+    if report.action == ANYTHING or report.action in LIGHT:
+        return list(done)
     tools = [m for a in available if report.action in (m := meaning(a.name, a.description)).acts]
     kin = {report.action, *ALSO.get(report.action, ())}
     words = {stem(word) for word in name_words(report.clause)}

@@ -19,8 +19,8 @@ _THINGS = re.compile(
     r"(?:order|account|acct|customer|client|user|username|login|member|employee|patient|guest"
     r"|payee|payer|beneficiary|recipient|receiver|vendor|supplier|assignee|owner|to|from|cc|bcc"
     r"|destination|dest|target|email|phone|mobile|iban|card|wallet|invoice|ticket|case|claim"
-    r"|booking|reservation|pnr|flight|subscription|contract|shipment|product|item|listing|asin"
-    r"|host|hostname|server|service|device|channel|repo|project|path|file|url|slug|handle"
+    r"|booking|reservation|confirmation|pnr|flight|subscription|contract|shipment|product|item"
+    r"|listing|asin|host|hostname|server|service|device|channel|repo|project|path|file|url|slug|handle"
     r"|zip|zipcode|postcode)s?"
     r"|.*(?:订单|工单|账户|客户|用户|会员|收[件款]人|收款方|邮箱|手机|电话|商品|邮编)"
 )
@@ -39,7 +39,7 @@ _VALUABLE = re.compile(
     r"value|sum|money|shipping|postage|discount|surcharge|tip|net|gross|owed|outstanding"
     r"|refundable|remaining|(?:fund|point|coin|mile|euro|pound|buck|rupee|peso|franc|earning|saving)s|积分|.*金"
 )
-_DURATIONS = frozenset({"seconds", "minutes", "days", "weeks", "months", "years"})
+_DURATIONS = frozenset({"seconds", "secs", "minutes", "mins", "days", "weeks", "months", "years"})
 _COUNTED = re.compile(r"count|n|num|stock|[a-z]+[^sui]s|库存")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _SEPARATORS = re.compile(r"[\W_]+")
@@ -146,7 +146,8 @@ def _read(path: str, value: Any) -> Iterator[Argument]:
     elif named:
         # "Order A1001" under `order_id` is A1001.
         label, _, rest = text.partition(" ")
-        value = rest if rest and label.lower().rstrip(":") in words else value
+        is_label = label.lower().rstrip(":") in words and not (label.isupper() and len(label) < 4)
+        value = rest if rest and is_label else value
         if held == "id" or [fact.kind for fact in scan(text)] != ["date"]:
             coded = held == "id" or (re.search("[0-9]", text) and not re.search("[ /]", str(value)))
             yield Argument(path, "id" if coded else "name", value)

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, islice
 
-from kingpost.checks.evidence import Evidence, Figures, Source
+from kingpost.checks.evidence import Evidence, Figures, Source, cents
 from kingpost.checks.facts import facts, role
-from kingpost.checks.records import Figure, Numbers
-from kingpost.checks.walking import leaves, unpacked
+from kingpost.checks.records import Figure, Numbers, nights_in
+from kingpost.checks.walking import containers, leaves, unpacked
 from kingpost.checks.workings import (
     MAX_OPERANDS,
     MAX_RECORDS,
@@ -26,6 +26,7 @@ from kingpost.checks.workings import (
 
 MAX_FACTORS = 12
 MAX_SUBSET = 8
+MAX_TALK = 6
 CHANCE = 0.03
 
 _LENGTHS = ("days", "weeks", "months", "years")
@@ -44,7 +45,9 @@ class AllNumbers(Numbers):
         """The user's own quantities and sums, in order."""
         self.per_unit: set[float] = set()
         self.quantities: dict[int, None] = {}
-        """How many or how long, by the records."""
+        """How many or how long, by the records and the days that were looked up."""
+        self.talk: list[int] = []
+        """The amounts that the user and the team have said to each other, the latest last."""
 
     def _is_vague(self, figure: Figure) -> bool:
         return figure.unitless and super()._is_vague(figure)  # 640.0 is written as money is
@@ -54,6 +57,12 @@ class AllNumbers(Numbers):
         if source.origin in ("user", "reply"):
             said = (fact for _, fact in facts(source.value) if fact.kind in ("number", "amount"))
             self.asked |= {fact.value: None for fact in said if 1 < fact.value < 1e15}
+        if source.origin in ("user", "reply", "answer"):
+            self.talk += (cents(f.value) for _, f in facts(source.value) if f.kind == "amount")
+        for record in containers([dict(source.args), source.value]):
+            for n in nights_in(record) if isinstance(record, dict) else ():
+                self.quantities.pop(n, None)
+                self.quantities[n] = None
         for key, leaf, _ in leaves(source.value):
             if type(leaf) in (int, float) and 0 < leaf < 1e15 and _PER_UNIT.search(key):
                 self.per_unit.add(leaf * 100)
@@ -87,6 +96,7 @@ class Arithmetic:
         self._shares = shares(sorted(numbers.percents)[:MAX_FACTORS])
         self._tariffs = [figure.value for figure in numbers.tariffs]
         self._quantities = list(numbers.quantities)[-4:]
+        self._talk = list(dict.fromkeys(reversed(numbers.talk[-MAX_OPERANDS:])))[:MAX_TALK]
         self._asked = list(numbers.asked)[-MAX_FACTORS:]
         self._per_unit = [*sorted(numbers.per_unit)[:MAX_OPERANDS], *self._tariffs]
         self._workings = Workings(numbers.latest(MAX_RECORDS), [numbers], self._counts)
@@ -116,6 +126,12 @@ class Arithmetic:
         yield scaled([*last, sum(last)], own), 6
         yield scaled([*last, sum(last)], self._shares), 4
         yield scaled([*last[:3], sum(last)], _factors(self._counts[:4], ())), 4
+        yield pairs([*last[:3], *self._talk], self._talk), 8
+        yield pairs(last[:2], self._money[:8]), 8
+        times = {*self._quantities[-2:], *(n for n in own if n % 1 == 0)}
+        yield scaled(last[:2], {n * share for n in times for share in self._shares}), 8
+        yield scaled(pairs(last[:3], last[:3]), own | times), 8
+        yield pairs(scaled(last[:2], own), last[:3]), 8
         yield from self._workings.kinds()
         yield self._workings.means, 4
         yield from ((column, 2) for column in self._workings.subsets[-MAX_FACTORS:])

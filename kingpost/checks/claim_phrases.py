@@ -60,7 +60,7 @@ _BREAK = re.compile(
 )
 _UNREAL = re.compile(
     r"\b(?:if|whether|unless|until|in case|assuming|suppose|wish|hope|ensure|make sure"
-    r"|would|should|could|might|must|will have|may have|cannot|can't|unable"
+    r"|(?:would|should|could|must)(?:n't)?|might|will have|may have|cannot|can't|unable"
     r"|(?:not|n't) (?:confirm|say|sure|think|true|show|see|mean|appear|look|seem)"
     r"|(?:you|customer|user|they|he|she) (?:\w+ )?(?:sa(?:y|ys|id)|claim\w*|mention\w*|stat\w+"
     r"|report\w*|believe\w*|think\w*|wrote|told|asks?)"
@@ -198,6 +198,10 @@ def _action(word: str, frame: Frame, earlier: str, before: str, after: str) -> s
     root = stem(word)
     near = " ".join(after.split()[:5])
     noun = _noun(near) if frame == "own" or not before else _noun(before)
+    if not noun and _FUNDS.search(before) and verb(word) == "create":
+        noun = _noun(near)  # "$46 has been added to your credit"
+    if before.endswith(" all ") and word == "set":
+        return ANYTHING
     if " back" in after and _FUNDS.search(before + near) and (" " in word or verb(word) in _MOVES):
         return "refund"
     if word == "underway":

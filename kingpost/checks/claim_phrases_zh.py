@@ -13,6 +13,7 @@ _DONE = re.compile(
     rf"(?:已(?:经)?|成功|(?:^|(?<=[我们]))[为帮给替][您你](?=[^,]{{1,12}}了)){_FILLER}{{0,5}}"
 )
 _JOINED = re.compile(f"并且?{_FILLER}{{0,3}}")
+_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3})")
 _KNOWN = re.compile(CHINESE)
 _OUTCOME = re.compile(r"(?:已经?)?(?:成功|完成|完毕|好了)(?![后时的率前])|了(?![解吗])")
 _FRONTED = re.compile(r"[将把向给为对于在按通从]")
@@ -26,7 +27,7 @@ _READING = frozenset(
 
 def chinese_reports(sentence: str, acts: Collection[str]) -> Iterator[Report]:
     """What a sentence says was done. `acts` adds the verbs of a worker's tools."""
-    for clause in sentence.split(","):
+    for clause in _COMMA.split(sentence):
         clause = clause[:LONGEST_CLAUSE]
         if re.search(r"[吗呢么]\W*$|\?$|没有\W*$", clause):
             continue

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from kingpost.checks.actions import Action, writes_for
+from kingpost.checks.actions import Action, failed, writes_for
 from kingpost.checks.arguments import holds
 from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
 from kingpost.checks.evidence import Evidence, Figures, KnownIds, Source, cents, squash
@@ -13,6 +13,7 @@ from kingpost.checks.excerpts import needle_for_id
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.language import is_foreign
+from kingpost.checks.movements import movers
 from kingpost.checks.promises import promises
 from kingpost.checks.states import States, flat_facts, shape
 from kingpost.checks.verbs import (
@@ -142,7 +143,25 @@ def _fault(
     done: Sequence[Action],
     available: Sequence[Action],
 ) -> str:
+    done = [write for write in done if not failed(write)]
     writes = writes_for(report, done, available)
+    amounts = [fact for fact in found if fact.kind == "amount"]
+    fault = _mismatch(report, ids, amounts, writes)
+    if fault and amounts and report.action in MONEY:
+        others = [write for write in done if not _is_for(report.action, write)]
+        has_tool = any(_is_for(report.action, tool) for tool in available)
+        if moving := movers(report.action, amounts, others, has_tool):
+            return _mismatch(report, ids, [], moving)
+    return fault
+
+
+def _is_for(action: str, tool: Action) -> bool:
+    return action in meaning(tool.name, tool.description).acts
+
+
+def _mismatch(
+    report: Report, ids: Mapping[str, str], amounts: Sequence[Fact], writes: Sequence[Action]
+) -> str:
     if not writes:
         return "this run made no such write"
     if ids:
@@ -154,8 +173,8 @@ def _fault(
         if not (given or swap) and (other := _other_target(ids, writes)):
             return f"this run made no such write for {other if '@' in other else other.upper()}"
         writes = given or [w for w in writes if _targets(w.args) & ids.keys()] or writes
-    amounts = [fact for fact in found if fact.kind == "amount"]
-    if amounts and not _moved(amounts, writes, report.action):
+    groups = [writes, *([write] for write in writes if len(writes) > 1)]
+    if amounts and not any(_moved(amounts, group, report.action) for group in groups):
         return _OTHER_AMOUNT
     return ""
 

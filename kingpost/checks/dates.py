@@ -9,11 +9,14 @@ from typing import Any
 
 from kingpost.checks.evidence import Evidence, Figures, Source
 from kingpost.checks.facts import Day, Fact
+from kingpost.checks.numerals import VALUES
 from kingpost.checks.walking import leaves, normal, prose_of
+from kingpost.core.notation import MONTH
 
 MAX_DAYS = 600
 MAX_SPANS = 12
 MAX_NEAR = 14
+MAX_PARTIAL = 4
 
 _SPAN = re.compile(
     r"(提?前)?(?<![0-9])(?:([0-9]{1,3}) ?(?:-|–|~|to|至|到) ?)?([0-9]{1,3})[ -]?个?(?:calendar )?"
@@ -21,6 +24,16 @@ _SPAN = re.compile(
     r"|hour|小时)(s? (?:before|prior|ahead|in advance)|前)?",
     re.IGNORECASE,
 )
+_WORDED = re.compile(
+    r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|(?<=for )a|(?<=within )a|(?<=in )a)\b"
+    r"|(?<![一-十百第])[两一二三四五六七八九十](?=个?(?:天|晚|周|年|工作日)|个月)"
+)
+_TO = r" ?(?:-|–|~|to|through|until|and|or|至|到|和) ?"
+_DAY_ALONE = re.compile(
+    rf"(?<![\d:])(\d\d?)(?:st|nd|rd|th|号|(?={_TO}\d\d?(?:st|nd|rd|th)? (?i:{MONTH})))"
+    rf"|(?:(?i:{MONTH})\.? |月)(\d\d?)(?:st|nd|rd|th|[日号])?{_TO}(\d\d?)(?![\d:])"
+)
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.])(\d\d?)/(\d\d?)(?![\d/])")
 _NET = re.compile(r"\bnet[ _-]?([0-9]{1,3})\b(?![.,][0-9])")
 _RELATIVE = re.compile(
     r"tomorrow|yesterday|(?:next|following|previous) day"
@@ -57,6 +70,7 @@ class Spans:
                 self._read_text(normal(leaf).lower())
 
     def _read_text(self, text: str) -> None:
+        text = _WORDED.sub(lambda word: str(VALUES.get(word[0], 1)), text)
         for ahead, low, high, unit, before in _SPAN.findall(text):
             per_day = 24 if unit in ("hour", "小时") else 1
             for n in (int(n) for n in (low, high) if n and int(n) % per_day == 0):
@@ -65,6 +79,30 @@ class Spans:
         self.spans |= {(int(n), "day"): None for n in _NET.findall(text)}
         if _RELATIVE.search(text):
             self.spans[1, "day"] = None
+
+
+class PartialDates:
+    """The dates that sources give only in part: "the 21st", the ends of "June 20–23", and 6/20."""
+
+    def __init__(self) -> None:
+        self.days: dict[int, None] = {}
+        self.pairs: set[Day] = set()
+
+    def read(self, source: Source) -> None:
+        text = prose_of(source.data)
+        self.days |= {int(day): None for days in _DAY_ALONE.findall(text) for day in days if day}
+        for first, second in _DAY_AND_MONTH.findall(text):
+            self.pairs |= {(0, int(first), int(second)), (0, int(second), int(first))}
+
+    def completed(self, known: Iterable[Day]) -> set[Day]:
+        """Each latest day of a month, on the next such day from each known one, or in its month."""
+        latest = list(self.days)[-MAX_PARTIAL:]
+        return self.pairs | {
+            (y and y + (month < m), month, day)
+            for y, m, d in known
+            for day in latest
+            for month in (m, m if day >= d else m % 12 + 1)
+        }
 
 
 def _later(start: date, n: int, unit: str) -> date:
@@ -94,12 +132,13 @@ def unreachable(dates: Sequence[Fact], answer: Any, evidence: Evidence) -> list[
     own.read(Source("note", answer))
     days, spans = list(islice(reversed(known), MAX_DAYS)), list(own.spans)[:MAX_SPANS]
     reached = _reached(days, [*spans, *((-n, unit) for n, unit in spans if n <= 31)])
-    reached |= _eves([*days, *reached])
+    reached |= _eves([*days, *reached]) | evidence.index(PartialDates).completed(days)
     text = prose_of(answer).lower()
     dates = [f for f in dates if not (is_among(f, reached) or _is_its_weekday(f, text, days))]
     # The evidence's own spans count only while they leave most days around a date unreached.
     named = list(islice(reversed(evidence.index(Spans).spans), MAX_SPANS))
-    for spans in ([span for span in named if span == (1, "day")], named):
+    deadlines = [span for span in named if span[0] < 0]
+    for spans in ([span for span in named if span == (1, "day")], deadlines, named):
         reached = _reached(days, spans)
         dates = [
             fact for fact in dates if not is_among(fact, reached) or _is_crowded(fact, reached)

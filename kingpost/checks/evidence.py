@@ -125,6 +125,9 @@ class Figures:
         data = source.data
         for key, fact in facts(data):
             self._note(key, fact)
+        # An answer may say which days were looked up or booked.
+        for _, fact in facts(dict(source.args)):
+            self.days |= dict.fromkeys(fact.days)
         # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
         for record in containers(data):
             for key, inner in record.items() if isinstance(record, dict) else ():
@@ -146,9 +149,6 @@ class Figures:
             self.money[amount] = None
             if not fact.unitless:
                 (self.minor if fact.minor else self.major).add(amount)
-            elif "amount" in key.lower():
-                # Payment APIs give a plain "amount" in cents.
-                self.stated.add(amount // 100)
         elif role(key) != "id":
             counted = role(key) in ("quantity", "judgement") and amount % 100 == 0
             (self.tallies if counted else self.stated).add(amount)

@@ -128,8 +128,8 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
     (
         "money",
         re.compile(
-            r"\b(amount|price|total|subtotal|cost|fee|balance|refund|refunded|paid|charge|revenue"
-            r"|fare|deposit|premium|rent|vat|gmv"
+            r"\b(amount|amt|price|total|subtotal|cost|fee|balance|bal|refund|refunded|paid|charge"
+            r"|revenue|fare|deposit|premium|rent|vat|gmv"
             r"|tax|due|credit|salary|dollar|usd|eur|gbp|cny|rmb|yuan)s?\b|额|价|费|款|元|合计"
         ),
     ),

@@ -9,6 +9,7 @@ from kingpost.checks.dates import is_among, unreachable
 from kingpost.checks.evidence import Evidence, Figures, KnownIds, WholeFields, cents, squash
 from kingpost.checks.excerpts import needles_for
 from kingpost.checks.facts import Fact, facts
+from kingpost.checks.in_cents import InCents
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import parsed, prose_of
 from kingpost.checks.workings import MAX_OPERANDS
@@ -42,7 +43,7 @@ def ungrounded(
     for check in (
         _ids(found, evidence),
         _dates(found, answer, evidence),
-        _amounts(found, answer, evidence),
+        _amounts_in_either_unit(found, answer, evidence),
         _currencies(found, evidence),
     ):
         for problem in check:
@@ -119,6 +120,13 @@ def _currencies_of(text: str) -> set[str]:
 def _dates(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator[str]:
     for fact in unreachable([fact for fact in found if fact.kind == "date"], answer, evidence):
         yield f"The date {fact.text} is not in {_SOURCES}, and does not follow from them."
+
+
+def _amounts_in_either_unit(found: Sequence[Fact], answer: Any, evidence: Evidence) -> list[str]:
+    problems = list(_amounts(found, answer, evidence))
+    if problems and (other := evidence.index(InCents)).differs:
+        return min(problems, list(_amounts(found, answer, other.evidence)), key=len)
+    return problems
 
 
 def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator[str]:

@@ -7,17 +7,17 @@ _ONES = (
     "fifteen sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: n for n, word in enumerate(_ONES.split())}
-_VALUES |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
-_SMALL = "|".join(sorted(_VALUES, key=len, reverse=True))
+VALUES = {word: n for n, word in enumerate(_ONES.split())}
+VALUES |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}
+_SMALL = "|".join(sorted(VALUES, key=len, reverse=True))
 _ENGLISH = re.compile(
     rf"(?<![\w-])(?<!hundred )(?<!thousand )(?<!million )(?<!and )(?:{_SMALL})"
     rf"(?:(?: and |[ -])(?:{_SMALL}|hundred|thousand)){{0,10}}(?= (?:dollar|euro|buck|yuan))",
     re.IGNORECASE,
 )
-_VALUES |= {"hundred": 100, "thousand": 1000, "两": 2, "万": 10**4, "亿": 10**8}
-_VALUES |= {word: n % 10 for n, word in enumerate("零一二三四五六七八九零壹贰叁肆伍陆柒捌玖")}
-_VALUES |= {word: 10 ** (n % 3 + 1) for n, word in enumerate("十百千拾佰仟")}
+VALUES |= {"hundred": 100, "thousand": 1000, "两": 2, "万": 10**4, "亿": 10**8}
+VALUES |= {word: n % 10 for n, word in enumerate("零一二三四五六七八九零壹贰叁肆伍陆柒捌玖")}
+VALUES |= {word: 10 ** (n % 3 + 1) for n, word in enumerate("十百千拾佰仟")}
 _DIGIT = "[一二两三四五六七八九]"
 _DAY = "[一二三四五六七八九十]{1,3}"
 # 两三百 and 几十 are guesses, and 一块钱 is as often a figure of speech.
@@ -29,6 +29,7 @@ _COUNT = re.compile(
     rf"(?i:\b(?:{_SMALL}|twice|double|both|half|daily|(?:per|a) (?:day|year)|annual|yearly)\b)"
     r"|[两二三四五六七八九十半]|日均|[每全一]年"
 )
+_JOINED = re.compile(r"(?<![\w.,-])(\d{1,3})-[a-z]{3}")
 _COUNTS: dict[str, tuple[int, ...]] = {"twice": (2,), "double": (2,)}
 _COUNTS |= {"both": (2,), "half": (2,), "半": (2,)}
 _COUNTS |= dict.fromkeys(("daily", "per day", "a day", "日均"), (7, 30, 31))
@@ -41,14 +42,14 @@ def _english(match: re.Match[str]) -> str:
         if word == "thousand":
             total, part = part * 1000, 0
         else:
-            part = part * 100 if word == "hundred" else part + _VALUES[word]
+            part = part * 100 if word == "hundred" else part + VALUES[word]
     return str(total + part)
 
 
 def chinese_number(text: str) -> int:
     """A whole number in everyday or capital numerals: 一千零六十, 壹仟零陆拾."""
     total = part = digit = 0
-    for value in map(_VALUES.__getitem__, text):
+    for value in map(VALUES.__getitem__, text):
         if value >= 10_000:
             total, part, digit = total + (part + digit) * value, 0, 0
         elif value >= 10:
@@ -56,7 +57,7 @@ def chinese_number(text: str) -> int:
         else:
             digit = value
     # 一千五 is 1500.
-    return total + part + digit * (max(1, _VALUES[text[-2]] // 10) if len(text) > 2 else 1)
+    return total + part + digit * (max(1, VALUES[text[-2]] // 10) if len(text) > 2 else 1)
 
 
 def _chinese(match: re.Match[str]) -> str:
@@ -73,7 +74,7 @@ def in_digits(text: str) -> str:
 
 
 def counts_in_words(text: str) -> set[int]:
-    """What a text multiplies or divides by without digits: "three bags", 两件, "per day"."""
+    """What a text multiplies or divides by in a word: "three bags", 两件, "per day", "10-day"."""
     words = {word.lower() for word in _COUNT.findall(text)}
-    found = {n for w in words for n in ((_VALUES[w],) if w in _VALUES else _COUNTS.get(w, _MONTHS))}
-    return found - {0, 1}
+    found = {n for w in words for n in ((VALUES[w],) if w in VALUES else _COUNTS.get(w, _MONTHS))}
+    return found.union(map(int, _JOINED.findall(text))) - {0, 1}

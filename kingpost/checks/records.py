@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -70,6 +70,16 @@ def unit_of(key: str) -> str:
     return "minor" if role(key) == "minor" else unit_in(key)
 
 
+def nights_in(record: Mapping[str, Any]) -> list[int]:
+    """The number of days from one date to the other, if the record has just two."""
+    days = [day[0] for v in record.values() if type(v) is str and (day := _DAY.match(v))]
+    if len(days) == 2:
+        with suppress(ValueError):
+            first, last = sorted(map(date.fromisoformat, days))
+            return [(last - first).days] if first < last else []
+    return []
+
+
 class Numbers:
     """The numbers of some sources. `loose` are amounts in prose, and `tariffs` those of them that
     are given for each of something."""
@@ -95,6 +105,7 @@ class Numbers:
         """With `strict`, a bare number is an amount only in a sentence that speaks of money."""
         for sentence in _SENTENCE.split(normal(text)):
             self.counts |= counts_in_words(sentence)
+            self.in_cents |= _MINOR.search(sentence) is not None
             if _HALF.search(sentence):
                 self.percents.add(50)
             at = 0
@@ -119,6 +130,7 @@ class Numbers:
     def read_fields(self, source: Source, echoes: frozenset[int] = frozenset()) -> None:
         """Read structured data. `echoes` are amounts of the call, which its result cannot prove."""
         root = Record(ids=[(k, v) for k, v in source.args.items() if holds(k) in ("id", "thing")])
+        self.counts.update(nights_in(source.args))
         start = len(self.records)
         self.records.append(root)
         self._read(root, "", source.value, unit_in(source.about), echoes, 0)
@@ -162,7 +174,7 @@ class Numbers:
                 owner = self._child(record) if nested else record
                 self._read(owner, inner, item, unit, echoes, depth + 1)
                 members |= {owner: name.rstrip("0123456789")} if nested else {}
-            self._count_nights(value)
+            self.counts.update(nights_in(value))
             if len(members) == len(value) > 1:  # rows kept by their ids
                 record.lists.append(list(members))
                 kinds = dict.fromkeys(members.values())  # gift_card_1, gift_card_2, voucher_3
@@ -170,13 +182,6 @@ class Numbers:
                     record.lists.append([row for row in members if members[row] == kind])
         elif type(value) in (str, int, float):
             self._leaf(record, key, value, unit, echoes)
-
-    def _count_nights(self, record: dict[str, Any]) -> None:
-        days = [v for v in record.values() if type(v) is str and _DAY.fullmatch(v)]
-        if len(days) == 2:
-            with suppress(ValueError):
-                first, last = sorted(map(date.fromisoformat, days))
-                self.counts.add((last - first).days)
 
     def _child(self, parent: Record) -> Record:
         self.records.append(record := Record(parent))

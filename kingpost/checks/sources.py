@@ -1,6 +1,7 @@
 """The ids and amounts of a write that a model proposes must have a source."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ Remedy = Literal["refuse", "correct", "ask"]
 """Send the call back; send it back, and ask a person if the model insists; ask a person."""
 
 _NEW_THINGS = frozenset({"path", "file", "filename", "slug"})
+_CODE = re.compile("[0-9]{7,}(?<!00)")
 _SMALL = 5
 _LARGEST = 10**15
 _SHOWN = 8
@@ -136,6 +138,8 @@ class _Write:
                 argument.kind == "word" and pays and not self._ids
             ):
                 yield from self._target(argument)
+            elif self._is_code(argument):
+                yield from self._target(argument._replace(kind="id"))
             elif abs(argument.number) >= _LARGEST:
                 yield self._problem(argument, "ask", "is too large to check")
             elif argument.kind in ("amount", "rate", "count"):
@@ -176,6 +180,11 @@ class _Write:
         offered = [*choices, *self._declared(argument, "default", "enum", "const")]
         return argument.value in offered
 
+    def _is_code(self, argument: Argument) -> bool:
+        """Whether a number under an unknown name is an id: long, not round, and taken as text."""
+        is_text = set(self._declared(argument, "type")) - {"null"} == {"string"}
+        return is_text and not holds(argument.key) and bool(_CODE.fullmatch(str(argument.value)))
+
     def _problem(self, argument: Argument, remedy: Remedy, fault: str) -> Problem:
         value = json.dumps(argument.value, ensure_ascii=False)[:100]
         return Problem(argument, remedy, f"{argument.path}={value} {fault}.")
@@ -189,7 +198,8 @@ class _Write:
         value, standing = argument.value, self._index.standing(argument.value)
         if standing == "invented":
             told = [self._rules.description, *self._declared(argument, "description")]
-            is_new = not _NEW_THINGS.isdisjoint(name_words(argument.path))
+            words = name_words(argument.path)
+            is_new = holds(argument.key) != "id" and not _NEW_THINGS.isdisjoint(words)
             # An id in a description is an example, and a name there is a choice.
             if is_new or (argument.kind != "id" and str(value).lower() in str(told).lower()):
                 return
@@ -279,6 +289,9 @@ class _Write:
         # Arithmetic is done on the target's records, and on those of nobody's, such as a tariff.
         general = [r for r in relevant if not any(owner.ids for owner in r.lineage())]
         operands = [*own, *general] if any(r.figures for r in own) else relevant
+        is_vague = cents(float(number)) in record.vague
+        if is_vague and holds(argument.key) != "money":
+            return "record"
         if self._follows(readings, relevant, ["record"], plain=True):
             return "record"
         if verdict := self._follows(readings + split, operands, ["record"]):
@@ -290,8 +303,8 @@ class _Write:
         # 12 dollars may be a record's 1200, where nothing names the unit.
         if self._follows([(amount, True) for amount, _ in readings], own, [], plain=True):
             return None
-        if cents(float(number)) in record.vague:
-            return None if holds(argument.key) == "money" else "record"
+        if is_vague:
+            return None
         # "2 GB" for `gb_amount`.
         measures = (f"{number.normalize():f} {word}" for word in name_words(argument.key))
         if "stated" in map(self._index.standing, measures):
@@ -328,7 +341,7 @@ class _Write:
             return [(major, False)]
         whole = "integer" in types and minor % 100
         in_cents = whole or any(self._index.numbers_of(s).in_cents for s in ("record", "stated"))
-        return [(major, False), (minor, False)] if in_cents else [(major, False)]
+        return [(major, False), (minor, False), (minor, True)] if in_cents else [(major, False)]
 
     def _follows(
         self,

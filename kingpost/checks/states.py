@@ -45,6 +45,7 @@ _PRESUPPOSED = {"reservation": "book", "booking": "book", "appointment": "book",
 _PRESUPPOSED |= {
     "payment": "pay",
     "charge": "pay",
+    "paid": "pay",
     "transaction": "pay",
     "transactions": "pay",
     "流水": "pay",
