@@ -196,7 +196,9 @@ async def _take_in(scope: Scope, child: Child) -> None:
     scope.note(event, *notices)
     for ask in event.asked:
         site.notify(ask)
-    if event.status in PAUSED:
+    if event.status == "cancelled":
+        await journal.flush()  # by which this run hears of it, if it was cancelled too
+    elif event.status in PAUSED:
         await journal.flush()
         await journal.hear_children([child])  # it may have moved on before that was noted
 

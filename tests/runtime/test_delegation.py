@@ -18,6 +18,7 @@ from kingpost.evals import Suite, evaluate, export_runs, sweep
 from kingpost.evals.capturing import case_from_run
 from kingpost.events import ApprovalNeeded
 from kingpost.files import read_rows
+from kingpost.store import approvals
 from kingpost.testing import ScriptedModel, call
 from tests.shop import ORDER, paying, solo, until
 
@@ -226,6 +227,15 @@ async def test_cancelling_a_parent_stops_a_child_at_work(teams, bank):
     run = await desk.cancel(run.id)
     (child,) = await desk.store.runs.children(run.id)
     assert (run.status, child.status, len(run.effects)) == ("cancelled", "cancelled", 1)
+
+
+async def test_a_parent_ends_cancelled_though_its_child_hears_of_it_first(teams, bank):
+    async def cancel_elsewhere():
+        await desk.store.database.write(lambda conn: approvals.cancel(conn, "r1", "ops"))
+
+    desk = teams("desk", asking(teams("billing", paying(), bank.refund(cancel_elsewhere))))
+    run = await desk.run("x", id="r1")
+    assert (run.status, run.reason) == ("cancelled", "Cancelled by ops.")
 
 
 @pytest.mark.parametrize("cause", ["failure", "person"])
