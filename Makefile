@@ -16,7 +16,8 @@ test: .venv/.dev
 # The core tests, on the oldest version that pyproject.toml allows of each direct dependency.
 LOWEST := .venv/lowest
 CORE_TESTS := tests/test_team.py tests/core tests/nodes tests/runtime tests/tools/gateway \
-	tests/models/test_gateway.py tests/models/providers tests/store/test_format.py
+	tests/models/test_gateway.py tests/models/providers tests/store/test_format.py \
+	--ignore tests/runtime/notifying --ignore tests/runtime/test_stranding.py
 
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
