@@ -19,6 +19,8 @@ from kingpost.store.tables.runs import runs
 
 LINGER = 0.05
 """Seconds for which writes that nobody waits for may gather."""
+_TURNS = 16
+"""Of a busy event loop, for which the others may."""
 
 log = logging.getLogger("kingpost")
 
@@ -74,6 +76,7 @@ class Writer:
     def __init__(self, transaction: Callable[[], AbstractContextManager[Connection]]) -> None:
         self._transaction = transaction
         self._queue: list[Change] = []
+        self._gathering: set[asyncio.AbstractEventLoop] = set()
         self._lock = threading.Lock()
         self._urgent = threading.Event()
         self._thread: threading.Thread | None = None
@@ -81,13 +84,20 @@ class Writer:
     def put(self, change: Change) -> None:
         with self._lock:
             self._queue.append(change)
+            if change.done and (loop := change.done.get_loop()) not in self._gathering:
+                self._gathering.add(loop)
+                loop.call_soon(self._gather, self._queue, len(self._queue), _TURNS)
             if self._thread is None:
                 # Not a daemon, so that a program that ends still writes what it has queued.
                 self._thread = threading.Thread(target=self._work, name="kingpost-write")
                 self._thread.start()
-        if change.done is not None:
-            # At the end of this turn of the loop, so that other runs' writes join the commit.
-            change.done.get_loop().call_soon(self._urgent.set)
+
+    def _gather(self, batch: list[Change], size: int, turns: int) -> None:
+        """Let other runs' writes join the commit, until a turn of the loop brings none."""
+        if len(batch) > size and turns:
+            asyncio.get_running_loop().call_soon(self._gather, batch, len(batch), turns - 1)
+        elif batch is self._queue:
+            self._urgent.set()
 
     def drain(self) -> None:
         """Block until all that is queued now has been written."""
@@ -100,7 +110,7 @@ class Writer:
             self._urgent.wait(LINGER)
             self._urgent.clear()
             with self._lock:
-                batch, self._queue = self._queue, []
+                batch, self._queue, self._gathering = self._queue, [], set()
                 if not batch:
                     self._thread = None
                     return
