@@ -146,6 +146,7 @@ class TurnDriver(Driver):
             )
         finally:
             IN_WORKER.reset(outside)
+            del scope.context  # they refer to each other
         return Answer(redact(text, journal.secrets), ok)
 
     async def _is_same_turn(self, record: RunRecord, mark: Mark) -> bool:
