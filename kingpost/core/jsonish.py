@@ -104,9 +104,11 @@ def digest(*values: Any) -> str:
     return sha256(_encode(values, orjson.OPT_SORT_KEYS)).hexdigest()[:32]
 
 
-def parsed(text: str) -> Any:
+def parsed(text: str | bytes) -> Any:
     """The JSON value that the text starts and ends with, or None."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
+    for parse in (loads, json.loads):  # the slower one also takes half of a surrogate pair
+        try:
+            return parse(text)
+        except (ValueError, TypeError, RecursionError):
+            pass
+    return None

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 from urllib.parse import urlsplit
@@ -143,17 +145,7 @@ class Model:
 
     def url(self) -> str:
         """Where a named model is served: `base_url`, else OPENAI_BASE_URL, else OpenAI."""
-        url = (self.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL).strip()
-        try:
-            parts = urlsplit(url)
-            sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-        except ValueError:
-            sound = False
-        if not sound:
-            raise KingpostError(
-                f'The base URL "{public_url(url)}" should look like "http://localhost:11434/v1".'
-            )
-        return url.rstrip("/")
+        return _sound((self.base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL).strip())
 
     def address(self) -> str:
         """Its server's URL with no secret in it, or "" where a provider's package chooses that."""
@@ -202,6 +194,17 @@ def as_model(model: ModelLike) -> Model:
         return Model(chat=model)
     raise KingpostError(
         f"A model is a name, a Model or a LangChain chat model, not {type(model).__name__}."
+    )
+
+
+@lru_cache
+def _sound(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url.rstrip("/")
+    raise KingpostError(
+        f'The base URL "{public_url(url)}" should look like "http://localhost:11434/v1".'
     )
 
 

@@ -1,9 +1,8 @@
 """LangGraph's own checkpointer and schema, written through the store's shared, fenced commits."""
 
 import asyncio
-import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -65,9 +64,8 @@ class _InTransaction(SqliteSaver):
     def __init__(self, conn: Any) -> None:
         self.conn, self.serde, self.is_setup = conn, _SERDE, True
 
-    @contextmanager
-    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
-        yield self.conn.cursor()
+    def cursor(self, transaction: bool = True) -> Any:
+        return nullcontext(self.conn.cursor())
 
 
 def stock_saver(conn: Connection) -> BaseCheckpointSaver[Any]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.callbacks import AsyncCallbackManager, AsyncCallbackManagerForLLMRun
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, LLMResult
-from langchain_core.runnables import ensure_config
+from langchain_core.runnables.config import ensure_config, var_child_runnable_config
 
 from kingpost.models.providers.messages import to_ai_message, to_langchain
 from kingpost.models.providers.replies import Completion
@@ -19,7 +19,7 @@ Run = AsyncCallbackManagerForLLMRun
 
 def listeners() -> Sequence[object]:
     """The callback handlers of the graph or chain that this code runs inside."""
-    callbacks = ensure_config().get("callbacks") or []
+    callbacks = (var_child_runnable_config.get() or {}).get("callbacks") or []
     return callbacks if isinstance(callbacks, list) else callbacks.inheritable_handlers
 
 

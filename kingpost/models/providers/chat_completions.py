@@ -14,6 +14,7 @@ import orjson
 from pydantic import SecretStr
 
 from kingpost.core.errors import ProviderRefused
+from kingpost.core.jsonish import parsed
 from kingpost.models.failures import BrokenReply, StatusError
 from kingpost.models.model import LIMIT_FIELDS, Model, public_url
 from kingpost.models.providers import callbacks
@@ -164,13 +165,12 @@ class ChatCompletions(Connection[_Client]):
         self, body: dict[str, Any], on_token: OnToken, run: callbacks.Run | None
     ) -> Completion:
         pool, like = await self.client()
+        # Given as a stream, since httpx2 would otherwise work all the headers out again.
+        stream = httpx2.ByteStream(_encoded(body))
         request = httpx2.Request(
-            "POST",
-            like.url,
-            headers=like.headers,
-            content=_encoded(body),
-            extensions=like.extensions,
+            "POST", like.url, headers=like.headers, stream=stream, extensions=like.extensions
         )
+        request.headers["Content-Length"] = str(len(request.read()))
         response = await pool.send(request, stream=True)
         try:
             if not response.is_success:
@@ -221,13 +221,12 @@ def _encoded(body: dict[str, Any]) -> bytes:
 
 
 def _checked(content: bytes) -> Completion:
-    sent: Any = None
+    sent = parsed(content)
     try:
-        sent = json.loads(content)
         choice = sent["choices"][0]
         if isinstance(choice["message"], dict) and choice.get("finish_reason") not in BROKEN_OFF:
             return cast(Completion, sent)
-    except (ValueError, LookupError, TypeError):
+    except (LookupError, TypeError):
         pass
     sent = sent if isinstance(sent, dict) else {}
     partial = sent.get("usage") and {"choices": [{"message": {}}], "usage": sent["usage"]}

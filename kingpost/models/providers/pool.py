@@ -6,7 +6,7 @@ OpenAI's package has such a transport too, but importing it takes a quarter of a
 
 import ssl
 from collections.abc import AsyncIterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -15,6 +15,7 @@ import httpx2
 # The gateway times the whole request, so a client need only notice a host that never answers.
 TIMEOUT = httpx2.Timeout(None, connect=10.0)
 _MOST, _IDLE_SECONDS = 1000, 5.0
+_timeout = lru_cache(aiohttp.ClientTimeout)
 
 
 def new_pool(url: str) -> httpx2.AsyncClient:
@@ -49,7 +50,7 @@ class _Transport(httpx2.AsyncBaseTransport):
                 data=await request.aread(),
                 allow_redirects=False,
                 ssl=self._certificates if request.url.scheme == "https" else True,
-                timeout=aiohttp.ClientTimeout(
+                timeout=_timeout(
                     connect=seconds["pool"],
                     sock_connect=seconds["connect"],
                     sock_read=seconds["read"],
