@@ -1,7 +1,7 @@
 """Reads from a thread's messages which turn a call belongs to, and what its model had seen."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -64,13 +64,13 @@ class Turn:
         does not rest on that of the user's message, which a crash can keep from being saved."""
         known, context = self._runtime.config.get("configurable", {}), self._runtime.context
         given = context if isinstance(context, Mapping) else {}
-        user = getattr(context, "user_id", given.get("user_id", known.get("user_id")))
-        said = str(self._own[0].text) if origin_of(self._own[0]) == "user" else ""
-        task = Task(said[:_SAID], user=_name(user), context=kept)
+        user = _name(getattr(context, "user_id", given.get("user_id", known.get("user_id"))))
+        text = str(self._own[0].text)
+        said = text if origin_of(self._own[0]) == "user" else ""
+        task = partial(Task, said[:_SAID], user=user, context=kept)
         if (session := _name(known.get("thread_id"))) is None:
-            session = digest(_identity(self.messages[0]), task.user, task.checked_context())[:20]
-        id = digest(team, session, self._after, str(self._own[0].text))[:20]
-        return replace(task, id=id, session=session)
+            session = digest(_identity(self.messages[0]), user, task().checked_context())[:20]
+        return task(id=digest(team, session, self._after, text)[:20], session=session)
 
     def proposal(self, instructions: str, writes: Collection[str]) -> Proposed:
         """The call, with its sources. It is known by its place among the like calls of the turn,

@@ -6,7 +6,7 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -29,6 +29,19 @@ def default_location() -> str:
     return os.environ.get("KINGPOST_DB") or "kingpost.db"
 
 
+def _one_of(kept: list[Connection]) -> Connection | None:
+    try:
+        return kept.pop()
+    except IndexError:
+        return None
+
+
+def _dispose(engine: Engine, kept: list[Connection]) -> None:
+    while conn := _one_of(kept):
+        conn.close()
+    engine.dispose()
+
+
 class Database(ForkAware):
     """A SQLite file or a Postgres database. It opens on first use, from any loop or thread."""
 
@@ -37,6 +50,7 @@ class Database(ForkAware):
         self.backend = backend_for(location)
         self._engine: Engine | None = None
         self._in_use: set[object] = set()
+        self._kept: list[Connection] = []
         self.checkpoints_ready = False
         self._readers = ThreadPool(4, "kingpost-read")
         self._locked_for_fork = self._forked_in_use = False
@@ -56,7 +70,7 @@ class Database(ForkAware):
             while self._in_use and time.monotonic() < until:
                 time.sleep(0.001)
             if not self._in_use:
-                self._engine.dispose()
+                _dispose(self._engine, self._kept)
 
     def after_fork_in_parent(self) -> None:
         if self._locked_for_fork:
@@ -67,6 +81,7 @@ class Database(ForkAware):
         self._forked_in_use |= bool(self._in_use) and isinstance(self.backend, Sqlite)
         self._locked_for_fork, self._in_use = False, set()
         self._start()
+        self._kept.clear()
         if self._engine is not None:
             self._engine.dispose(close=False)
 
@@ -124,25 +139,32 @@ class Database(ForkAware):
         self._writer.drain()
         self._readers.close()
         if self._engine is not None:
-            self._engine.dispose()
+            _dispose(self._engine, self._kept)
 
     @contextmanager
-    def connection(self) -> Iterator[Connection]:
+    def connection(self, writing: bool = False) -> Iterator[Connection]:
         """A connection outside the shared commits, for reading or for upkeep. It blocks."""
-        use = object()
+        use, keep = object(), False
         try:
-            with translated(self.backend.name), self._open(use).connect() as conn:
-                yield conn
+            with translated(self.backend.name):
+                engine = self._open(use)
+                conn = (writing and _one_of(self._kept)) or engine.connect()
+                try:
+                    if writing:
+                        self.backend.begin(conn)
+                    yield conn
+                    if writing:
+                        conn.commit()
+                        # For SQLite, the pool takes longer than a small commit does.
+                        keep = isinstance(self.backend, Sqlite) and not self._kept
+                finally:
+                    self._kept.append(conn) if keep else conn.close()
         finally:
             self._in_use.discard(use)
 
-    @contextmanager
-    def transaction(self) -> Iterator[Connection]:
+    def transaction(self) -> AbstractContextManager[Connection]:
         """A transaction that writes. It blocks."""
-        with self.connection() as conn:
-            self.backend.begin(conn)
-            yield conn
-            conn.commit()
+        return self.connection(writing=True)
 
     def update_checkpoint_tables(self) -> None:
         """Let the checkpointer's library, which may be newer than they are, set its tables up."""
@@ -169,7 +191,7 @@ class Database(ForkAware):
                 except BaseException:
                     engine.dispose()
                     raise
-                weakref.finalize(self, engine.dispose)
+                weakref.finalize(self, _dispose, engine, self._kept)
                 self._engine = engine
             return self._engine
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import select, text
+from sqlalchemy import bindparam, select, text
 
 from kingpost.core.jsonish import Json, dumps, loads
 from kingpost.store.database import Database
@@ -12,6 +12,7 @@ from kingpost.store.tables.base import put
 from kingpost.store.tables.runs import versions, workers
 from kingpost.store.writer import Row
 
+_WORKERS = select(workers).where(workers.c.team == bindparam("team"))
 _VERSION = text(
     "INSERT INTO versions (id, team, created, shape) VALUES (:id, :team, :created, :shape) "
     "ON CONFLICT DO NOTHING"
@@ -41,8 +42,7 @@ class Roster:
 
     async def workers(self, team: str) -> Sequence[Any]:
         """Rows of `name`, `offline` and `failing`, for the workers that have ever been either."""
-        query = select(workers).where(workers.c.team == team)
-        return await self._database.read(lambda conn: conn.execute(query).all())
+        return await self._database.read(lambda conn: conn.execute(_WORKERS, {"team": team}).all())
 
     async def mark(self, team: str, name: str, **flags: bool) -> None:
         """Set a worker's `offline` or `failing`."""
