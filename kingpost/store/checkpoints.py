@@ -1,6 +1,7 @@
 """LangGraph's own checkpointer and schema, written through the store's shared, fenced commits."""
 
 import asyncio
+import inspect
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -172,6 +173,9 @@ class Checkpointer(BaseCheckpointSaver[str]):
         if self._lease(config) and not any(channel in WRITES_IDX_MAP for channel, _ in kept):
             return
         await self._write(config, lambda saver: saver.put_writes(config, kept, task_id, task_path))
+
+    # LangGraph asks for it at every invocation.
+    vars(aput_writes)["__signature__"] = inspect.signature(aput_writes)
 
     async def adelete_thread(self, thread_id: str) -> None:
         await self._database.write(lambda conn: stock_saver(conn).delete_thread(thread_id))

@@ -36,6 +36,7 @@ from kingpost.store import approvals, family, signals, timers
 from kingpost.store.leases import Taken
 from kingpost.store.memory import turn_queue
 from kingpost.store.redaction import Redaction
+from kingpost.store.statements import send
 from kingpost.store.tables.runs import events, runs
 from kingpost.store.writer import Row
 
@@ -51,10 +52,7 @@ _APPEND = events.insert()
 _THIS = runs.c.id == bindparam("run")
 _SIGNALS = select(runs.c.signal).where(_THIS)
 _UPDATE = runs.update().where(_THIS)
-_DEPLOY = runs.update().where(_THIS)
-_RELEASE = runs.update().where(_THIS).values(holder=None)
-# Its own statement object, since rows that are sent together must set the same columns.
-_CLOSE = runs.update().where(_THIS).values(holder=None)
+_RELEASE = _UPDATE.values(holder=None)
 
 
 class Journal:
@@ -90,11 +88,11 @@ class Journal:
         self, obstacle: Callable[[Connection], T | None], event: Event
     ) -> T | None:
         """Append an event and sync it, unless `obstacle` finds one in the same transaction."""
-        event, (statement, values) = self._stamped(event)
+        event, row = self._stamped(event)
 
         def job(conn: Connection) -> T | None:
             if (found := obstacle(conn)) is None:
-                conn.execute(statement, values)
+                send(conn, *row)
             return found
 
         if (found := await self.store.database.write(job, lease=self.lease)) is None:
@@ -210,7 +208,7 @@ class Journal:
         record = self.record
         record.version, record.options = event.after, {"began": event.before, **record.options}
         values = {"run": record.id, "version": record.version, "options": dumps(record.options)}
-        self.note(event, (_DEPLOY, values), *rows)
+        self.note(event, (_UPDATE, values), *rows)
 
     async def reopen(self, event: Event) -> None:
         """Set a finished run going again, for the reason that the event gives."""
@@ -232,7 +230,7 @@ class Journal:
             Ended(status=verdict.status, reason=verdict.reason, diverged=verdict.diverged, by=by)
         )
         self.record.output, self.record.ended = verdict.output, event.time
-        close = _CLOSE, self._standing(verdict.status, event.reason)
+        close = _RELEASE, self._standing(verdict.status, event.reason)
         turn = partial(self._close_turn, said) if turn_queue.takes_turns(self.record) else None
         await self._release(row, close, job=turn)
         self._applied(event)
@@ -245,12 +243,12 @@ class Journal:
         def job(conn: Connection) -> Status:
             signal = conn.scalar(_SIGNALS, {"run": event.run})
             if signal == self.signals_seen and (status := self.recording.paused_as):
-                conn.execute(*row)
-                conn.execute(_CLOSE, self._standing(status, why_waiting(self.recording)))
+                send(conn, *row)
+                send(conn, _RELEASE, self._standing(status, why_waiting(self.recording)))
                 if turn_queue.takes_turns(self.record):
                     self._close_turn((), conn)
             else:
-                conn.execute(_CLOSE, self._standing("running", ""))
+                send(conn, _RELEASE, self._standing("running", ""))
             return self.record.status
 
         if await self._release(job=job) in PAUSED:
@@ -263,7 +261,7 @@ class Journal:
 
     async def strand(self, reason: str) -> None:
         """Release a `running` run with the reason why it cannot go on."""
-        await self._release((_RELEASE.values(reason=reason), {"run": self.record.id}))
+        await self._release((_RELEASE, {"run": self.record.id, "reason": reason}))
 
     def run(self) -> Run:
         return self.record.to_run(self.recording)

@@ -25,7 +25,7 @@ _TURNS = 16
 log = logging.getLogger("kingpost")
 
 Row = tuple[Executable, dict[str, Any]]
-"""A statement and one set of its parameters. Those of one statement are sent together."""
+"""A statement and one set of its parameters. Those that are alike are sent together."""
 
 LEASE_STATE = select(runs.c.id, runs.c.epoch, runs.c.signal, runs.c.cancelled, runs.c.cancelled_by)
 _FENCE = LEASE_STATE.where(runs.c.id.in_(IDS)).order_by(runs.c.id).with_for_update()
@@ -152,8 +152,8 @@ def _apply(conn: Connection, batch: list[Change]) -> list[_Outcome]:
     for change in batch:
         if change.lease not in refused:
             for statement, parameters in change.rows:
-                rows[statement].append(parameters)
-    for statement, many in rows.items():
+                rows[statement, tuple(parameters)].append(parameters)
+    for (statement, _), many in rows.items():
         send(conn, statement, *many)
     outcomes: list[_Outcome] = []
     for change in batch:

@@ -56,7 +56,7 @@ class Site:
     """The team's `Services`, for the layer above."""
     family_locks: WeakValueDictionary[str, asyncio.Lock] | None = None
     """For a child run: locks that it shares with its team's other runs."""
-    _locks: WeakValueDictionary[str, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    _locks: dict[str, asyncio.Lock] = field(default_factory=dict)
 
     def lock(self, name: str) -> asyncio.Lock:
         if self.family_locks is not None:
