@@ -9,7 +9,8 @@ from kingpost.checks.arguments import holds
 from kingpost.checks.claim_phrases import ANYTHING
 from kingpost.checks.evidence import Source
 from kingpost.checks.facts import facts
-from kingpost.checks.states import BACK, States
+from kingpost.checks.movements import WAYS, Movement, is_undone, movements
+from kingpost.checks.states import States
 from kingpost.checks.verbs import (
     ALSO,
     ALWAYS,
@@ -24,8 +25,8 @@ from kingpost.checks.verbs import (
 )
 from kingpost.checks.walking import leaves, name_words, parsed
 
-_DIFFERENCE = re.compile("difference|差")
-_FEE = re.compile(r"(?:\w+_)?(?:fee|charge)|.*费用?")
+_TAKES = re.compile(r"charge|debit|扣")
+_TAKEN = re.compile(r"charged|debited|扣")
 _FAILED = frozenset({"failed", "failure", "error", "declined", "denied", "rejected", "失败"})
 
 
@@ -57,6 +58,7 @@ def writes_for(report: Report, done: Sequence[Action], available: Sequence[Actio
         return list(done)
     tools = [m for a in available if report.action in (m := meaning(a.name, a.description)).acts]
     kin = {report.action, *ALSO.get(report.action, ())}
+    kin -= {"refund"} if report.action == "pay" and _TAKEN.search(report.clause) else set()
     words = {stem(word) for word in name_words(report.clause)}
     named = {thing for tool in tools for thing in tool.things & words}
     writes = []
@@ -64,7 +66,7 @@ def writes_for(report: Report, done: Sequence[Action], available: Sequence[Actio
         own = meaning(action.name, action.description)
         # Where a tool exists for this very action, another does not stand in for it.
         if (
-            kin & own.acts
+            (kin & own.acts and not (report.action == "credit" and _TAKES.match(action.name)))
             or (not tools and _may_describe(report.action, action))
             or _outcome_shows(report.action, action)
             # Any write updates what it names: "your booking was updated", after add_extra.
@@ -106,21 +108,23 @@ def _may_describe(action: str, write: Action) -> bool:
     # A refund blocks no card, but set_autopay may well have enabled something.
     if action not in ALWAYS | MONEY | {"ship"}:
         return own.acts & COMMON <= {"update", "create"}
-    if action == "credit":  # send_certificate(amount=100)
-        return "send" in own.acts and any(f.kind == "amount" for _, f in facts(dict(write.args)))
-    fees = (fact.value for key, fact in facts(parsed(write.result)) if _FEE.fullmatch(key))
-    return action == "pay" and any(fees)
+    sends_money = "send" in own.acts and any(f.kind == "amount" for _, f in facts(dict(write.args)))
+    return action == "credit" and sends_money  # send_certificate(amount=100)
 
 
 def _outcome_shows(action: str, write: Action) -> bool:
-    states = States(of_write=True)
-    states.read(Source("tool", parsed(write.result)))
-    if action in states.targets or (action in BACK and states.returned):
+    result = parsed(write.result)
+    if action in WAYS and isinstance(result, dict) and is_undone(result):
+        return False
+    if any(movement.way in WAYS[action] for movement in moved_by(write) if action in WAYS):
         return True
-    # A change of items or flights settles a difference in price.
-    keys = [
-        key for key, fact in facts(parsed(write.result)) if fact.kind == "amount" and fact.value
-    ]
-    if action in MONEY and any(_DIFFERENCE.search(key) for key in keys):
-        return True
-    return action == "pay" and bool(keys) and states.has_payments
+    states = States()
+    states.read(Source("tool", result))
+    return action in states.targets
+
+
+def moved_by(write: Action) -> list[Movement]:
+    """The money in a write's arguments and result. A payment may show its debit as negative."""
+    moved = [*movements(dict(write.args)), *movements(parsed(write.result))]
+    pays = [*map(verb, name_words(write.name))][:1] == ["pay"]
+    return [m._replace(way="pay") if pays and m.way == "refund" else m for m in moved]

@@ -42,6 +42,7 @@ _VALUABLE = re.compile(
 _DURATIONS = frozenset({"seconds", "secs", "minutes", "mins", "days", "weeks", "months", "years"})
 _COUNTED = re.compile(r"count|n|num|stock|[a-z]+[^sui]s|库存")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?", re.ASCII)
+_COMPACT_DAY = re.compile(r"20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])")
 _SEPARATORS = re.compile(r"[\W_]+")
 LONGEST_ID = 200
 
@@ -171,12 +172,12 @@ def number_in(text: str) -> Decimal | None:
 
 def _kind_of_number(key: str, text: str, number: Decimal) -> Kind | None:
     held, whole = holds(key), _NUMBER.fullmatch(text) and number == number.to_integral_value()
-    if held == "setting":
+    if held == "setting" or (not held and _COMPACT_DAY.fullmatch(text)):
         return None
     if held == "rate" or text.endswith("%"):
         return "rate"
     if held == "count" and whole:
-        return "count"
+        return "count" if len(text) < 10 else "id"
     if held == "thing":
         # `total_items` counts things, and `new_order` names one.
         return "amount" if not whole else "count" if key.endswith("s") and role(key) else "id"

@@ -94,6 +94,7 @@ class Arithmetic:
         self._money = list(islice(reversed(evidence.index(Figures).money), MAX_OPERANDS * 10))
         self._counts = sorted(n for n in numbers.counts if n > 1)[:MAX_FACTORS]
         self._shares = shares(sorted(numbers.percents)[:MAX_FACTORS])
+        self._percents = numbers.percents
         self._tariffs = [figure.value for figure in numbers.tariffs]
         self._quantities = list(numbers.quantities)[-4:]
         self._talk = list(dict.fromkeys(reversed(numbers.talk[-MAX_OPERANDS:])))[:MAX_TALK]
@@ -118,6 +119,10 @@ class Arithmetic:
             is_telling(results, amount, spare, slack, CHANCE)
             for results, spare in self._kinds(shown, _factors(counts, percents))
         )
+
+    def knows_percent(self, percent: float) -> bool:
+        """Whether a source gives that percentage, or what it adds to or leaves of the whole."""
+        return not self._percents.isdisjoint({percent, 100 - percent, percent - 100})
 
     def _kinds(self, shown: Sequence[int], own: set[float]) -> Iterator[tuple[set[int], int]]:
         last = list(dict.fromkeys(reversed(shown)))[:12]

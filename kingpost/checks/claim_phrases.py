@@ -83,8 +83,11 @@ _PARTICULAR = re.compile(r":? (?:(?:is|was|the|your|order|with|of) )*(?:[$€£�
 _NOT_THROUGH = r"\b(?:not|never|you|be|to|can|will)\b|n't"
 _VISIT = re.compile(r"\b(?:appointment|inspection|visit|pick-?up|call-?back|meeting)\b")
 _MOVES = ("send", "credit", "pay", "return", "transfer", "create", "ship", "put")
-_PROPOSING = re.compile(r"\bplease confirm\b|\b(?:to|i) (?:proceed|go ahead)\b[^.\n]*\?|yes/no")
+_PROPOSING = re.compile(
+    r"\bplease confirm\b|\b(?:to|i) (?:proceed|go ahead)\b[^.\n]*\?|yes/no|\bif [^.\n]{1,80}:\n"
+)
 _ITEM = re.compile(r" *[-•]|[^:]{1,40}:")
+_NOTHING = re.compile(r" (?:you )?(?:no(?!\.)|none|nothing|neither)\b(?! (?:but|less|more|fewer))")
 _ALSO_ORDERS = ("run", "set", "set up", "put", "shut", "split")
 _WORDS = re.compile(r"[a-z]+")
 _MAY = re.compile(r"\b(?:can|may)\b")
@@ -126,6 +129,8 @@ def _english(sentence: str, proposing: bool) -> Iterator[Report]:
             frame = _frame(word, earlier, before, after)
         # In a list of changes to agree to, "Date: changed to May 28" is a plan.
         if frame is None or asked or (proposing and frame == "state" and _is_item(earlier)):
+            continue
+        if frame == "own" and _NOTHING.match(after):
             continue
         if word in _ALSO_ORDERS and not _WORDS.search(earlier):
             continue  # "Run an off-cycle payroll" is one of the options

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from kingpost.checks.actions import Action, failed, writes_for
+from kingpost.checks.actions import Action, failed, moved_by, writes_for
 from kingpost.checks.arguments import holds
 from kingpost.checks.claim_phrases import ANYTHING, field_report, reports
 from kingpost.checks.evidence import Evidence, Figures, KnownIds, Source, cents, squash
@@ -13,7 +13,7 @@ from kingpost.checks.excerpts import needle_for_id
 from kingpost.checks.facts import Fact, emails, facts, role, scan
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.language import is_foreign
-from kingpost.checks.movements import movers
+from kingpost.checks.movements import WAYS, Movement, Results, come_to, is_undecided
 from kingpost.checks.promises import promises
 from kingpost.checks.states import States, flat_facts, shape
 from kingpost.checks.verbs import (
@@ -30,6 +30,7 @@ from kingpost.checks.walking import leaves, normal, parsed, prose_of
 
 UNREADABLE = "The answer is in a language in which its claims of action cannot be checked."
 _INSTEAD = re.compile(r"\b(?:from|replaced|instead of|original|previous|old)\b|[由从原]")
+_ASKED = re.compile("request|submit|申请|提交")
 _OTHER_AMOUNT = "the write was for another amount"
 
 
@@ -67,7 +68,7 @@ def unbacked_claims(
         if report.frame == "promise" and (done or report.action not in offered):
             continue
         ids = {squash(f.text): f.text for f in found if f.kind in ("id", "email")}
-        fault = _fault(report, ids, found, done, available)
+        fault = _fault(report, ids, found, done, available, evidence)
         evidence.seek(map(needle_for_id, ids) if fault else ())
         # That something was paid does not bear out a new payment of another sum.
         new = fault == _OTHER_AMOUNT and (report.frame, report.action) == ("fresh", "pay")
@@ -142,17 +143,28 @@ def _fault(
     found: Sequence[Fact],
     done: Sequence[Action],
     available: Sequence[Action],
+    evidence: Evidence,
 ) -> str:
-    done = [write for write in done if not failed(write)]
-    writes = writes_for(report, done, available)
-    amounts = [fact for fact in found if fact.kind == "amount"]
-    fault = _mismatch(report, ids, amounts, writes)
-    if fault and amounts and report.action in MONEY:
-        others = [write for write in done if not _is_for(report.action, write)]
-        has_tool = any(_is_for(report.action, tool) for tool in available)
-        if moving := movers(report.action, amounts, others, has_tool):
-            return _mismatch(report, ids, [], moving)
+    action, amounts = report.action, [fact for fact in found if fact.kind == "amount"]
+    done = [write for write in done if not (failed(write) or _is_idle(report, write, evidence))]
+    fault = _mismatch(report, ids, amounts, writes_for(report, done, available))
+    # Where no tool takes payments, what was bought has been paid for.
+    if fault and action == "pay" and not any(_is_for(action, tool) for tool in available):
+        buying = [w for w in done if not _is_for("refund", w)]
+        moved = [m for write in buying for m in moved_by(write) if m.way in ("pay", "plain")]
+        if come_to(moved, [cents(fact.value) for fact in amounts]):
+            return _mismatch(report, ids, [], buying)
     return fault
+
+
+def _is_idle(report: Report, write: Action, evidence: Evidence) -> bool:
+    """Whether a write only asked for the money to move, or gave back a record of old payments."""
+    result = parsed(write.result)
+    if report.action not in WAYS or not isinstance(result, dict):
+        return False
+    if _is_for(report.action, write):
+        return is_undecided(str(result.get("status"))) and not _ASKED.search(report.clause)
+    return evidence.index(Results).only_repeat(result, WAYS[report.action])
 
 
 def _is_for(action: str, tool: Action) -> bool:
@@ -226,12 +238,16 @@ def _moved(amounts: Sequence[Fact], writes: Sequence[Action], action: str) -> bo
         if any(f.unitless for f in asked):
             sums |= {s // 100 for s in sums if s % 100 == 0}
         return any(cents(f.value) in sums or (f.unitless and f.value in sums) for f in amounts)
-    states = States(of_write=True)
-    states.read(Source("tool", [parsed(write.result) for write in writes]))
-    if states.returned and action == "refund":
-        return states.gave_back(amounts)
+    moved = [movement for write in writes for movement in moved_by(write)]
+    named = [m for m in moved if m.way in WAYS.get(action, ()) or _is_the_amount(m)]
+    if named and action in MONEY:
+        return come_to(named, wanted)
     results = Evidence()
     results.add([parsed(write.result) for write in writes])
     if action not in MONEY or not results.index(Figures).money:
         return True
     return any(not ungrounded(f"${fact.value:.2f}", results) for fact in amounts[:5])
+
+
+def _is_the_amount(movement: Movement) -> bool:
+    return movement.way == "plain" and movement.path[0] in ("amount", "金额")

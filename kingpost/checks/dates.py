@@ -33,6 +33,9 @@ _DAY_ALONE = re.compile(
     rf"(?<![\d:])(\d\d?)(?:st|nd|rd|th|号|(?={_TO}\d\d?(?:st|nd|rd|th)? (?i:{MONTH})))"
     rf"|(?:(?i:{MONTH})\.? |月)(\d\d?)(?:st|nd|rd|th|[日号])?{_TO}(\d\d?)(?![\d:])"
 )
+_TURN_OF_MONTH = re.compile(
+    r"(?i:(?:next|following|end of (?:the|this)) month)|[次下]个?月|月[底末]"
+)
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.])(\d\d?)/(\d\d?)(?![\d/])")
 _NET = re.compile(r"\bnet[ _-]?([0-9]{1,3})\b(?![.,][0-9])")
 _RELATIVE = re.compile(
@@ -82,27 +85,35 @@ class Spans:
 
 
 class PartialDates:
-    """The dates that sources give only in part: "the 21st", the ends of "June 20–23", and 6/20."""
+    """The dates that sources give only in part: "the 21st", "June 20–23", 6/20, "next month"."""
 
     def __init__(self) -> None:
         self.days: dict[int, None] = {}
         self.pairs: set[Day] = set()
+        self.turn_of_month = False
 
     def read(self, source: Source) -> None:
         text = prose_of(source.data)
         self.days |= {int(day): None for days in _DAY_ALONE.findall(text) for day in days if day}
+        self.turn_of_month |= _TURN_OF_MONTH.search(text) is not None
         for first, second in _DAY_AND_MONTH.findall(text):
             self.pairs |= {(0, int(first), int(second)), (0, int(second), int(first))}
 
-    def completed(self, known: Iterable[Day]) -> set[Day]:
+    def completed(self, known: Collection[Day]) -> set[Day]:
         """Each latest day of a month, on the next such day from each known one, or in its month."""
         latest = list(self.days)[-MAX_PARTIAL:]
-        return self.pairs | {
-            (y and y + (month < m), month, day)
-            for y, m, d in known
-            for day in latest
-            for month in (m, m if day >= d else m % 12 + 1)
-        }
+        firsts = {(y and y + m // 12, m % 12 + 1, 1) for y, m, _ in known if self.turn_of_month}
+        return (
+            self.pairs
+            | firsts
+            | _eves(firsts)
+            | {
+                (y and y + (month < m), month, day)
+                for y, m, d in known
+                for day in latest
+                for month in (m, m if day >= d else m % 12 + 1)
+            }
+        )
 
 
 def _later(start: date, n: int, unit: str) -> date:

@@ -110,8 +110,8 @@ _MAJOR = re.compile(r"dollar|usd|eur|gbp|cny|rmb|yuan|元", re.IGNORECASE)
 _COUNTED = re.compile(r" ?[件个笔次天人张份条]| (?!(?:is|was|has)\b)[a-z]+s\b")
 
 _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
-    ("id", re.compile(r"\b(ids?|uuid|sku|ref|reference|no|number)$|(号|编码)$")),
-    ("minor", re.compile(r"\b(cents?|pence|fen|minor)\b|(^|\s|[额价款费])分$")),
+    ("id", re.compile(r"\b((id|sku|ref|no)s?|uuid|reference|number)$|(号|编码)$")),
+    ("minor", re.compile(r"\b(cents?|pence|paise|centavos|fen|minor)\b|(^|\s|[额价款费])分$")),
     ("money", re.compile(r"\b(night|nightly|hourly|daily|day|room|weekly|monthly) rate$")),
     ("rate", re.compile(r"\b(rate|percent|percentage|pct|ratio)\b|率|折扣")),
     (
@@ -191,8 +191,9 @@ def typed(key: str, text: str, number: float, record: dict[str, Any]) -> Fact:
     kind = role(key)
     if kind == "id":
         return Fact("id", text, number)
-    unit = record.get("unit")
-    if kind == "minor" or (kind == "money" and isinstance(unit, str) and role(unit) == "minor"):
+    unit = record.get("unit", record.get("单位"))
+    may_be_money = kind == "money" or key == "value"
+    if kind == "minor" or (may_be_money and isinstance(unit, str) and role(unit) == "minor"):
         return Fact("amount", text, number / 100, True)
     if kind == "rate":
         return Fact("percent", text, number * 100 if number < 1 else number)

@@ -9,6 +9,7 @@ from kingpost.checks.dates import is_among, unreachable
 from kingpost.checks.evidence import Evidence, Figures, KnownIds, WholeFields, cents, squash
 from kingpost.checks.excerpts import needles_for
 from kingpost.checks.facts import Fact, facts
+from kingpost.checks.formulas import formulas
 from kingpost.checks.in_cents import InCents
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import parsed, prose_of
@@ -16,6 +17,8 @@ from kingpost.checks.workings import MAX_OPERANDS
 from kingpost.core.notation import SIGNS, currencies_in
 
 MAX_PROBLEMS = 20
+MAX_COUNT = 366
+"""The most days or items that a sum which is written out may count with no source."""
 _SOURCES = "the input, memory or any tool result"
 _WRONG_UNIT = "The amount {} is in the wrong unit: the source gives {}."
 _SHARED = {"$": ("MXN", *(SIGNS[s] for s in SIGNS if "$" in s)), "¥": ("CNY", "JPY")}
@@ -145,9 +148,21 @@ def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator
     arithmetic = Arithmetic(evidence)
     worded = sorted(counts_in_words(prose_of(answer)))[:MAX_FACTORS]
     derived: set[int] = set()
+    written = formulas(prose_of(answer))
+
+    def is_sound(operand: str) -> bool:
+        number = float(operand.rstrip("%"))
+        if operand.endswith("%"):
+            return arithmetic.knows_percent(number)
+        is_count = number % 1 == 0 and number <= MAX_COUNT and cents(number) not in values
+        return is_count or any(
+            cents(number) in s for s in (derived, figures.stated, figures.tallies)
+        )
 
     def follows(at: int) -> bool:
         fact, value = amounts[at], values[at]
+        if any(f.result == value and all(map(is_sound, f.operands)) for f in written):
+            return True
         later = range(min(at + 8, len(values) - 1), at, -1)
         shown = [values[i] for i in (*later, *range(max(0, at - MAX_OPERANDS), at)) if sound[i]]
         near = found[max(0, places[at] - MAX_OPERANDS) : places[at] + 8][::-1]
@@ -206,6 +221,8 @@ def _wrong_unit(fact: Fact, figures: Figures) -> str:
     value = cents(fact.value)
     if fact.unitless or not value or value in figures.major or value in figures.minor:
         return ""
+    if fact.minor and "." in fact.text:
+        return ""  # a rate, such as 14.9¢
     if fact.minor:
         whole = value * 100 in figures.major or value * 100 in figures.minor
         return f"{value}.00, which is {value * 100} cents" if whole else ""

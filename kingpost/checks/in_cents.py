@@ -23,6 +23,8 @@ class InCents:
 
     def _read(self, key: str, value: Any, depth: int) -> Any:
         if isinstance(value, dict) and depth < MAX_DEPTH:
+            if any(unit_of(str(value.get(name, ""))) for name in ("unit", "单位")):
+                return value
             return {k: self._read(str(k), v, depth + 1) for k, v in value.items()}
         if isinstance(value, list) and depth < MAX_DEPTH:
             return [self._read(key, item, depth + 1) for item in value]

@@ -164,7 +164,7 @@ class Numbers:
                     self._read(row, name, item, unit, echoes, depth + 1)
             record.lists.append(rows)
         elif isinstance(value, dict):
-            unit = unit_of(str(value.get("unit", key))) or unit
+            unit = unit_of(str(value.get("unit", value.get("单位", key)))) or unit
             # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
             inherits = holds(key) in ("money", "count", "setting")
             members: dict[Record, str] = {}

@@ -327,7 +327,9 @@ class _Write:
         stated unit are then taken to be cents."""
         key = argument.key
         described = " ".join(map(str, self._declared(argument, "description")))
-        unit = unit_of(key) or unit_of(argument.path) or unit_in(described)
+        beside = (record.get("unit") for k, _, record in leaves(dict(self._args)) if k == key)
+        unit = unit_of(key) or unit_of(str(next(filter(None, beside), argument.path)))
+        unit = unit or unit_in(described)
         unit = unit or unit_in(self._rules.description)
         size = float(abs(number))
         major, minor = cents(size), round(size)

@@ -53,7 +53,6 @@ _PRESUPPOSED |= {
 }
 _MADE = ("book", "create")
 _REFUNDED = re.compile(r"(?!.*(?:able|eligible|max|limit|due|pending|request|days)).*refund.*")
-_PAYMENT = re.compile(r"(?i:payment|charge|paid|transaction)|[已实支]付|扣|流水|交易")
 _RUNNING_TOTAL = re.compile(r"balance$|余额$")
 _PAID = re.compile("[已实]付")
 _LOG_KEY = re.compile(r"(?:logs?|events?|history|timeline|日志)$", re.IGNORECASE)
@@ -73,13 +72,11 @@ def _subjects(clause: str) -> set[str]:
 class States:
     """What trusted sources show to have happened, and to which ids."""
 
-    def __init__(self, of_write: bool = False) -> None:
-        self._of_write = of_write
+    def __init__(self) -> None:
         self.targets: dict[str, set[str]] = defaultdict(set)
         self.recorded: dict[str, set[str]] = defaultdict(set)
         """The same without what is only implied, and with each id as `id_key` gives it."""
         self._shapes: dict[str, set[str]] = defaultdict(set)
-        self.has_payments = False
         self.returned: list[int] = []
         self._history: set[str] = set()
         self._unfinished: set[str] = set()
@@ -97,7 +94,6 @@ class States:
             key, item, owners = stack.pop()
             if item and key not in keys:
                 keys.add(key)
-                self.has_payments |= bool(_PAYMENT.search(key))
                 self._history.update(_PRESUPPOSED[w] for w in name_words(key) if w in _PRESUPPOSED)
             if isinstance(item, dict):
                 inside = (*owners[-8:], key, item)
@@ -110,7 +106,7 @@ class States:
                 self._read_unfinished(key, item, owners)
             shown = list(_shown(key, item))
             # Among a bank's transactions a negative amount is a debit. Among payments it is not.
-            if _is_money_back(key, item) and (self._of_write or "payment" in str(owners[-2:-1])):
+            if _is_money_back(key, item) and "payment" in str(owners[-2:-1]):
                 shown.append((MONEY_BACK, frozenset()))
                 self.returned.append(cents(-item))
             elif _REFUNDED.fullmatch(key) and type(item) in (int, float) and 0 < item < 1e15:

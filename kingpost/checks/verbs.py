@@ -116,6 +116,7 @@ NOUNS = _stems(
     "booking rollback"
 )
 _PAPERS = _stems("email message ticket note notification notice approval review sms draft case")
+_AGAINST = _stems("deny reject decline cancel void")
 _CHINESE = re.compile(CHINESE)
 
 
@@ -141,7 +142,8 @@ class Meaning(NamedTuple):
 @lru_cache(maxsize=4096)
 def meaning(name: str, description: str) -> Meaning:
     """Read a tool's name and description."""
-    named = [w for n, w in enumerate(name_words(name)) if w.isascii() and not (n and is_past(w))]
+    words = name_words(name.lower().replace("credit_card", "card") if "_" in name else name)
+    named = [w for n, w in enumerate(words) if w.isascii() and not (n and is_past(w))]
     told = [word for word in name_words(description[:1000]) if word.isascii()]
     opening = re.split(r"[,，.。;；:：\n]", re.sub("已..", "", description[:60]))[0]
     acts = {verb(word) for word in named[:1]}
@@ -150,6 +152,8 @@ def meaning(name: str, description: str) -> Meaning:
     # send_refund_email and 发送退款通知 refund nothing.
     paper = bool(named) and stem(named[-1]) in _PAPERS
     rest = named[-1:] if paper else named[1:]
+    if named and stem(named[0]) in _AGAINST and "and" not in named:
+        rest = []  # deny_refund and cancel_refund refund nothing either
     if paper or not acts & (_FAMILIES.keys() - {"create"}):
         acts.update(verb(word) for word in rest if stem(word) in FAMILY)
     else:

@@ -21,7 +21,7 @@ def test_answers_from_other_lines_of_business_are_judged_rightly():
     )
     # These are the misjudgements that are known. No change may add to them.
     assert len(stopped) <= 38, stopped
-    assert len(passed) <= 25, passed
+    assert len(passed) <= 24, passed
 
 
 @pytest.mark.parametrize(
