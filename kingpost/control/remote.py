@@ -2,18 +2,19 @@
 
 import asyncio
 import logging
+import os
 import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from kingpost.control.driver import Driver
 from kingpost.core.errors import Halted, KingpostError, StoreError
 from kingpost.core.events import Ended, Event
 from kingpost.core.extras import needing
-from kingpost.core.hosting import ForkAware
 from kingpost.core.recording import Recording
 from kingpost.core.run import Run
 from kingpost.core.task import Task
@@ -36,7 +37,13 @@ _ADDRESS = re.compile(r"(\[[0-9a-fA-F:]+\]|[\w.-]+):\d{1,5}")
 log = logging.getLogger("kingpost")
 
 
-class RemoteDriver(Driver, ForkAware):
+@cache
+def _connecting_process() -> int:
+    """The id of the process that first asked. Its forks inherit the answer."""
+    return os.getpid()
+
+
+class RemoteDriver(Driver):
     """Replays, forks and evaluations stay in this process, since they are about its code."""
 
     def __init__(self, engine: Engine, address: str) -> None:
@@ -51,15 +58,11 @@ class RemoteDriver(Driver, ForkAware):
         self._waiters: dict[asyncio.AbstractEventLoop, _Waiters] = {}
         self._checked_workers = False
         self.store.drivers.append(self._hear)
-        self._inherited: list[object] = []
-        self.watch_forks()
-
-    def after_fork_in_child(self) -> None:
-        self._inherited += [self._temporal, self._connecting]  # to free it would end the parent's
-        self._temporal = self._connecting = None
 
     async def temporal(self) -> "Temporal":
         """The server, connected on first use."""
+        if _connecting_process() != os.getpid():
+            raise Halted("Temporal cannot be used in a process that was forked after it connected.")
         if self._temporal is None:
             with needing("cluster", "Temporal"):
                 from kingpost.control.temporal import Temporal
@@ -69,6 +72,10 @@ class RemoteDriver(Driver, ForkAware):
             self._connecting = begun
             self._temporal = await asyncio.shield(begun)
         return self._temporal
+
+    async def _temporal_if_usable(self) -> "Temporal | None":
+        """Its client crashes in a forked child, whose runs the workers then find by themselves."""
+        return await self.temporal() if _connecting_process() == os.getpid() else None
 
     async def _run(self, task: Task) -> Run:
         if task.simulation is not None:
@@ -122,7 +129,7 @@ class RemoteDriver(Driver, ForkAware):
 
     async def _store(self, record: RunRecord) -> bool:
         """Store a run and hand it over. False means that the same run is stored already."""
-        temporal = await self.temporal()
+        temporal = await self._temporal_if_usable()
         # Few at a time, or the workers would find a burst of runs untold and each tell it too.
         async with self.engine.storing.slot(record.priority):
             if (
@@ -130,12 +137,14 @@ class RemoteDriver(Driver, ForkAware):
                 is None
             ):
                 return False
-            await temporal.tell(WorkItem(record.id, record.priority, 0))
+            if temporal:
+                await temporal.tell(WorkItem(record.id, record.priority, 0))
         return True
 
     async def _tell(self, id: str) -> None:
-        temporal = await self.temporal()
-        await temporal.tell(await self._handovers.work_item(id))
+        temporal, item = await self._temporal_if_usable(), await self._handovers.work_item(id)
+        if temporal:
+            await temporal.tell(item)
         # So that the trouble of an earlier try is gone before anyone looks for it.
         await _twice(lambda: self.store.database.write(None))
 
@@ -184,7 +193,7 @@ class RemoteDriver(Driver, ForkAware):
 
     async def _check_workers(self) -> None:
         self._checked_workers = True
-        if await (await self.temporal()).lacks_workers():
+        if (temporal := await self._temporal_if_usable()) and await temporal.lacks_workers():
             log.warning(
                 'No worker has the team "%s" on %s, so its runs wait. Start one with '
                 "`kingpost worker TEAM --temporal %s` and the same --db.",
@@ -195,7 +204,8 @@ class RemoteDriver(Driver, ForkAware):
 
     def _hear(self, event: Event) -> None:
         async def dismiss() -> None:
-            await (await self.temporal()).dismiss(event.run)
+            if temporal := await self._temporal_if_usable():
+                await temporal.dismiss(event.run)
 
         if isinstance(event, Ended) and event.status == "cancelled":
             self.services.background.spawn(dismiss(), "Telling Temporal")

@@ -1,10 +1,8 @@
 """Tells Temporal that a run needs work. It is told ids, and never what a run says."""
 
 import logging
-import os
 from contextlib import suppress
 from datetime import timedelta
-from functools import cache
 
 from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
@@ -12,7 +10,6 @@ from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest, Describe
 from temporalio.client import Client
 from temporalio.common import Priority
 from temporalio.envconfig import ClientConfig
-from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RPCError
 
 from kingpost.core.errors import Halted
@@ -31,16 +28,6 @@ _CALLS_AT_ONCE = 16
 log = logging.getLogger("kingpost")
 
 
-@cache
-def _runtime(pid: int) -> Runtime:
-    """The default one, except in a child that was forked after that was begun."""
-    return (
-        Runtime(telemetry=TelemetryConfig())
-        if _runtime.cache_info().currsize
-        else Runtime.default()
-    )
-
-
 class Temporal:
     """One team's task queue on a Temporal server."""
 
@@ -55,7 +42,7 @@ class Temporal:
         try:
             settings = ClientConfig.load_client_connect_config()
             settings["target_host"] = address
-            client = await Client.connect(**settings, runtime=_runtime(os.getpid()))
+            client = await Client.connect(**settings)
             known = DescribeNamespaceRequest(namespace=client.namespace)
             await client.workflow_service.describe_namespace(known, retry=True, timeout=PATIENCE)
         except (RuntimeError, ValueError, RPCError) as error:

@@ -319,7 +319,7 @@ from tests.shop import solo
 team = solo({cluster.url!r}, repr, temporal={cluster.address!r})
 team.run_sync("before")
 if pid := os.fork():
-    os.waitpid(pid, 0)
+    assert (ended := os.waitpid(pid, 0)[1]) == 0, ended
 signal.alarm(100)
 print(team.run_sync("parent" if pid else "child").output, flush=True)
 """
