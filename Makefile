@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 EXTRAS ?= dev,studio,server,cluster,notify,mcp,invoices,ocr,anthropic,bedrock,deepseek,google,groq,mistral,ollama,openrouter
 
+# Tests start many processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-lowest lint
 
 run: .venv/.base
@@ -15,9 +18,9 @@ test: .venv/.dev
 
 # The core tests, on the oldest version that pyproject.toml allows of each direct dependency.
 LOWEST := .venv/lowest
-CORE_TESTS := tests/test_team.py tests/core tests/nodes tests/runtime tests/tools/gateway \
-	tests/models/test_gateway.py tests/models/providers tests/store/test_format.py \
-	--ignore tests/runtime/notifying --ignore tests/runtime/test_stranding.py
+CORE_TESTS := tests/test_team.py tests/core tests/nodes tests/tools/gateway \
+	$(addprefix tests/runtime/test_,agent_loop.py decisions.py inner_agent.py resuming.py) \
+	tests/models/test_gateway.py tests/models/providers tests/store/test_format.py
 
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)

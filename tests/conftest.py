@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 
@@ -11,6 +12,12 @@ os.environ.update(
     LANGSMITH_TRACING="false",
     ORT_DISABLE_TELEMETRY="1",
 )
+
+
+def pytest_collection_finish():
+    """Spare the cycle collector the modules of every provider and server, on each of its passes."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
