@@ -3,7 +3,9 @@
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def parameters_of(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
@@ -28,3 +30,9 @@ def is_unbound(function: Any) -> bool:
         next(iter(parameters_of(function).values()), None) if inspect.isfunction(function) else None
     )
     return first is not None and (first.name == "self" or str(first) == "cls")
+
+
+def inspected_once(function: F) -> F:
+    """For a method whose signature LangChain or LangGraph reads again at every call."""
+    vars(function)["__signature__"] = inspect.signature(function)
+    return function

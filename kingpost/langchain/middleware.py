@@ -17,6 +17,7 @@ from langgraph.types import interrupt
 from kingpost.core.budget import Budget
 from kingpost.core.errors import KingpostError
 from kingpost.core.events import Proposed
+from kingpost.core.functions import inspected_once
 from kingpost.core.plan import Plan, Step
 from kingpost.core.tool import Tool
 from kingpost.core.validation import FUNCTION, NONE, require
@@ -83,12 +84,14 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         """The system prompt behind each recent reply. In the state it would reach every stream."""
         self._lock = threading.Lock()
 
+    @inspected_once
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
         self._check_tools(request)
         return self._heard(request, handler(request))
 
+    @inspected_once
     def awrap_model_call(
         self,
         request: ModelRequest[Any],
@@ -97,7 +100,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         self._check_tools(request)
 
         # LangChain goes to a thread and back twice to trace an `async def`, even with tracing off.
-        async def reply() -> ModelResponse[Any]:
+        async def reply() -> "ModelResponse[Any]":
             return self._heard(request, await handler(request))
 
         return reply()

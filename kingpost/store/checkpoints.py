@@ -1,7 +1,6 @@
 """LangGraph's own checkpointer and schema, written through the store's shared, fenced commits."""
 
 import asyncio
-import inspect
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -26,6 +25,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Interrupt
 from sqlalchemy import Connection
 
+from kingpost.core.functions import inspected_once
 from kingpost.store.database import Database
 from kingpost.store.faults import retrying
 from kingpost.store.writer import Lease
@@ -161,6 +161,7 @@ class Checkpointer(BaseCheckpointSaver[str]):
         place = {key: config["configurable"][key] for key in ("thread_id", "checkpoint_ns")}
         return {"configurable": {**place, "checkpoint_id": checkpoint["id"]}}
 
+    @inspected_once
     async def aput_writes(
         self,
         config: RunnableConfig,
@@ -173,9 +174,6 @@ class Checkpointer(BaseCheckpointSaver[str]):
         if self._lease(config) and not any(channel in WRITES_IDX_MAP for channel, _ in kept):
             return
         await self._write(config, lambda saver: saver.put_writes(config, kept, task_id, task_path))
-
-    # LangGraph asks for it at every invocation.
-    vars(aput_writes)["__signature__"] = inspect.signature(aput_writes)
 
     async def adelete_thread(self, thread_id: str) -> None:
         await self._database.write(lambda conn: stock_saver(conn).delete_thread(thread_id))

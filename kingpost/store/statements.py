@@ -23,9 +23,9 @@ def send(conn: Connection, statement: Executable, *many: dict[str, Any]) -> Sequ
     if len(many) > 1:
         cursor.executemany(sql, [own | each for each in many])
         return ()
-    if "ids" in values:
-        expanded = compiled.construct_expanded_state(values)
-        sql, values = expanded.statement, expanded.parameters
+    if ids := values.get("ids"):
+        sql, names = _expanded(compiled, len(ids))
+        values |= zip(names, ids, strict=True)
     cursor.execute(sql, values)
     return [*starmap(_row(cursor.description), cursor.fetchall())] if cursor.description else ()
 
@@ -36,6 +36,13 @@ def _compiled(statement: Any, *keys: str) -> tuple[Any, dict[str, Any]]:
     compiled = statement.compile(dialect=_SQLITE, column_keys=keys)
     binds = compiled.bind_names.items()
     return compiled, {name: bind.value for bind, name in binds if not bind.required}
+
+
+@lru_cache(maxsize=256)
+def _expanded(compiled: Any, count: int) -> tuple[str, list[str]]:
+    """The SQL for that many `IDS`, and their parameters' names."""
+    state = compiled.construct_expanded_state({"ids": [""] * count})
+    return state.statement, state.parameter_expansion["ids"]
 
 
 @cache

@@ -10,6 +10,7 @@ from langgraph.prebuilt import ToolRuntime
 from pydantic import Field, SkipValidation
 
 from kingpost.core.events import CallEnded
+from kingpost.core.functions import inspected_once
 from kingpost.core.jsonish import Json
 from kingpost.core.tool import Tool
 from kingpost.tools.trimming import for_model
@@ -73,9 +74,11 @@ class GuardedTool(BaseTool):
         """Where `ToolNode` looks for the arguments that it has to inject."""
         return self._run
 
+    @inspected_once
     def _run(self, /, _runtime: ToolRuntime[Any, Any] = _NO_RUNTIME, **args: Any) -> str:
         return _content(self.gateway.call(AgentCall(self.declared, args, _runtime)))
 
+    @inspected_once
     async def _arun(self, /, _runtime: ToolRuntime[Any, Any] = _NO_RUNTIME, **args: Any) -> str:
         return _content(await self.gateway.acall(AgentCall(self.declared, args, _runtime)))
 
