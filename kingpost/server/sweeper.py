@@ -106,7 +106,11 @@ class Sweeper:
                 self._retrying.add(id)
                 self._team.services.background.spawn(self._retry(id, backoff), CONTINUING)
         # A run that is being worked on is not listed, so it is forgotten only after a while.
-        for id in self._backoffs.keys() - ids - self._retrying:
+        unlisted = self._backoffs.keys() - ids - self._retrying
+        if any(self._backoffs[id].trouble for id in unlisted):
+            self._sweeps_to_look = 0  # it may be stranded now, and must not drop out of sight
+            await self._try_stranded()
+        for id in unlisted:
             self._backoffs[id].trouble = ""
             if self._backoffs[id].due + _LONGEST_REST < now:
                 del self._backoffs[id]
