@@ -14,7 +14,7 @@ run: .venv/.base
 	@$(BIN)/kingpost records desk/sample-refunds --db out/desk.db
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal -ra
+	$(BIN)/pytest -n 3 --dist worksteal -ra
 
 # The core tests, on the oldest version that pyproject.toml allows of each direct dependency.
 LOWEST := .venv/lowest

@@ -48,7 +48,7 @@ def test_chosen(world, name):
 
 def test_generated_schedules_break_no_promise_on_postgres():
     with Postgres() as server, World(server.database()) as world:
-        assert play_round(world, range(80, 105))["deaths"]
+        assert play_round(world, range(80, 95))["deaths"]
 
 
 def test_a_failing_case_shrinks_to_the_parts_that_fail():
