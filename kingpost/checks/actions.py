@@ -114,10 +114,11 @@ def _may_describe(action: str, write: Action) -> bool:
 
 def _outcome_shows(action: str, write: Action) -> bool:
     result = parsed(write.result)
-    if action in WAYS and isinstance(result, dict) and is_undone(result):
-        return False
-    if any(movement.way in WAYS[action] for movement in moved_by(write) if action in WAYS):
-        return True
+    if action in WAYS:
+        if isinstance(result, dict) and is_undone(result):
+            return False
+        if any(movement.way in WAYS[action] for movement in moved_by(write)):
+            return True
     states = States()
     states.read(Source("tool", result))
     return action in states.targets

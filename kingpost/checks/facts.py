@@ -186,14 +186,19 @@ def _tabled(text: str) -> Iterator[Fact]:
                     yield fact
 
 
+def unit_field(record: dict[str, Any]) -> str:
+    """What a record gives as the unit of its numbers, if anything."""
+    unit = record.get("unit", record.get("单位"))
+    return unit if isinstance(unit, str) else ""
+
+
 def typed(key: str, text: str, number: float, record: dict[str, Any]) -> Fact:
     """A bare number, read by the name of its field."""
     kind = role(key)
     if kind == "id":
         return Fact("id", text, number)
-    unit = record.get("unit", record.get("单位"))
     may_be_money = kind == "money" or key == "value"
-    if kind == "minor" or (may_be_money and isinstance(unit, str) and role(unit) == "minor"):
+    if kind == "minor" or (may_be_money and role(unit_field(record)) == "minor"):
         return Fact("amount", text, number / 100, True)
     if kind == "rate":
         return Fact("percent", text, number * 100 if number < 1 else number)

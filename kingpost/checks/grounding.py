@@ -146,9 +146,10 @@ def _amounts(found: Sequence[Fact], answer: Any, evidence: Evidence) -> Iterator
     if all(sound):
         return
     arithmetic = Arithmetic(evidence)
-    worded = sorted(counts_in_words(prose_of(answer)))[:MAX_FACTORS]
+    prose = prose_of(answer)
+    worded = sorted(counts_in_words(prose))[:MAX_FACTORS]
     derived: set[int] = set()
-    written = formulas(prose_of(answer))
+    written = formulas(prose)
 
     def is_sound(operand: str) -> bool:
         number = float(operand.rstrip("%"))

@@ -7,6 +7,7 @@ from typing import Any
 
 from kingpost.checks.arguments import holds
 from kingpost.checks.evidence import Evidence, Source
+from kingpost.checks.facts import unit_field
 from kingpost.checks.records import MAX_DEPTH, unit_of
 
 
@@ -23,7 +24,7 @@ class InCents:
 
     def _read(self, key: str, value: Any, depth: int) -> Any:
         if isinstance(value, dict) and depth < MAX_DEPTH:
-            if any(unit_of(str(value.get(name, ""))) for name in ("unit", "单位")):
+            if unit_of(unit_field(value)):
                 return value
             return {k: self._read(str(k), v, depth + 1) for k, v in value.items()}
         if isinstance(value, list) and depth < MAX_DEPTH:

@@ -58,7 +58,8 @@ class Results:
         self._results: list[Any] = []
 
     def read(self, source: Source) -> None:
-        self._results += [source.data] * (source.origin == "tool")
+        if source.origin == "tool":
+            self._results.append(source.data)
 
     def only_repeat(self, result: Any, ways: Collection[Way]) -> bool:
         """Whether all that a result shows to have moved those ways stood in one before it."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from kingpost.checks.arguments import holds, number_in
 from kingpost.checks.evidence import Source, cents
-from kingpost.checks.facts import facts, role
+from kingpost.checks.facts import facts, role, unit_field
 from kingpost.checks.numerals import counts_in_words
 from kingpost.checks.walking import name_words, normal
 
@@ -164,7 +164,7 @@ class Numbers:
                     self._read(row, name, item, unit, echoes, depth + 1)
             record.lists.append(rows)
         elif isinstance(value, dict):
-            unit = unit_of(str(value.get("unit", value.get("单位", key)))) or unit
+            unit = unit_of(unit_field(value) or key) or unit
             # In {"prices": {"economy": 187}} it is the outer name that says what the number is.
             inherits = holds(key) in ("money", "count", "setting")
             members: dict[Record, str] = {}

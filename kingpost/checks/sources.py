@@ -12,7 +12,7 @@ from kingpost.checks.arguments import Argument, arguments, holds, id_key
 from kingpost.checks.claim_phrases import field_report
 from kingpost.checks.evidence import Evidence, cents
 from kingpost.checks.excerpts import Needle, needle_for_id, needle_for_number
-from kingpost.checks.facts import Fact, emails, facts
+from kingpost.checks.facts import Fact, emails, facts, unit_field
 from kingpost.checks.grounding import MAX_PROBLEMS, ungrounded
 from kingpost.checks.provenance import Provenance, Standing
 from kingpost.checks.records import Record, unit_in, unit_of
@@ -327,8 +327,8 @@ class _Write:
         stated unit are then taken to be cents."""
         key = argument.key
         described = " ".join(map(str, self._declared(argument, "description")))
-        beside = (record.get("unit") for k, _, record in leaves(dict(self._args)) if k == key)
-        unit = unit_of(key) or unit_of(str(next(filter(None, beside), argument.path)))
+        beside = (unit_field(record) for k, _, record in leaves(dict(self._args)) if k == key)
+        unit = unit_of(key) or unit_of(next(filter(None, beside), argument.path))
         unit = unit or unit_in(described)
         unit = unit or unit_in(self._rules.description)
         size = float(abs(number))

@@ -164,6 +164,7 @@ def test_a_unit_beside_an_amount_is_its_unit():
     assert unsourced({"order_id": "A1001", "yuan": 8000}, evidence, Rules())
     money = {"value": 8000, "unit": "yuan"}
     assert unsourced({"order_id": "A1001", "money": money}, evidence, Rules())
+    assert unsourced({"order_id": "A1001", "金额": 8000, "单位": "元"}, evidence, Rules())
 
 
 def test_a_price_counts_as_paid_only_where_no_tool_pays():
